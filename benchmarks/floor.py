@@ -16,9 +16,9 @@ import grpc
 import uvloop
 
 from liarsdice import v1 as pb
-from liarsdice_server.api.boundary import SERVICE
-from liarsdice_server.api.server import OPTIONS
-from liarsdice_server.tables.wire import VARINT, nest, tag
+from liarsdice_server.app import OPTIONS
+from liarsdice_server.tables.encoding.wire import VARINT, nest, tag
+from liarsdice_server.transport.grpc.handlers import SERVICE
 
 _UPDATES = tag(pb.MultiplexResponse, "updates")
 _ID, _ACK = tag(pb.Update, "id"), tag(pb.Update, "ack")

@@ -10,7 +10,7 @@ import signal
 from time import perf_counter, thread_time
 from unittest.mock import patch
 
-from liarsdice_server.api.server import Server
+from liarsdice_server.app import Server
 from liarsdice_server.cli.main import main
 
 _TICK = 0.01

@@ -1,6 +1,6 @@
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.support.rig", "tests.support.valkey"]
+pytest_plugins = ["tests.support.server", "tests.support.valkey"]
 
 settings.register_profile(
     "seeded",

@@ -11,7 +11,7 @@ import typer
 from benchmarks.bots import styles
 from benchmarks.bots.probes import NoTells, Stopwatch, Tells
 from liarsdice_server.bots import Level
-from liarsdice_server.cli.arena import Score, Share, Strategy, bot, tournament
+from liarsdice_server.bots.tournament import Score, Share, Strategy, bot, tournament
 from liarsdice_server.rules import Call, Rules, Variant
 
 EASY, MEDIUM, HARD = map(bot, Level)

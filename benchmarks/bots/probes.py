@@ -5,7 +5,7 @@ from time import thread_time
 
 from liarsdice_server.bots import Move, Raise
 from liarsdice_server.bots.plain_odds import matching
-from liarsdice_server.cli.arena import Share, Strategy
+from liarsdice_server.bots.tournament import Share, Strategy
 from liarsdice_server.rules import Count, Sight
 
 _NOT_WILD = range(2, 7)

@@ -13,9 +13,9 @@ from liarsdice import Client, Retry
 from liarsdice import v1 as pb
 from liarsdice_server.audit import record_as_json
 from liarsdice_server.cli.verify import verify
-from tests.audit.sitting import eventful_game
+from tests.audit.session import eventful_game
 from tests.support.processes import LIARSDICE, clean_environment
-from tests.support.rig import PATIENCE
+from tests.support.server import PATIENCE
 
 KEY = "k" * 32
 app = typer.Typer()

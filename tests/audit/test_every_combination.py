@@ -11,11 +11,11 @@ from liarsdice import v1 as pb
 from liarsdice_server import audit
 from liarsdice_server.refusal import Refusal
 from liarsdice_server.rules import Variant, seeded_dice
-from liarsdice_server.tables import requests
-from liarsdice_server.tables.messages import rules_message
+from liarsdice_server.tables.commands import dispatch as requests
+from liarsdice_server.tables.encoding.messages import rules_message
+from liarsdice_server.tables.encoding.views import public_view, your_part
 from liarsdice_server.tables.policy import Policy
-from liarsdice_server.tables.views import public_view, your_part
-from tests.audit.sitting import Sitting, people
+from tests.audit.session import Sitting, people
 from tests.rules.combinations import every_table
 
 LEAVING = 0.05  # of moves: it keeps games short, and tests/rules plays them at length

@@ -7,10 +7,12 @@ import pytest
 
 from liarsdice import v1 as pb
 from liarsdice_server import audit, rules
-from liarsdice_server.tables import joining, rematch, requests
-from liarsdice_server.tables.messages import bid_message
+from liarsdice_server.tables.commands import dispatch as requests
+from liarsdice_server.tables.commands import join as joining
+from liarsdice_server.tables.commands import rematch
+from liarsdice_server.tables.encoding.messages import bid_message
 from liarsdice_server.tables.policy import MINUTE
-from tests.audit.sitting import NOON, PLATFORM, POLICY, Sitting, entropy, eventful_game, people
+from tests.audit.session import NOON, PLATFORM, POLICY, Sitting, entropy, eventful_game, people
 
 BOT = pb.Player(bot_level=pb.BOT_LEVEL_EASY)
 

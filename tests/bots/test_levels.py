@@ -6,7 +6,7 @@ import pytest
 from benchmarks.bots import styles
 from benchmarks.bots.probes import Tells
 from liarsdice_server.bots import Level, Raise, choose
-from liarsdice_server.cli.arena import bot, tournament
+from liarsdice_server.bots.tournament import bot, tournament
 from liarsdice_server.rules import (
     HANDS,
     Call,

@@ -4,7 +4,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from liarsdice_server.cli.arena import Share
+from liarsdice_server.bots.tournament import Share
 from liarsdice_server.cli.simulate import simulate
 
 app = typer.Typer(rich_markup_mode=None)

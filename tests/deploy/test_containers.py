@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from liarsdice_server.cli.cautions import VARIABLES
+from liarsdice_server.config.warnings import VARIABLES
 from tests.support.ports import free_port
 from tests.support.processes import clean_environment, serving
 from tests.support.programs import ROOT, require

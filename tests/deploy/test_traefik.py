@@ -10,7 +10,7 @@ import yaml
 
 from liarsdice import Client
 from liarsdice import v1 as pb
-from liarsdice_server.api.rate_limit import BURST
+from liarsdice_server.service.rate_limit import BURST
 from tests.deploy.stack import Stack
 from tests.deploy.test_stack import PATIENT, play
 from tests.support.programs import ROOT

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.faults.ordeal import go_through
+from tests.faults.scenario import go_through
 
 
 @pytest.mark.timeout(1800)

@@ -5,7 +5,7 @@ import pytest
 from liarsdice import Client, Retry
 from liarsdice import v1 as pb
 from liarsdice_server.store.location import make_store
-from tests.support.rig import PATIENCE, until
+from tests.support.server import PATIENCE, until
 from tests.support.valkey import OUTLASTS_A_KILL, Valkey
 
 LIMIT = 30

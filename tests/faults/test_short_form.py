@@ -1,4 +1,4 @@
-from tests.faults.ordeal import go_through
+from tests.faults.scenario import go_through
 
 
 async def test_games_come_through_every_fault(tmp_path):

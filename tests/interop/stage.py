@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from tests.support.proxy import Fate, Proxy, seeded_plan
-from tests.support.rig import running_rig
+from tests.support.server import running_rig
 
 API_KEY = "a-key-for-the-clients-own-tests-0123456789"
 

@@ -9,12 +9,12 @@ import pytest
 
 from benchmarks.driver import create, sit_down
 from liarsdice import v1 as pb
-from liarsdice_server.host.clock import Clock
+from liarsdice_server.runtime.clock import Clock
 from loadtests.ledger import SEEN, Fault, Ledger
 from loadtests.lines import OPTIONS, CallFailed, Line, MultiplexLine
 from loadtests.scenarios import Club
 from loadtests.table import Table
-from tests.support.rig import PATIENCE
+from tests.support.server import PATIENCE
 
 HOUR = 3_600_000
 KEY = "a-key-for-the-load-test"

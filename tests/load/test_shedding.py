@@ -8,10 +8,10 @@ import pytest
 
 from liarsdice import LiarsDiceError
 from liarsdice import v1 as pb
-from liarsdice_server.api import queue_probe
-from liarsdice_server.host import load
-from liarsdice_server.host.load import Load
-from tests.support.rig import bearer, until
+from liarsdice_server.runtime import lag as load
+from liarsdice_server.runtime.lag import Load
+from liarsdice_server.transport.grpc import queue_probe
+from tests.support.server import bearer, until
 
 HOUR = 3600
 TWO_SEATS = pb.CreateGameRequest(seats=[pb.Player(), pb.Player()], first_seat=1)

@@ -9,7 +9,7 @@ from loadtests.ledger import Fault
 from loadtests.moves import choose
 from loadtests.scenarios import RULES
 from loadtests.witness import Witness
-from tests.support.rig import bearer
+from tests.support.server import bearer
 
 
 async def whole_game(rig, rules):

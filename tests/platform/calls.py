@@ -9,7 +9,7 @@ import jwt
 from prometheus_client.parser import text_string_to_metric_families
 
 from liarsdice import v1 as pb
-from tests.support.rig import PATIENCE, bearer
+from tests.support.server import PATIENCE, bearer
 
 KEY = "key-of-the-platform-0123456789"
 JWT_SECRET = "secret-that-signs-logins-0123456789-abcdefghijklmnopqrstuvwxyz-AB"

@@ -1,7 +1,7 @@
 import pytest
 import structlog
 
-from tests.platform.site import Site
+from tests.support.web_server import Site
 
 
 @pytest.fixture

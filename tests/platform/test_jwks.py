@@ -8,11 +8,11 @@ from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from jwt.algorithms import ECAlgorithm, RSAAlgorithm
 from jwt.utils import base64url_encode
 
-from liarsdice_server.api.jwks import ASK_EVERY, REFRESH_EVERY
-from liarsdice_server.api.settings import Issuer
+from liarsdice_server.auth.jwks import ASK_EVERY, REFRESH_EVERY
+from liarsdice_server.config.settings import Issuer
 from tests.platform.calls import JWT_SECRET, KEY, listing, login
 from tests.support.ports import free_port
-from tests.support.rig import PATIENCE, until
+from tests.support.server import PATIENCE, until
 
 OURS = {"iss": "https://login.example.com/", "aud": "dice"}
 OLD, NEW = (ec.generate_private_key(ec.SECP256R1()) for _ in range(2))

@@ -20,7 +20,7 @@ from tests.platform.calls import (
 )
 from tests.support.ports import free_port
 from tests.support.processes import ServerProcess, serving
-from tests.support.rig import PATIENCE, bearer, until
+from tests.support.server import PATIENCE, bearer, until
 
 TRACE = "4bf92f3577b34da6a3ce929d0e0e4736"
 # Of a line about a game. Before adding one, make sure that it can hold no dice.
@@ -67,7 +67,7 @@ async def test_a_games_log_has_its_id_and_trace_and_no_secret(tmp_path, site):
 
 FAULTS = """
 import asyncio, logging, sys, structlog
-from liarsdice_server.cli.logs import configure_logs, log_stray_fault
+from liarsdice_server.observability.logs import configure_logs, log_stray_fault
 
 def lift(cup):
     raise KeyError("no such seat")

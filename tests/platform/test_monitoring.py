@@ -12,11 +12,11 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest, ServerReflectionResponse
 
 from liarsdice import v1 as pb
-from liarsdice_server.host.webhooks import Receiver
 from liarsdice_server.refusal import Reason, Refusal
+from liarsdice_server.runtime.webhooks import Receiver
 from liarsdice_server.store.memory import MemoryStore
 from tests.platform.calls import TWO_PEOPLE, WEBHOOK_KEY, end_a_game, fetch, outcome, scrape
-from tests.support.rig import PATIENCE, bearer
+from tests.support.server import PATIENCE, bearer
 
 SERVING, NOT_SERVING = HealthCheckResponse.SERVING, HealthCheckResponse.NOT_SERVING
 SERVICE = "liarsdice.v1.GameService"

@@ -6,15 +6,15 @@ import pytest
 
 from liarsdice import count_bid
 from liarsdice import v1 as pb
-from liarsdice_server.api import rate_limit
-from liarsdice_server.api.origin import origin
-from liarsdice_server.api.rate_limit import RateLimit
-from liarsdice_server.api.settings import Issuer, Settings
+from liarsdice_server.config.settings import Issuer, Settings
 from liarsdice_server.refusal import Refusal
-from liarsdice_server.tables.access import Guest, Login, Platform
+from liarsdice_server.service import rate_limit
+from liarsdice_server.service.client_address import origin
+from liarsdice_server.service.rate_limit import RateLimit
+from liarsdice_server.tables.permissions import Guest, Login, Platform
 from tests.platform.calls import JWT_SECRET, KEY, TWO_PEOPLE, login, outcome
 from tests.support.clock import ManualClock
-from tests.support.rig import bearer
+from tests.support.server import bearer
 
 GUEST = Guest(may_label=True)
 PROXIES = (ip_network("10.0.0.0/8"), ip_network("127.0.0.1"))

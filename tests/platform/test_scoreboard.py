@@ -10,11 +10,11 @@ from pathlib import Path
 import httpx
 
 from liarsdice import v1 as pb
-from liarsdice_server.host.webhooks import Receiver
+from liarsdice_server.runtime.webhooks import Receiver
 from tests.platform.calls import KEY, WEBHOOK_KEY, WEBHOOK_SECRET, end_a_game
 from tests.support.ports import free_port
 from tests.support.processes import clean_environment, serving
-from tests.support.rig import PATIENCE, until
+from tests.support.server import PATIENCE, until
 
 EXAMPLE = str(Path(__file__).parents[2] / "examples" / "scoreboard.py")
 

@@ -11,20 +11,20 @@ from types import SimpleNamespace
 
 import pytest
 
-from liarsdice_server.api.listening import CannotListen
-from liarsdice_server.api.server import Server
-from liarsdice_server.api.settings import Issuer, Settings
+from liarsdice_server.app import Server
 from liarsdice_server.cli import serve
-from liarsdice_server.cli.cautions import VARIABLES
-from liarsdice_server.cli.flags import signature, spelled
 from liarsdice_server.cli.main import main
-from liarsdice_server.host.host import Limits
-from liarsdice_server.host.webhooks import Receiver
+from liarsdice_server.config.flags import signature, spelled
+from liarsdice_server.config.settings import Issuer, Settings
+from liarsdice_server.config.warnings import VARIABLES
+from liarsdice_server.runtime.host import Limits
+from liarsdice_server.runtime.webhooks import Receiver
 from liarsdice_server.store.location import Location
 from liarsdice_server.tables.policy import Policy
+from liarsdice_server.transport.addresses import CannotListen
 from tests.platform.calls import JWT_SECRET, KEY, WEBHOOK_KEY, WEBHOOK_SECRET
 from tests.platform.certificates import issue
-from tests.support.rig import settings_from
+from tests.support.server import settings_from
 
 
 @pytest.fixture

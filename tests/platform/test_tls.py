@@ -4,12 +4,12 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ed25519
 
 from liarsdice import Client, LiarsDiceError, Retry, Tls
-from liarsdice_server.cli.certificates import read_certificates
-from liarsdice_server.host.outbound import Endpoint, Unanswered
+from liarsdice_server.config.certificates import read_certificates
+from liarsdice_server.runtime.http_client import Endpoint, Unanswered
 from liarsdice_server.tables import index
 from tests.platform.certificates import issue
-from tests.platform.site import Site
-from tests.support.rig import PATIENCE
+from tests.support.server import PATIENCE
+from tests.support.web_server import Site
 
 
 @pytest.fixture

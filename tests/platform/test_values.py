@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from standardwebhooks import Webhook
 
-from liarsdice_server.cli import secret_values, values
-from liarsdice_server.cli.secret_values import API_KEY, JWT_SECRET, WEBHOOK_SECRET
+from liarsdice_server.config import parsers as values
+from liarsdice_server.config import secrets as secret_values
+from liarsdice_server.config.secrets import API_KEY, JWT_SECRET, WEBHOOK_SECRET
 
 SPANS = {
     "0": 0,

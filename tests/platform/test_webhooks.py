@@ -9,13 +9,13 @@ from typer.testing import CliRunner
 
 from liarsdice import v1 as pb
 from liarsdice_server.cli.verify import verify
-from liarsdice_server.host.webhooks import Receiver
+from liarsdice_server.runtime.webhooks import Receiver
 from liarsdice_server.store.location import make_store
 from liarsdice_server.tables import index
 from liarsdice_server.tables.policy import DAY, HOUR
 from tests.platform.calls import KEY, WEBHOOK_KEY, WEBHOOK_SECRET, end_a_game
 from tests.support.ports import free_port
-from tests.support.rig import PATIENCE, bearer, running_rig, until
+from tests.support.server import PATIENCE, bearer, running_rig, until
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import re
 
 from liarsdice import v1 as pb
 from liarsdice_server import bots, rules
-from liarsdice_server.api.errors import STATUS
 from liarsdice_server.refusal import Reason
+from liarsdice_server.transport.grpc.status import STATUS
 from tests.support.programs import ROOT
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("clients/*/README.md")]

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.games import KEY
-from tests.support.ways import Multiplexed, Unary
+from tests.support.transports import Multiplexed, Unary
 
 
 @pytest.fixture(autouse=True)

@@ -4,10 +4,10 @@ import asyncio
 import socket
 
 from liarsdice import v1 as pb
-from liarsdice_server.host.webhooks import Receiver
+from liarsdice_server.runtime.webhooks import Receiver
 from tests.support.games import create, new_id
-from tests.support.rig import until
-from tests.support.ways import call, refused
+from tests.support.server import until
+from tests.support.transports import call, refused
 
 
 async def test_ended_games_make_room_the_longest_ended_first(start_rig):

@@ -4,7 +4,7 @@ import asyncio
 
 from liarsdice import v1 as pb
 from tests.support.games import NO_PAUSES, create, kinds, people
-from tests.support.ways import Refused, call, refused
+from tests.support.transports import Refused, call, refused
 
 BOT = pb.Player(bot_level=pb.BOT_LEVEL_MEDIUM)
 TIMED = {"turn_limit": {"seconds": 30}}

@@ -2,9 +2,10 @@ import asyncio
 import math
 
 from liarsdice import v1 as pb
-from liarsdice_server.tables import ids, lobby
+from liarsdice_server.tables import ids
+from liarsdice_server.tables import seats as lobby
 from tests.support.games import create, kinds, new_id
-from tests.support.ways import Refused, call, refused
+from tests.support.transports import Refused, call, refused
 
 
 async def test_a_lobby_starts_when_it_is_full(rig):

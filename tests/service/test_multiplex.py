@@ -4,8 +4,8 @@ import asyncio
 
 from liarsdice import v1 as pb
 from tests.support.games import count, create
-from tests.support.rig import bearer, until
-from tests.support.ways import narrow_channel, refused
+from tests.support.server import bearer, until
+from tests.support.transports import narrow_channel, refused
 
 
 def bid(command_id, game, turn, token=None):

@@ -5,7 +5,7 @@ import pytest
 from liarsdice import v1 as pb
 from liarsdice_server.tables import progress
 from tests.support.games import ONE_DIE, PERUDO, count, create, kinds, legal_moves, people
-from tests.support.ways import call, refused
+from tests.support.transports import call, refused
 
 CUPS = {1: (1, 2, 3, 5, 5), 2: (2, 2, 4, 5, 6), 3: (3, 3, 4, 6, 6)}  # four fives, with the one
 

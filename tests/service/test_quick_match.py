@@ -3,7 +3,7 @@ from collections import Counter
 
 from liarsdice import v1 as pb
 from tests.support.games import PERUDO, new_id, taken
-from tests.support.ways import call, refused
+from tests.support.transports import call, refused
 
 
 async def match(rig, credential=None, **fields):

@@ -2,7 +2,7 @@ import asyncio
 
 from liarsdice import v1 as pb
 from tests.support.games import PERUDO, create, people, taken
-from tests.support.ways import call, refused
+from tests.support.transports import call, refused
 
 BOT = pb.Player(bot_level=pb.BOT_LEVEL_HARD, display_name="Rex")
 

@@ -4,7 +4,7 @@ import asyncio
 
 from liarsdice import v1 as pb
 from tests.support.games import ONE_DIE, count, create, kinds, new_id, people
-from tests.support.ways import Refused, call, refused
+from tests.support.transports import Refused, call, refused
 
 
 async def test_of_fifty_racing_moves_one_wins(way):

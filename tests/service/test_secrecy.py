@@ -4,7 +4,7 @@ import pytest
 
 from liarsdice import v1 as pb
 from tests.support.games import count, create, legal_bids
-from tests.support.ways import Refused
+from tests.support.transports import Refused
 
 RULES = [
     pb.Rules(variant=pb.VARIANT_PERUDO, spot_on=pb.SPOT_ON_ANY_PLAYER),

@@ -4,8 +4,8 @@ import asyncio
 
 from liarsdice import v1 as pb
 from tests.support.games import NO_PAUSES, ONE_DIE, create, kinds
-from tests.support.rig import bearer, until
-from tests.support.ways import narrow_channel, refused
+from tests.support.server import bearer, until
+from tests.support.transports import narrow_channel, refused
 
 BOTS = [pb.Player(bot_level=pb.BOT_LEVEL_EASY)] * 12
 

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from liarsdice import v1 as pb
 from liarsdice_server.refusal import Refusal
 from liarsdice_server.store.location import make_store
-from liarsdice_server.tables.access import Platform
-from liarsdice_server.tables.creation import Entropy, create
+from liarsdice_server.tables.commands.create import Entropy, create
+from liarsdice_server.tables.permissions import Platform
 from liarsdice_server.tables.policy import Policy
-from liarsdice_server.tables.table import Ending
-from tests.support.rig import until
+from liarsdice_server.tables.state import Ending
+from tests.support.server import until
 
 NOW = 1_800_000_000_000
 NEVER = 10**14

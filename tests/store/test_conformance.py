@@ -7,9 +7,9 @@ import pytest
 from liarsdice import v1 as pb
 from liarsdice_server.tables.ids import PARTITIONS
 from liarsdice_server.tables.index import SPARE, UNPOSTED, game_at, invite_claim, listing
-from liarsdice_server.tables.table import Post
+from liarsdice_server.tables.state import Post
 from tests.store.samples import NEVER, NOW, Ear, add, changed, ended, new_table, opened
-from tests.support.rig import until
+from tests.support.server import until
 
 
 @pytest.fixture

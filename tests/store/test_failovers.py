@@ -8,7 +8,7 @@ import pytest
 
 from tests.store.samples import Ear, add, hears_again, new_table, opened, retried
 from tests.support.ports import free_port
-from tests.support.rig import until
+from tests.support.server import until
 from tests.support.valkey import CLUSTER_NODE, Cluster, Valkey
 
 

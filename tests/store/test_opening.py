@@ -13,10 +13,10 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from structlog.testing import CapturingLogger, capture_logs
 
 from liarsdice_server.store.location import CannotOpen, Location
-from liarsdice_server.store.valkey import greeting
+from liarsdice_server.store.valkey import preflight as greeting
 from tests.store.samples import Ear, add, changed, new_table, opened
 from tests.support.ports import free_port
-from tests.support.rig import until
+from tests.support.server import until
 from tests.support.valkey import PATIENCE, Valkey
 
 PASSWORD = "a pass word, é@/#"

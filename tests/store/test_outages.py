@@ -11,7 +11,7 @@ from liarsdice_server.store.valkey.keys import Keys
 from liarsdice_server.tables.ids import PARTITIONS
 from liarsdice_server.tables.index import listing
 from tests.store.samples import NEVER, Ear, add, changed, hears_again, new_table, opened, retried
-from tests.support.rig import until
+from tests.support.server import until
 from tests.support.valkey import OUTLASTS_A_KILL, Cluster, Valkey
 
 

@@ -8,13 +8,13 @@ import pytest
 
 from liarsdice import Client, LiarsDiceError, Retry, count_bid
 from liarsdice import v1 as pb
-from liarsdice_server.host.webhooks import Receiver
+from liarsdice_server.runtime.webhooks import Receiver
 from liarsdice_server.store.location import make_store
 from liarsdice_server.tables.index import listing
 from tests.faults.results import results_at
-from tests.platform.site import Site
 from tests.support.clock import ManualClock
-from tests.support.rig import PATIENCE, running_rig, until
+from tests.support.server import PATIENCE, running_rig, until
+from tests.support.web_server import Site
 
 KEY = "the-platforms-api-key"
 PEOPLE = [pb.Player(player_id="ann"), pb.Player(player_id="bob")]

@@ -8,13 +8,13 @@ import pytest
 
 from liarsdice import v1 as pb
 from liarsdice_server.refusal import Reason, Refusal
+from liarsdice_server.store.codec import FORMAT
 from liarsdice_server.store.valkey.keys import Keys
-from liarsdice_server.store.valkey.record import FORMAT
 from liarsdice_server.tables.ids import PARTITIONS
 from liarsdice_server.tables.index import listing
-from liarsdice_server.tables.table import Post
+from liarsdice_server.tables.state import Post
 from tests.store.samples import NEVER, NOW, Ear, add, changed, ended, new_table, opened
-from tests.support.rig import until
+from tests.support.server import until
 
 
 @pytest.fixture(params=["valkey_server", "cluster_servers"])

@@ -4,7 +4,7 @@ import heapq
 import itertools
 import time
 
-from liarsdice_server.host.clock import Clock
+from liarsdice_server.runtime.clock import Clock
 
 
 class _Timer:

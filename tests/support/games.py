@@ -3,7 +3,7 @@
 import uuid
 
 from liarsdice import v1 as pb
-from tests.support.ways import Unary, call
+from tests.support.transports import Unary, call
 
 KEY = "a-platform-key-of-a-good-length-0123456789"
 PERUDO = pb.Rules(variant=pb.VARIANT_PERUDO)

@@ -1,6 +1,6 @@
 """Checking an ended game from its public record. docs/fair-dice.md says what that proves."""
 
-from liarsdice_server.audit.findings import Mismatch, Unverifiable
+from liarsdice_server.audit.errors import Mismatch, Unverifiable
 from liarsdice_server.audit.rebuilding import rebuild
 from liarsdice_server.audit.record import Record, read_record, record_as_json
 from liarsdice_server.audit.verifying import verify

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from liarsdice import v1 as pb
-from liarsdice_server.audit.findings import Mismatch, name_of
+from liarsdice_server.audit.errors import Mismatch, name_of
 
 
 def rebuild(events: Iterable[pb.Event]) -> pb.GameView:

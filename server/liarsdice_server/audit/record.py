@@ -9,7 +9,7 @@ from google.protobuf import json_format
 from google.protobuf.message import Message
 
 from liarsdice import v1 as pb
-from liarsdice_server.audit.findings import Unverifiable
+from liarsdice_server.audit.errors import Unverifiable
 
 MAX_RECORD_BYTES = 64 << 20
 MAX_VALUES = 2_000_000

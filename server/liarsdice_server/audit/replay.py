@@ -4,10 +4,15 @@ from collections import deque
 
 from liarsdice import v1 as pb
 from liarsdice_server import rules
-from liarsdice_server.audit.findings import Mismatch, must_match, name_of
+from liarsdice_server.audit.errors import Mismatch, must_match, name_of
 from liarsdice_server.refusal import Refusal
-from liarsdice_server.tables import encoded
-from liarsdice_server.tables.messages import bid_from, bid_message, rules_from, rules_message
+from liarsdice_server.tables.encoding import fragments as encoded
+from liarsdice_server.tables.encoding.messages import (
+    bid_from,
+    bid_message,
+    rules_from,
+    rules_message,
+)
 from liarsdice_server.tables.progress import MAX_ROUNDS
 
 _SOURCE = "the seed and the rules"

@@ -3,7 +3,7 @@
 import re
 
 from liarsdice import v1 as pb
-from liarsdice_server.audit.findings import Mismatch, Unverifiable, must_match, name_of
+from liarsdice_server.audit.errors import Mismatch, Unverifiable, must_match, name_of
 from liarsdice_server.audit.rebuilding import take_in
 from liarsdice_server.audit.record import Record
 from liarsdice_server.audit.replay import Replay

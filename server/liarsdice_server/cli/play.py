@@ -13,13 +13,14 @@ from liarsdice import Client, LiarsDiceError, Tls
 from liarsdice import v1 as pb
 from liarsdice.terminal.visit import Visit
 from liarsdice.terminal.words import harmless
-from liarsdice_server.api.server import Server
-from liarsdice_server.api.settings import Settings
-from liarsdice_server.cli import remote, values
-from liarsdice_server.cli.logs import configure_logs
+from liarsdice_server.app import Server
+from liarsdice_server.cli import remote
 from liarsdice_server.cli.rule_flags import enum_option, with_rule_flags
-from liarsdice_server.cli.secret_values import secret
-from liarsdice_server.host.host import Limits
+from liarsdice_server.config import parsers as values
+from liarsdice_server.config.secrets import secret
+from liarsdice_server.config.settings import Settings
+from liarsdice_server.observability.logs import configure_logs
+from liarsdice_server.runtime.host import Limits
 from liarsdice_server.tables.policy import DAY, Policy
 
 _TABLE = "A new table"

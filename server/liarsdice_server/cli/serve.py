@@ -12,17 +12,17 @@ import structlog
 import typer
 
 from liarsdice import v1 as pb
-from liarsdice_server.api.listening import CannotListen
-from liarsdice_server.api.server import Server
-from liarsdice_server.api.settings import Settings
-from liarsdice_server.cli.cautions import cautions
-from liarsdice_server.cli.configure import location_from, settings_from
-from liarsdice_server.cli.flags import read_flags, signature
-from liarsdice_server.cli.logs import configure_logs, log_stray_fault
-from liarsdice_server.store.base import Store
+from liarsdice_server.app import Server
+from liarsdice_server.config.flags import read_flags, signature
+from liarsdice_server.config.loading import location_from, settings_from
+from liarsdice_server.config.settings import Settings
+from liarsdice_server.config.warnings import cautions
+from liarsdice_server.observability.logs import configure_logs, log_stray_fault
+from liarsdice_server.store.interface import Store
 from liarsdice_server.store.location import CannotOpen, make_store
 from liarsdice_server.tables import index
 from liarsdice_server.tables.policy import SECOND
+from liarsdice_server.transport.addresses import CannotListen
 
 try:
     from uvloop import new_event_loop

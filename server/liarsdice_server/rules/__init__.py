@@ -13,7 +13,7 @@ from liarsdice_server.rules.bids import (
     matches,
 )
 from liarsdice_server.rules.dice import Dice, commitment, seeded_dice
-from liarsdice_server.rules.happenings import (
+from liarsdice_server.rules.events import (
     BidPlaced,
     Call,
     Cup,
@@ -28,6 +28,7 @@ from liarsdice_server.rules.happenings import (
 )
 from liarsdice_server.rules.legal import CountRange, Legal, legal_moves
 from liarsdice_server.rules.moves import call_liar, call_spot_on, leave, place_bid, start
+from liarsdice_server.rules.observation import Seen, Sight, sight_of
 from liarsdice_server.rules.options import (
     MAX_PLAYERS,
     MIN_PLAYERS,
@@ -37,7 +38,6 @@ from liarsdice_server.rules.options import (
     SpotOn,
     Variant,
 )
-from liarsdice_server.rules.sight import Seen, Sight, sight_of
 from liarsdice_server.rules.state import Game, PlacedBid, Player, Round, RoundKind
 from liarsdice_server.rules.variants import complete_rules
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from liarsdice_server.refusal import Reason, Refusal
-from liarsdice_server.rules import advice
+from liarsdice_server.rules import errors as advice
 from liarsdice_server.rules.bids import Bid, check_bid
 from liarsdice_server.rules.dice import Dice
-from liarsdice_server.rules.happenings import (
+from liarsdice_server.rules.events import (
     BidPlaced,
     Call,
     Happening,

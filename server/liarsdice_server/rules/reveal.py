@@ -10,7 +10,7 @@ from liarsdice_server.rules.bids import (
     best_hand,
     matches,
 )
-from liarsdice_server.rules.happenings import Cup
+from liarsdice_server.rules.events import Cup
 from liarsdice_server.rules.state import Game, still_in
 
 _MATCHING_FACES = {

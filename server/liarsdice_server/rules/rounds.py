@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from liarsdice_server.rules.dice import Dice
-from liarsdice_server.rules.happenings import Happening, RoundStarted, Step, WentOut, Won
+from liarsdice_server.rules.events import Happening, RoundStarted, Step, WentOut, Won
 from liarsdice_server.rules.options import Palifico
 from liarsdice_server.rules.state import Game, Player, Round, RoundKind, left_of
 from liarsdice_server.rules.variants import VARIANTS

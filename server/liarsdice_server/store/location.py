@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
-from liarsdice_server.store.base import Store
+from liarsdice_server.store.interface import Store
 from liarsdice_server.store.memory import MemoryStore
 
 DEFAULT_PREFIX = "liarsdice"

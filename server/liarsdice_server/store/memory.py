@@ -4,10 +4,10 @@ from itertools import islice
 
 from sortedcontainers import SortedList
 
-from liarsdice_server.store.base import Listener
+from liarsdice_server.store.interface import Listener
 from liarsdice_server.tables.ids import partition_of_game
 from liarsdice_server.tables.index import Index, reindex
-from liarsdice_server.tables.table import Table
+from liarsdice_server.tables.state import Table
 
 _LAST = "~"  # sorts after every position
 _LONG_LOG = 256

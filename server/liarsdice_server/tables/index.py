@@ -2,9 +2,9 @@
 
 from liarsdice import v1 as pb
 from liarsdice_server.frozen import Frozen
+from liarsdice_server.tables.idempotency import FINDABLE
 from liarsdice_server.tables.ids import GAME_ID_LENGTH, digest
-from liarsdice_server.tables.receipts import FINDABLE
-from liarsdice_server.tables.table import Table
+from liarsdice_server.tables.state import Table
 
 # Ended games that may make room for new ones, the longest ended first.
 SPARE = "spare"

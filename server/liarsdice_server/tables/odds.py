@@ -5,9 +5,9 @@ from liarsdice_server import bots
 from liarsdice_server.refusal import Reason, Refusal
 from liarsdice_server.rules import Count, Hand, RoundKind, Sum, sight_of
 from liarsdice_server.tables import fields
-from liarsdice_server.tables.messages import bid_from, bid_message
-from liarsdice_server.tables.stages import running_game
-from liarsdice_server.tables.table import Table
+from liarsdice_server.tables.encoding.messages import bid_from, bid_message
+from liarsdice_server.tables.preconditions import running_game
+from liarsdice_server.tables.state import Table
 
 MOST_BIDS = 200
 _CLAIMS = {RoundKind.SUM: Sum, RoundKind.HAND: Hand}

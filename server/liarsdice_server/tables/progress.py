@@ -13,11 +13,11 @@ from liarsdice_server.rules import (
     WentOut,
     Won,
 )
-from liarsdice_server.tables import encoded
-from liarsdice_server.tables.draft import Draft
-from liarsdice_server.tables.messages import bid_message
-from liarsdice_server.tables.table import Ending, Post
-from liarsdice_server.tables.wire import nest, tag
+from liarsdice_server.tables.change import Draft
+from liarsdice_server.tables.encoding import fragments as encoded
+from liarsdice_server.tables.encoding.messages import bid_message
+from liarsdice_server.tables.encoding.wire import nest, tag
+from liarsdice_server.tables.state import Ending, Post
 
 MAX_ROUNDS = 1000
 

@@ -3,7 +3,7 @@
 import re
 from hashlib import blake2b
 
-from liarsdice_server.tables.table import Table
+from liarsdice_server.tables.state import Table
 
 SPECTATOR = 0
 _TOKEN = re.compile(r"ldt_([0-9a-f]{24})_([0-9]{1,2})_[0-9a-f]{32}")

@@ -17,7 +17,7 @@ from liarsdice import v1 as pb
 from tests.clients.python.scripted import SILENCE, scripted
 from tests.clients.python.tables import PATIENT, PEOPLE, kinds, open_watches, refused
 from tests.support.proxy import Proxy, seeded_plan
-from tests.support.rig import until
+from tests.support.server import until
 
 
 def public(kind):

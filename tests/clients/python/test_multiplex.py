@@ -9,7 +9,7 @@ from liarsdice import v1 as pb
 from tests.clients.python.scripted import SILENCE, scripted
 from tests.clients.python.tables import KEY, PEOPLE, kinds, play_out, refused, two_seats
 from tests.support.proxy import Fate
-from tests.support.rig import until
+from tests.support.server import until
 
 
 async def test_many_games_play_through_cuts(shaky, proxy):

@@ -19,7 +19,7 @@ from tests.clients.python.tables import (
     refused,
     two_seats,
 )
-from tests.support.rig import until
+from tests.support.server import until
 
 
 @pytest.fixture(params=["WatchGame", "Multiplex"])

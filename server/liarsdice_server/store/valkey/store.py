@@ -6,19 +6,19 @@ from contextlib import AsyncExitStack
 import structlog
 from glide import GlideError
 
-from liarsdice_server.store.base import Listener, UnreadableGame
+from liarsdice_server.store import codec as record
+from liarsdice_server.store.interface import Listener, UnreadableGame
 from liarsdice_server.store.location import CannotOpen, Location
-from liarsdice_server.store.valkey import record
 from liarsdice_server.store.valkey.client import Client
-from liarsdice_server.store.valkey.greeting import greet, patience_at_start, read_authorities
+from liarsdice_server.store.valkey.connection import QUICK_BEAT, Link, one_line
+from liarsdice_server.store.valkey.indexes import Tally, read_shelf
 from liarsdice_server.store.valkey.keys import Keys
-from liarsdice_server.store.valkey.link import QUICK_BEAT, Link, one_line
-from liarsdice_server.store.valkey.notices import Notices
+from liarsdice_server.store.valkey.preflight import greet, patience_at_start, read_authorities
+from liarsdice_server.store.valkey.pubsub import Notices
 from liarsdice_server.store.valkey.scripts import FIND
-from liarsdice_server.store.valkey.shelves import Tally, read_shelf
 from liarsdice_server.store.valkey.writer import Writer
 from liarsdice_server.tables.ids import partition_of_game
-from liarsdice_server.tables.table import Table
+from liarsdice_server.tables.state import Table
 
 log = structlog.get_logger()
 

@@ -10,16 +10,16 @@ from glide import Script
 
 from liarsdice_server.frozen import Frozen
 from liarsdice_server.refusal import Refusal
-from liarsdice_server.store.base import Listener
-from liarsdice_server.store.valkey import record
+from liarsdice_server.store import codec as record
+from liarsdice_server.store.interface import Listener
+from liarsdice_server.store.valkey.connection import BEAT, Link, unavailable
+from liarsdice_server.store.valkey.indexes import Tally
 from liarsdice_server.store.valkey.keys import Keys
-from liarsdice_server.store.valkey.link import BEAT, Link, unavailable
-from liarsdice_server.store.valkey.notices import Notices
+from liarsdice_server.store.valkey.pubsub import Notices
 from liarsdice_server.store.valkey.scripts import COMMIT, DELETE, Order, Reindex
-from liarsdice_server.store.valkey.shelves import Tally
 from liarsdice_server.tables.ids import partition_of_game
 from liarsdice_server.tables.index import reindex
-from liarsdice_server.tables.table import Table
+from liarsdice_server.tables.state import Table
 
 _STAMP = 6  # random bytes, which make the 8 letters that write.lua expects
 _pack = msgspec.msgpack.Encoder().encode

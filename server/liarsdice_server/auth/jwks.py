@@ -1,0 +1,125 @@
+"""The keys that a login provider publishes, kept fresh without flooding it."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from contextvars import Context
+
+import jwt
+import structlog
+
+from liarsdice_server.refusal import Reason, Refusal
+from liarsdice_server.runtime.clock import Clock, Timer
+from liarsdice_server.runtime.http_client import Endpoint, Unanswered
+from liarsdice_server.tables.policy import MINUTE, SECOND
+
+ALGORITHMS = ("RS256", "ES256")
+REFRESH_EVERY = 5 * MINUTE
+# However many unknown key ids arrive, they cause one fetch in this time.
+ASK_EVERY = 5 * SECOND
+_RETRY_AFTER = 30 * SECOND
+_LARGEST = 1 << 20
+_PUBLIC_PARTS = ("kty", "alg", "crv", "n", "e", "x", "y")
+
+_Keys = dict[tuple[str, str | None], jwt.PyJWK]  # by algorithm and key id
+
+log = structlog.get_logger()
+
+
+class PublishedKeys:
+    def __init__(self, endpoint: Endpoint, clock: Clock, on_withdrawal: Callable[[], None]) -> None:
+        self._endpoint = endpoint
+        self._clock = clock
+        self._on_withdrawal = on_withdrawal
+        self._keys: _Keys = {}
+        self._reachable = False
+        self._may_ask_at = 0
+        self._fetching: asyncio.Task[None] | None = None
+        self._timer: Timer | None = None
+
+    def refresh(self, *, asked: bool = False) -> None:
+        """Starts a fetch, which sets the time of the next."""
+        if self._fetching is None:
+            # In a context of its own, or its log lines would carry one caller's trace id.
+            self._fetching = asyncio.create_task(self._fetch(asked), context=Context())
+
+    async def close(self) -> None:
+        if self._fetching:
+            self._fetching.cancel()
+            await asyncio.wait([self._fetching])
+        if self._timer:
+            self._timer.cancel()
+        await self._endpoint.close()
+
+    async def find(self, algorithm: str, key_id: str | None) -> jwt.PyJWK | None:
+        if key := self._known(algorithm, key_id):
+            return key
+        if self._clock.now() >= self._may_ask_at:
+            self.refresh(asked=True)
+        if self._fetching:
+            # Unlike a plain await, this leaves the fetch running if the caller goes away.
+            await asyncio.wait([self._fetching])
+        key = self._known(algorithm, key_id)
+        if key is None and not self._reachable:
+            raise Refusal(
+                Reason.STORE_UNAVAILABLE, "the keys that check logins are out of reach; try again"
+            )
+        return key
+
+    def _known(self, algorithm: str, key_id: str | None) -> jwt.PyJWK | None:
+        if key_id is None:
+            fitting = [key for (kind, _), key in self._keys.items() if kind == algorithm]
+            return fitting[0] if len(fitting) == 1 else None
+        return self._keys.get((algorithm, key_id))
+
+    async def _fetch(self, asked: bool) -> None:
+        try:
+            self._keep(await asyncio.to_thread(_read_keys, await self._download()))
+        except Unanswered as failure:
+            self._reachable = False
+            log.warning("could not fetch the keys of --jwks-url", cause=str(failure))
+        finally:
+            self._fetching = None
+            now = self._clock.now()
+            if asked:
+                self._may_ask_at = now + ASK_EVERY
+            if self._timer:
+                self._timer.cancel()
+            wait = REFRESH_EVERY if self._reachable else _RETRY_AFTER
+            self._timer = self._clock.call_at(now + wait, self.refresh)
+
+    async def _download(self) -> bytes:
+        body = bytearray()
+        headers = {"accept": "application/json", "accept-encoding": "identity"}
+        async with self._endpoint.request("GET", headers) as answer:
+            async for chunk in answer.aiter_bytes():
+                body += chunk
+                if len(body) > _LARGEST:
+                    raise Unanswered("the answer is over 1 MiB")
+        return bytes(body)
+
+    def _keep(self, keys: _Keys) -> None:
+        if any(name not in keys or keys[name].key != old.key for name, old in self._keys.items()):
+            self._on_withdrawal()
+        if not keys:
+            log.warning("--jwks-url has no RS256 or ES256 signing key")
+        self._keys, self._reachable = keys, True
+
+
+def _read_keys(body: bytes) -> _Keys:
+    try:
+        published = json.loads(body)["keys"]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        published = None
+    if not isinstance(published, list):
+        raise Unanswered('the answer is not a JWK set, {"keys": [...]}')
+    keys: _Keys = {}
+    for entry in published:
+        # A key that is of no use here must not hide the others.
+        with suppress(jwt.PyJWTError, AttributeError, KeyError, TypeError, ValueError):
+            if entry.get("use", "sig") == "sig" and entry.get("alg", "RS256") in ALGORITHMS:
+                key = jwt.PyJWK({part: entry[part] for part in _PUBLIC_PARTS if part in entry})
+                if key.algorithm_name in ALGORITHMS:
+                    keys[key.algorithm_name, entry.get("kid")] = key
+    return keys

@@ -1,0 +1,131 @@
+"""Players' JWTs. No message repeats any part of one."""
+
+import re
+from collections import OrderedDict
+from hashlib import sha256
+from typing import Any
+
+import jwt
+from jwt.types import Options
+
+from liarsdice_server.auth.jwks import ALGORITHMS, PublishedKeys
+from liarsdice_server.config.settings import Issuer
+from liarsdice_server.runtime.clock import Clock
+from liarsdice_server.runtime.http_client import Endpoint
+from liarsdice_server.tables import fields
+from liarsdice_server.tables.permissions import Login, Unknown
+from liarsdice_server.tables.policy import SECOND
+
+REMEMBERED = 50_000
+_LONGEST = 16_384
+# A provider's clock may run ahead, and a new login must work at once.
+_CLOCK_SKEW = 30 * SECOND
+_LAST_SECOND = 10**12
+_SHAPE = re.compile(r"[\w=-]+\.[\w=-]+\.[\w=-]*", re.ASCII)
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_PROBLEMS: dict[type[Exception], str] = {
+    jwt.InvalidSignatureError: "has a wrong signature",
+    jwt.InvalidIssuerError: "is from another issuer",
+    jwt.InvalidAudienceError: "is for another audience",
+    jwt.InvalidKeyError: "was signed with a key that is too weak",
+    jwt.exceptions.InvalidSubjectError: "needs a sub that is text",
+}
+
+
+class _Bad(Exception):
+    """Completes the sentence "the JWT ..."."""
+
+
+def looks_like_jwt(credential: str) -> bool:
+    return len(credential) <= _LONGEST and bool(_SHAPE.fullmatch(credential))
+
+
+class Logins:
+    def __init__(self, issuer: Issuer, clock: Clock) -> None:
+        self._issuer = issuer
+        self._clock = clock
+        # A signature costs more than a move, and Multiplex may carry one on every command.
+        self._verified: OrderedDict[bytes, Login] = OrderedDict()
+        self._published = None
+        if issuer.jwks_url:
+            endpoint = Endpoint(issuer.jwks_url, issuer.timeout)
+            self._published = PublishedKeys(endpoint, clock, self._verified.clear)
+        self._options: Options = {
+            "require": ["exp", "sub"],
+            "enforce_minimum_key_length": True,
+            # Left on with no audience, it would refuse every JWT that has one.
+            "verify_aud": issuer.audience is not None,
+            # Times are judged here, by the clock that also ends open streams.
+            "verify_exp": False,
+            "verify_nbf": False,
+            "verify_iat": False,
+            "verify_jti": False,
+        }
+
+    def start(self) -> None:
+        if self._published:
+            self._published.refresh()
+
+    async def stop(self) -> None:
+        if self._published:
+            await self._published.close()
+
+    async def check(self, token: str) -> Login | Unknown:
+        digest = sha256(token.encode()).digest()
+        if login := self._verified.get(digest):
+            self._verified.move_to_end(digest)
+        else:
+            try:
+                login = self._login(await self._claims(token))
+            except _Bad as problem:
+                return Unknown(f"the JWT {problem}")
+            self._verified[digest] = login
+            if len(self._verified) > REMEMBERED:
+                self._verified.popitem(last=False)
+        if self._clock.now() >= login.expires_at:
+            return Unknown("the JWT has expired; get a new one")
+        return login
+
+    async def _claims(self, token: str) -> dict[str, Any]:
+        try:
+            key, algorithm = await self._key_for(jwt.get_unverified_header(token))
+            return jwt.decode(
+                token,
+                key,
+                algorithms=[algorithm],
+                options=self._options,
+                issuer=self._issuer.name,
+                audience=self._issuer.audience,
+            )
+        except jwt.MissingRequiredClaimError as error:
+            raise _Bad(f"has no {error.claim}") from None
+        except jwt.PyJWTError as error:
+            raise _Bad(_PROBLEMS.get(type(error), "is malformed")) from None
+
+    async def _key_for(self, header: dict[str, Any]) -> tuple[jwt.PyJWK | bytes, str]:
+        """The header only chooses among keys, each of which is tied to one algorithm."""
+        algorithm = header.get("alg")
+        if self._issuer.secret and algorithm == "HS256":
+            return self._issuer.secret, "HS256"
+        if self._published and algorithm in ALGORITHMS:
+            if key := await self._published.find(algorithm, header.get("kid")):
+                return key, key.algorithm_name
+            raise _Bad("names a key that its issuer does not publish")
+        taken = ("HS256",) * bool(self._issuer.secret) + ALGORITHMS * bool(self._published)
+        raise _Bad(f"must be signed with {' or '.join(taken)}")
+
+    def _login(self, claims: dict[str, Any]) -> Login:
+        subject: str = claims["sub"]
+        if not 0 < len(subject) <= fields.PLAYER_ID or _LONE_SURROGATE.search(subject):
+            raise _Bad(f"needs a sub of 1 to {fields.PLAYER_ID} characters")
+        if "nbf" in claims and _time(claims, "nbf") > self._clock.now() + _CLOCK_SKEW:
+            raise _Bad("is not valid yet")
+        return Login(subject, _time(claims, "exp"))
+
+
+def _time(claims: dict[str, Any], name: str) -> int:
+    seconds = claims[name]
+    # The bounds also keep out NaN, and milliseconds sent by mistake, which would never expire.
+    if type(seconds) not in (int, float) or not 0 <= seconds < _LAST_SECOND:
+        raise _Bad(f"needs an {name} in seconds since 1970")
+    return int(seconds * SECOND)

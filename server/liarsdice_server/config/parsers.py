@@ -1,0 +1,92 @@
+"""Reads the values of flags as people type them. A ValueError says what was expected."""
+
+import re
+from fractions import Fraction
+from ipaddress import ip_network
+from pathlib import Path
+
+import httpx
+
+from liarsdice_server.config.settings import Networks
+from liarsdice_server.tables.policy import DAY, HOUR, MINUTE, SECOND
+
+_UNITS = {"ms": 1, "s": SECOND, "m": MINUTE, "h": HOUR, "d": DAY}
+_PART = r"([0-9]{1,12}(?:\.[0-9]{1,6})?) ?(ms|s|m|h|d) ?"
+_SPAN = re.compile(f"(?:{_PART}){{1,5}}")
+_ADDRESS = re.compile(r"(\[[0-9a-f:.]{2,45}\]|[a-z0-9._-]{0,253}):([0-9]{1,5})")
+
+
+def span(text: str, least: str = "0", most: str = "365d") -> int:
+    """In milliseconds."""
+    length = _milliseconds(text)
+    if not _milliseconds(least) <= length <= _milliseconds(most):
+        raise ValueError(f"it must be from {least} to {most}")
+    return length
+
+
+def _milliseconds(text: str) -> int:
+    text = text.strip().lower()
+    if text == "0":
+        return 0
+    if not _SPAN.fullmatch(text):
+        raise ValueError("give a span with its unit, such as 500ms, 90s, 15m, 2h or 7d")
+    length = sum(Fraction(number) * _UNITS[unit] for number, unit in re.findall(_PART, text))
+    if length != int(length):
+        raise ValueError("a span is a whole number of milliseconds")
+    return int(length)
+
+
+def count(text: str) -> int:
+    digits = text.strip()
+    if not re.fullmatch(r"[0-9]{1,3}([,_][0-9]{3}){1,2}|[0-9]{1,9}", digits):
+        raise ValueError("give a whole number, from 1 to 999999999")
+    number = int(digits.replace(",", ""))
+    if not number:
+        raise ValueError("it must be at least 1")
+    return number
+
+
+def rate(text: str) -> float:
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,6})?", text.strip()):
+        raise ValueError("give a number a second, such as 5 or 0.5, or 0 for no limit")
+    return float(text)
+
+
+def address(text: str) -> str:
+    found = _ADDRESS.fullmatch(text.strip().lower())
+    if not found or int(found[2]) >= 2**16:
+        raise ValueError("give HOST:PORT, such as 127.0.0.1:50051, 0.0.0.0:50051 or [::1]:50051")
+    return f"{found[1] or '0.0.0.0'}:{int(found[2])}"
+
+
+def networks(text: str) -> Networks:
+    try:
+        return tuple(ip_network(part, strict=False) for part in text.replace(",", " ").split())
+    except ValueError:
+        raise ValueError("give addresses or ranges, such as 10.0.0.7 or 10.0.0.0/8") from None
+
+
+def url(text: str) -> str:
+    """The error does not repeat it, since it may hold a password."""
+    text = text.strip()
+    try:
+        parts = httpx.URL(text)
+        usable = parts.scheme in ("http", "https") and parts.host and " " not in text
+        if usable and (parts.port is None or 0 < parts.port < 2**16):
+            return text
+    except (httpx.InvalidURL, ValueError):
+        pass
+    raise ValueError("give a URL that starts with https:// or http://")
+
+
+def path(text: str) -> Path:
+    try:
+        return Path(text.strip()).expanduser()
+    except RuntimeError:
+        raise ValueError("there is no such home folder") from None
+
+
+def choice(text: str, among: tuple[str, ...]) -> str:
+    if (word := text.strip().lower()) not in among:
+        raise ValueError(f"choose {', '.join(among[:-1])} or {among[-1]}")
+    return word

@@ -1,1 +1,0 @@
-"""Runs tables: commits, watches, timers, matchmaking and webhooks."""

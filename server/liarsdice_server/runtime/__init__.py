@@ -1,0 +1,1 @@
+"""Runs games: transactions, matchmaking, timers, watches and webhooks."""

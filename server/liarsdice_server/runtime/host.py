@@ -1,0 +1,48 @@
+"""One replica's parts, put together."""
+
+import asyncio
+from dataclasses import dataclass
+
+from liarsdice_server.observability.metrics import Metrics
+from liarsdice_server.runtime.clock import Clock
+from liarsdice_server.runtime.due_worker import Duties
+from liarsdice_server.runtime.lag import Load
+from liarsdice_server.runtime.matchmaking import Seating
+from liarsdice_server.runtime.transactions import Keeper
+from liarsdice_server.runtime.watches import Watches
+from liarsdice_server.runtime.webhooks import Receiver, Webhooks
+from liarsdice_server.store.interface import Store
+from liarsdice_server.tables.policy import Policy
+
+
+@dataclass(frozen=True)
+class Limits:
+    max_games: int = 100_000
+    max_watches: int = 50_000
+    max_lag: int = 100  # milliseconds
+
+
+class Host:
+    def __init__(
+        self, store: Store, clock: Clock, policy: Policy, limits: Limits, receiver: Receiver | None
+    ) -> None:
+        self.metrics = Metrics()
+        self.load = Load(limits.max_lag)
+        self.keeper = Keeper(store, clock, policy)
+        self.seating = Seating(self.keeper, self.load, limits.max_games)
+        self.watches = Watches(self.keeper, limits.max_watches)
+        self.webhooks = Webhooks(self.keeper, receiver, self.metrics)
+        self.duties = Duties(self.keeper, self.webhooks, self.metrics)
+        self._tasks: list[asyncio.Task[None]] = []
+
+    async def start(self) -> None:
+        await self.keeper.store.open(self.keeper)
+        chores = (self.duties.run(), self.webhooks.run(), self.load.measure())
+        self._tasks = [asyncio.create_task(chore) for chore in chores]
+
+    async def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self.keeper.feeds.close()
+        await self.keeper.store.close()

@@ -1,0 +1,1 @@
+"""The API, independent of any transport."""

@@ -1,0 +1,1 @@
+"""What each call does to a table."""

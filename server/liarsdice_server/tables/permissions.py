@@ -1,0 +1,116 @@
+"""Who is calling, and what that lets them see and do at a table."""
+
+from enum import Enum, auto
+from hmac import compare_digest
+
+from liarsdice_server.frozen import Frozen
+from liarsdice_server.refusal import Reason, Refusal
+from liarsdice_server.tables import fields
+from liarsdice_server.tables.state import Table
+from liarsdice_server.tables.tokens import SPECTATOR, token_for
+
+
+class Guest(Frozen, frozen=True):
+    may_label: bool  # on an open server a player_id is a mere label
+
+
+class TokenHolder(Frozen, frozen=True):
+    token: str
+    game_id: str
+    seat: int
+
+
+class Login(Frozen, frozen=True):
+    player_id: str
+    expires_at: int
+
+
+class Platform(Frozen, frozen=True):
+    pass
+
+
+class Unknown(Frozen, frozen=True):
+    """A bad credential. It is refused late, since a missing game is reported first."""
+
+    problem: str
+
+
+Caller = Guest | TokenHolder | Login | Platform | Unknown
+
+
+class Role(Enum):
+    """What a call asks of its caller."""
+
+    PLAYER = auto()
+    PLAYER_OR_PLATFORM = auto()
+    PLATFORM = auto()
+
+
+def viewer_seat(table: Table, caller: Caller, as_player_id: str, now: int) -> int:
+    """The seat through which the caller sees the table, or 0 for the public view."""
+    if isinstance(caller, TokenHolder):
+        _check_token(table, caller)
+        if as_player_id:
+            raise _only_the_platform("as_player_id")
+        return caller.seat
+    if isinstance(caller, Guest):
+        raise Refusal(
+            Reason.BAD_CREDENTIAL,
+            "a game id alone opens nothing; send the header 'authorization: Bearer <token>'",
+        )
+    player_id, _ = identity(caller, as_player_id, "as_player_id", now)
+    if not player_id:
+        return 0
+    seat = table.seat_of(player_id)
+    if not seat:
+        raise Refusal(Reason.NOT_ALLOWED, "that player has no seat in this game")
+    return seat
+
+
+def identity(caller: Caller, named: str, field: str, now: int) -> tuple[str, bool]:
+    """The player id that a caller with no seat may go by, and whether it is verified."""
+    if isinstance(caller, Unknown):
+        raise Refusal(Reason.BAD_CREDENTIAL, caller.problem)
+    if isinstance(caller, TokenHolder):
+        raise Refusal(
+            Reason.NOT_ALLOWED, "a game's token opens only that game; call without it, or log in"
+        )
+    if isinstance(caller, Login):
+        if now >= caller.expires_at:
+            raise Refusal(Reason.BAD_CREDENTIAL, "the JWT has expired; get a new one")
+        if named and named != caller.player_id:
+            raise _only_the_platform(field)
+        return caller.player_id, True
+    if isinstance(caller, Guest) and named and not caller.may_label:
+        raise _only_the_platform(field)
+    fields.check_length(field, named, fields.PLAYER_ID)
+    return named, bool(named) and isinstance(caller, Platform)
+
+
+def check_role(caller: Caller, seat: int, role: Role) -> None:
+    if isinstance(caller, Platform):
+        if role is Role.PLAYER and not seat:
+            raise Refusal(Reason.NOT_ALLOWED, "set as_player_id to the player to act for")
+    elif role is Role.PLATFORM:
+        raise Refusal(Reason.NOT_ALLOWED, "only an API key may do this")
+    elif not seat:
+        raise Refusal(Reason.NOT_ALLOWED, "a spectator can only watch; use a seat's token")
+
+
+def bad_token() -> Refusal:
+    return Refusal(
+        Reason.BAD_CREDENTIAL,
+        "this token is not for this game, or its player left, was removed or got a new one",
+    )
+
+
+def _check_token(table: Table, holder: TokenHolder) -> None:
+    seat = holder.seat
+    generation = table.seats[seat - 1].generation if 0 < seat <= len(table.seats) else 0
+    live = generation or seat == SPECTATOR
+    if not (live and compare_digest(holder.token, token_for(table, seat, generation))):
+        raise bad_token()
+
+
+def _only_the_platform(field: str) -> Refusal:
+    return Refusal(Reason.NOT_ALLOWED, f"only an API key may name a player; leave {field} empty")

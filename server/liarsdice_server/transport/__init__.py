@@ -1,0 +1,1 @@
+"""Sockets, framing and status codes. Everything else is in `service`."""

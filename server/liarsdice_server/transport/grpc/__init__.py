@@ -1,0 +1,1 @@
+"""The gRPC server. No gRPC type is used outside this package."""

@@ -1,0 +1,80 @@
+"""gRPC health checking.
+
+The library's servicer is told of changes, where this one looks, and its watches never end, which
+would hold up every stop for the whole of the grace.
+"""
+
+import asyncio
+from contextlib import suppress
+
+import grpc
+from google.protobuf.message import Message
+from grpc_health.v1 import health_pb2
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+
+from liarsdice_server.runtime.watches import shutting_down
+from liarsdice_server.store.interface import Store
+from liarsdice_server.transport.grpc.handlers import SERVICE
+from liarsdice_server.transport.grpc.status import Context, refuse
+
+HEALTH = "grpc.health.v1.Health"
+# For a probe that restarts the process, which is no cure for a store that is down.
+LIVENESS = "liveness"
+_NAMES = ("", SERVICE, LIVENESS)
+_LOOK_EVERY = 0.5
+
+
+class Health:
+    def __init__(self, store: Store) -> None:
+        self.draining = False
+        self._store = store
+        self._closing = asyncio.Event()
+
+    @property
+    def ready(self) -> bool:
+        return self._store.available and not self.draining
+
+    def end_streams(self) -> None:
+        self._closing.set()
+
+    def handler(self) -> grpc.GenericRpcHandler:
+        read, write = HealthCheckRequest.FromString, HealthCheckResponse.SerializeToString
+        handlers = {
+            "Check": grpc.unary_unary_rpc_method_handler(self._check, read, write),
+            "Watch": grpc.unary_stream_rpc_method_handler(self._watch, read, write),
+            "List": grpc.unary_unary_rpc_method_handler(self._list),
+        }
+        return grpc.method_handlers_generic_handler(HEALTH, handlers)
+
+    def _status(self, name: str) -> HealthCheckResponse:
+        if name not in _NAMES:
+            return HealthCheckResponse(status="SERVICE_UNKNOWN")
+        serving = self.ready or name == LIVENESS
+        return HealthCheckResponse(status="SERVING" if serving else "NOT_SERVING")
+
+    async def _check(self, request: HealthCheckRequest, context: Context) -> HealthCheckResponse:
+        if request.service not in _NAMES:
+            await context.abort(
+                grpc.StatusCode.NOT_FOUND, f'ask about "", "{SERVICE}" or "{LIVENESS}"'
+            )
+        return self._status(request.service)
+
+    async def _list(self, request: bytes, context: Context) -> bytes:
+        statuses = {name: self._status(name) for name in _NAMES}
+        # Its published type stubs do not have this message yet.
+        listing: Message = health_pb2.HealthListResponse(statuses=statuses)  # type: ignore[attr-defined]
+        return listing.SerializeToString()
+
+    async def _watch(self, request: HealthCheckRequest, context: Context) -> None:
+        told = None
+        with suppress(grpc.aio.BaseError):  # the client went away in the middle of a write
+            while True:
+                last_look = self._closing.is_set()
+                if (status := self._status(request.service)) != told:
+                    told = status
+                    await context.write(status)
+                if last_look:
+                    return refuse(context, shutting_down())
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_LOOK_EVERY):
+                        await self._closing.wait()

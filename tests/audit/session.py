@@ -1,0 +1,105 @@
+"""A game played straight on the tables layer, with its events kept."""
+
+import random
+
+from liarsdice import v1 as pb
+from liarsdice_server import rules
+from liarsdice_server.audit import Record, rebuild
+from liarsdice_server.audit.rebuilding import take_in
+from liarsdice_server.tables import timers as clockwork
+from liarsdice_server.tables.commands import create as creation
+from liarsdice_server.tables.commands import dispatch as requests
+from liarsdice_server.tables.encoding import views
+from liarsdice_server.tables.encoding.messages import bid_message
+from liarsdice_server.tables.permissions import Platform
+from liarsdice_server.tables.policy import Policy
+
+POLICY = Policy(allow_seeds=True)
+PLATFORM = Platform()
+NOON = 1_800_000_000_000
+
+
+def people(count):
+    return [pb.Player(player_id=f"p{n}", display_name=f"Zoë {n}") for n in range(1, count + 1)]
+
+
+def entropy(rng):
+    return creation.Entropy(*(rng.randbytes(32) for _ in range(5)))
+
+
+class Sitting:
+    """After every change, it checks that the events so far rebuild the public view."""
+
+    def __init__(self, random_seed=0, *, change=None, **request):
+        self.rng = random.Random(random_seed)
+        self.now = NOON
+        self.entropy = entropy(self.rng)
+        self.request = pb.CreateGameRequest(**request)
+        self.events = []
+        self.view = rebuild([])
+        self.take(change or self.create(POLICY))
+
+    def create(self, policy):
+        return creation.create(self.request, PLATFORM, None, 0, self.entropy, self.now, policy)
+
+    def take(self, change):
+        self.table = change.table
+        self.now += 1
+        for encoded in change.events:
+            self.events.append(pb.Event.FromString(encoded))
+            take_in(self.view, self.events[-1])
+        assert self.view == pb.GameView.FromString(views.public_view(self.table))
+
+    def decide(self, action, request, *, table=None, policy=POLICY):
+        return requests.decide(table or self.table, action, request, PLATFORM, self.now, policy)
+
+    def do(self, action, request):
+        self.take(self.decide(action, request))
+
+    def tick(self, late=0):
+        self.now = max(self.now, self.table.due_at) + late
+        self.take(clockwork.tick(self.table, self.now, 0, POLICY).change)
+
+    def random_move(self, *, leaving=0, can_show=lambda seat, cup: cup):
+        game, rng = self.table.game, self.rng
+        anyone = rng.choice([player.seat for player in game.players if not player.place])
+        legal = rules.legal_moves(game, game.turn_seat)
+        move = {"turn_number": game.turn_number, "as_player_id": f"p{game.turn_seat}"}
+        luck = rng.random()
+        if luck < leaving:
+            return requests.LEAVE_GAME, pb.LeaveGameRequest(as_player_id=f"p{anyone}")
+        if luck < 0.15 and rules.legal_moves(game, anyone).can_call_spot_on:
+            move["as_player_id"] = f"p{anyone}"
+            return requests.CALL_SPOT_ON, pb.CallSpotOnRequest(**move)
+        if legal.count_bids:
+            span = rng.choice(legal.count_bids)
+            bids = [rules.Count(max(span.min_quantity, span.max_quantity // 3), span.face)]
+        else:
+            bids = list(legal.bids())[:12]
+        if legal.can_call_liar and (luck < 0.7 or not bids):
+            return requests.CALL_LIAR, pb.CallLiarRequest(**move)
+        show = []
+        if legal.can_show_dice:
+            cup = game.player(game.turn_seat).cup
+            show = can_show(game.turn_seat, cup)[: rng.randrange(len(cup))]
+        bid = bid_message(rng.choice(bids))
+        return requests.SUBMIT_BID, pb.SubmitBidRequest(**move, bid=bid, show_dice=show)
+
+    def play_out(self):
+        while not self.table.ending:
+            self.do(*self.random_move())
+        return self.record()
+
+    def record(self):
+        """A copy, which a test may tamper with."""
+        events = [pb.Event.FromString(event.SerializeToString()) for event in self.events]
+        return Record(pb.GameView.FromString(views.public_view(self.table)), events)
+
+
+def eventful_game(variant=pb.VARIANT_CALL_MY_BLUFF):
+    """An ended game in which somebody left."""
+    sitting = Sitting(1, seats=people(4), rules=pb.Rules(variant=variant), labels={"a_b": "c"})
+    sitting.do(*sitting.random_move())
+    sitting.do(requests.LEAVE_GAME, pb.LeaveGameRequest(as_player_id="p4"))
+    sitting.play_out()
+    return sitting

@@ -1,0 +1,106 @@
+"""Two `liarsdice serve` processes on one Valkey, and the things that can go wrong with them."""
+
+import asyncio
+import base64
+import time
+from contextlib import ExitStack
+
+import grpc
+import pytest
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+from liarsdice import Client, LiarsDiceError, Retry
+from liarsdice import v1 as pb
+from tests.support.ports import free_port
+from tests.support.processes import ServerProcess
+from tests.support.programs import ROOT
+from tests.support.server import PATIENCE, until
+from tests.support.valkey import Valkey
+
+API_KEY = "the-fault-tests-api-key"
+PASSWORD = "the-fault-tests-password"
+SECRETS = {
+    "LIARSDICE_API_KEY": API_KEY,
+    "LIARSDICE_STORE_PASSWORD": PASSWORD,
+    "LIARSDICE_WEBHOOK_SECRET": base64.b64encode(bytes(range(32))).decode(),
+}
+
+
+class Fleet:
+    def __init__(self, folder, webhook_url):
+        options = ["--include", ROOT / "deploy" / "valkey.conf", "--requirepass", PASSWORD]
+        self.valkey = Valkey(folder / "valkey", *options, cli_options=["-a", PASSWORD])
+        self.addresses = [f"127.0.0.1:{free_port()}" for _ in range(2)]
+        self.processes = []  # all that have run
+        self.slowest_refusal = 0.0  # seconds, while the store was known to be away
+        self._replicas = {}
+        self._folder = folder
+        self._flags = ["--store", self.valkey.url, "--store-timeout", "2s"]
+        self._flags += ["--webhook-url", webhook_url, "--webhook-timeout", "2s"]
+
+    async def __aenter__(self):
+        with ExitStack() as self._running:
+            self._running.enter_context(self.valkey)
+            for address in self.addresses:
+                await self._start(address)
+            self._running = self._running.pop_all()
+        return self
+
+    async def __aexit__(self, *_):
+        self._running.close()
+
+    async def kill_a_replica(self, while_dead):
+        self._replicas[self.addresses[0]].kill()
+        await while_dead()
+        await self._start(self.addresses[0])
+
+    async def restart_each_replica(self):
+        for address in self.addresses:
+            await asyncio.to_thread(self._replicas[address].stop)
+            await self._start(address)
+
+    async def crash_valkey(self):
+        self.valkey.stop()
+        await self._check_refusals()
+        await asyncio.to_thread(self.valkey.start)
+        await self._until_ready(True)
+
+    async def pause_valkey(self, seconds):
+        """For at least as long as the replicas take to notice."""
+        self.valkey.pause()
+        await asyncio.gather(asyncio.sleep(seconds), self._check_refusals())
+        self.valkey.resume()
+        await self._until_ready(True)
+
+    async def cut_pubsub(self):
+        await until(lambda: self.valkey.ask("CLIENT", "KILL", "TYPE", "pubsub") != "0")
+
+    async def _start(self, address):
+        replica = ServerProcess(self._folder, "--listen", address, *self._flags, env=SECRETS)
+        self._running.callback(replica.kill)
+        self.processes.append(replica)
+        self._replicas[address] = replica
+        await asyncio.to_thread(replica.wait_until_serving)
+
+    async def _until_ready(self, expected):
+        for address in self.addresses:
+            async with grpc.aio.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as line:
+
+                async def says_so(line=line):
+                    question = health_pb2.HealthCheckRequest(service="liarsdice.v1.GameService")
+                    check = health_pb2_grpc.HealthStub(line).Check
+                    answer = await check(question, wait_for_ready=True)
+                    return (answer.status == answer.SERVING) == expected
+
+                await until(says_so)
+
+    async def _check_refusals(self):
+        await self._until_ready(False)
+        for address in self.addresses:
+            once = Retry(attempts=1, timeout=PATIENCE)
+            async with Client(address, credential=API_KEY, retry=once) as client:
+                began = time.monotonic()
+                with pytest.raises(LiarsDiceError) as refusal:
+                    await client.game("0" * 24).get()
+                self.slowest_refusal = max(self.slowest_refusal, time.monotonic() - began)
+            assert refusal.value.reason == pb.ERROR_REASON_STORE_UNAVAILABLE

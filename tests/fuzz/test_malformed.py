@@ -1,0 +1,137 @@
+"""Whatever is sent, the answer is a success or a refusal with a reason, and never a fault."""
+
+import random
+
+import grpc
+import pytest
+from google.protobuf.descriptor import FieldDescriptor as Field
+
+from liarsdice import v1 as pb
+from liarsdice.v1 import service_pb2
+from liarsdice_server.refusal import Reason
+from liarsdice_server.runtime import feeds
+from liarsdice_server.transport.grpc.status import STATUS
+from tests.support.games import KEY, PERUDO, count, create, new_id, people
+from tests.support.server import bearer
+from tests.support.transports import Refused, as_refused, call, refused
+
+METHODS = list(service_pb2.DESCRIPTOR.services_by_name["GameService"].methods)
+TRIES = 120
+NUMBERS = [0, 1, 2, 3, 6, 7, 21, -1, 255, 2**31 - 1, -(2**31)]
+TEXTS = ["", " ", "\x00", "\u202e<b>{0}%s", "\r\nx: y", "1.00000000", "f" * 24, "\U0001f3b2" * 9000]
+
+
+def good_request(name, game):
+    """One that is right in every field, to be spoilt in a few."""
+    known = {
+        "game_id": game.id,
+        "as_player_id": "p2",
+        "request_id": new_id(),
+        "turn_number": 2,
+        "bid": count(3, 3),
+        "bids": [count(3, 3)],
+        "seats": people(2),
+        "seat": 2,
+        "invite_code": game.invite_code,
+    }
+    request_type = getattr(pb, f"{name}Request")
+    if name == "Multiplex":
+        kinds = {"watch": "WatchGame", "submit_bid": "SubmitBid", "call_liar": "CallLiar"}
+        return request_type(commands=[{k: good_request(m, game)} for k, m in kinds.items()])
+    fields = request_type.DESCRIPTOR.fields_by_name
+    return request_type(**{field: value for field, value in known.items() if field in fields})
+
+
+def spoil(message, chance):
+    field = chance.choice(message.DESCRIPTOR.fields)
+    held = getattr(message, field.name)
+    if field.message_type and field.message_type.GetOptions().map_entry:
+        held[chance.choice(TEXTS)] = chance.choice(TEXTS)
+    elif field.message_type and field.is_repeated:
+        spoil(chance.choice(held) if held and chance.random() < 0.7 else held.add(), chance)
+    elif field.message_type:
+        spoil(held, chance)
+    elif field.is_repeated:
+        held.extend(chance.choices(NUMBERS, k=chance.choice([1, 2, 5000])))
+    else:
+        values = {
+            Field.TYPE_STRING: TEXTS,
+            Field.TYPE_BOOL: [True, False],
+            Field.TYPE_INT64: [*NUMBERS, 2**63 - 1, -(2**63)],
+        }
+        setattr(message, field.name, chance.choice(values.get(field.type, NUMBERS)))
+
+
+def mangle(raw, chance):
+    at = chance.randrange(len(raw) + 1)
+    noise = chance.randbytes(chance.randint(1, 6))
+    return chance.choice([raw[:at], raw[:at] + noise + raw[at + 1 :], raw + noise, raw * 2, noise])
+
+
+async def send(rig, method, raw, credential):
+    """Whether all of it was accepted."""
+    path, metadata = f"/liarsdice.v1.GameService/{method.name}", bearer(credential)
+    if not method.server_streaming:
+        await rig.channel.unary_unary(path)(raw, metadata=metadata)
+    elif not method.client_streaming:
+        stream = rig.channel.unary_stream(path)(raw, metadata=metadata)
+        await stream.read()
+        stream.cancel()
+    else:
+        stream = rig.channel.stream_stream(path)(iter([raw]), metadata=metadata)
+        if (reply := await stream.read()) is not grpc.aio.EOF:
+            reasons = {u.error.reason for u in pb.MultiplexResponse.FromString(reply).updates}
+            assert "INTERNAL" not in reasons
+        stream.cancel()
+
+
+async def game_in_play(rig, lobby):
+    seats = [pb.Player(player_id=f"p{seat}") for seat in (1, 2, 3)]
+    game = await create(rig, seats, rules=PERUDO, open_seats=int(lobby), credential=KEY)
+    if not lobby:
+        await game.bid(1, 2, 3)
+    return game, await call(rig, pb.GetGameRequest(game_id=game.id), KEY)
+
+
+@pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
+async def test_no_request_is_a_fault_and_a_refused_one_changes_nothing(start_rig, method):
+    rig = await start_rig(api_keys=(KEY,), allow_guests=True)
+    chance = random.Random(method.name)
+    lobby = method.name in ("JoinGame", "StartGame")
+    game, before = await game_in_play(rig, lobby)
+    refusals = 0
+    for _ in range(TRIES):
+        request = good_request(method.name, game)
+        for _ in range(chance.randint(0, 3)):
+            spoil(request, chance)
+        raw = request.SerializeToString()
+        raw = mangle(raw, chance) if chance.random() < 0.3 else raw
+        credential = chance.choice([KEY] * 6 + [None, game.tokens[2], "ldt_", "a.b.c"])
+        accepted = True
+        try:
+            with as_refused():
+                await send(rig, method, raw, credential)
+        except Refused as refusal:
+            assert refusal.reason not in (None, "INTERNAL"), request
+            assert refusal.code == STATUS[Reason(refusal.reason)]
+            assert len(refusal.message) < 300
+            accepted, refusals = False, refusals + 1
+        if await call(rig, pb.GetGameRequest(game_id=game.id), KEY) != before or (
+            accepted and method.name in ("Multiplex", "RotateSeatToken")
+        ):
+            assert accepted
+            game, before = await game_in_play(rig, lobby)
+    assert refusals
+
+
+async def test_a_fault_gives_an_id_and_never_its_text(rig, monkeypatch, capsys):
+    def broken(*_):
+        raise ValueError("the cup holds 1 2 3")
+
+    game = await create(rig)
+    monkeypatch.setattr(feeds, "your_part", broken)
+    with refused("INTERNAL") as caught:
+        await game.view()
+    assert "cup" not in caught.value.message
+    logged = capsys.readouterr()
+    assert caught.value.message.split()[-1] in logged.out + logged.err

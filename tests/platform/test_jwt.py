@@ -1,0 +1,152 @@
+import hmac
+import json
+
+import jwt
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from jwt.utils import base64url_encode
+
+from liarsdice import v1 as pb
+from liarsdice_server.auth import jwt as logins
+from liarsdice_server.auth.jwt import Logins
+from liarsdice_server.config.settings import Issuer
+from liarsdice_server.tables.permissions import Login, Unknown
+from tests.platform.calls import JWT_SECRET, listing, login, outcome
+from tests.support.clock import ManualClock
+from tests.support.server import bearer
+
+SHARED = Issuer(secret=JWT_SECRET.encode())
+STRICT = Issuer(secret=JWT_SECRET.encode(), name="us", audience="dice")
+NOW = 2_000_000_000
+
+
+def checker(issuer=SHARED):
+    clock = ManualClock()
+    clock.set(NOW * 1000)
+    return Logins(issuer, clock)
+
+
+def dated(*args, **claims):
+    return login(*args, **{"exp": NOW + 60} | claims)
+
+
+def signed(payload):
+    """For claims that PyJWT would not encode."""
+    return jwt.api_jws.encode(payload.encode(), JWT_SECRET)
+
+
+@pytest.mark.parametrize(
+    ("issuer", "claims"),
+    [
+        (SHARED, {}),
+        (SHARED, {"aud": "anybody", "iss": "whoever", "jti": 7}),
+        (SHARED, {"nbf": NOW + 30, "iat": NOW + 30}),
+        (SHARED, {"sub": "é" * 128}),
+        (STRICT, {"iss": "us", "aud": "dice"}),
+        (STRICT, {"iss": "us", "aud": ["chess", "dice"]}),
+    ],
+)
+async def test_a_good_jwt_is_its_subject_until_it_expires(issuer, claims):
+    found = await checker(issuer).check(dated(**claims))
+    assert found == Login(claims.get("sub", "ann"), (NOW + 60) * 1000)
+
+
+BAD = {
+    "no exp": dated(exp=None),
+    "no sub": dated(None),
+    "expired": dated(exp=NOW),
+    "not valid yet": dated(nbf=NOW + 31),
+    "sub of 1 to 128": dated("a" * 129),
+    "sub of 1": dated(""),
+    "needs a sub of": signed(f'{{"sub": "\\ud800", "exp": {NOW + 60}}}'),
+    "sub that is text": dated(17),
+    "exp in seconds since": dated(exp=NOW * 1000),
+    "exp in seconds": dated(exp=str(NOW + 60)),
+    "needs an exp": signed('{"sub": "ann", "exp": NaN}'),
+    "wrong signature": dated(key=JWT_SECRET[::-1]),
+    "signed with HS256": dated(key=None, algorithm="none"),
+    "must be signed with": dated(algorithm="HS512"),
+    "malformed": signed("[]"),
+    "is malformed": "abc.def.ghi",
+}
+
+
+@pytest.mark.parametrize("cause", BAD)
+async def test_a_bad_jwt_is_told_why(cause):
+    assert cause in (await checker().check(BAD[cause])).problem
+
+
+@pytest.mark.parametrize(
+    ("claims", "cause"),
+    [
+        ({"aud": "dice"}, "no iss"),
+        ({"iss": "us"}, "no aud"),
+        ({"iss": "u", "aud": "dice"}, "another issuer"),
+        ({"iss": "us", "aud": "dic"}, "another audience"),
+    ],
+)
+async def test_the_issuer_and_audience_are_checked_when_set(claims, cause):
+    assert cause in (await checker(STRICT).check(dated(**claims))).problem
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(["", "HS256", "us"]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.just("a"), inner),
+    max_leaves=3,
+)
+
+
+@settings(max_examples=150)
+@given(
+    st.dictionaries(st.sampled_from(["alg", "kid", "crit", "b64", "typ"]), JSON, max_size=2),
+    st.dictionaries(st.sampled_from(["sub", "exp", "nbf", "iat", "aud", "iss"]), JSON, max_size=2),
+)
+async def test_odd_headers_and_claims_under_a_good_signature_are_no_fault(header, claims):
+    good = {"sub": "ann", "exp": NOW + 60, "iss": "us", "aud": "dice"}
+    parts = [json.dumps(part).encode() for part in ({"alg": "HS256"} | header, good | claims)]
+    text = b".".join(map(base64url_encode, parts))
+    signature = base64url_encode(hmac.digest(JWT_SECRET.encode(), text, "sha256"))
+    found = await checker(STRICT).check(f"{text.decode()}.{signature.decode()}")
+    assert isinstance(found, Unknown) or (found.player_id and found.expires_at > NOW * 1000)
+
+
+async def test_a_signature_is_checked_once_and_the_memory_of_it_is_bounded(monkeypatch):
+    checked, decode = [], jwt.decode
+    monkeypatch.setattr(logins, "REMEMBERED", 2)
+    monkeypatch.setattr(jwt, "decode", lambda *a, **k: checked.append(a[0]) or decode(*a, **k))
+    check, (ann, bob, cy) = checker().check, map(dated, ("ann", "bob", "cy"))
+    for token in ann, ann, bob, ann, cy, ann, bob:
+        assert isinstance(await check(token), Login)
+    assert checked == [ann, bob, cy, bob]
+
+
+async def test_expiry_ends_open_streams_and_a_new_jwt_goes_on(start_rig):
+    rig = await start_rig(issuer=SHARED)
+    brief = login(exp=rig.clock.now() // 1000 + 10)
+    lobby = pb.CreateGameRequest(seats=[pb.Player()], open_seats=1)
+    created = await rig.stub.CreateGame(lobby, metadata=bearer(brief))
+    watching = pb.WatchGameRequest(game_id=created.view.game_id)
+    watch = rig.stub.WatchGame(watching, metadata=bearer(brief))
+    stream = rig.stub.Multiplex(metadata=bearer(brief))
+
+    async def ask(**fields):
+        await stream.write(pb.MultiplexRequest(commands=[pb.Command(watch=watching, **fields)]))
+        return (await stream.read()).updates[0]
+
+    assert (await watch.read()).view.you.seat == (await ask(id=1)).watch.view.you.seat == 1
+    await rig.advance(9.999)
+    assert await listing(rig, brief) == "OK"
+    await rig.advance(0.001)
+    assert await outcome(watch.read()) == "BAD_CREDENTIAL"
+    assert (await stream.read()).updates[0].error.reason == "BAD_CREDENTIAL"
+    assert (await ask(id=2)).error.reason == await listing(rig, brief) == "BAD_CREDENTIAL"
+    assert (await ask(id=3, token=login())).watch.view.you.seat == 1
+    stream.cancel()
+
+
+async def test_an_expired_jwt_cannot_tell_live_codes_from_dead_ones(start_rig):
+    rig = await start_rig(issuer=SHARED)
+    joining = pb.JoinGameRequest(invite_code="22222222")
+    made = rig.stub.JoinGame(joining, metadata=bearer(login(exp=1)))
+    assert await outcome(made) == "BAD_CREDENTIAL"

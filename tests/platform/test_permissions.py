@@ -1,0 +1,231 @@
+"""Every call, and every Multiplex command, against every kind of credential."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from liarsdice import count_bid
+from liarsdice import v1 as pb
+from liarsdice_server.config.settings import Issuer
+from tests.platform.calls import JWT_SECRET, KEY, login, outcome
+from tests.support.server import bearer
+
+# Ann hosts the game and has the turn. Bob sits in it too, and Dee does not.
+TABLE = """
+                stage    guest token bob spectator elsewhere jwt bob_jwt dee_jwt key as_ann as_dee
+CreateGame      lobby    ok    no    no   no       no        ok  ok      ok      ok  ok     ok
+JoinGame        lobby    ok    ok    ok   no       bad       ok  ok      ok      ok  ok     ok
+QuickMatch      lobby    ok    no    no   no       no        ok  ok      ok      ok  ok     ok
+GetGame         playing  bad   ok    ok   ok       bad       ok  ok      no      ok  ok     no
+WatchGame       playing  bad   ok    ok   ok       bad       ok  ok      no      ok  ok     no
+ListEvents      playing  bad   ok    ok   ok       bad       ok  ok      no      ok  ok     no
+GetOdds         playing  bad   ok    ok   ok       bad       ok  ok      no      ok  ok     no
+SubmitBid       playing  bad   ok    turn no       bad       ok  turn    no      no  ok     no
+CallLiar        playing  bad   ok    turn no       bad       ok  turn    no      no  ok     no
+CallSpotOn      playing  bad   ok    turn no       bad       ok  turn    no      no  ok     no
+LeaveGame       playing  bad   ok    ok   no       bad       ok  ok      no      no  ok     no
+ReclaimSeat     playing  bad   ok    ok   no       bad       ok  ok      no      no  ok     no
+StartGame       lobby    bad   ok    no   no       bad       ok  no      no      ok  ok     no
+RemovePlayer    lobby    bad   ok    no   no       bad       ok  no      no      ok  ok     no
+RemovePlayer    playing  bad   no    no   no       bad       no  no      no      ok  ok     no
+Rematch         ended    bad   ok    ok   no       bad       ok  ok      no      no  ok     no
+ListGames       playing  bad   no    no   no       no        ok  ok      ok      ok  ok     ok
+RotateSeatToken playing  bad   no    no   no       bad       no  no      no      ok  ok     no
+AbortGame       playing  bad   no    no   no       bad       no  no      no      ok  ok     no
+"""
+WORDS = {"ok": "OK", "no": "NOT_ALLOWED", "bad": "BAD_CREDENTIAL", "turn": "NOT_YOUR_TURN"}
+(_, *COLUMNS), *LINES = (line.split() for line in TABLE.strip().splitlines())
+NEVER_GOOD = ("wrong_key", "forged_token", "forged_jwt", "expired_jwt")
+ROWS = {
+    (rpc, stage): dict(zip(COLUMNS, map(WORDS.get, words), strict=True))
+    | dict.fromkeys(NEVER_GOOD, "BAD_CREDENTIAL")
+    for rpc, stage, *words in LINES
+}
+# A token is checked against its game, and these calls name none: any token is turned away.
+for _rpc in ("CreateGame", "lobby"), ("QuickMatch", "lobby"), ("ListGames", "playing"):
+    ROWS[_rpc]["forged_token"] = "NOT_ALLOWED"
+COMMANDS = {
+    "watch": "WatchGame",
+    "submit_bid": "SubmitBid",
+    "call_liar": "CallLiar",
+    "call_spot_on": "CallSpotOn",
+}
+LOGINS = {name: login(name) for name in ("ann", "bob", "cy", "dee")}
+
+
+@pytest.fixture
+def closed(start_rig):
+    issuer = Issuer(secret=JWT_SECRET.encode())
+    return lambda **more: start_rig(
+        api_keys=("an-older-key-0123456", KEY), issuer=issuer, **{"allow_guests": True} | more
+    )
+
+
+async def lay_table(rig, stage):
+    stub, (ann, bob, cy, _) = rig.stub, map(bearer, LOGINS.values())
+    rules = pb.Rules(variant=pb.VARIANT_PERUDO)
+    wish = pb.CreateGameRequest(rules=rules, seats=[pb.Player()], open_seats=3, first_seat=3)
+    created = await stub.CreateGame(wish, metadata=ann)
+    game_id, joining = created.view.game_id, pb.JoinGameRequest(invite_code=created.invite_code)
+    bobs = await stub.JoinGame(joining, metadata=bob)
+    await stub.JoinGame(joining, metadata=cy)
+    if stage == "playing":
+        await stub.StartGame(pb.StartGameRequest(game_id=game_id), metadata=ann)
+        opening = pb.SubmitBidRequest(game_id=game_id, turn_number=1, bid=count_bid(2, 3))
+        await stub.SubmitBid(opening, metadata=cy)
+    if stage == "ended":
+        await stub.AbortGame(pb.AbortGameRequest(game_id=game_id), metadata=bearer(KEY))
+    return SimpleNamespace(game_id=game_id, created=created, bobs_token=bobs.token)
+
+
+def credentials(table, other):
+    """Each column's credential, and its as_player_id."""
+    token = table.created.seat_tokens[0].token
+    plain = {
+        "guest": None,
+        "token": token,
+        "bob": table.bobs_token,
+        "spectator": table.created.spectator_token,
+        "elsewhere": other.created.seat_tokens[0].token,
+        "jwt": LOGINS["ann"],
+        "bob_jwt": LOGINS["bob"],
+        "dee_jwt": LOGINS["dee"],
+        "key": KEY,
+        "wrong_key": KEY[:-1],
+        "forged_token": token[:-32] + "0" * 32,
+        "forged_jwt": login("ann", JWT_SECRET[::-1]),
+        "expired_jwt": login("ann", exp=1_000_000),
+    }
+    named = {"as_ann": (KEY, "ann"), "as_dee": (KEY, "dee")}
+    return {column: (credential, "") for column, credential in plain.items()} | named
+
+
+def request_for(rpc, table, as_player_id):
+    kind = getattr(pb, f"{rpc}Request")
+    offered = {
+        "game_id": table.game_id,
+        "as_player_id": as_player_id,
+        "invite_code": table.created.invite_code,
+        "turn_number": 2,
+        "bid": count_bid(3, 3),
+        "seat": 3,
+        "open_seats": 2,
+    }
+    return kind(**{k: v for k, v in offered.items() if k in kind.DESCRIPTOR.fields_by_name})
+
+
+async def call(rig, rpc, request, credential):
+    made = getattr(rig.stub, rpc)(request, metadata=bearer(credential))
+    try:
+        return await outcome(made.read() if rpc == "WatchGame" else made)
+    finally:
+        made.cancel()
+
+
+async def command(rig, kind, request, *, streams, own):
+    batch = pb.MultiplexRequest(commands=[pb.Command(token=own, **{kind: request})])
+    stream = rig.stub.Multiplex(iter([batch]), metadata=bearer(streams))
+    try:
+        return (await stream.read()).updates[0].error.reason or "OK"
+    finally:
+        stream.cancel()
+
+
+async def try_each(rig, rpc, stage, attempt, columns):
+    other, table, found = await lay_table(rig, "lobby"), await lay_table(rig, stage), {}
+    for column in columns:
+        credential, as_player_id = credentials(table, other)[column]
+        before = await rig.store.load(table.game_id)
+        found[column] = await attempt(request_for(rpc, table, as_player_id), credential)
+        if await rig.store.load(table.game_id) is not before:
+            assert found[column] == "OK", f"{column} was refused, yet changed the game"
+            table = await lay_table(rig, stage)
+    return found
+
+
+def test_every_rpc_and_command_has_a_row():
+    rpcs = pb.CreateGameRequest.DESCRIPTOR.file.services_by_name["GameService"].methods_by_name
+    assert {rpc for rpc, _ in ROWS} | {"Multiplex"} == set(rpcs)
+    kinds = {field.name for field in pb.Command.DESCRIPTOR.oneofs_by_name["kind"].fields}
+    assert {*COMMANDS, "unwatch"} == kinds  # an unwatch reaches only its own stream's watches
+
+
+@pytest.mark.parametrize(("rpc", "stage"), ROWS)
+async def test_a_call(closed, rpc, stage):
+    rig, row = await closed(), ROWS[rpc, stage]
+    assert await try_each(rig, rpc, stage, lambda *sent: call(rig, rpc, *sent), row) == row
+
+
+@pytest.mark.parametrize("carrier", ["stream", "command"])
+@pytest.mark.parametrize("kind", COMMANDS)
+async def test_a_multiplex_command(closed, kind, carrier):
+    rig, row = await closed(), ROWS[COMMANDS[kind], "playing"]
+
+    def attempt(request, credential):
+        if carrier == "stream" or credential is None:
+            return command(rig, kind, request, streams=credential, own="")
+        # The stream's key must not make up for what the command's credential lacks.
+        return command(rig, kind, request, streams=KEY, own=credential)
+
+    assert await try_each(rig, COMMANDS[kind], "playing", attempt, row) == row
+
+
+async def test_without_allow_guests_a_guest_may_do_nothing(closed):
+    rig = await closed(allow_guests=False)
+    table = await lay_table(rig, "lobby")
+    found = {await call(rig, rpc, request_for(rpc, table, ""), None) for rpc, _ in ROWS}
+    assert found == {"BAD_CREDENTIAL"}
+
+
+async def test_only_a_key_may_name_another_player(closed):
+    rig = await closed()
+    table = await lay_table(rig, "playing")
+    named = pb.CreateGameRequest(seats=[pb.Player(player_id="bob")], open_seats=1)
+    for credential in None, LOGINS["ann"]:
+        assert await call(rig, "CreateGame", named, credential) == "NOT_ALLOWED"
+    for rpc, _ in ROWS:
+        request = request_for(rpc, table, "bob")
+        if rpc != "CreateGame":
+            for credential in table.created.seat_tokens[0].token, LOGINS["ann"]:
+                assert await call(rig, rpc, request, credential) == "NOT_ALLOWED", rpc
+
+
+async def test_each_credential_sees_its_own_cup_or_none(closed):
+    rig = await closed()
+    table = await lay_table(rig, "playing")
+    seen = {}
+    for column, (credential, as_player_id) in credentials(table, table).items():
+        if ROWS["GetGame", "playing"][column] == "OK":
+            request = request_for("GetGame", table, as_player_id)
+            you = (await rig.stub.GetGame(request, metadata=bearer(credential))).view.you
+            seen.setdefault((you.seat, len(you.dice)), set()).add(column)
+    assert seen == {
+        (1, 5): {"token", "jwt", "as_ann"},
+        (2, 5): {"bob", "bob_jwt"},
+        (0, 0): {"spectator", "key"},
+    }
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        (f"bearer   {KEY}", "OK"),
+        ("BEARER an-older-key-0123456", "OK"),
+        (KEY, "BAD_CREDENTIAL"),
+        (f"Basic {KEY}", "BAD_CREDENTIAL"),
+        (f"Bearer {KEY.upper()}", "BAD_CREDENTIAL"),
+        ("Bearer", "BAD_CREDENTIAL"),
+    ],
+)
+async def test_the_header_as_people_write_it(closed, header, expected):
+    rig = await closed()
+    made = rig.stub.CreateGame(
+        pb.CreateGameRequest(open_seats=2), metadata=[("authorization", header)]
+    )
+    assert await outcome(made) == expected
+
+
+async def test_logins_alone_close_a_server(start_rig):
+    rig = await start_rig(issuer=Issuer(secret=JWT_SECRET.encode()))
+    lobby = pb.CreateGameRequest(open_seats=2)
+    assert await call(rig, "CreateGame", lobby, None) == "BAD_CREDENTIAL"

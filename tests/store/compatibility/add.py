@@ -1,0 +1,174 @@
+"""Stores sample games as this version writes them: `python -m tests.store.compatibility.add`.
+
+It writes only the files that the current format lacks. A committed one must never change, since it
+stands for the games in an operator's Valkey.
+"""
+
+import asyncio
+import json
+import tempfile
+import uuid
+from functools import partial
+from pathlib import Path
+
+from google.protobuf.json_format import MessageToDict
+
+from liarsdice import v1 as pb
+from liarsdice_server.runtime.webhooks import Receiver
+from liarsdice_server.store.codec import FORMAT
+from liarsdice_server.store.location import make_store
+from tests.store.compatibility.play import KEY, client_of, is_over, play_until
+from tests.store.compatibility.raw import dump
+from tests.support.server import running_rig, until
+from tests.support.valkey import Valkey
+from tests.support.web_server import Site
+
+FOLDER = Path(__file__).with_name(f"format-{FORMAT}")
+PEOPLE = [pb.Player(player_id="zoë", display_name="Zoë 🎲"), pb.Player(player_id="li")]
+BOT = pb.Player(display_name="Bot", bot_level=pb.BOT_LEVEL_EASY)
+VARIANTS = {
+    "classic": {"starting_dice": 2},
+    "perudo": {"starting_dice": 2},
+    "build_up": {"starting_dice": 4},
+    "call_my_bluff": {"starting_dice": 3},
+    "common_hand": {"lives": 2},
+}
+
+
+class Scene:
+    """One game, and what its players hold."""
+
+    def __init__(self, rig, client, site):
+        self.rig, self.client, self.site = rig, client, site
+        self.tokens = {}
+        self.notes = {}
+
+    async def call(self, method, request):
+        """The test sends these again, and must get the same answers."""
+        request.request_id = str(uuid.uuid4())
+        reply = await getattr(self.rig.stub, method)(
+            request, metadata=[("authorization", f"Bearer {KEY}")]
+        )
+        answer = {k: v for k, v in MessageToDict(reply).items() if k != "view"}
+        call = {"method": method, "request": MessageToDict(request), "answer": answer}
+        self.notes.setdefault("calls", []).append(call)
+        self.game = self.client.game(reply.view.game_id)
+        return reply
+
+    async def create(self, variant="classic", *, rules=None, **settings):
+        rules = pb.Rules(variant=f"VARIANT_{variant.upper()}", **VARIANTS[variant] | (rules or {}))
+        request = pb.CreateGameRequest(
+            seats=[*PEOPLE, BOT], rules=rules, labels={"room": "7"}, **settings
+        )
+        created = await self.call("CreateGame", request)
+        self.tokens = {0: created.spectator_token} | {s.seat: s.token for s in created.seat_tokens}
+        self.notes["invite_code"] = created.invite_code
+
+    async def play_until(self, condition):
+        seats = {seat: self.client.game(self.game.game_id, self.tokens[seat]) for seat in (1, 2)}
+        return await play_until(self.rig, self.game, seats, condition)
+
+
+async def lobby(scene, variant):
+    await scene.create(variant, open_seats=2)
+    request = pb.JoinGameRequest(invite_code=scene.notes["invite_code"], as_player_id="sam")
+    scene.tokens[4] = (await scene.call("JoinGame", request)).token
+
+
+async def playing(scene, variant):
+    await scene.create(variant, seed=variant, timing=pb.Timing(turn_limit={"seconds": 600}))
+    view = await scene.play_until(lambda view: view.round.number > 1 and view.round.bids)
+    if view.turn.seat != 3:
+        move = {"game_id": view.game_id, "turn_number": view.turn.number}
+        player = view.seats[view.turn.seat - 1].player_id
+        await scene.call("CallLiar", pb.CallLiarRequest(**move, as_player_id=player))
+    await scene.play_until(lambda view: view.round.bids)
+
+
+async def finished(scene, variant):
+    await scene.create(variant, seed=variant)
+    await scene.play_until(is_over)
+
+
+async def aborted(scene, variant):
+    await scene.create(variant, seed=variant)
+    await scene.play_until(lambda view: view.round.bids)
+    await scene.call("AbortGame", pb.AbortGameRequest(game_id=scene.game.game_id, reason="rain"))
+
+
+async def in_round(scene, kind, rules):
+    await scene.create("perudo", rules=rules, seed="rounds")
+    await scene.play_until(lambda view: view.round.kind == kind and view.round.bids)
+
+
+async def away_and_rotated(scene):
+    await scene.create(
+        rules={"starting_dice": 5}, seed="away", timing={"turn_limit": {"seconds": 5}}
+    )
+    while not any(seat.away for seat in (await scene.game.get()).seats):
+        await scene.rig.advance(1)
+    scene.notes["calls"].clear()  # its answer has the token that is about to end
+    scene.tokens[2] = await scene.game.rotate_seat_token(2)
+
+
+async def quick_match(scene):
+    request = pb.QuickMatchRequest(pool="evening", seat_count=3, as_player_id="zoë")
+    scene.tokens[1] = (await scene.call("QuickMatch", request)).token
+
+
+async def rematch(scene):
+    await aborted(scene, "classic")
+    game = await scene.client.game(scene.game.game_id, as_player_id="zoë").rematch()
+    scene.game, scene.tokens = scene.client.game(game.game_id), {1: game.credential}
+
+
+async def unposted(scene):
+    scene.site.status = 503
+    await finished(scene, "classic")
+
+
+SCENES = {
+    f"{stage.__name__}-{variant}": partial(stage, variant=variant)
+    for stage in (lobby, playing, finished, aborted)
+    for variant in VARIANTS
+} | {
+    "playing-palifico": partial(in_round, kind=pb.ROUND_KIND_PALIFICO, rules={}),
+    "playing-sum": partial(in_round, kind=pb.ROUND_KIND_SUM, rules={"sum_endgame": True}),
+    "playing-away": away_and_rotated,
+    "lobby-quick_match": quick_match,
+    "lobby-rematch": rematch,
+    "finished-unposted": unposted,
+}
+
+
+async def stored(location, stage):
+    async with Site() as site:
+        receiver = Receiver(site.url, b"secret") if stage is unposted else None
+        settings = {"store": make_store(location), "api_keys": (KEY,), "receiver": receiver}
+        async with running_rig(**settings) as rig, client_of(rig) as client:
+            scene = Scene(rig, client, site)
+            await stage(scene)
+            await until(lambda: site.visits or not receiver)
+            game_id = scene.game.game_id
+            holders = [
+                {"token": token, "view": MessageToDict(await client.game(game_id, token).get())}
+                for token in scene.tokens.values()
+            ]
+    about = {"game_id": game_id, "stored_at": rig.clock.now(), "unposted": bool(receiver)}
+    return about | scene.notes | {"holders": holders, "keys": await dump(location)}
+
+
+async def add_missing(valkey):
+    FOLDER.mkdir(exist_ok=True)
+    for name, stage in SCENES.items():
+        path = FOLDER / f"{name}.json"
+        if not path.exists():
+            game = await stored(valkey.location(), stage)
+            lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in game.items()]
+            path.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+            print(f"added {path.name}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, Valkey(Path(folder)) as server:
+        asyncio.run(add_missing(server))

@@ -1,0 +1,124 @@
+"""Games that released versions stored. Every later version must open them whole, and play on."""
+
+import json
+from base64 import b64decode
+from pathlib import Path
+
+import msgspec
+import pytest
+from google.protobuf.json_format import MessageToDict, ParseDict
+
+from liarsdice import v1 as pb
+from liarsdice_server.audit import Record, verify
+from liarsdice_server.runtime.webhooks import Receiver
+from liarsdice_server.store import codec as record
+from liarsdice_server.store.location import make_store
+from tests.faults.results import results_at
+from tests.store.compatibility.add import FOLDER, SCENES
+from tests.store.compatibility.play import KEY, client_of, is_over, play_until
+from tests.store.compatibility.raw import restore
+from tests.support.clock import ManualClock
+from tests.support.server import PATIENCE, bearer, running_rig, until
+from tests.support.web_server import Site
+
+FILES = sorted(Path(__file__).parent.glob("format-*/*.json"))
+
+
+def assert_holds(now, then, path=""):
+    """A later version may add fields, and nothing else."""
+    if isinstance(then, dict):
+        for name, value in then.items():
+            assert name in now, f"{path}.{name} is gone"
+            assert_holds(now[name], value, f"{path}.{name}")
+    elif isinstance(then, list):
+        for number, (item, value) in enumerate(zip(now, then, strict=True)):
+            assert_holds(item, value, f"{path}[{number}]")
+    else:
+        assert now == then, path
+
+
+def stored_under(kept, part):
+    return [held for name, held in kept["keys"].items() if f"}}:{part}" in name]
+
+
+def test_the_current_format_has_every_sample():
+    assert {path.stem for path in FOLDER.glob("*.json")} >= set(SCENES), (
+        "run tests.store.compatibility.add"
+    )
+
+
+def test_a_change_to_the_record_needs_a_new_format():
+    """An older replica would drop a field that it does not know, so it must refuse the record."""
+    for path in FOLDER.glob("*.json"):
+        for game in stored_under(json.loads(path.read_text()), "game:"):
+            stored = b64decode(game["hash"]["record"])
+            again = record.encode(record.decode(stored))
+            assert msgspec.msgpack.decode(again[1:]) == msgspec.msgpack.decode(stored[1:])
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}-{path.stem}")
+async def test_a_kept_game_opens_whole_and_plays_on(valkey_server, valkey, path):
+    kept = json.loads(path.read_text())
+    await restore(valkey, kept["keys"])
+    clock = ManualClock()
+    clock.set(kept["stored_at"])
+    async with Site() as site:
+        receiver = Receiver(site.url, b"secret", PATIENCE * 1000) if kept["unposted"] else None
+        settings = {"store": make_store(valkey), "api_keys": (KEY,), "receiver": receiver}
+        async with running_rig(clock=clock, **settings) as rig, client_of(rig) as client:
+            game = client.game(kept["game_id"])
+            seats = await opens_whole(rig, client, kept)
+            if (await game.get()).state == pb.GAME_STATE_LOBBY:
+                seats |= await fill_lobby(client, game, kept)
+            # As a running replica would have, before the sweep comes round.
+            rig.server.host.keeper.scheduler.no_later_than(game.game_id, clock.now())
+            view = await play_until(rig, game, seats, is_over)
+            assert view.state == pb.GAME_STATE_FINISHED or path.stem.startswith("aborted")
+            verify(Record(view, await game.events()))
+
+            async def cleared():
+                await rig.jump(1 if receiver and not site.visits else 600)
+                return not valkey_server.keys(valkey.prefix)
+
+            await until(cleared)
+    assert (game.game_id in results_at(site)) == kept["unposted"]
+
+
+async def opens_whole(rig, client, kept):
+    """Gives the handles of its people, by seat."""
+    game_id, seats = kept["game_id"], {}
+    for holder in kept["holders"]:
+        handle = client.game(game_id, holder["token"])
+        view = await handle.get()
+        assert_holds(MessageToDict(view), holder["view"])
+        seats[view.you.seat] = handle
+        player = view.seats[view.you.seat - 1].player_id if view.you.seat else ""
+        for state in (pb.GAME_STATE_UNSPECIFIED, view.state):
+            listed = client.list_games(state=state, as_player_id=player)
+            assert game_id in [each.game_id async for each in listed]
+
+    (log,) = stored_under(kept, f"events:{game_id}")
+    events = [pb.Event.FromString(b64decode(event)) for event in log["list"]]
+    for call in kept["calls"]:
+        request = ParseDict(call["request"], getattr(pb, f"{call['method']}Request")())
+        reply = await getattr(rig.stub, call["method"])(request, metadata=bearer(KEY))
+        assert_holds(MessageToDict(reply), call["answer"])
+    assert await client.game(game_id).events() == events
+    return seats
+
+
+async def fill_lobby(client, game, kept):
+    """Through the door by which the next player would come."""
+    first = kept["calls"][0]
+    if first["method"] == "QuickMatch":
+        wish = ParseDict(first["request"], pb.QuickMatchRequest())
+        seat = await client.quick_match(pool=wish.pool, seat_count=wish.seat_count)
+    elif kept["calls"][-1]["method"] == "JoinGame":
+        seat = await client.join_game(kept["invite_code"])
+    else:
+        ended = kept["calls"][-1]["request"]["gameId"]
+        seat = await client.game(ended, as_player_id="li").rematch()
+    assert seat.game_id == game.game_id
+    if seat.view.state == pb.GAME_STATE_LOBBY:
+        await game.start()
+    return {seat.view.you.seat: seat}

@@ -1,0 +1,146 @@
+"""A real server on a real socket, in the test's own process, with a manual clock and loaded dice.
+
+Fixtures: `rig` is an open server on the memory store. `start_rig(**settings)` starts others, and
+takes any field of Settings, Policy or Limits; give two the same `clock` and a `store` each to make
+replicas. A test that also asks for `each_store` runs on memory and again on Valkey.
+"""
+
+import asyncio
+import dataclasses
+import random
+from contextlib import AsyncExitStack, asynccontextmanager
+from types import SimpleNamespace
+
+import grpc
+import pytest
+
+from liarsdice import v1 as pb
+from liarsdice_server.app import Server
+from liarsdice_server.config.settings import Settings
+from liarsdice_server.runtime import matchmaking as seating
+from liarsdice_server.runtime.host import Limits
+from liarsdice_server.store.location import make_store
+from liarsdice_server.tables.policy import Policy
+from tests.support.clock import ManualClock
+from tests.support.dice import LoadedDice
+
+PATIENCE = 120  # seconds, for anything that is sure to happen
+
+
+class Rig:
+    def __init__(self, server, channel, clock, dice):
+        self.server = server
+        self.address = server.address
+        self.channel = channel
+        self.stub = pb.GameServiceStub(channel)
+        self.clock = clock
+        self.dice = dice
+        self.store = server.host.keeper.store
+        self._scheduler = server.host.keeper.scheduler
+        self._duties_in_hand = 0
+        see_to = server.host.duties._see_to
+
+        async def counted(game_id):
+            self._duties_in_hand += 1
+            try:
+                await see_to(game_id)
+            finally:
+                self._duties_in_hand -= 1
+
+        server.host.duties._see_to = counted
+
+    async def settle(self):
+        """Waits until all that is due has been done, except for posts to a webhook."""
+        async with asyncio.timeout(PATIENCE):
+            while self._scheduler.has_due or self._duties_in_hand:
+                await asyncio.sleep(0.001 if self.store.shared else 0)
+
+    async def advance(self, seconds):
+        """Lets time pass, and everything happen at the moment that it is due."""
+        until = self.clock.now() + round(seconds * 1000)
+        await self.settle()
+        while self.clock.now() < until:
+            queue = self._scheduler._queue
+            self.clock.set(max(min(queue[0][0], until) if queue else until, self.clock.now()))
+            await self.settle()
+
+    async def jump(self, seconds):
+        """As if the server had been frozen for that long."""
+        self.clock.set(self.clock.now() + round(seconds * 1000))
+        await self.settle()
+
+
+def settings_from(**choices):
+    def those_of(kind):
+        names = [field.name for field in dataclasses.fields(kind)]
+        return {name: choices.pop(name) for name in names if name in choices}
+
+    # A busy test machine must not make the server shed games.
+    limits = Limits(**{"max_lag": 0} | those_of(Limits))
+    policy = Policy(**{"allow_seeds": True} | those_of(Policy))
+    return Settings(**{"listen": "127.0.0.1:0", "limits": limits, "policy": policy} | choices)
+
+
+@asynccontextmanager
+async def running_rig(*, store=None, clock=None, dice=None, **choices):
+    clock, dice = clock or ManualClock(), dice or LoadedDice()
+    server = Server(settings_from(dice=dice, **choices), store, clock)
+    await server.start()
+    try:
+        options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
+        async with grpc.aio.insecure_channel(server.address, options) as channel:
+            yield Rig(server, channel, clock, dice)
+    finally:
+        await server.stop()
+
+
+@pytest.fixture(params=["memory", "valkey"])
+def each_store(request):
+    return request.getfixturevalue("valkey") if request.param == "valkey" else None
+
+
+@pytest.fixture
+def store_location(request):
+    both = "each_store" in request.fixturenames
+    return request.getfixturevalue("each_store") if both else None
+
+
+@pytest.fixture
+def same_luck(request):
+    """The dice, bots and ids of a test's games are the same in every run of it."""
+    chance = random.Random(request.node.name)
+    seeded = SimpleNamespace(token_bytes=chance.randbytes, randbelow=chance.randrange)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(seating, "secrets", seeded)
+        yield
+
+
+@pytest.fixture
+async def start_rig(store_location, same_luck):
+    async with AsyncExitStack() as stack:
+
+        async def start(**choices):
+            choices.setdefault("store", make_store(store_location))
+            return await stack.enter_async_context(running_rig(**choices))
+
+        yield start
+
+
+@pytest.fixture
+async def rig(start_rig):
+    return await start_rig()
+
+
+def bearer(credential):
+    """Metadata for a call; None makes a guest."""
+    return () if credential is None else (("authorization", f"Bearer {credential}"),)
+
+
+async def until(condition):
+    """Polls a function, plain or async, until it gives something true."""
+    async with asyncio.timeout(PATIENCE):
+        while True:
+            result = condition()
+            if result := await result if asyncio.iscoroutine(result) else result:
+                return result
+            await asyncio.sleep(0.01)
