@@ -10,7 +10,7 @@ import signal
 from time import perf_counter, thread_time
 from unittest.mock import patch
 
-from liarsdice_server.app import Server
+from liarsdice_server.app import App
 from liarsdice_server.cli.main import main
 
 _TICK = 0.01
@@ -45,14 +45,14 @@ class Stopwatch:
         print(json.dumps({"event": "pauses"} | {k: v * 1000 for k, v in spans.items()}), flush=True)
 
 
-_start = Server.start
+_start = App.start
 
 
-async def _start_with_a_stopwatch(server: Server) -> None:
+async def _start_with_a_stopwatch(server: App) -> None:
     await _start(server)
     Stopwatch()
 
 
 if __name__ == "__main__":
-    with patch.object(Server, "start", _start_with_a_stopwatch):
+    with patch.object(App, "start", _start_with_a_stopwatch):
         main()

@@ -6,7 +6,7 @@ from time import thread_time
 from liarsdice_server.bots import Move, Raise
 from liarsdice_server.bots.plain_odds import matching
 from liarsdice_server.bots.tournament import Share, Strategy
-from liarsdice_server.rules import Count, Sight
+from liarsdice_server.rules import Count, Observation
 
 _NOT_WILD = range(2, 7)
 
@@ -19,17 +19,17 @@ class Stopwatch:
         self.seconds: list[float] = []
         self.slowest_twice = 0.0  # a busy host can stall any one timing, even of CPU time
 
-    def __call__(self, sight: Sight, rng: Random) -> Move:
-        move, seconds = self._timed(sight, rng)
+    def __call__(self, observation: Observation, rng: Random) -> Move:
+        move, seconds = self._timed(observation, rng)
         self.seconds.append(seconds)
         if seconds > self.slowest_twice:
-            _, again = self._timed(sight, Random(0))
+            _, again = self._timed(observation, Random(0))
             self.slowest_twice = max(self.slowest_twice, min(seconds, again))
         return move
 
-    def _timed(self, sight: Sight, rng: Random) -> tuple[Move, float]:
+    def _timed(self, observation: Observation, rng: Random) -> tuple[Move, float]:
         began = thread_time()
-        return self._strategy(sight, rng), thread_time() - began
+        return self._strategy(observation, rng), thread_time() - began
 
 
 class Tells:
@@ -40,17 +40,17 @@ class Tells:
         self.best = Share()  # the cup has no more of any other face
         self.empty = Share()  # the cup has no match at all
 
-    def __call__(self, sight: Sight, rng: Random) -> Move:
-        move = self._strategy(sight, rng)
+    def __call__(self, observation: Observation, rng: Random) -> Move:
+        move = self._strategy(observation, rng)
         if isinstance(move, Raise) and isinstance(move.bid, Count) and move.bid.face != 1:
-            self._note(sight, self._face_noted(move.bid.face, rng))
+            self._note(observation, self._face_noted(move.bid.face, rng))
         return move
 
     def _face_noted(self, named: int, rng: Random) -> int:
         return named
 
-    def _note(self, sight: Sight, face: int) -> None:
-        held = {other: matching(sight.cup, other, wild_ones=True) for other in _NOT_WILD}
+    def _note(self, observation: Observation, face: int) -> None:
+        held = {other: matching(observation.cup, other, wild_ones=True) for other in _NOT_WILD}
         self.best.add(held[face] == max(held.values()))
         self.empty.add(held[face] == 0)
 

@@ -5,94 +5,94 @@ from random import Random
 
 from liarsdice_server.bots import Move, Raise, chances, odds
 from liarsdice_server.bots.plain_odds import matching
-from liarsdice_server.rules import Call, Count, Sight
+from liarsdice_server.rules import Call, Count, Observation
 from liarsdice_server.rules.variants import VARIANTS
 
 
-def yardstick(sight: Sight, _: Random) -> Move:
+def yardstick(observation: Observation, _: Random) -> Move:
     """Calls a bid that is less likely than not; else the likeliest raise, the lowest on a tie."""
-    standing, raises = _standing(sight), _raises(sight)
-    if not raises or (standing and odds(sight, standing)[0] < 0.5):
+    standing, raises = _standing(observation), _raises(observation)
+    if not raises or (standing and odds(observation, standing)[0] < 0.5):
         return Call.LIAR
-    return Raise(max(raises, key=lambda bid: odds(sight, bid)[0]))
+    return Raise(max(raises, key=lambda bid: odds(observation, bid)[0]))
 
 
-def weigher(sight: Sight, _: Random) -> Move:
+def weigher(observation: Observation, _: Random) -> Move:
     """Calls only when that is likelier to be right than its best raise."""
-    return _likeliest_move(sight, lambda bid: odds(sight, bid)[0])
+    return _likeliest_move(observation, lambda bid: odds(observation, bid)[0])
 
 
-def truster(sight: Sight, _: Random) -> Move:
+def truster(observation: Observation, _: Random) -> Move:
     """A weigher that takes each face another player has named as one die in their cup."""
-    hidden = {player.seat: player.dice_count for player in sight.players}
-    del hidden[sight.seat]
+    hidden = {player.seat: player.dice_count for player in observation.players}
+    del hidden[observation.seat]
     named = {
         (placed.seat, placed.bid.face): None
-        for placed in reversed(sight.round.bids)
-        if placed.seat != sight.seat and isinstance(placed.bid, Count)
+        for placed in reversed(observation.round.bids)
+        if placed.seat != observation.seat and isinstance(placed.bid, Count)
     }
-    believed = list(sight.cup)
+    believed = list(observation.cup)
     for seat, face in named:
         if hidden[seat]:
             hidden[seat] -= 1
             believed.append(face)
-    wild_ones = sight.round.wild_ones
+    wild_ones = observation.round.wild_ones
 
     def chance(bid: Count) -> float:
         needed = bid.quantity - matching(believed, bid.face, wild_ones)
         each = chances.match_chance(bid.face, wild_ones)
         return chances.at_least(needed, sum(hidden.values()), each)
 
-    return _likeliest_move(sight, chance)
+    return _likeliest_move(observation, chance)
 
 
-def bluffer(sight: Sight, rng: Random) -> Move:
+def bluffer(observation: Observation, rng: Random) -> Move:
     """Names any face at all three times in ten, and jumps as high as its nerve allows."""
-    standing, raises = _standing(sight), _raises(sight)
-    if not raises or (standing and odds(sight, standing)[0] < 0.4):
+    standing, raises = _standing(observation), _raises(observation)
+    if not raises or (standing and odds(observation, standing)[0] < 0.4):
         return Call.LIAR
-    bid = max(raises, key=lambda bid: odds(sight, bid)[0])
+    bid = max(raises, key=lambda bid: odds(observation, bid)[0])
     if rng.random() < 0.3:
         bid = rng.choice(raises)
     nerve = rng.uniform(0.5, 0.9)
-    while sight.legal.allows(higher := Count(bid.quantity + 1, bid.face)):
-        if odds(sight, higher)[0] < nerve:
+    while observation.legal.allows(higher := Count(bid.quantity + 1, bid.face)):
+        if odds(observation, higher)[0] < nerve:
             break
         bid = higher
     return Raise(bid)
 
 
-def estimator(sight: Sight, rng: Random) -> Move:
+def estimator(observation: Observation, rng: Random) -> Move:
     """The table rule of thumb: its own matches plus a third of the rest. Held out of tuning."""
-    unseen = sum(player.dice_count for player in sight.players) - len(sight.cup)
-    wild_ones = sight.round.wild_ones
+    unseen = sum(player.dice_count for player in observation.players) - len(observation.cup)
+    wild_ones = observation.round.wild_ones
 
     def slack(bid: Count) -> float:
         expected = unseen * chances.match_chance(bid.face, wild_ones)
-        return matching(sight.cup, bid.face, wild_ones) + expected - bid.quantity
+        return matching(observation.cup, bid.face, wild_ones) + expected - bid.quantity
 
-    standing, raises = _standing(sight), _raises(sight)
+    standing, raises = _standing(observation), _raises(observation)
     if not raises or (standing and slack(standing) < -rng.uniform(0.3, 1.0)):
         return Call.LIAR
     bid = max(raises, key=slack)
     return Raise(Count(bid.quantity + max(0, int(slack(bid)) - 1), bid.face))
 
 
-def _likeliest_move(sight: Sight, chance: Callable[[Count], float]) -> Move:
-    standing = _standing(sight)
-    best = max(_raises(sight), key=chance, default=None)
+def _likeliest_move(observation: Observation, chance: Callable[[Count], float]) -> Move:
+    standing = _standing(observation)
+    best = max(_raises(observation), key=chance, default=None)
     if best is None or (standing and 1 - chance(standing) > chance(best)):
         return Call.LIAR
     return Raise(best)
 
 
-def _standing(sight: Sight) -> Count | None:
-    bid = sight.round.bids[-1].bid if sight.round.bids else None
+def _standing(observation: Observation) -> Count | None:
+    bid = observation.round.bids[-1].bid if observation.round.bids else None
     return bid if isinstance(bid, Count) else None
 
 
-def _raises(sight: Sight) -> list[Count]:
+def _raises(observation: Observation) -> list[Count]:
     """The least raise on each face, lowest first."""
-    variant = VARIANTS[sight.rules.variant]
-    raises = [Count(span.min_quantity, span.face) for span in sight.legal.count_bids]
-    return sorted(raises, key=lambda bid: variant.rank(sight.rules, bid))
+    variant = VARIANTS[observation.rules.variant]
+    raises = [Count(span.min_quantity, span.face) for span in observation.legal.count_bids]
+    return sorted(raises, key=lambda bid: variant.rank(observation.rules, bid))

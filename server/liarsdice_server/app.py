@@ -7,7 +7,7 @@ from dataclasses import replace
 import grpc
 
 from liarsdice_server.auth.credentials import Credentials
-from liarsdice_server.auth.jwt import Logins
+from liarsdice_server.auth.jwt import JwtVerifier
 from liarsdice_server.config.settings import Settings
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.runtime.gauges import Gauges
@@ -43,7 +43,7 @@ OPTIONS = (
 _SHARE_FOR_CALLS = 0.8
 
 
-class Server:
+class App:
     def __init__(
         self, settings: Settings, store: Store | None = None, clock: Clock | None = None
     ) -> None:
@@ -51,7 +51,7 @@ class Server:
         store, clock = store or MemoryStore(), clock or Clock()
         policy = replace(settings.policy, posts_results=settings.receiver is not None)
         self.host = Host(store, clock, policy, settings.limits, settings.receiver)
-        self._logins = Logins(settings.issuer, clock) if settings.issuer else None
+        self._logins = JwtVerifier(settings.issuer, clock) if settings.issuer else None
         self._boundary = Boundary(
             self.host, Credentials(settings, self._logins), RateLimit(settings, clock)
         )

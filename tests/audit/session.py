@@ -6,7 +6,7 @@ from liarsdice import v1 as pb
 from liarsdice_server import rules
 from liarsdice_server.audit import Record, rebuild
 from liarsdice_server.audit.rebuilding import take_in
-from liarsdice_server.tables import timers as clockwork
+from liarsdice_server.tables import timers
 from liarsdice_server.tables.commands import create as creation
 from liarsdice_server.tables.commands import dispatch as requests
 from liarsdice_server.tables.encoding import views
@@ -27,7 +27,7 @@ def entropy(rng):
     return creation.Entropy(*(rng.randbytes(32) for _ in range(5)))
 
 
-class Sitting:
+class Session:
     """After every change, it checks that the events so far rebuild the public view."""
 
     def __init__(self, random_seed=0, *, change=None, **request):
@@ -58,7 +58,7 @@ class Sitting:
 
     def tick(self, late=0):
         self.now = max(self.now, self.table.due_at) + late
-        self.take(clockwork.tick(self.table, self.now, 0, POLICY).change)
+        self.take(timers.tick(self.table, self.now, 0, POLICY).change)
 
     def random_move(self, *, leaving=0, can_show=lambda seat, cup: cup):
         game, rng = self.table.game, self.rng
@@ -98,8 +98,8 @@ class Sitting:
 
 def eventful_game(variant=pb.VARIANT_CALL_MY_BLUFF):
     """An ended game in which somebody left."""
-    sitting = Sitting(1, seats=people(4), rules=pb.Rules(variant=variant), labels={"a_b": "c"})
-    sitting.do(*sitting.random_move())
-    sitting.do(requests.LEAVE_GAME, pb.LeaveGameRequest(as_player_id="p4"))
-    sitting.play_out()
-    return sitting
+    session = Session(1, seats=people(4), rules=pb.Rules(variant=variant), labels={"a_b": "c"})
+    session.do(*session.random_move())
+    session.do(requests.LEAVE_GAME, pb.LeaveGameRequest(as_player_id="p4"))
+    session.play_out()
+    return session

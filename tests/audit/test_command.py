@@ -15,7 +15,7 @@ from liarsdice_server.audit import record_as_json
 from liarsdice_server.cli.verify import verify
 from tests.audit.session import eventful_game
 from tests.support.processes import LIARSDICE, clean_environment
-from tests.support.server import PATIENCE
+from tests.support.waiting import WAIT_LIMIT
 
 KEY = "k" * 32
 app = typer.Typer()
@@ -77,15 +77,15 @@ def test_what_cannot_be_checked_gets_one_line(tmp_path):
     assert_fails(run("-", "--save", tmp_path / "copy.json"), 2, "need --server")
 
 
-async def test_a_game_on_a_server(start_rig, tmp_path):
-    rig = await start_rig(api_keys=(KEY,))
+async def test_a_game_on_a_server(start_server, tmp_path):
+    server = await start_server(api_keys=(KEY,))
 
     async def on_server(*arguments, **credentials):
         # A process of its own, since this one's output also carries the server's log.
         variables = {f"LIARSDICE_{name.upper()}": value for name, value in credentials.items()}
         done = await asyncio.to_thread(
             subprocess.run,
-            [LIARSDICE, "verify", "--server", rig.address, *arguments],
+            [LIARSDICE, "verify", "--server", server.address, *arguments],
             env=clean_environment(**variables),
             capture_output=True,
             text=True,
@@ -94,14 +94,14 @@ async def test_a_game_on_a_server(start_rig, tmp_path):
 
     seats = [pb.Player(), *[pb.Player(bot_level=pb.BOT_LEVEL_EASY)] * 19]
     timing = pb.Timing(bot_delay={"nanos": 1_000_000}, reveal_pause={})
-    async with Client(rig.address, credential=KEY, retry=Retry(timeout=PATIENCE)) as client:
+    async with Client(server.address, credential=KEY, retry=Retry(timeout=WAIT_LIMIT)) as client:
         rules = pb.Rules(starting_dice=10)
         game = await client.create_game(seats, rules=rules, timing=timing, seed="s")
         token, saved = game.seat_tokens[1], tmp_path / "game.json"
         assert_fails(await on_server("--save", saved, credential=token), 2, "has not ended")
         assert not saved.exists()
         await game.seat(1).leave()
-        await rig.advance(600)
+        await server.advance(600)
 
     result = await on_server("--save", saved, credential=token)
     assert result.exit_code == 0
@@ -116,10 +116,10 @@ async def test_a_game_on_a_server(start_rig, tmp_path):
     assert (await on_server(game.game_id, credential_file=str(secret))).stdout == result.stdout
 
     assert_fails(await on_server("--save", saved, credential=token), 2, "game.json: File exists")
-    server = ("--server", rig.address)  # these are refused before any call
-    assert_fails(run(*server, game.game_id), 2, "LIARSDICE_CREDENTIAL")
-    assert_fails(run(*server, credential=token, credential_file=str(secret)), 2, "not both")
-    assert_fails(run(*server, credential=KEY), 2, "give the game's id")
+    remote = ("--server", server.address)  # these are refused before any call
+    assert_fails(run(*remote, game.game_id), 2, "LIARSDICE_CREDENTIAL")
+    assert_fails(run(*remote, credential=token, credential_file=str(secret)), 2, "not both")
+    assert_fails(run(*remote, credential=KEY), 2, "give the game's id")
     wrong = await on_server(game.game_id, credential="not-the-key")
     assert_fails(wrong, 2, "liarsdice verify: ")
     assert "not-the-key" not in wrong.stderr

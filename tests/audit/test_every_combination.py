@@ -15,7 +15,7 @@ from liarsdice_server.tables.commands import dispatch as requests
 from liarsdice_server.tables.encoding.messages import rules_message
 from liarsdice_server.tables.encoding.views import public_view, your_part
 from liarsdice_server.tables.policy import Policy
-from tests.audit.session import Sitting, people
+from tests.audit.session import Session, people
 from tests.rules.combinations import every_table
 
 LEAVING = 0.05  # of moves: it keeps games short, and tests/rules plays them at length
@@ -26,10 +26,10 @@ def test_every_combination(variant):
     many = variant in (Variant.CLASSIC, Variant.PERUDO)
     for index, (rules, size) in enumerate(every_table(variant, large_every=43 if many else 3)):
         try:
-            sitting = Sitting(index, seats=people(size), rules=rules_message(rules))
-            Twins(sitting).play()
+            session = Session(index, seats=people(size), rules=rules_message(rules))
+            Twins(session).play()
             if not many or index % 7 == 0:  # a sample, since a replay is slow
-                audit.verify(audit.Record(sitting.view, sitting.events))
+                audit.verify(audit.Record(session.view, session.events))
         except Exception as error:
             error.add_note(f"game {index}, {size} seats, {rules}")
             raise
@@ -51,14 +51,14 @@ def with_another_cup(round_number, other):
 
 
 class Twins:
-    def __init__(self, sitting):
-        self.real = sitting
+    def __init__(self, session):
+        self.real = session
         self.other = 1
         self.policy = with_another_cup(1, self.other)
-        sitting.now -= 1
-        change = sitting.create(self.policy)
-        sitting.now += 1
-        assert [pb.Event.FromString(event) for event in change.events] == sitting.events
+        session.now -= 1
+        change = session.create(self.policy)
+        session.now += 1
+        assert [pb.Event.FromString(event) for event in change.events] == session.events
         self.twin = change.table
 
     def play(self):

@@ -1,4 +1,4 @@
-"""All else that can befall a table. `Sitting` checks the rebuilt view after each change."""
+"""All else that can befall a table. `Session` checks the rebuilt view after each change."""
 
 import random
 from hashlib import sha256
@@ -12,98 +12,98 @@ from liarsdice_server.tables.commands import join as joining
 from liarsdice_server.tables.commands import rematch
 from liarsdice_server.tables.encoding.messages import bid_message
 from liarsdice_server.tables.policy import MINUTE
-from tests.audit.session import NOON, PLATFORM, POLICY, Sitting, entropy, eventful_game, people
+from tests.audit.session import NOON, PLATFORM, POLICY, Session, entropy, eventful_game, people
 
 BOT = pb.Player(bot_level=pb.BOT_LEVEL_EASY)
 
 
-def verified_kinds(sitting):
-    audit.verify(sitting.record())
-    return {event.WhichOneof("kind") for event in sitting.events}
+def verified_kinds(session):
+    audit.verify(session.record())
+    return {event.WhichOneof("kind") for event in session.events}
 
 
-def join(sitting, player_id):
+def join(session, player_id):
     request = pb.JoinGameRequest(as_player_id=player_id, display_name=player_id)
-    sitting.take(joining.join(sitting.table, request, PLATFORM, sitting.now, POLICY))
+    session.take(joining.join(session.table, request, PLATFORM, session.now, POLICY))
 
 
-def tick_to_the_end(sitting):
-    while not sitting.table.ending:
-        sitting.tick()
+def tick_to_the_end(session):
+    while not session.table.ending:
+        session.tick()
 
 
 def test_a_lobby_that_starts_with_gaps():
-    sitting = Sitting(seats=people(2), open_seats=4, first_seat=4)
+    session = Session(seats=people(2), open_seats=4, first_seat=4)
     for player_id in ("p3", "p4", "p5"):
-        join(sitting, player_id)
-    sitting.do(requests.LEAVE_GAME, pb.LeaveGameRequest(as_player_id="p1"))
-    sitting.do(requests.REMOVE_PLAYER, pb.RemovePlayerRequest(seat=3))
-    assert sitting.view.host_seat == 2
-    sitting.do(requests.START_GAME, pb.StartGameRequest())
-    assert ([seat.seat for seat in sitting.view.seats], sitting.view.turn.seat) == ([2, 4, 5], 4)
-    sitting.do(requests.REMOVE_PLAYER, pb.RemovePlayerRequest(seat=5))
-    sitting.play_out()
-    assert verified_kinds(sitting) >= {"player_joined", "player_left", "round_voided"}
+        join(session, player_id)
+    session.do(requests.LEAVE_GAME, pb.LeaveGameRequest(as_player_id="p1"))
+    session.do(requests.REMOVE_PLAYER, pb.RemovePlayerRequest(seat=3))
+    assert session.view.host_seat == 2
+    session.do(requests.START_GAME, pb.StartGameRequest())
+    assert ([seat.seat for seat in session.view.seats], session.view.turn.seat) == ([2, 4, 5], 4)
+    session.do(requests.REMOVE_PLAYER, pb.RemovePlayerRequest(seat=5))
+    session.play_out()
+    assert verified_kinds(session) >= {"player_joined", "player_left", "round_voided"}
 
 
 def test_a_quick_match_that_bots_fill():
     request = pb.QuickMatchRequest(as_player_id="p1", rules={"starting_dice": 1})
     opened = joining.open_quick_match(request, PLATFORM, entropy(random.Random(0)), NOON, POLICY)
-    sitting = Sitting(change=opened)
-    assert sitting.view.HasField("fill_time")
-    tick_to_the_end(sitting)
-    assert verified_kinds(sitting) >= {"player_joined", "cups_revealed"}
+    session = Session(change=opened)
+    assert session.view.HasField("fill_time")
+    tick_to_the_end(session)
+    assert verified_kinds(session) >= {"player_joined", "cups_revealed"}
 
 
 def test_timeouts_an_outage_and_coming_back():
-    sitting = Sitting(seats=people(3), timing={"turn_limit": {"seconds": 5}})
-    sitting.tick(late=MINUTE)
-    while not sitting.view.seats[0].away:
-        sitting.tick()
-    sitting.do(requests.RECLAIM_SEAT, pb.ReclaimSeatRequest(as_player_id="p1"))
-    tick_to_the_end(sitting)
-    assert verified_kinds(sitting) >= {"clock_restarted", "away_changed"}
+    session = Session(seats=people(3), timing={"turn_limit": {"seconds": 5}})
+    session.tick(late=MINUTE)
+    while not session.view.seats[0].away:
+        session.tick()
+    session.do(requests.RECLAIM_SEAT, pb.ReclaimSeatRequest(as_player_id="p1"))
+    tick_to_the_end(session)
+    assert verified_kinds(session) >= {"clock_restarted", "away_changed"}
 
 
 def test_forfeits():
     timing = {"turn_limit": {"seconds": 5}, "on_timeout": pb.ON_TIMEOUT_FORFEIT}
-    sitting = Sitting(seats=people(3), timing=timing)
-    tick_to_the_end(sitting)
-    assert "cups_revealed" not in verified_kinds(sitting)
-    assert [seat.out_reason for seat in sitting.view.seats].count(pb.OUT_REASON_TIMED_OUT) == 2
+    session = Session(seats=people(3), timing=timing)
+    tick_to_the_end(session)
+    assert "cups_revealed" not in verified_kinds(session)
+    assert [seat.out_reason for seat in session.view.seats].count(pb.OUT_REASON_TIMED_OUT) == 2
 
 
 @pytest.mark.parametrize("open_seats", [0, 1])
 @pytest.mark.parametrize("reason", [pb.END_REASON_ABORTED, pb.END_REASON_IDLE])
 def test_a_game_or_a_lobby_that_is_cut_short(open_seats, reason):
     bluff = {"variant": pb.VARIANT_CALL_MY_BLUFF}
-    sitting = Sitting(seats=people(2), open_seats=open_seats, rules=bluff)
-    while not open_seats and not any(seat.shown_dice for seat in sitting.view.seats):
-        sitting.do(*sitting.random_move())
+    session = Session(seats=people(2), open_seats=open_seats, rules=bluff)
+    while not open_seats and not any(seat.shown_dice for seat in session.view.seats):
+        session.do(*session.random_move())
     if reason == pb.END_REASON_ABORTED:
-        sitting.do(requests.ABORT_GAME, pb.AbortGameRequest(reason="closing"))
-    tick_to_the_end(sitting)
-    assert sitting.view.end_reason == reason
-    assert "game_ended" in verified_kinds(sitting)
+        session.do(requests.ABORT_GAME, pb.AbortGameRequest(reason="closing"))
+    tick_to_the_end(session)
+    assert session.view.end_reason == reason
+    assert "game_ended" in verified_kinds(session)
 
 
 def test_the_round_limit():
-    sitting = Sitting(seats=people(3), rules={"variant": pb.VARIANT_PERUDO})
-    while not sitting.table.ending:
-        game = sitting.table.game
+    session = Session(seats=people(3), rules={"variant": pb.VARIANT_PERUDO})
+    while not session.table.ending:
+        game = session.table.game
         dice = [die for player in game.players for die in player.cup]
         counts = [rules.Count(dice.count(face) + dice.count(1), face) for face in range(2, 7)]
         quantity, face = max((count.quantity, count.face) for count in counts)
         # Every call is right but the last, whose cost no deal reports.
         bid = bid_message(rules.Count(quantity - (game.round.number == 1000), face))
         move = {"as_player_id": f"p{game.turn_seat}", "turn_number": game.turn_number}
-        sitting.do(requests.SUBMIT_BID, pb.SubmitBidRequest(bid=bid, **move))
-        turn = sitting.view.turn
+        session.do(requests.SUBMIT_BID, pb.SubmitBidRequest(bid=bid, **move))
+        turn = session.view.turn
         move = {"as_player_id": f"p{turn.seat}", "turn_number": turn.number}
-        sitting.do(requests.CALL_SPOT_ON, pb.CallSpotOnRequest(**move))
-    assert sitting.view.end_reason == pb.END_REASON_ROUND_LIMIT
-    assert sorted(seat.dice_count for seat in sitting.view.seats) == [4, 5, 5]
-    audit.verify(sitting.record())
+        session.do(requests.CALL_SPOT_ON, pb.CallSpotOnRequest(**move))
+    assert session.view.end_reason == pb.END_REASON_ROUND_LIMIT
+    assert sorted(seat.dice_count for seat in session.view.seats) == [4, 5, 5]
+    audit.verify(session.record())
 
 
 def test_a_rematch_and_the_game_before_it():
@@ -115,7 +115,7 @@ def test_a_rematch_and_the_game_before_it():
     assert "rematch_opened" in verified_kinds(first)
     audit.verify(audit.Record(fetched_earlier, first.events))
 
-    second = Sitting(change=opened)
+    second = Session(change=opened)
     assert [seat.held for seat in second.view.seats] == [True, False, True, True]
     join(second, "p3")
     second.do(requests.START_GAME, pb.StartGameRequest())
@@ -124,7 +124,7 @@ def test_a_rematch_and_the_game_before_it():
 
 
 def test_a_chosen_seed_is_hashed_as_the_manual_says():
-    sitting = Sitting(seats=[BOT, BOT], seed="héllo")
-    tick_to_the_end(sitting)
-    assert sitting.view.fairness.server_seed == sha256("héllo".encode()).hexdigest()
-    audit.verify(sitting.record())
+    session = Session(seats=[BOT, BOT], seed="héllo")
+    tick_to_the_end(session)
+    assert session.view.fairness.server_seed == sha256("héllo".encode()).hexdigest()
+    audit.verify(session.record())

@@ -4,19 +4,19 @@ from google.protobuf.descriptor import FieldDescriptor
 from liarsdice import v1 as pb
 from liarsdice_server.audit import Mismatch, Record, Unverifiable, rebuild, verify
 from liarsdice_server.rules import commitment
-from tests.audit.session import Sitting, eventful_game, people
+from tests.audit.session import Session, eventful_game, people
 
 OTHER_SEED = bytes(32)
 
 
 @pytest.fixture(scope="module")
-def sitting():
+def session():
     return eventful_game()
 
 
 @pytest.fixture
-def record(sitting):
-    return sitting.record()
+def record(session):
+    return session.record()
 
 
 def first(record, kind):
@@ -43,7 +43,7 @@ def test_an_honest_record_verifies_with_or_without_a_seats_own_part(record):
 
 def test_a_running_game_cannot_be_checked_yet():
     with pytest.raises(Unverifiable, match="has not ended"):
-        verify(Sitting(seats=people(2)).record())
+        verify(Session(seats=people(2)).record())
 
 
 def test_another_seed(record):
@@ -130,10 +130,10 @@ def test_events_that_stop_short(record):
     assert "stop after event 0" in finding(Record(record.view, []))
 
 
-def test_any_event_dropped_doubled_or_moved_is_caught(sitting):
-    for index in range(len(sitting.events) - 1):
+def test_any_event_dropped_doubled_or_moved_is_caught(session):
+    for index in range(len(session.events) - 1):
         for reorder in (lambda a, b: [b], lambda a, b: [a, a, b], lambda a, b: [b, a]):
-            record = sitting.record()
+            record = session.record()
             pair = record.events[index : index + 2]
             changed = [pb.Event.FromString(e.SerializeToString()) for e in reorder(*pair)]
             record.events[index : index + 2] = changed
@@ -171,22 +171,22 @@ def nudge(holder, path):
         holder[last] = new
 
 
-def test_any_single_change_to_the_view_is_caught(sitting):
-    paths = list(leaves(sitting.view))
+def test_any_single_change_to_the_view_is_caught(session):
+    paths = list(leaves(session.view))
     assert len(paths) > 80
     for path in paths:
-        record = sitting.record()
+        record = session.record()
         nudge(record.view, path)
         assert finding(record).startswith("view."), path
 
 
 @pytest.mark.parametrize("variant", [pb.VARIANT_CALL_MY_BLUFF, pb.VARIANT_COMMON_HAND])
 def test_any_single_change_to_an_event_is_caught_but_for_what_the_manual_owns_up_to(variant):
-    sitting = eventful_game(variant)
+    session = eventful_game(variant)
     unnoticed = set()
-    for index, event in enumerate(sitting.events):
+    for index, event in enumerate(session.events):
         for path in leaves(event):
-            record = sitting.record()
+            record = session.record()
             nudge(record.events[index], path)
             try:
                 verify(record)

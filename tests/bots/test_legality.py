@@ -6,18 +6,20 @@ import pytest
 
 from liarsdice_server import rules
 from liarsdice_server.bots import Level, Raise, choose
-from liarsdice_server.rules import Call, Count, Sum, Variant, matches, sight_of
+from liarsdice_server.rules import Call, Count, Sum, Variant, matches, observe
 from tests.rules.combinations import every_rules, every_table
 
 MOST_MOVES = 120  # enough to end the small games, whose last rounds are the special ones
 
 
-def own_dice_make_it_true(sight):
-    bid = sight.round.bids[-1].bid
+def own_dice_make_it_true(observation):
+    bid = observation.round.bids[-1].bid
     if isinstance(bid, Count):
-        seen = [*sight.cup, *(die for player in sight.players for die in player.shown)]
-        return sum(matches(die, bid.face, sight.round.wild_ones) for die in seen) >= bid.quantity
-    return isinstance(bid, Sum) and sight.cup[0] + 1 >= bid.total
+        seen = [*observation.cup, *(die for player in observation.players for die in player.shown)]
+        return (
+            sum(matches(die, bid.face, observation.round.wild_ones) for die in seen) >= bid.quantity
+        )
+    return isinstance(bid, Sum) and observation.cup[0] + 1 >= bid.total
 
 
 def play(options, seats, rng, *, may_show=True):
@@ -26,15 +28,18 @@ def play(options, seats, rng, *, may_show=True):
     game, _ = rules.start(options, range(1, seats + 1), 0, dice)
     for _ in range(MOST_MOVES):
         seat, level = game.turn_seat, rng.choice(list(Level))
-        sight = sight_of(game, seat)
-        move = choose(sight, level, rng, may_show=may_show)
+        observation = observe(game, seat)
+        move = choose(observation, level, rng, may_show=may_show)
         yield game.round.kind, level, move
         if isinstance(move, Raise):
             game, _ = rules.place_bid(game, seat, move.bid, move.show, dice)
         elif move == Call.SPOT_ON:
             game, _ = rules.call_spot_on(game, seat, dice)
         else:
-            assert not (own_dice_make_it_true(sight) and any(sight.legal.bids())), (level, sight)
+            assert not (own_dice_make_it_true(observation) and any(observation.legal.bids())), (
+                level,
+                observation,
+            )
             game, _ = rules.call_liar(game, seat, dice)
         if game.winner_seat:
             return

@@ -15,7 +15,7 @@ from liarsdice_server.rules import (
     Rules,
     Sum,
     Variant,
-    sight_of,
+    observe,
 )
 from tests.rules.play import Play
 
@@ -23,8 +23,8 @@ EASY, MEDIUM, HARD = map(bot, Level)
 
 
 def moves(play, level):
-    sight, rng = sight_of(play.game, play.game.turn_seat), Random(0)
-    return Counter(choose(sight, level, rng) for _ in range(100))
+    observation, rng = observe(play.game, play.game.turn_seat), Random(0)
+    return Counter(choose(observation, level, rng) for _ in range(100))
 
 
 def wins(rules, players, games):
@@ -75,7 +75,7 @@ def test_hard_bluffs_far_more_than_medium():
 
 def test_the_yardstick_makes_the_lowest_of_the_likeliest_raises():
     def answer(play):
-        return styles.yardstick(sight_of(play.game, play.game.turn_seat), Random(0))
+        return styles.yardstick(observe(play.game, play.game.turn_seat), Random(0))
 
     assert answer(Play("33555", "22222")) == Raise(Count(1, 3))
     assert answer(Play("22222", "33555").bid(2, 4)) == Raise(Count(2, 5))

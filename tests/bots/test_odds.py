@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from liarsdice_server.bots import odds
-from liarsdice_server.rules import HANDS, Category, Count, Hand, Sum, Variant, best_hand, sight_of
+from liarsdice_server.rules import HANDS, Category, Count, Hand, Sum, Variant, best_hand, observe
 from tests.rules.play import Play
 
 # Sixes with 15 unseen dice and wild ones, in percent, for quantities 4 to 10. 100 is "over 99".
@@ -17,27 +17,27 @@ FACES = range(1, 7)
 
 
 def seen_by(play, seat):
-    return sight_of(play.game, seat)
+    return observe(play.game, seat)
 
 
 @pytest.mark.parametrize("cup", TABLE)
 def test_the_published_table(cup):
-    sight = seen_by(Play(cup, "66666", "22222", "11111"), 1)
-    chances = [odds(sight, Count(quantity, 6))[0] for quantity in range(4, 11)]
+    observation = seen_by(Play(cup, "66666", "22222", "11111"), 1)
+    chances = [odds(observation, Count(quantity, 6))[0] for quantity in range(4, 11)]
     assert [round(100 * chance) for chance in chances] == TABLE[cup]
 
 
 @pytest.mark.parametrize("wild_ones", [True, False])
 @pytest.mark.parametrize(("seat", "own"), [(1, (1, 4)), (0, ())])
 def test_counts_agree_with_going_through_every_roll(wild_ones, seat, own):
-    sight = seen_by(Play("14", "35", wild_ones=wild_ones), seat)
+    observation = seen_by(Play("14", "35", wild_ones=wild_ones), seat)
     rolls = [own + roll for roll in product(FACES, repeat=4 - len(own))]
     for face in FACES:
         counts = [sum(d == face or (wild_ones and d == 1) for d in roll) for roll in rolls]
         for quantity in range(1, 6):
             met = sum(count >= quantity for count in counts) / len(rolls)
             exact = counts.count(quantity) / len(rolls)
-            assert odds(sight, Count(quantity, face)) == pytest.approx((met, exact))
+            assert odds(observation, Count(quantity, face)) == pytest.approx((met, exact))
 
 
 def test_ones_are_not_wild_in_palifico():
@@ -57,8 +57,8 @@ def test_a_quantity_past_the_dice_in_play_is_impossible():
 
 
 def test_a_full_table_stays_between_0_and_1():
-    sight = seen_by(Play(*["1234561234"] * 20, starting_dice=10), 0)
-    chances = [odds(sight, Count(quantity, 2))[0] for quantity in range(1, 202)]
+    observation = seen_by(Play(*["1234561234"] * 20, starting_dice=10), 0)
+    chances = [odds(observation, Count(quantity, 2))[0] for quantity in range(1, 202)]
     assert chances == sorted(chances, reverse=True)
     assert (chances[0], chances[-1]) == (pytest.approx(1), 0)
     assert max(chances) <= 1
@@ -84,8 +84,8 @@ def test_a_hand_is_certain_to_its_own_bidder_only():
 
 
 def test_unseen_hands_agree_with_going_through_every_roll():
-    sight = seen_by(Play("44412", "66666", variant=Variant.COMMON_HAND), 0)
+    observation = seen_by(Play("44412", "66666", variant=Variant.COMMON_HAND), 0)
     held = [HANDS.index(hand) for roll in product(FACES, repeat=5) if (hand := best_hand(roll))]
     for rank, hand in enumerate(HANDS):
         met, exact = sum(other >= rank for other in held), held.count(rank)
-        assert odds(sight, hand) == pytest.approx((met / 6**5, exact / 6**5))
+        assert odds(observation, hand) == pytest.approx((met / 6**5, exact / 6**5))

@@ -14,8 +14,8 @@ from liarsdice import v1 as pb
 from tests.support.ports import free_port
 from tests.support.processes import ServerProcess
 from tests.support.programs import ROOT
-from tests.support.server import PATIENCE, until
 from tests.support.valkey import Valkey
+from tests.support.waiting import WAIT_LIMIT, until
 
 API_KEY = "the-fault-tests-api-key"
 PASSWORD = "the-fault-tests-password"
@@ -97,7 +97,7 @@ class Fleet:
     async def _check_refusals(self):
         await self._until_ready(False)
         for address in self.addresses:
-            once = Retry(attempts=1, timeout=PATIENCE)
+            once = Retry(attempts=1, timeout=WAIT_LIMIT)
             async with Client(address, credential=API_KEY, retry=once) as client:
                 began = time.monotonic()
                 with pytest.raises(LiarsDiceError) as refusal:

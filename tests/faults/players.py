@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from liarsdice import Client, Retry, legal_bids
 from liarsdice import v1 as pb
 from tests.faults.deployment import API_KEY
-from tests.support.server import PATIENCE, until
+from tests.support.waiting import WAIT_LIMIT, until
 
-DOGGED = Retry(attempts=10_000, watch_attempts=10_000, max_delay=0.5, timeout=PATIENCE)
+DOGGED = Retry(attempts=10_000, watch_attempts=10_000, max_delay=0.5, timeout=WAIT_LIMIT)
 THINKING = 0.05  # seconds
 BIDS_BEFORE_A_CALL = 3
 

@@ -11,8 +11,8 @@ from liarsdice import v1 as pb
 from tests.faults.deployment import SECRETS, Fleet
 from tests.faults.players import Crowd, client_of
 from tests.faults.results import results_at
-from tests.support.server import until
-from tests.support.web_server import Site
+from tests.support.waiting import until
+from tests.support.web_server import WebServer
 
 # gRPC would take a list of addresses to a proxy.
 NO_PROXY = dict.fromkeys(("grpc_proxy", "http_proxy", "https_proxy"), "")
@@ -27,7 +27,7 @@ async def go_through(folder, *, tables, rounds, pause, turn_limit=None):
         reveal_pause={},
     )
     with mock.patch.dict(os.environ, NO_PROXY):
-        async with Site() as site, Fleet(folder, site.url) as fleet:
+        async with WebServer() as web_server, Fleet(folder, web_server.url) as fleet:
             crowd = Crowd(fleet.addresses, tables, timing)
             faults = [
                 lambda: fleet.kill_a_replica(while_dead=crowd.carry_on),
@@ -43,8 +43,10 @@ async def go_through(folder, *, tables, rounds, pause, turn_limit=None):
                     await fault()
                     await crowd.carry_on()
                 crowd.going_home = True
-            await until(lambda: {seen.game_id for seen in crowd.games} <= set(results_at(site)))
-            figures = await _check_games(fleet, crowd, results_at(site))
+            await until(
+                lambda: {seen.game_id for seen in crowd.games} <= set(results_at(web_server))
+            )
+            figures = await _check_games(fleet, crowd, results_at(web_server))
     _check_logs(fleet)
     return {**figures, "slowest refusal": fleet.slowest_refusal}
 

@@ -5,38 +5,38 @@ import pytest
 from liarsdice import Client, Retry
 from liarsdice import v1 as pb
 from liarsdice_server.store.location import make_store
-from tests.support.server import PATIENCE, until
 from tests.support.valkey import OUTLASTS_A_KILL, Valkey
+from tests.support.waiting import WAIT_LIMIT, until
 
 LIMIT = 30
 
 
 @pytest.mark.parametrize("away_for", [5, LIMIT + 5, LIMIT + 600])
 async def test_a_turn_that_an_outage_cut_into_gets_its_whole_time_again(
-    start_rig, tmp_path, away_for
+    start_server, tmp_path, away_for
 ):
     with Valkey(tmp_path, *OUTLASTS_A_KILL) as valkey:
-        rig = await start_rig(store=make_store(valkey.location()))
-        async with Client(rig.address, retry=Retry(attempts=100, timeout=PATIENCE)) as client:
+        server = await start_server(store=make_store(valkey.location()))
+        async with Client(server.address, retry=Retry(attempts=100, timeout=WAIT_LIMIT)) as client:
             timing = pb.Timing(turn_limit={"seconds": LIMIT}, on_timeout=pb.ON_TIMEOUT_FORFEIT)
             created = await client.create_game([pb.Player()] * 2, timing=timing, first_seat=1)
-            game, began = created.spectator(), rig.clock.now()
+            game, began = created.spectator(), server.clock.now()
 
             valkey.stop()
-            await until(lambda: not rig.store.available)
-            await rig.jump(away_for)
+            await until(lambda: not server.store.available)
+            await server.jump(away_for)
             valkey.start()
-            await until(lambda: rig.store.available)
-            await rig.jump(max(LIMIT - away_for, 1))
+            await until(lambda: server.store.available)
+            await server.jump(max(LIMIT - away_for, 1))
 
             view = await game.get()
             assert view.state == pb.GAME_STATE_PLAYING
-            assert view.turn.deadline.ToMilliseconds() == rig.clock.now() + LIMIT * 1000
-            assert rig.clock.now() >= began + LIMIT * 1000
+            assert view.turn.deadline.ToMilliseconds() == server.clock.now() + LIMIT * 1000
+            assert server.clock.now() >= began + LIMIT * 1000
 
             # The clock still works. A break may be reported twice, and restart it once more.
             async def forfeited():
-                await rig.jump(LIMIT)
+                await server.jump(LIMIT)
                 return (await game.get()).seats[0].out_reason == pb.OUT_REASON_TIMED_OUT
 
             await until(forfeited)

@@ -69,45 +69,45 @@ LIMITS = [
 
 
 @pytest.mark.parametrize(("field", "sized", "good", "bad"), LIMITS, ids=[row[0] for row in LIMITS])
-async def test_just_under_is_taken_and_just_over_is_named(start_rig, field, sized, good, bad):
-    rig = await start_rig(api_keys=(KEY,))
-    game = await create(rig, credential=KEY)
+async def test_just_under_is_taken_and_just_over_is_named(start_server, field, sized, good, bad):
+    server = await start_server(api_keys=(KEY,))
+    game = await create(server, credential=KEY)
     with refused("INVALID_FIELD", field):
-        await call(rig, sized(bad)(game), KEY)
-    assert (await call(rig, sized(good)(game), KEY)).ByteSize()
+        await call(server, sized(bad)(game), KEY)
+    assert (await call(server, sized(good)(game), KEY)).ByteSize()
 
 
-async def test_a_request_may_have_one_mebibyte(rig):
+async def test_a_request_may_have_one_mebibyte(server):
     def of_size(size):
         request = pb.GetGameRequest(game_id="x" * (size - 4))
         assert request.ByteSize() == size
         return request
 
     with refused("GAME_NOT_FOUND"):
-        await call(rig, of_size(1 << 20))
+        await call(server, of_size(1 << 20))
     with refused(None) as caught:
-        await call(rig, of_size((1 << 20) + 1))
+        await call(server, of_size((1 << 20) + 1))
     assert caught.value.code == grpc.StatusCode.RESOURCE_EXHAUSTED
 
 
-async def test_a_page_has_at_most_500_events(rig):
+async def test_a_page_has_at_most_500_events(server):
     bots = [pb.Player(bot_level=pb.BOT_LEVEL_EASY)] * 12
     timing = {"bot_delay": {}, "reveal_pause": {}}
-    game = await create(rig, bots, rules=pb.Rules(starting_dice=8), timing=timing, seed="long")
-    await rig.settle()
+    game = await create(server, bots, rules=pb.Rules(starting_dice=8), timing=timing, seed="long")
+    await server.settle()
     sizes = [0, 500, 501]
     pages = [await game.call(0, pb.ListEventsRequest, page_size=size) for size in sizes]
     assert [len(page.events) for page in pages] == [100, 500, 500]
 
 
-async def test_a_page_of_the_largest_games_fits_a_clients_default_limit(start_rig):
-    rig = await start_rig(api_keys=(KEY,))
+async def test_a_page_of_the_largest_games_fits_a_clients_default_limit(start_server):
+    server = await start_server(api_keys=(KEY,))
     labels = {chr(0x1F300 + n) * 256: DIE * 256 for n in range(16)}
     for _ in range(140):
-        await create(rig, labels=labels, credential=KEY)
+        await create(server, labels=labels, credential=KEY)
     listed, token = set(), ""
     while True:
-        page = await call(rig, pb.ListGamesRequest(page_size=500, page_token=token), KEY)
+        page = await call(server, pb.ListGamesRequest(page_size=500, page_token=token), KEY)
         listed |= {view.game_id for view in page.games}
         if not (token := page.next_page_token):
             break

@@ -68,37 +68,37 @@ def mangle(raw, chance):
     return chance.choice([raw[:at], raw[:at] + noise + raw[at + 1 :], raw + noise, raw * 2, noise])
 
 
-async def send(rig, method, raw, credential):
+async def send(server, method, raw, credential):
     """Whether all of it was accepted."""
     path, metadata = f"/liarsdice.v1.GameService/{method.name}", bearer(credential)
     if not method.server_streaming:
-        await rig.channel.unary_unary(path)(raw, metadata=metadata)
+        await server.channel.unary_unary(path)(raw, metadata=metadata)
     elif not method.client_streaming:
-        stream = rig.channel.unary_stream(path)(raw, metadata=metadata)
+        stream = server.channel.unary_stream(path)(raw, metadata=metadata)
         await stream.read()
         stream.cancel()
     else:
-        stream = rig.channel.stream_stream(path)(iter([raw]), metadata=metadata)
+        stream = server.channel.stream_stream(path)(iter([raw]), metadata=metadata)
         if (reply := await stream.read()) is not grpc.aio.EOF:
             reasons = {u.error.reason for u in pb.MultiplexResponse.FromString(reply).updates}
             assert "INTERNAL" not in reasons
         stream.cancel()
 
 
-async def game_in_play(rig, lobby):
+async def game_in_play(server, lobby):
     seats = [pb.Player(player_id=f"p{seat}") for seat in (1, 2, 3)]
-    game = await create(rig, seats, rules=PERUDO, open_seats=int(lobby), credential=KEY)
+    game = await create(server, seats, rules=PERUDO, open_seats=int(lobby), credential=KEY)
     if not lobby:
         await game.bid(1, 2, 3)
-    return game, await call(rig, pb.GetGameRequest(game_id=game.id), KEY)
+    return game, await call(server, pb.GetGameRequest(game_id=game.id), KEY)
 
 
 @pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
-async def test_no_request_is_a_fault_and_a_refused_one_changes_nothing(start_rig, method):
-    rig = await start_rig(api_keys=(KEY,), allow_guests=True)
+async def test_no_request_is_a_fault_and_a_refused_one_changes_nothing(start_server, method):
+    server = await start_server(api_keys=(KEY,), allow_guests=True)
     chance = random.Random(method.name)
     lobby = method.name in ("JoinGame", "StartGame")
-    game, before = await game_in_play(rig, lobby)
+    game, before = await game_in_play(server, lobby)
     refusals = 0
     for _ in range(TRIES):
         request = good_request(method.name, game)
@@ -110,25 +110,25 @@ async def test_no_request_is_a_fault_and_a_refused_one_changes_nothing(start_rig
         accepted = True
         try:
             with as_refused():
-                await send(rig, method, raw, credential)
+                await send(server, method, raw, credential)
         except Refused as refusal:
             assert refusal.reason not in (None, "INTERNAL"), request
             assert refusal.code == STATUS[Reason(refusal.reason)]
             assert len(refusal.message) < 300
             accepted, refusals = False, refusals + 1
-        if await call(rig, pb.GetGameRequest(game_id=game.id), KEY) != before or (
+        if await call(server, pb.GetGameRequest(game_id=game.id), KEY) != before or (
             accepted and method.name in ("Multiplex", "RotateSeatToken")
         ):
             assert accepted
-            game, before = await game_in_play(rig, lobby)
+            game, before = await game_in_play(server, lobby)
     assert refusals
 
 
-async def test_a_fault_gives_an_id_and_never_its_text(rig, monkeypatch, capsys):
+async def test_a_fault_gives_an_id_and_never_its_text(server, monkeypatch, capsys):
     def broken(*_):
         raise ValueError("the cup holds 1 2 3")
 
-    game = await create(rig)
+    game = await create(server)
     monkeypatch.setattr(feeds, "your_part", broken)
     with refused("INTERNAL") as caught:
         await game.view()

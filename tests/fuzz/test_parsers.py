@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from liarsdice import v1 as pb
 from liarsdice_server.refusal import Refusal
-from liarsdice_server.service import paging as pages
+from liarsdice_server.service import paging
 from liarsdice_server.tables import ids, tokens
 from liarsdice_server.tables.encoding import wire
 
@@ -48,10 +48,10 @@ def test_what_passes_as_a_token_is_plain_ascii(credential):
     assert claimed is None or (credential.isascii() and 0 <= claimed[1] < 100)
 
 
-@given(st.text(min_size=1) | near(pages.page_token("scope", "1f4")))
+@given(st.text(min_size=1) | near(paging.page_token("scope", "1f4")))
 def test_only_an_issued_page_token_is_read(token):
     with suppress(Refusal):
-        assert pages.read_page_token("scope", token) == "1f4"
+        assert paging.read_page_token("scope", token) == "1f4"
 
 
 @given(st.integers(-(2**31), 2**31 - 1))

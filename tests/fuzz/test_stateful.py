@@ -19,7 +19,7 @@ from liarsdice import v1 as pb
 from liarsdice_server.rules import seeded_dice
 from liarsdice_server.store.location import make_store
 from tests.support.games import KEY, count, create, legal_moves, new_id
-from tests.support.server import running_rig
+from tests.support.server import running_server
 from tests.support.transports import MOVES, Multiplexed, Refused, Unary, call, refused
 
 RULES = [
@@ -59,40 +59,42 @@ class Table(RuleBasedStateMachine):
     @initialize(rules=st.sampled_from(RULES), named=st.integers(1, 4), forfeits=st.booleans())
     @waits
     async def lay_a_table(self, rules, named, forfeits):
-        self.rig = await self.stack.enter_async_context(
-            running_rig(store=make_store(self.location), api_keys=(KEY,), allow_guests=True)
+        self.server = await self.stack.enter_async_context(
+            running_server(store=make_store(self.location), api_keys=(KEY,), allow_guests=True)
         )
-        self.ways = [Unary(self.rig), Multiplexed(self.rig)]
-        self.stack.push_async_callback(self.ways[1].close)
+        self.transports = [Unary(self.server), Multiplexed(self.server)]
+        self.stack.push_async_callback(self.transports[1].close)
         timing = {"turn_limit": {"seconds": 30}, "on_timeout": 2 if forfeits else 1}
-        self.game = await create(self.rig, named, open_seats=4 - named, rules=rules, timing=timing)
+        self.game = await create(
+            self.server, named, open_seats=4 - named, rules=rules, timing=timing
+        )
 
     def teardown(self):
         # valkey-glide stays bound to a loop until that loop is closed.
         with self.runner:
             self.runner.run(self.stack.aclose())
 
-    async def attempt(self, request, credential, way=0):
+    async def attempt(self, request, credential, transport=0):
         """The reason for a refusal, which must have changed nothing (promise 3), or ""."""
         if "request_id" in request.DESCRIPTOR.fields_by_name:
             request.request_id = new_id()
-        before = await self.rig.store.load(self.game.id)
+        before = await self.server.store.load(self.game.id)
         try:
-            answer = await self.send(request, credential, way)
+            answer = await self.send(request, credential, transport)
         except Refused as refusal:
             assert refusal.reason not in (None, "INTERNAL")
-            assert await self.rig.store.load(self.game.id) == before
+            assert await self.server.store.load(self.game.id) == before
             return refusal.reason
         # A request that had nothing to do leaves no receipt.
-        if await self.rig.store.load(self.game.id) != before:
+        if await self.server.store.load(self.game.id) != before:
             self.accepted.append((request, credential, answer))
         return ""
 
-    async def send(self, request, credential, way):
+    async def send(self, request, credential, transport):
         """What a retry must repeat: a move's revision, or a token."""
         if type(request) in MOVES:
-            return await self.ways[way].move(request, credential)
-        response = await call(self.rig, request, credential)
+            return await self.transports[transport].move(request, credential)
+        response = await call(self.server, request, credential)
         if isinstance(response, pb.JoinGameResponse) and response.view.you.seat:
             self.game.tokens[response.view.you.seat] = response.token
         return getattr(response, "token", None)
@@ -115,15 +117,15 @@ class Table(RuleBasedStateMachine):
     async def start(self, fill_with):
         await self.attempt(pb.StartGameRequest(game_id=self.game.id, fill_with=fill_with), KEY)
 
-    @rule(choices=st.lists(picks, min_size=1, max_size=4), way=st.integers(0, 1))
+    @rule(choices=st.lists(picks, min_size=1, max_size=4), transport=st.integers(0, 1))
     @waits
-    async def make_legal_moves(self, choices, way):
+    async def make_legal_moves(self, choices, transport):
         for pick in choices:
             on_turn = (await self.game.view(0)).turn.seat
             seat = on_turn if on_turn in self.game.tokens else self.person(pick)
             if moves := legal_moves(await self.game.view(seat)):
                 move = moves[-1] if pick % 3 == 0 else moves[pick % len(moves)]
-                assert not await self.attempt(move, self.game.tokens[seat], way)
+                assert not await self.attempt(move, self.game.tokens[seat], transport)
 
     @rule(pick=picks, quantity=st.integers(1, 9), face=st.integers(1, 6), behind=st.integers(0, 1))
     @waits
@@ -146,13 +148,13 @@ class Table(RuleBasedStateMachine):
         if not self.accepted:
             return
         request, credential, answer = self.accepted[-1 - pick % min(len(self.accepted), 16)]
-        before = await self.rig.store.load(self.game.id)
+        before = await self.server.store.load(self.game.id)
         if credential in self.dead_tokens:
             with refused("BAD_CREDENTIAL"):
                 await self.send(request, credential, pick % 2)
         else:  # promise 4
             assert await self.send(request, credential, pick % 2) == answer
-        assert await self.rig.store.load(self.game.id) == before
+        assert await self.server.store.load(self.game.id) == before
 
     @rule(seat=seats, removed=st.booleans())
     @waits
@@ -184,14 +186,14 @@ class Table(RuleBasedStateMachine):
     @rule(seconds=st.sampled_from([1, 4, 33, 70]), frozen=st.booleans())
     @waits
     async def let_time_pass(self, seconds, frozen):
-        await (self.rig.jump if frozen else self.rig.advance)(seconds)
+        await (self.server.jump if frozen else self.server.advance)(seconds)
 
     @rule(pick=picks)
     @waits
     async def watch(self, pick):
         seat, after = self.person(pick), pick % (len(self.log) + 1)
         request = pb.WatchGameRequest(game_id=self.game.id, after_revision=after, stay_open=True)
-        watch = await self.ways[pick % 2].watch(request, self.game.tokens[seat])
+        watch = await self.transports[pick % 2].watch(request, self.game.tokens[seat])
         events, view = await watch.until(len(self.log))
         assert (events, view) == (self.log[after:], await self.game.view(seat))
         self.watches.append((watch, self.game.tokens[seat]))
@@ -210,7 +212,7 @@ class Table(RuleBasedStateMachine):
         assert not spectators.HasField("you")
 
         # Promise 1: a view is the public one and the viewer's own cup, which is the one dealt.
-        dice = seeded_dice((await self.rig.store.load(self.game.id)).dice_seed)
+        dice = seeded_dice((await self.server.store.load(self.game.id)).dice_seed)
         for seat in self.game.tokens.keys() - {0}:
             view = await self.game.view(seat)
             assert (public(view), view.you.seat) == (spectators, seat)

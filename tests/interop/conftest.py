@@ -29,12 +29,12 @@ class Player:
 
 
 @pytest.fixture
-async def players(rig):
+async def players(server):
     """A process for each language, each behind its own proxy."""
     async with AsyncExitStack() as stack:
         players = []
         for seat, (language, command) in enumerate(player_commands().items(), 1):
-            proxy = await stack.enter_async_context(Proxy(rig.address, plan_for(seat)))
+            proxy = await stack.enter_async_context(Proxy(server.address, plan_for(seat)))
             pipe = asyncio.subprocess.PIPE
             process = await asyncio.create_subprocess_exec(
                 *command, proxy.address, cwd=ROOT, stdin=pipe, stdout=pipe, limit=2**24
@@ -45,7 +45,7 @@ async def players(rig):
 
 
 @pytest.fixture
-async def client(rig):
+async def client(server):
     """The test's own way to the server, with no proxy."""
-    async with Client(rig.address, retry=PATIENT) as client:
+    async with Client(server.address, retry=PATIENT) as client:
         yield client

@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from tests.support.proxy import Fate, Proxy, seeded_plan
-from tests.support.server import running_rig
+from tests.support.server import running_server
 
 API_KEY = "a-key-for-the-clients-own-tests-0123456789"
 
@@ -25,9 +25,9 @@ async def stage(folder):
     tls.load_cert_chain(server_cert, server_key)
     tls.set_alpn_protocols(["h2"])
     async with (
-        running_rig(api_keys=(API_KEY,), allow_guests=True) as rig,
-        Proxy(rig.address, seeded_plan(1, passes=1)) as lossy,
-        Proxy(rig.address, tls=tls) as guarded,
+        running_server(api_keys=(API_KEY,), allow_guests=True) as server,
+        Proxy(server.address, seeded_plan(1, passes=1)) as lossy,
+        Proxy(server.address, tls=tls) as guarded,
     ):
         yield {
             "TEST_SERVER": lossy.address,

@@ -11,7 +11,8 @@ from liarsdice import v1 as pb
 from liarsdice_server.runtime import lag as load
 from liarsdice_server.runtime.lag import Load
 from liarsdice_server.transport.grpc import queue_probe
-from tests.support.server import bearer, until
+from tests.support.server import bearer
+from tests.support.waiting import until
 
 HOUR = 3600
 TWO_SEATS = pb.CreateGameRequest(seats=[pb.Player(), pb.Player()], first_seat=1)
@@ -62,27 +63,27 @@ async def test_time_spent_in_line_counts(monkeypatch):
     assert gauge.lag == 2
 
 
-async def test_new_games_are_refused_while_running_ones_go_on(start_rig, monkeypatch):
+async def test_new_games_are_refused_while_running_ones_go_on(start_server, monkeypatch):
     monkeypatch.setattr(load, "_EVERY", HOUR)
-    rig = await start_rig(max_lag=100)
-    created = await rig.stub.CreateGame(TWO_SEATS)
+    server = await start_server(max_lag=100)
+    created = await server.stub.CreateGame(TWO_SEATS)
     for _ in range(5):
-        rig.server.host.load.note(1)
+        server.app.host.load.note(1)
 
     with pytest.raises(grpc.aio.AioRpcError) as refused:
-        await rig.stub.CreateGame(TWO_SEATS)
+        await server.stub.CreateGame(TWO_SEATS)
     assert LiarsDiceError.from_rpc_error(refused.value).reason == pb.ERROR_REASON_SERVER_FULL
     bid = pb.SubmitBidRequest(
         game_id=created.view.game_id,
         turn_number=created.view.turn.number,
         bid=pb.Bid(count=pb.CountBid(quantity=1, face=2)),
     )
-    moved = await rig.stub.SubmitBid(bid, metadata=bearer(created.seat_tokens[0].token))
+    moved = await server.stub.SubmitBid(bid, metadata=bearer(created.seat_tokens[0].token))
     assert moved.view.turn.seat == 2
 
     for _ in range(3):
-        rig.server.host.load.note(0)
-    assert (await rig.stub.CreateGame(TWO_SEATS)).view.state == pb.GAME_STATE_PLAYING
+        server.app.host.load.note(0)
+    assert (await server.stub.CreateGame(TWO_SEATS)).view.state == pb.GAME_STATE_PLAYING
 
 
 async def test_the_probe_reaches_the_server_through_a_private_folder(monkeypatch):
@@ -108,15 +109,15 @@ async def test_the_probe_reaches_the_server_through_a_private_folder(monkeypatch
     assert not folders[0].exists()
 
 
-async def test_a_server_that_sheds_has_a_probe(start_rig):
-    rig = await start_rig(max_lag=HOUR * 1000)
-    assert rig.server.host.load.wait_in_line
+async def test_a_server_that_sheds_has_a_probe(start_server):
+    server = await start_server(max_lag=HOUR * 1000)
+    assert server.app.host.load.wait_in_line
 
 
-async def test_a_server_with_nowhere_to_put_the_socket_still_serves(start_rig, monkeypatch):
+async def test_a_server_with_nowhere_to_put_the_socket_still_serves(start_server, monkeypatch):
     def read_only(**_):
         raise OSError("Read-only file system")
 
     monkeypatch.setattr(queue_probe, "TemporaryDirectory", read_only)
-    rig = await start_rig(max_lag=HOUR * 1000)
-    assert (await rig.stub.CreateGame(TWO_SEATS)).view.state == pb.GAME_STATE_PLAYING
+    server = await start_server(max_lag=HOUR * 1000)
+    assert (await server.stub.CreateGame(TWO_SEATS)).view.state == pb.GAME_STATE_PLAYING

@@ -12,29 +12,31 @@ from loadtests.witness import Witness
 from tests.support.server import bearer
 
 
-async def whole_game(rig, rules):
+async def whole_game(server, rules):
     """All that seat 1's watch is told."""
     request = pb.CreateGameRequest(rules=rules, seats=[pb.Player()] * 3)
-    created = await rig.stub.CreateGame(request)
+    created = await server.stub.CreateGame(request)
     keys = {key.seat: bearer(key.token) for key in created.seat_tokens}
     game_id = created.view.game_id
-    watch = rig.stub.WatchGame(
+    watch = server.stub.WatchGame(
         pb.WatchGameRequest(game_id=game_id, after_revision=0), metadata=keys[1]
     )
     told = []
     async for news in watch:
         told.append(news)
         if key := keys.get(news.view.turn.seat):
-            seen = await rig.stub.GetGame(pb.GetGameRequest(), metadata=key)
+            seen = await server.stub.GetGame(pb.GetGameRequest(), metadata=key)
             move = choose(seen.view)
             move.game_id = game_id
-            await getattr(rig.stub, type(move).__name__.removesuffix("Request"))(move, metadata=key)
+            await getattr(server.stub, type(move).__name__.removesuffix("Request"))(
+                move, metadata=key
+            )
     return told
 
 
 @pytest.fixture
-async def told(rig):
-    return await whole_game(rig, pb.Rules(starting_dice=2))
+async def told(server):
+    return await whole_game(server, pb.Rules(starting_dice=2))
 
 
 def witnessed(told):
@@ -53,14 +55,14 @@ def cup_of(reveal, seat):
 
 
 @pytest.mark.parametrize("rules", RULES, ids=range(len(RULES)))
-async def test_an_honest_game_passes(rig, rules):
-    assert witnessed(await whole_game(rig, rules)).view.state == pb.GAME_STATE_FINISHED
+async def test_an_honest_game_passes(server, rules):
+    assert witnessed(await whole_game(server, rules)).view.state == pb.GAME_STATE_FINISHED
 
 
 @pytest.mark.parametrize("rules", RULES, ids=range(len(RULES)))
 @pytest.mark.parametrize("together", [2, 7])
-async def test_a_watch_that_falls_behind_passes(rig, rules, together):
-    told = await whole_game(rig, rules)
+async def test_a_watch_that_falls_behind_passes(server, rules, together):
+    told = await whole_game(server, rules)
     merged = [
         pb.WatchGameResponse(events=[e for news in part for e in news.events], view=part[-1].view)
         for part in (told[start : start + together] for start in range(0, len(told), together))

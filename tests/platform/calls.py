@@ -9,7 +9,8 @@ import jwt
 from prometheus_client.parser import text_string_to_metric_families
 
 from liarsdice import v1 as pb
-from tests.support.server import PATIENCE, bearer
+from tests.support.server import bearer
+from tests.support.waiting import WAIT_LIMIT
 
 KEY = "key-of-the-platform-0123456789"
 JWT_SECRET = "secret-that-signs-logins-0123456789-abcdefghijklmnopqrstuvwxyz-AB"
@@ -38,9 +39,9 @@ async def outcome(awaitable):
     return "OK"
 
 
-async def listing(rig, credential):
+async def listing(server, credential):
     """The outcome of a call that any login or key may make."""
-    return await outcome(rig.stub.ListGames(pb.ListGamesRequest(), metadata=bearer(credential)))
+    return await outcome(server.stub.ListGames(pb.ListGamesRequest(), metadata=bearer(credential)))
 
 
 async def end_a_game(stub, credential=KEY, **fields):
@@ -59,7 +60,7 @@ def channel_to(address):
 
 async def fetch(address, path, method="GET"):
     # With no certificates to load, a client is cheap to make.
-    async with httpx.AsyncClient(trust_env=False, verify=False, timeout=PATIENCE) as client:
+    async with httpx.AsyncClient(trust_env=False, verify=False, timeout=WAIT_LIMIT) as client:
         return await client.request(method, f"http://{address}{path}")
 
 

@@ -1,12 +1,12 @@
 import pytest
 import structlog
 
-from tests.support.web_server import Site
+from tests.support.web_server import WebServer
 
 
 @pytest.fixture
-async def site():
-    async with Site() as running:
+async def web_server():
+    async with WebServer() as running:
         yield running
 
 

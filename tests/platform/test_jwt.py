@@ -9,7 +9,7 @@ from jwt.utils import base64url_encode
 
 from liarsdice import v1 as pb
 from liarsdice_server.auth import jwt as logins
-from liarsdice_server.auth.jwt import Logins
+from liarsdice_server.auth.jwt import JwtVerifier
 from liarsdice_server.config.settings import Issuer
 from liarsdice_server.tables.permissions import Login, Unknown
 from tests.platform.calls import JWT_SECRET, listing, login, outcome
@@ -24,7 +24,7 @@ NOW = 2_000_000_000
 def checker(issuer=SHARED):
     clock = ManualClock()
     clock.set(NOW * 1000)
-    return Logins(issuer, clock)
+    return JwtVerifier(issuer, clock)
 
 
 def dated(*args, **claims):
@@ -121,32 +121,32 @@ async def test_a_signature_is_checked_once_and_the_memory_of_it_is_bounded(monke
     assert checked == [ann, bob, cy, bob]
 
 
-async def test_expiry_ends_open_streams_and_a_new_jwt_goes_on(start_rig):
-    rig = await start_rig(issuer=SHARED)
-    brief = login(exp=rig.clock.now() // 1000 + 10)
+async def test_expiry_ends_open_streams_and_a_new_jwt_goes_on(start_server):
+    server = await start_server(issuer=SHARED)
+    brief = login(exp=server.clock.now() // 1000 + 10)
     lobby = pb.CreateGameRequest(seats=[pb.Player()], open_seats=1)
-    created = await rig.stub.CreateGame(lobby, metadata=bearer(brief))
+    created = await server.stub.CreateGame(lobby, metadata=bearer(brief))
     watching = pb.WatchGameRequest(game_id=created.view.game_id)
-    watch = rig.stub.WatchGame(watching, metadata=bearer(brief))
-    stream = rig.stub.Multiplex(metadata=bearer(brief))
+    watch = server.stub.WatchGame(watching, metadata=bearer(brief))
+    stream = server.stub.Multiplex(metadata=bearer(brief))
 
     async def ask(**fields):
         await stream.write(pb.MultiplexRequest(commands=[pb.Command(watch=watching, **fields)]))
         return (await stream.read()).updates[0]
 
     assert (await watch.read()).view.you.seat == (await ask(id=1)).watch.view.you.seat == 1
-    await rig.advance(9.999)
-    assert await listing(rig, brief) == "OK"
-    await rig.advance(0.001)
+    await server.advance(9.999)
+    assert await listing(server, brief) == "OK"
+    await server.advance(0.001)
     assert await outcome(watch.read()) == "BAD_CREDENTIAL"
     assert (await stream.read()).updates[0].error.reason == "BAD_CREDENTIAL"
-    assert (await ask(id=2)).error.reason == await listing(rig, brief) == "BAD_CREDENTIAL"
+    assert (await ask(id=2)).error.reason == await listing(server, brief) == "BAD_CREDENTIAL"
     assert (await ask(id=3, token=login())).watch.view.you.seat == 1
     stream.cancel()
 
 
-async def test_an_expired_jwt_cannot_tell_live_codes_from_dead_ones(start_rig):
-    rig = await start_rig(issuer=SHARED)
+async def test_an_expired_jwt_cannot_tell_live_codes_from_dead_ones(start_server):
+    server = await start_server(issuer=SHARED)
     joining = pb.JoinGameRequest(invite_code="22222222")
-    made = rig.stub.JoinGame(joining, metadata=bearer(login(exp=1)))
+    made = server.stub.JoinGame(joining, metadata=bearer(login(exp=1)))
     assert await outcome(made) == "BAD_CREDENTIAL"

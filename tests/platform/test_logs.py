@@ -20,19 +20,20 @@ from tests.platform.calls import (
 )
 from tests.support.ports import free_port
 from tests.support.processes import ServerProcess, serving
-from tests.support.server import PATIENCE, bearer, until
+from tests.support.server import bearer
+from tests.support.waiting import WAIT_LIMIT, until
 
 TRACE = "4bf92f3577b34da6a3ce929d0e0e4736"
 # Of a line about a game. Before adding one, make sure that it can hold no dice.
 FIELDS = "event level timestamp game_id trace_id variant players reason method attempt cause"
 
 
-async def test_a_games_log_has_its_id_and_trace_and_no_secret(tmp_path, site):
+async def test_a_games_log_has_its_id_and_trace_and_no_secret(tmp_path, web_server):
     (tmp_path / "key").write_text(f"{KEY}\n", encoding="utf-8-sig", newline="\r\n")
     secrets = {"LIARSDICE_JWT_SECRET": JWT_SECRET, "LIARSDICE_WEBHOOK_SECRET": WEBHOOK_SECRET}
     env = secrets | {"LIARSDICE_API_KEY_FILE": str(tmp_path / "key")}
-    flags = "--log-level", "debug", "--webhook-url", f"{site.url}?token=hush"
-    site.status = 500
+    flags = "--log-level", "debug", "--webhook-url", f"{web_server.url}?token=hush"
+    web_server.status = 500
     request_id, ann = str(uuid.UUID(int=2**127 + 1)), login()
     with serving(tmp_path, *flags, env=env) as server:
         async with channel_to(server.address) as channel:
@@ -105,7 +106,7 @@ def test_a_start_that_fails_says_one_line(tmp_path, fault):
         # The proxy makes it an open server, whose warning must wait for a start that works.
         server = ServerProcess(tmp_path, *flags, "--trusted-proxy", "127.0.0.1")
         try:
-            assert server.process.wait(PATIENCE * 2) == 1
+            assert server.process.wait(WAIT_LIMIT * 2) == 1
         finally:
             server.kill()
     address = busy if fault == "port" else nobody

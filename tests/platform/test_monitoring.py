@@ -13,10 +13,11 @@ from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest, Serv
 
 from liarsdice import v1 as pb
 from liarsdice_server.refusal import Reason, Refusal
-from liarsdice_server.runtime.webhooks import Receiver
+from liarsdice_server.runtime.webhooks import WebhookTarget
 from liarsdice_server.store.memory import MemoryStore
 from tests.platform.calls import TWO_PEOPLE, WEBHOOK_KEY, end_a_game, fetch, outcome, scrape
-from tests.support.server import PATIENCE, bearer
+from tests.support.server import bearer
+from tests.support.waiting import WAIT_LIMIT
 
 SERVING, NOT_SERVING = HealthCheckResponse.SERVING, HealthCheckResponse.NOT_SERVING
 SERVICE = "liarsdice.v1.GameService"
@@ -32,16 +33,16 @@ class FickleStore(MemoryStore):
 
 
 @pytest.fixture
-def start(start_rig):
-    return lambda **more: start_rig(metrics_listen="127.0.0.1:0", **more)
+def start(start_server):
+    return lambda **more: start_server(metrics_listen="127.0.0.1:0", **more)
 
 
 async def test_readiness_follows_the_store_and_liveness_does_not(start):
-    rig = await start(store=FickleStore())
-    health, address = HealthStub(rig.channel), rig.server.metrics_address
+    server = await start(store=FickleStore())
+    health, address = HealthStub(server.channel), server.app.metrics_address
     watch = health.Watch(HealthCheckRequest(service=SERVICE))
     for available, status, code in (1, SERVING, 200), (0, NOT_SERVING, 503), (1, SERVING, 200):
-        rig.store.available = bool(available)
+        server.store.available = bool(available)
         expected = {"": status, SERVICE: status, "liveness": SERVING}
         listed = (await health.List(HealthListRequest())).statuses
         for name in expected:
@@ -58,9 +59,9 @@ async def test_readiness_follows_the_store_and_liveness_does_not(start):
 
 
 @pytest.mark.parametrize("version", ["v1", "v1alpha"])
-async def test_reflection_describes_every_service_that_it_lists(start_rig, version):
-    rig = await start_rig(api_keys=("needs-no-credential",))
-    stream = rig.channel.stream_stream(
+async def test_reflection_describes_every_service_that_it_lists(start_server, version):
+    server = await start_server(api_keys=("needs-no-credential",))
+    stream = server.channel.stream_stream(
         f"/grpc.reflection.{version}.ServerReflection/ServerReflectionInfo",
         ServerReflectionRequest.SerializeToString,
         ServerReflectionResponse.FromString,
@@ -74,26 +75,26 @@ async def test_reflection_describes_every_service_that_it_lists(start_rig, versi
     stream.cancel()
 
 
-async def test_metrics_count_what_happened(start, site):
-    site.status = 500
-    rig = await start(receiver=Receiver(site.url, WEBHOOK_KEY, PATIENCE * 1000))
+async def test_metrics_count_what_happened(start, web_server):
+    web_server.status = 500
+    server = await start(receiver=WebhookTarget(web_server.url, WEBHOOK_KEY, WAIT_LIMIT * 1000))
     timed = pb.CreateGameRequest(
         seats=TWO_PEOPLE.seats, timing=pb.Timing(turn_limit=Duration(seconds=60))
     )
-    created = await rig.stub.CreateGame(timed)
-    await rig.advance(70)
+    created = await server.stub.CreateGame(timed)
+    await server.advance(70)
     for _ in range(2):
-        await rig.stub.CreateGame(pb.CreateGameRequest(open_seats=2))
-    await end_a_game(rig.stub, None)
-    await rig.settle()
-    await rig.server.host.webhooks.finish()
+        await server.stub.CreateGame(pb.CreateGameRequest(open_seats=2))
+    await end_a_game(server.stub, None)
+    await server.settle()
+    await server.app.host.webhooks.finish()
     watching = pb.WatchGameRequest(game_id=created.view.game_id)
-    watch = rig.stub.WatchGame(watching, metadata=bearer(created.spectator_token))
+    watch = server.stub.WatchGame(watching, metadata=bearer(created.spectator_token))
     await watch.read()
     for number in range(3):
-        await outcome(rig.stub.GetGame(pb.GetGameRequest(game_id=f"made-up-{number}")))
+        await outcome(server.stub.GetGame(pb.GetGameRequest(game_id=f"made-up-{number}")))
 
-    samples = await scrape(rig.server.metrics_address)
+    samples = await scrape(server.app.metrics_address)
     watch.cancel()
     expected = {
         ("liarsdice_calls_total", "CreateGame", "OK"): 4,

@@ -54,15 +54,15 @@ LOGINS = {name: login(name) for name in ("ann", "bob", "cy", "dee")}
 
 
 @pytest.fixture
-def closed(start_rig):
+def closed(start_server):
     issuer = Issuer(secret=JWT_SECRET.encode())
-    return lambda **more: start_rig(
+    return lambda **more: start_server(
         api_keys=("an-older-key-0123456", KEY), issuer=issuer, **{"allow_guests": True} | more
     )
 
 
-async def lay_table(rig, stage):
-    stub, (ann, bob, cy, _) = rig.stub, map(bearer, LOGINS.values())
+async def lay_table(server, stage):
+    stub, (ann, bob, cy, _) = server.stub, map(bearer, LOGINS.values())
     rules = pb.Rules(variant=pb.VARIANT_PERUDO)
     wish = pb.CreateGameRequest(rules=rules, seats=[pb.Player()], open_seats=3, first_seat=3)
     created = await stub.CreateGame(wish, metadata=ann)
@@ -114,32 +114,32 @@ def request_for(rpc, table, as_player_id):
     return kind(**{k: v for k, v in offered.items() if k in kind.DESCRIPTOR.fields_by_name})
 
 
-async def call(rig, rpc, request, credential):
-    made = getattr(rig.stub, rpc)(request, metadata=bearer(credential))
+async def call(server, rpc, request, credential):
+    made = getattr(server.stub, rpc)(request, metadata=bearer(credential))
     try:
         return await outcome(made.read() if rpc == "WatchGame" else made)
     finally:
         made.cancel()
 
 
-async def command(rig, kind, request, *, streams, own):
+async def command(server, kind, request, *, streams, own):
     batch = pb.MultiplexRequest(commands=[pb.Command(token=own, **{kind: request})])
-    stream = rig.stub.Multiplex(iter([batch]), metadata=bearer(streams))
+    stream = server.stub.Multiplex(iter([batch]), metadata=bearer(streams))
     try:
         return (await stream.read()).updates[0].error.reason or "OK"
     finally:
         stream.cancel()
 
 
-async def try_each(rig, rpc, stage, attempt, columns):
-    other, table, found = await lay_table(rig, "lobby"), await lay_table(rig, stage), {}
+async def try_each(server, rpc, stage, attempt, columns):
+    other, table, found = await lay_table(server, "lobby"), await lay_table(server, stage), {}
     for column in columns:
         credential, as_player_id = credentials(table, other)[column]
-        before = await rig.store.load(table.game_id)
+        before = await server.store.load(table.game_id)
         found[column] = await attempt(request_for(rpc, table, as_player_id), credential)
-        if await rig.store.load(table.game_id) is not before:
+        if await server.store.load(table.game_id) is not before:
             assert found[column] == "OK", f"{column} was refused, yet changed the game"
-            table = await lay_table(rig, stage)
+            table = await lay_table(server, stage)
     return found
 
 
@@ -152,52 +152,52 @@ def test_every_rpc_and_command_has_a_row():
 
 @pytest.mark.parametrize(("rpc", "stage"), ROWS)
 async def test_a_call(closed, rpc, stage):
-    rig, row = await closed(), ROWS[rpc, stage]
-    assert await try_each(rig, rpc, stage, lambda *sent: call(rig, rpc, *sent), row) == row
+    server, row = await closed(), ROWS[rpc, stage]
+    assert await try_each(server, rpc, stage, lambda *sent: call(server, rpc, *sent), row) == row
 
 
 @pytest.mark.parametrize("carrier", ["stream", "command"])
 @pytest.mark.parametrize("kind", COMMANDS)
 async def test_a_multiplex_command(closed, kind, carrier):
-    rig, row = await closed(), ROWS[COMMANDS[kind], "playing"]
+    server, row = await closed(), ROWS[COMMANDS[kind], "playing"]
 
     def attempt(request, credential):
         if carrier == "stream" or credential is None:
-            return command(rig, kind, request, streams=credential, own="")
+            return command(server, kind, request, streams=credential, own="")
         # The stream's key must not make up for what the command's credential lacks.
-        return command(rig, kind, request, streams=KEY, own=credential)
+        return command(server, kind, request, streams=KEY, own=credential)
 
-    assert await try_each(rig, COMMANDS[kind], "playing", attempt, row) == row
+    assert await try_each(server, COMMANDS[kind], "playing", attempt, row) == row
 
 
 async def test_without_allow_guests_a_guest_may_do_nothing(closed):
-    rig = await closed(allow_guests=False)
-    table = await lay_table(rig, "lobby")
-    found = {await call(rig, rpc, request_for(rpc, table, ""), None) for rpc, _ in ROWS}
+    server = await closed(allow_guests=False)
+    table = await lay_table(server, "lobby")
+    found = {await call(server, rpc, request_for(rpc, table, ""), None) for rpc, _ in ROWS}
     assert found == {"BAD_CREDENTIAL"}
 
 
 async def test_only_a_key_may_name_another_player(closed):
-    rig = await closed()
-    table = await lay_table(rig, "playing")
+    server = await closed()
+    table = await lay_table(server, "playing")
     named = pb.CreateGameRequest(seats=[pb.Player(player_id="bob")], open_seats=1)
     for credential in None, LOGINS["ann"]:
-        assert await call(rig, "CreateGame", named, credential) == "NOT_ALLOWED"
+        assert await call(server, "CreateGame", named, credential) == "NOT_ALLOWED"
     for rpc, _ in ROWS:
         request = request_for(rpc, table, "bob")
         if rpc != "CreateGame":
             for credential in table.created.seat_tokens[0].token, LOGINS["ann"]:
-                assert await call(rig, rpc, request, credential) == "NOT_ALLOWED", rpc
+                assert await call(server, rpc, request, credential) == "NOT_ALLOWED", rpc
 
 
 async def test_each_credential_sees_its_own_cup_or_none(closed):
-    rig = await closed()
-    table = await lay_table(rig, "playing")
+    server = await closed()
+    table = await lay_table(server, "playing")
     seen = {}
     for column, (credential, as_player_id) in credentials(table, table).items():
         if ROWS["GetGame", "playing"][column] == "OK":
             request = request_for("GetGame", table, as_player_id)
-            you = (await rig.stub.GetGame(request, metadata=bearer(credential))).view.you
+            you = (await server.stub.GetGame(request, metadata=bearer(credential))).view.you
             seen.setdefault((you.seat, len(you.dice)), set()).add(column)
     assert seen == {
         (1, 5): {"token", "jwt", "as_ann"},
@@ -218,14 +218,14 @@ async def test_each_credential_sees_its_own_cup_or_none(closed):
     ],
 )
 async def test_the_header_as_people_write_it(closed, header, expected):
-    rig = await closed()
-    made = rig.stub.CreateGame(
+    server = await closed()
+    made = server.stub.CreateGame(
         pb.CreateGameRequest(open_seats=2), metadata=[("authorization", header)]
     )
     assert await outcome(made) == expected
 
 
-async def test_logins_alone_close_a_server(start_rig):
-    rig = await start_rig(issuer=Issuer(secret=JWT_SECRET.encode()))
+async def test_logins_alone_close_a_server(start_server):
+    server = await start_server(issuer=Issuer(secret=JWT_SECRET.encode()))
     lobby = pb.CreateGameRequest(open_seats=2)
-    assert await call(rig, "CreateGame", lobby, None) == "BAD_CREDENTIAL"
+    assert await call(server, "CreateGame", lobby, None) == "BAD_CREDENTIAL"

@@ -103,13 +103,13 @@ def test_x_forwarded_for_is_believed_only_as_far_as_proxies_are_trusted(peer, fo
     assert origin(call, ()) == ip_address(peer)
 
 
-async def test_at_the_limit_running_games_go_on(start_rig, monkeypatch):
+async def test_at_the_limit_running_games_go_on(start_server, monkeypatch):
     monkeypatch.setattr(rate_limit, "BURST", 5)
     issuer = Issuer(secret=JWT_SECRET.encode())
-    rig = await start_rig(
+    server = await start_server(
         trusted_proxies=PROXIES, api_keys=(KEY,), issuer=issuer, allow_guests=True
     )
-    stub, lobby = rig.stub, pb.CreateGameRequest(open_seats=2)
+    stub, lobby = server.stub, pb.CreateGameRequest(open_seats=2)
 
     def by(credential=None, address="198.51.100.1"):
         return {"metadata": (*bearer(credential), ("x-forwarded-for", address))}
@@ -135,6 +135,6 @@ async def test_at_the_limit_running_games_go_on(start_rig, monkeypatch):
     assert await outcome(stub.SubmitBid(bid, **by(token))) == "OK"
     for other in by(KEY), by(login()), by(address="198.51.100.2"):
         assert await outcome(stub.CreateGame(lobby, **other)) == "OK"
-    await rig.advance(int(refused.value.trailing_metadata()["liarsdice-retry-after-ms"]) / 1000)
+    await server.advance(int(refused.value.trailing_metadata()["liarsdice-retry-after-ms"]) / 1000)
     assert await outcome(stub.CreateGame(lobby, **by())) == "OK"
     assert await outcome(stub.CreateGame(lobby, **by())) == "RATE_LIMITED"

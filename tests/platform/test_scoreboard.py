@@ -10,11 +10,11 @@ from pathlib import Path
 import httpx
 
 from liarsdice import v1 as pb
-from liarsdice_server.runtime.webhooks import Receiver
+from liarsdice_server.runtime.webhooks import WebhookTarget
 from tests.platform.calls import KEY, WEBHOOK_KEY, WEBHOOK_SECRET, end_a_game
 from tests.support.ports import free_port
 from tests.support.processes import clean_environment, serving
-from tests.support.server import PATIENCE, until
+from tests.support.waiting import WAIT_LIMIT, until
 
 EXAMPLE = str(Path(__file__).parents[2] / "examples" / "scoreboard.py")
 
@@ -27,37 +27,39 @@ def test_it_plays_a_match_and_scores_the_winner(tmp_path):
             env=clean_environment(**env),
             capture_output=True,
             text=True,
-            timeout=PATIENCE * 3,
+            timeout=WAIT_LIMIT * 3,
         )
     assert run.stdout in ("user-17: 1\n", "user-42: 1\n", "user-99: 1\n"), run.stderr
 
 
-async def test_repeats_forgeries_and_other_peoples_games_score_nothing(site, start_rig):
-    receiver = Receiver(site.url, WEBHOOK_KEY, PATIENCE * 1000)
-    rig = await start_rig(api_keys=(KEY,), allow_guests=True, receiver=receiver)
-    await end_a_game(rig.stub, None, labels={"match": "made up"})
-    await until(lambda: len(site.visits) == 1)
+async def test_repeats_forgeries_and_other_peoples_games_score_nothing(web_server, start_server):
+    receiver = WebhookTarget(web_server.url, WEBHOOK_KEY, WAIT_LIMIT * 1000)
+    server = await start_server(api_keys=(KEY,), allow_guests=True, receiver=receiver)
+    await end_a_game(server.stub, None, labels={"match": "made up"})
+    await until(lambda: len(web_server.requests) == 1)
     seats = [pb.Player(player_id="ann"), pb.Player(player_id="bob")]
-    await end_a_game(rig.stub, seats=seats, labels={"match": "ours"})
-    await until(lambda: len(site.visits) == 2)
-    guests, ours = site.visits
+    await end_a_game(server.stub, seats=seats, labels={"match": "ours"})
+    await until(lambda: len(web_server.requests) == 2)
+    guests, ours = web_server.requests
 
     example = runpy.run_path(EXAMPLE)
     database = sqlite3.connect(":memory:", check_same_thread=False)
     database.executescript(example["SCHEMA"])
     with example["receiver"](0, database, WEBHOOK_SECRET) as results:
-        results.timeout = PATIENCE
+        results.timeout = WAIT_LIMIT
 
         async def deliver(headers, body):
-            async with httpx.AsyncClient(trust_env=False, verify=False, timeout=PATIENCE) as client:
+            async with httpx.AsyncClient(
+                trust_env=False, verify=False, timeout=WAIT_LIMIT
+            ) as client:
                 url = f"http://127.0.0.1:{results.server_port}"
                 posting = client.post(url, headers=headers, content=body)
                 answer, _ = await asyncio.gather(posting, asyncio.to_thread(results.handle_request))
             return answer.status_code
 
         assert await deliver(ours.headers, ours.body.replace(b'"ann"', b'"eve"')) == 401
-        for visit in guests, ours, ours:
-            assert await deliver(visit.headers, visit.body) == 204
+        for request in guests, ours, ours:
+            assert await deliver(request.headers, request.body) == 204
     assert database.execute("SELECT * FROM scores").fetchall() == [("ann", 1)]
     assert database.execute("SELECT match_id FROM results").fetchall() == [("ours",)]
     database.close()

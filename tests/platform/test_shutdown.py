@@ -12,7 +12,8 @@ from liarsdice import v1 as pb
 from liarsdice_server.store.memory import MemoryStore
 from tests.platform.calls import TWO_PEOPLE, channel_to, fetch, outcome
 from tests.support.processes import serving
-from tests.support.server import PATIENCE, bearer, until
+from tests.support.server import bearer
+from tests.support.waiting import WAIT_LIMIT, until
 
 
 class SlowStore(MemoryStore):
@@ -27,26 +28,26 @@ class SlowStore(MemoryStore):
         return await super().commit(before, after, events)
 
 
-@pytest.mark.parametrize("way", ["unary", "multiplex"])
-async def test_a_move_in_flight_is_finished_and_answered(start_rig, way):
-    rig = await start_rig(store=SlowStore(), grace=PATIENCE * 1000)
-    created = await rig.stub.CreateGame(TWO_PEOPLE)
+@pytest.mark.parametrize("transport", ["unary", "multiplex"])
+async def test_a_move_in_flight_is_finished_and_answered(start_server, transport):
+    server = await start_server(store=SlowStore(), grace=WAIT_LIMIT * 1000)
+    created = await server.stub.CreateGame(TWO_PEOPLE)
     game_id, ann = created.view.game_id, bearer(created.seat_tokens[0].token)
-    watch = rig.stub.WatchGame(pb.WatchGameRequest(game_id=game_id), metadata=ann)
+    watch = server.stub.WatchGame(pb.WatchGameRequest(game_id=game_id), metadata=ann)
     revision = (await watch.read()).view.revision
     bid = pb.SubmitBidRequest(game_id=game_id, turn_number=1, bid=count_bid(2, 3))
-    if way == "unary":
-        move = rig.stub.SubmitBid(bid, metadata=ann)
+    if transport == "unary":
+        move = server.stub.SubmitBid(bid, metadata=ann)
     else:
-        move = rig.stub.Multiplex(metadata=ann)
+        move = server.stub.Multiplex(metadata=ann)
         await move.write(pb.MultiplexRequest(commands=[pb.Command(submit_bid=bid)]))
-    await rig.store.waiting.wait()
+    await server.store.waiting.wait()
 
-    stopping = asyncio.create_task(rig.server.stop())
+    stopping = asyncio.create_task(server.app.stop())
     assert await outcome(watch.read()) == "SHUTTING_DOWN"
     assert not stopping.done()
-    rig.store.go.set()
-    if way == "unary":
+    server.store.go.set()
+    if transport == "unary":
         assert (await move).view.revision == revision + 1
     else:
         assert (await move.read()).updates[0].ack.revision == revision + 1

@@ -11,14 +11,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from liarsdice_server.app import Server
+from liarsdice_server.app import App
 from liarsdice_server.cli import serve
 from liarsdice_server.cli.main import main
 from liarsdice_server.config.flags import signature, spelled
 from liarsdice_server.config.settings import Issuer, Settings
 from liarsdice_server.config.warnings import VARIABLES
 from liarsdice_server.runtime.host import Limits
-from liarsdice_server.runtime.webhooks import Receiver
+from liarsdice_server.runtime.webhooks import WebhookTarget
 from liarsdice_server.store.location import Location
 from liarsdice_server.tables.policy import Policy
 from liarsdice_server.transport.addresses import CannotListen
@@ -106,7 +106,7 @@ def test_each_choice_reaches_its_setting(run, by):
         listen="[::1]:1",
         policy=Policy(8000, 7000, 9000, 10_000, allow_seeds=True),
         limits=Limits(max_games=11, max_watches=12, max_lag=13),
-        receiver=Receiver("https://example.com/Results", WEBHOOK_KEY, 6000),
+        receiver=WebhookTarget("https://example.com/Results", WEBHOOK_KEY, 6000),
         api_keys=(KEY,),
         allow_guests=True,
         grace=3000,
@@ -216,7 +216,7 @@ async def test_a_busy_port(flag, host):
     with socket.create_server(("127.0.0.1", 0)) as holder:
         address = f"{host}:{holder.getsockname()[1]}"
         with pytest.raises(CannotListen, match=f"{address}: the port is already in use"):
-            await Server(settings_from(**{flag: address})).start()
+            await App(settings_from(**{flag: address})).start()
 
 
 def test_the_manual_has_every_flag_with_its_default_and_every_secret():

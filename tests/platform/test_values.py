@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from standardwebhooks import Webhook
 
-from liarsdice_server.config import parsers as values
+from liarsdice_server.config import parsers
 from liarsdice_server.config import secrets as secret_values
 from liarsdice_server.config.secrets import API_KEY, JWT_SECRET, WEBHOOK_SECRET
 
@@ -27,7 +27,7 @@ SPANS = {
 
 
 def test_spans():
-    assert {text: values.span(text) for text in SPANS} == SPANS
+    assert {text: parsers.span(text) for text in SPANS} == SPANS
 
 
 @pytest.mark.parametrize(
@@ -35,20 +35,20 @@ def test_spans():
 )
 def test_what_is_no_span(text):
     with pytest.raises(ValueError, match=r"span|from 0 to 365d"):
-        values.span(text)
+        parsers.span(text)
 
 
 @given(st.integers(0, 8000), st.integers(0, 99), st.integers(0, 99), st.integers(0, 999))
 def test_a_span_is_the_sum_of_its_parts(hours, minutes, seconds, milliseconds):
     expected = ((hours * 60 + minutes) * 60 + seconds) * 1000 + milliseconds
-    assert values.span(f"{hours}h{minutes}m{seconds}.{milliseconds:03}s") == expected
+    assert parsers.span(f"{hours}h{minutes}m{seconds}.{milliseconds:03}s") == expected
 
 
 def test_other_values():
-    assert [values.count(text) for text in ("7", " 100,000", "1_000")] == [7, 100_000, 1000]
-    addresses = [values.address(text) for text in (":80", "LocalHost:0", "[::1]:65535")]
+    assert [parsers.count(text) for text in ("7", " 100,000", "1_000")] == [7, 100_000, 1000]
+    addresses = [parsers.address(text) for text in (":80", "LocalHost:0", "[::1]:65535")]
     assert addresses == ["0.0.0.0:80", "localhost:0", "[::1]:65535"]
-    ranges = values.networks("10.1.2.3/8, 192.0.2.7\n2001:db8::/32")
+    ranges = parsers.networks("10.1.2.3/8, 192.0.2.7\n2001:db8::/32")
     assert list(map(str, ranges)) == ["10.0.0.0/8", "192.0.2.7/32", "2001:db8::/32"]
 
 
@@ -57,7 +57,14 @@ PIECES = ["http://", "[", "]", ":", "/", ".", ",", " ", "1", "99999", "ms", "h",
 
 @given(st.text() | st.lists(st.sampled_from(PIECES)).map("".join))
 def test_any_text_gives_a_value_or_one_line(text):
-    for read in values.span, values.count, values.rate, values.address, values.networks, values.url:
+    for read in (
+        parsers.span,
+        parsers.count,
+        parsers.rate,
+        parsers.address,
+        parsers.networks,
+        parsers.url,
+    ):
         try:
             read(text)
         except ValueError as error:

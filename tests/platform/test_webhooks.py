@@ -9,64 +9,67 @@ from typer.testing import CliRunner
 
 from liarsdice import v1 as pb
 from liarsdice_server.cli.verify import verify
-from liarsdice_server.runtime.webhooks import Receiver
+from liarsdice_server.runtime.webhooks import WebhookTarget
 from liarsdice_server.store.location import make_store
 from liarsdice_server.tables import index
 from liarsdice_server.tables.policy import DAY, HOUR
 from tests.platform.calls import KEY, WEBHOOK_KEY, WEBHOOK_SECRET, end_a_game
 from tests.support.ports import free_port
-from tests.support.server import PATIENCE, bearer, running_rig, until
+from tests.support.server import bearer, running_server
+from tests.support.waiting import WAIT_LIMIT, until
 
 
 @pytest.fixture
-def start(site, start_rig):
-    def starting(url=site.url, timeout=PATIENCE * 1000, **more):
-        receiver = Receiver(url, WEBHOOK_KEY, timeout)
-        return start_rig(api_keys=(KEY,), receiver=receiver, **more)
+def start(web_server, start_server):
+    def starting(url=web_server.url, timeout=WAIT_LIMIT * 1000, **more):
+        receiver = WebhookTarget(url, WEBHOOK_KEY, timeout)
+        return start_server(api_keys=(KEY,), receiver=receiver, **more)
 
     return starting
 
 
-def opened(visit):
-    return Webhook(WEBHOOK_SECRET).verify(visit.body, visit.headers)
+def opened(request):
+    return Webhook(WEBHOOK_SECRET).verify(request.body, request.headers)
 
 
-def attempts(rig, outcome):
-    registry = rig.server.host.metrics.registry
+def attempts(server, outcome):
+    registry = server.app.host.metrics.registry
     return registry.get_sample_value("liarsdice_webhook_attempts_total", {"outcome": outcome})
 
 
-async def attempted(rig, after=0):
-    await rig.jump(after)
-    await rig.server.host.webhooks.finish()
-    await rig.settle()
+async def attempted(server, after=0):
+    await server.jump(after)
+    await server.app.host.webhooks.finish()
+    await server.settle()
 
 
-async def test_a_result_is_signed_and_holds_the_record_that_verify_reads(site, start, tmp_path):
-    rig = await start()
+async def test_a_result_is_signed_and_holds_the_record_that_verify_reads(
+    web_server, start, tmp_path
+):
+    server = await start()
     bots = [pb.Player(player_id=f"é{n}", bot_level=pb.BOT_LEVEL_EASY) for n in range(3)]
     wish = pb.CreateGameRequest(seats=bots, labels={"match": '"ü"\n'}, seed="results")
-    created = await rig.stub.CreateGame(wish, metadata=bearer(KEY))
+    created = await server.stub.CreateGame(wish, metadata=bearer(KEY))
     game_id = created.view.game_id
-    while not (await rig.store.load(game_id)).ending:
-        await rig.advance(1)
-    await attempted(rig)
+    while not (await server.store.load(game_id)).ending:
+        await server.advance(1)
+    await attempted(server)
 
-    [visit] = site.visits
-    message = opened(visit)
+    [request] = web_server.requests
+    message = opened(request)
     view, events = message["data"]["view"], message["data"]["events"]
     assert (message["type"], message["timestamp"]) == ("game.ended", view["endTime"])
-    assert visit.headers["content-type"] == "application/json"
+    assert request.headers["content-type"] == "application/json"
     assert (view["gameId"], view["platformGame"]) == (game_id, True)
     assert (view["labels"], view["endReason"]) == (dict(wish.labels), "END_REASON_LAST_STANDING")
     assert sorted(seat["place"] for seat in view["seats"]) == [1, 2, 3]
     assert [seat.get("outReason") for seat in view["seats"]].count("OUT_REASON_LOST") == 2
     assert [event["revision"] for event in events] == list(range(1, view["revision"] + 1))
-    assert b"ldt_" not in visit.body
+    assert b"ldt_" not in request.body
     with pytest.raises(WebhookVerificationError):
-        Webhook(WEBHOOK_SECRET).verify(visit.body + b" ", visit.headers)
+        Webhook(WEBHOOK_SECRET).verify(request.body + b" ", request.headers)
 
-    (tmp_path / "result.json").write_bytes(visit.body)
+    (tmp_path / "result.json").write_bytes(request.body)
     app = typer.Typer()
     app.command()(verify)
     commitment = ["--commitment", created.view.fairness.commitment]
@@ -74,85 +77,91 @@ async def test_a_result_is_signed_and_holds_the_record_that_verify_reads(site, s
     assert (checked.exit_code, checked.output[:3]) == (0, "OK:")
 
 
-async def test_a_receiver_fails_hangs_and_recovers(site, start, each_store):
-    rig = await start()
-    site.status = 500
-    game_id = await end_a_game(rig.stub)
-    await attempted(rig)
-    await attempted(rig, after=1.999)
-    assert len(site.visits) == 1
-    site.status = 307
-    await attempted(rig, after=0.3)
+async def test_a_receiver_fails_hangs_and_recovers(web_server, start, each_store):
+    server = await start()
+    web_server.status = 500
+    game_id = await end_a_game(server.stub)
+    await attempted(server)
+    await attempted(server, after=1.999)
+    assert len(web_server.requests) == 1
+    web_server.status = 307
+    await attempted(server, after=0.3)
 
-    site.answering.clear()
-    await rig.jump(5)
-    await until(lambda: len(site.visits) == 3)
-    site.status = None
-    site.answering.set()
-    await attempted(rig)
+    web_server.answering.clear()
+    await server.jump(5)
+    await until(lambda: len(web_server.requests) == 3)
+    web_server.status = None
+    web_server.answering.set()
+    await attempted(server)
 
-    site.status = 204
-    await attempted(rig, after=10)
-    await attempted(rig, after=1000)
-    assert [visit.target for visit in site.visits] == ["/here"] * 4
-    assert len({(visit.headers["webhook-id"], visit.body) for visit in site.visits}) == 1
-    assert all(opened(visit)["data"]["view"]["gameId"] == game_id for visit in site.visits)
-    assert (attempts(rig, "failed"), attempts(rig, "delivered")) == (3, 1)
-    assert await rig.store.shelf(index.UNPOSTED, "", 1) == []
+    web_server.status = 204
+    await attempted(server, after=10)
+    await attempted(server, after=1000)
+    assert [request.target for request in web_server.requests] == ["/here"] * 4
+    assert (
+        len({(request.headers["webhook-id"], request.body) for request in web_server.requests}) == 1
+    )
+    assert all(
+        opened(request)["data"]["view"]["gameId"] == game_id for request in web_server.requests
+    )
+    assert (attempts(server, "failed"), attempts(server, "delivered")) == (3, 1)
+    assert await server.store.scan(index.UNPOSTED, "", 1) == []
 
 
-async def test_a_hanging_receiver_delays_no_game_and_loses_no_result(site, start):
-    rig = await start()
-    site.answering.clear()
-    games = {await end_a_game(rig.stub) for _ in range(40)}  # more than are posted at once
+async def test_a_hanging_receiver_delays_no_game_and_loses_no_result(web_server, start):
+    server = await start()
+    web_server.answering.clear()
+    games = {await end_a_game(server.stub) for _ in range(40)}  # more than are posted at once
     bots = pb.CreateGameRequest(seats=[pb.Player(bot_level=pb.BOT_LEVEL_EASY)] * 2)
-    view = (await rig.stub.CreateGame(bots, metadata=bearer(KEY))).view
-    await rig.advance(5)
-    assert (await rig.store.load(view.game_id)).revision > view.revision
-    assert await rig.store.count(index.UNPOSTED) == 40
-    site.answering.set()
-    await attempted(rig)
-    assert sorted(opened(visit)["data"]["view"]["gameId"] for visit in site.visits) == sorted(games)
-    assert len({visit.headers["webhook-id"] for visit in site.visits}) == 40
+    view = (await server.stub.CreateGame(bots, metadata=bearer(KEY))).view
+    await server.advance(5)
+    assert (await server.store.load(view.game_id)).revision > view.revision
+    assert await server.store.count(index.UNPOSTED) == 40
+    web_server.answering.set()
+    await attempted(server)
+    assert sorted(
+        opened(request)["data"]["view"]["gameId"] for request in web_server.requests
+    ) == sorted(games)
+    assert len({request.headers["webhook-id"] for request in web_server.requests}) == 40
 
 
-async def test_an_attempt_that_is_never_answered_times_out(site, start, logged):
-    site.answering.clear()
-    rig = await start(timeout=50)
-    await end_a_game(rig.stub)
-    await attempted(rig)
+async def test_an_attempt_that_is_never_answered_times_out(web_server, start, logged):
+    web_server.answering.clear()
+    server = await start(timeout=50)
+    await end_a_game(server.stub)
+    await attempted(server)
     assert [line["cause"] for line in logged if "cause" in line] == ["no answer in time"]
 
 
 async def test_it_backs_off_for_a_day_and_then_gives_up(start, logged):
-    rig = await start(f"http://me:hush@127.0.0.1:{free_port()}/hush?hush", keep_ended=0)
-    game_id, times = await end_a_game(rig.stub), [rig.clock.now()]
-    await attempted(rig)
-    while table := await rig.store.load(game_id):
-        times.append(table.post.next_at)
-        await attempted(rig, after=(times[-1] - rig.clock.now()) / 1000)
+    server = await start(f"http://me:hush@127.0.0.1:{free_port()}/hush?hush", keep_ended=0)
+    game_id, times = await end_a_game(server.stub), [server.clock.now()]
+    await attempted(server)
+    while table := await server.store.load(game_id):
+        times.append(table.delivery.next_at)
+        await attempted(server, after=(times[-1] - server.clock.now()) / 1000)
 
     waits = [later - earlier for earlier, later in pairwise(times)]
     assert 2000 <= waits[0] <= 2200
     assert waits[:-1] == sorted(waits[:-1])
     assert max(waits) <= 1.1 * HOUR
     assert sum(waits) == DAY
-    assert (attempts(rig, "failed"), attempts(rig, "given_up")) == (len(waits), 1)
+    assert (attempts(server, "failed"), attempts(server, "given_up")) == (len(waits), 1)
     [last] = [line for line in logged if line["log_level"] == "error"]
     assert (last["event"], last["game_id"]) == ("gave up posting a result", game_id)
     assert "hush" not in json.dumps(logged)
 
 
-async def test_aborted_and_idle_games_and_those_of_guests_are_posted_too(site, start):
-    rig = await start(allow_guests=True)
+async def test_aborted_and_idle_games_and_those_of_guests_are_posted_too(web_server, start):
+    server = await start(allow_guests=True)
     lobby = pb.CreateGameRequest(open_seats=2)
-    await end_a_game(rig.stub, None, labels={"match": "made up"})
-    game_id = (await rig.stub.CreateGame(lobby, metadata=bearer(KEY))).view.game_id
-    await rig.stub.AbortGame(pb.AbortGameRequest(game_id=game_id), metadata=bearer(KEY))
-    await rig.stub.CreateGame(lobby, metadata=bearer(KEY))
-    await attempted(rig)
-    await attempted(rig, after=3600)
-    views = [opened(visit)["data"]["view"] for visit in site.visits]
+    await end_a_game(server.stub, None, labels={"match": "made up"})
+    game_id = (await server.stub.CreateGame(lobby, metadata=bearer(KEY))).view.game_id
+    await server.stub.AbortGame(pb.AbortGameRequest(game_id=game_id), metadata=bearer(KEY))
+    await server.stub.CreateGame(lobby, metadata=bearer(KEY))
+    await attempted(server)
+    await attempted(server, after=3600)
+    views = [opened(request)["data"]["view"] for request in web_server.requests]
     assert sorted((view["endReason"], view.get("platformGame")) for view in views) == [
         ("END_REASON_ABORTED", True),
         ("END_REASON_IDLE", True),
@@ -160,13 +169,13 @@ async def test_aborted_and_idle_games_and_those_of_guests_are_posted_too(site, s
     ]
 
 
-async def test_another_replica_posts_what_a_stopped_one_could_not(site, start, valkey):
-    site.status = 503
-    receiver = Receiver(site.url, WEBHOOK_KEY, PATIENCE * 1000)
-    async with running_rig(store=make_store(valkey), receiver=receiver) as first:
+async def test_another_replica_posts_what_a_stopped_one_could_not(web_server, start, valkey):
+    web_server.status = 503
+    receiver = WebhookTarget(web_server.url, WEBHOOK_KEY, WAIT_LIMIT * 1000)
+    async with running_server(store=make_store(valkey), receiver=receiver) as first:
         await end_a_game(first.stub, None)
         await attempted(first)
-    site.status = 200
+    web_server.status = 200
     second = await start(store=make_store(valkey), clock=first.clock)
 
     async def delivered():
@@ -174,27 +183,29 @@ async def test_another_replica_posts_what_a_stopped_one_could_not(site, start, v
         return attempts(second, "delivered")
 
     await until(delivered)
-    assert site.visits[0].headers["webhook-id"] == site.visits[1].headers["webhook-id"]
+    assert (
+        web_server.requests[0].headers["webhook-id"] == web_server.requests[1].headers["webhook-id"]
+    )
 
 
-async def test_a_stop_waits_for_a_post_under_way(site, start):
-    rig = await start(grace=PATIENCE * 1000)
-    site.answering.clear()
-    await end_a_game(rig.stub)
-    await until(lambda: site.visits)
-    stopping = asyncio.create_task(rig.server.stop())
+async def test_a_stop_waits_for_a_post_under_way(web_server, start):
+    server = await start(grace=WAIT_LIMIT * 1000)
+    web_server.answering.clear()
+    await end_a_game(server.stub)
+    await until(lambda: web_server.requests)
+    stopping = asyncio.create_task(server.app.stop())
     done, _ = await asyncio.wait([stopping], timeout=0.2)
-    site.answering.set()
+    web_server.answering.set()
     await stopping
     assert not done
-    assert attempts(rig, "delivered") == 1
+    assert attempts(server, "delivered") == 1
 
 
-async def test_a_proxy_in_the_environment_is_not_used_for_loopback(site, start, monkeypatch):
+async def test_a_proxy_in_the_environment_is_not_used_for_loopback(web_server, start, monkeypatch):
     monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{free_port()}")
     monkeypatch.setenv("no_proxy", "")
     monkeypatch.setenv("NO_PROXY", "")
-    rig = await start()
-    await end_a_game(rig.stub)
-    await attempted(rig)
-    assert attempts(rig, "delivered") == 1
+    server = await start()
+    await end_a_game(server.stub)
+    await attempted(server)
+    assert attempts(server, "delivered") == 1

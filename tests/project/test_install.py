@@ -56,5 +56,5 @@ def test_serve_works(tmp_path, monkeypatch, source):
 
     # The extra was not asked for.
     refused = processes.ServerProcess(tmp_path, "--store", f"valkey://{server.address}")
-    assert refused.process.wait(processes.PATIENCE) != 0
+    assert refused.process.wait(processes.WAIT_LIMIT) != 0
     assert "[valkey]" in refused.log_text()

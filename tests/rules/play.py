@@ -39,7 +39,7 @@ class Play:
         )
 
     def take(self, step):
-        self.game, self.happenings = step
+        self.game, self.events = step
         return self
 
     def claim(self, bid, show="", seat=None):
@@ -66,7 +66,7 @@ class Play:
 
     @property
     def reveal(self):
-        return self.happenings[0]
+        return self.events[0]
 
     @property
     def kind(self):

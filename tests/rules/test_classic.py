@@ -114,7 +114,7 @@ def test_a_lie_costs_the_bidder_a_die_and_they_open():
         Cup(3, (4, 6), (True, False)),
         Cup(1, (1, 4), (True, True)),
     )
-    assert play.happenings == (
+    assert play.events == (
         Revealed(1, Call.LIAR, 2, 1, Count(4, 4), True, 3, cups, ((1, -1),)),
         RoundStarted(2, RoundKind.NORMAL, True, ((1, 1, 0), (2, 2, 0), (3, 2, 0))),
     )
@@ -135,7 +135,7 @@ def test_a_one_counts_once_in_a_bid_on_ones():
 
 def test_the_caller_can_go_out_and_never_plays_again():
     play = Play("44", "2", "33").bid(2, 4).liar()
-    assert play.happenings[1] == WentOut(2, 3)
+    assert play.events[1] == WentOut(2, 3)
     assert (play.counts, play.game.turn_seat) == ([2, 0, 2], 3)
     assert [play.bid(1, face).game.turn_seat for face in (2, 3, 4)] == [1, 3, 1]
     assert play.legal(2) == Legal()
@@ -144,7 +144,7 @@ def test_the_caller_can_go_out_and_never_plays_again():
 def test_places_follow_the_order_of_going_out():
     play = Play("3", "3", "333").bid(1, 6).liar().bid(1, 6)
     last_round = play.game.round
-    assert play.liar().happenings[1:] == (WentOut(2, 2), Won(3))
+    assert play.liar().events[1:] == (WentOut(2, 2), Won(3))
     assert (play.places, play.counts) == ([3, 2, 1], [0, 0, 3])
     assert (play.game.winner_seat, play.game.turn_seat, play.game.round) == (3, 0, last_round)
     assert [legal_moves(play.game, seat) for seat in range(4)] == [Legal()] * 4
@@ -156,8 +156,8 @@ def test_those_tied_for_the_highest_opening_roll_roll_again():
     def dice(round_number, seat, throw, count):
         return (throws[throw][seat],) if round_number == 0 else (2,) * count
 
-    game, happenings = start(Rules(), [1, 2, 3, 4], 0, dice)
-    assert happenings[0] == Started(4, tuple(tuple(throw.items()) for throw in throws))
+    game, events = start(Rules(), [1, 2, 3, 4], 0, dice)
+    assert events[0] == Started(4, tuple(tuple(throw.items()) for throw in throws))
     assert (game.turn_seat, game.turn_number, game.round.number) == (4, 1, 1)
     assert [len(player.cup) for player in game.players] == [5] * 4
 

@@ -19,9 +19,9 @@ from liarsdice_server.rules import (
     call_spot_on,
     leave,
     legal_moves,
+    observe,
     place_bid,
     seeded_dice,
-    sight_of,
     start,
 )
 from tests.rules import referee
@@ -177,7 +177,7 @@ class RefereedGame:
 
         for viewer in [0, *referee.stakes(game)]:
             twin = replace(game, players=tuple(shake(p, unless=viewer) for p in game.players))
-            assert sight_of(twin, viewer) == sight_of(game, viewer)
+            assert observe(twin, viewer) == observe(game, viewer)
             if not viewer:
                 continue
             legal = legal_moves(game, viewer)

@@ -33,36 +33,36 @@ def test_golden_playthrough(name):
 def playthrough(asked, seed):
     dice = rules.seeded_dice(bytes([seed]) * 32)
     rng = random.Random(seed)
-    game, happenings = rules.start(asked, [1, 2, 3], 0, dice)
+    game, events = rules.start(asked, [1, 2, 3], 0, dice)
     lines = [f"{asked.variant.name}, three seats"]
     while True:
-        lines += [tell(happening) for happening in happenings]
+        lines += [tell(event) for event in events]
         if game.winner_seat:
             return "\n".join(lines) + "\n"
-        sights = [rules.sight_of(game, player.seat) for player in game.players if not player.place]
-        lines += [f"    {tell_sight(sight)}" for sight in sights]
-        game, happenings = move(game, sights, rng, dice)
+        sights = [rules.observe(game, player.seat) for player in game.players if not player.place]
+        lines += [f"    {tell_sight(observation)}" for observation in sights]
+        game, events = move(game, sights, rng, dice)
 
 
 def move(game, sights, rng, dice):
     # Only random() is promised to give the same numbers in every version of Python.
-    for sight in sights:
-        if sight.legal.can_call_spot_on and rng.random() < 0.15:
-            return rules.call_spot_on(game, sight.seat, dice)
-    sight = rules.sight_of(game, game.turn_seat)
-    bids = sorted(sight.legal.bids(), key=lambda bid: getattr(bid, "quantity", 0))[:8]
-    if sight.legal.can_call_liar and (not bids or rng.random() < 0.5):
-        return rules.call_liar(game, sight.seat, dice)
-    show = sight.cup[:1] if sight.legal.can_show_dice and rng.random() < 0.5 else ()
-    return rules.place_bid(game, sight.seat, bids[int(rng.random() * len(bids))], show, dice)
+    for observation in sights:
+        if observation.legal.can_call_spot_on and rng.random() < 0.15:
+            return rules.call_spot_on(game, observation.seat, dice)
+    observation = rules.observe(game, game.turn_seat)
+    bids = sorted(observation.legal.bids(), key=lambda bid: getattr(bid, "quantity", 0))[:8]
+    if observation.legal.can_call_liar and (not bids or rng.random() < 0.5):
+        return rules.call_liar(game, observation.seat, dice)
+    show = observation.cup[:1] if observation.legal.can_show_dice and rng.random() < 0.5 else ()
+    return rules.place_bid(game, observation.seat, bids[int(rng.random() * len(bids))], show, dice)
 
 
 def spaced(dice):
     return " ".join(map(str, dice))
 
 
-def tell_sight(sight):
-    legal = sight.legal
+def tell_sight(observation):
+    legal = observation.legal
     moves = [
         f"{span.min_quantity}-{describe(Count(span.max_quantity, span.face))}"
         for span in legal.count_bids
@@ -73,12 +73,15 @@ def tell_sight(sight):
         moves.append(f"{len(legal.hand_bids)} hands from {describe(legal.hand_bids[0])}")
     moves += ["show dice"] * legal.can_show_dice
     moves += ["Liar"] * legal.can_call_liar + ["Spot On"] * legal.can_call_spot_on
-    shown = "".join(f", seat {p.seat}'s open [{spaced(p.shown)}]" for p in sight.players if p.shown)
-    return f"seat {sight.seat} sees [{spaced(sight.cup)}]{shown}; may: {', '.join(moves) or 'wait'}"
+    shown = "".join(
+        f", seat {p.seat}'s open [{spaced(p.shown)}]" for p in observation.players if p.shown
+    )
+    may = ", ".join(moves) or "wait"
+    return f"seat {observation.seat} sees [{spaced(observation.cup)}]{shown}; may: {may}"
 
 
-def tell(happening):
-    match happening:
+def tell(event):
+    match event:
         case rules.Started(first_seat, throws):
             rolls = [", ".join(f"seat {s} rolls {face}" for s, face in throw) for throw in throws]
             return f"{'; then '.join(rolls)}: seat {first_seat} opens"
@@ -93,7 +96,7 @@ def tell(happening):
             return f"Seat {seat} goes out in place {place}"
         case rules.Won(seat):
             return f"Seat {seat} wins"
-    return tell_reveal(happening)
+    return tell_reveal(event)
 
 
 def tell_reveal(reveal):

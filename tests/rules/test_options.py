@@ -238,7 +238,7 @@ class TestLeaving:
     @pytest.mark.parametrize(("leaver", "opener"), [(1, 2), (2, 3), (3, 2)])
     def test_the_round_is_void_and_whoever_was_on_turn_opens(self, leaver, opener):
         play = Play("34", "56", "66").bid(1, 3).leave(leaver)
-        assert play.happenings[:-1] == (WentOut(leaver, 3), Voided(1, leaver))
+        assert play.events[:-1] == (WentOut(leaver, 3), Voided(1, leaver))
         assert (play.game.turn_seat, play.game.turn_number) == (opener, 3)
         assert (play.game.round.number, play.game.round.bids) == (2, ())
         assert sorted(player.cup for player in play.game.players) == [(), (2, 2), (2, 2)]
@@ -252,7 +252,7 @@ class TestLeaving:
 
     def test_the_last_one_left_wins(self):
         play = sum_round().claim(Sum(5)).leave(1)
-        assert play.happenings == (WentOut(1, 2), Voided(1, 1), Won(2))
+        assert play.events == (WentOut(1, 2), Voided(1, 1), Won(2))
         assert play.places == [2, 1]
 
     def test_in_a_round_of_hands_the_leaver_has_no_lives_left(self):

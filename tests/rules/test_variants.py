@@ -19,7 +19,7 @@ from liarsdice_server.rules import (
     best_hand,
     check_bid,
     describe,
-    sight_of,
+    observe,
 )
 from tests.rules.play import Play, faces, refused
 
@@ -43,7 +43,7 @@ class TestBuildUp:
         play = Play("3333", "4", "4", variant=Variant.BUILD_UP).bid(1, 6).liar()
         assert play.counts == [5, 1, 1]
         play.bid(1, 6).liar()
-        assert (play.reveal.changes, play.happenings[1]) == (((1, 1),), WentOut(1, 3))
+        assert (play.reveal.changes, play.events[1]) == (((1, 1),), WentOut(1, 3))
         assert (play.counts, play.game.turn_seat) == ([0, 1, 1], 2)
         assert play.legal().count_bids[0].max_quantity == 2
 
@@ -74,20 +74,20 @@ class TestCallMyBluff:
 
     def test_players_who_go_out_together_share_the_better_place(self):
         play = bluff("44", "2", "33", "5").bid(2, 4).liar()
-        assert play.happenings[1:3] == (WentOut(2, 3), WentOut(4, 3))
+        assert play.events[1:3] == (WentOut(2, 3), WentOut(4, 3))
         assert play.leave(3).places == [1, 3, 2, 3]
 
     def test_an_exact_count_can_put_everyone_else_out(self):
         play = bluff("44", "2", "3").bid(2, 4).liar()
-        assert play.happenings[1:] == (WentOut(2, 2), WentOut(3, 2), Won(1))
+        assert play.events[1:] == (WentOut(2, 2), WentOut(3, 2), Won(1))
 
     def test_shown_dice_stay_open_and_count_and_the_rest_are_rerolled(self):
         play = bluff("13446", "555")
         play.dice = lambda round_number, seat, throw, count: (7 - throw if throw else 2,) * count
-        assert play.bid(3, 4, show="41").happenings == (BidPlaced(1, Count(3, 4), (1, 4)),)
+        assert play.bid(3, 4, show="41").events == (BidPlaced(1, Count(3, 4), (1, 4)),)
         assert play.game.player(1).cup == (6, 6, 6)
         play.bid(3, 5).bid(4, 6, show="6")
-        assert sight_of(play.game, 0).players[0].shown == (1, 4, 6)
+        assert observe(play.game, 0).players[0].shown == (1, 4, 6)
         assert play.liar().reveal.cups[1] == Cup(
             1, (1, 4, 6, 5, 5), (True, False, True, False, False)
         )

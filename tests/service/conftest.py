@@ -1,4 +1,4 @@
-"""Every test here runs on both stores, and one that asks for `way` over both kinds of call too."""
+"""Every test here runs on both stores, and one that asks for `transport` runs over each."""
 
 import pytest
 
@@ -12,11 +12,11 @@ def _on_each_store(each_store):
 
 
 @pytest.fixture(params=["unary", "multiplex"])
-async def way(request, rig):
+async def transport(request, server):
     if request.param == "unary":
-        yield Unary(rig)
+        yield Unary(server)
     else:
-        multiplexed = Multiplexed(rig)
+        multiplexed = Multiplexed(server)
         yield multiplexed
         await multiplexed.close()
 
@@ -27,6 +27,6 @@ def key():
 
 
 @pytest.fixture
-async def platform(start_rig, key):
+async def platform(start_server, key):
     """A server with an API key, which takes guests too."""
-    return await start_rig(api_keys=(key,), allow_guests=True)
+    return await start_server(api_keys=(key,), allow_guests=True)

@@ -96,21 +96,21 @@ async def test_games_are_listed_newest_first_by_state_and_player(platform, key):
         await call(platform, pb.ListGamesRequest(as_player_id="ann", page_token=token), key)
 
 
-async def test_one_game_that_cannot_be_read_spoils_no_listing(start_rig, key, monkeypatch):
-    rig = await start_rig(api_keys=(key,), max_games=2)
-    games = [await create(rig, credential=key) for _ in range(2)]
+async def test_one_game_that_cannot_be_read_spoils_no_listing(start_server, key, monkeypatch):
+    server = await start_server(api_keys=(key,), max_games=2)
+    games = [await create(server, credential=key) for _ in range(2)]
     for game in games:
         await game.leave(1)
-        await rig.advance(1)
-    load = rig.store.load
+        await server.advance(1)
+    load = server.store.load
 
     async def load_all_but_the_first(game_id):
         if game_id == games[0].id:
             raise UnreadableGame("this game is stored in a later format")
         return await load(game_id)
 
-    monkeypatch.setattr(rig.store, "load", load_all_but_the_first)
-    new = await create(rig, credential=key)
-    assert [view.game_id for view in (await call(rig, pb.ListGamesRequest(), key)).games] == [
+    monkeypatch.setattr(server.store, "load", load_all_but_the_first)
+    new = await create(server, credential=key)
+    assert [view.game_id for view in (await call(server, pb.ListGamesRequest(), key)).games] == [
         new.id
     ]

@@ -4,25 +4,25 @@ import asyncio
 import socket
 
 from liarsdice import v1 as pb
-from liarsdice_server.runtime.webhooks import Receiver
+from liarsdice_server.runtime.webhooks import WebhookTarget
 from tests.support.games import create, new_id
-from tests.support.server import until
 from tests.support.transports import call, refused
+from tests.support.waiting import until
 
 
-async def test_ended_games_make_room_the_longest_ended_first(start_rig):
-    rig = await start_rig(max_games=3)
+async def test_ended_games_make_room_the_longest_ended_first(start_server):
+    server = await start_server(max_games=3)
     retry = {"request_id": new_id()}
-    first, second, third = await create(rig), await create(rig), await create(rig, **retry)
+    first, second, third = await create(server), await create(server), await create(server, **retry)
     with refused("SERVER_FULL"):
-        await create(rig)
+        await create(server)
     with refused("SERVER_FULL"):
-        await call(rig, pb.QuickMatchRequest())
-    assert (await create(rig, **retry)).id == third.id
+        await call(server, pb.QuickMatchRequest())
+    assert (await create(server, **retry)).id == third.id
     await second.leave(1)
-    await rig.advance(1)
+    await server.advance(1)
     await first.leave(1)
-    await create(rig)
+    await create(server)
     with refused("GAME_NOT_FOUND"):
         await second.view()
     with refused("SERVER_FULL"):
@@ -31,35 +31,35 @@ async def test_ended_games_make_room_the_longest_ended_first(start_rig):
     assert await third.bid(1, 1, 2)
 
 
-async def test_a_game_whose_result_is_pending_makes_no_room(start_rig):
+async def test_a_game_whose_result_is_pending_makes_no_room(start_server):
     with socket.create_server(("127.0.0.1", 0)) as never_answers:
         url = f"http://127.0.0.1:{never_answers.getsockname()[1]}/"
-        rig = await start_rig(max_games=1, receiver=Receiver(url, b"s" * 32))
-        game = await create(rig)
+        server = await start_server(max_games=1, receiver=WebhookTarget(url, b"s" * 32))
+        game = await create(server)
         await game.leave(1)
         with refused("SERVER_FULL"):
-            await create(rig)
-        await rig.jump(7200)
+            await create(server)
+        await server.jump(7200)
         assert (await game.view()).winner_seat == 2
 
 
-async def test_a_replica_has_so_many_watches(start_rig):
-    rig = await start_rig(max_watches=2)
-    game = await create(rig)
+async def test_a_replica_has_so_many_watches(start_server):
+    server = await start_server(max_watches=2)
+    game = await create(server)
     watches = [await game.watch(seat) for seat in (1, 2)]
     await asyncio.gather(*(watch.next() for watch in watches))
     with refused("TOO_MANY_WATCHERS"):
         await (await game.watch()).next()
     await watches[0].stop()
-    await until(lambda: rig.server.host.watches.count == 1)
+    await until(lambda: server.app.host.watches.count == 1)
     assert (await (await game.watch()).next()).view.game_id == game.id
 
 
-async def test_a_game_has_a_thousand_watches_and_still_room_for_its_players(rig):
-    game = await create(rig)
+async def test_a_game_has_a_thousand_watches_and_still_room_for_its_players(server):
+    game = await create(server)
     watch = pb.WatchGameRequest(game_id=game.id)
     commands = [pb.Command(id=n, token=game.tokens[0], watch=watch) for n in range(1000)]
-    stream = rig.stub.Multiplex()
+    stream = server.stub.Multiplex()
     await stream.write(pb.MultiplexRequest(commands=commands))
     opened = 0
     while opened < 1000:
@@ -75,14 +75,14 @@ async def test_a_game_has_a_thousand_watches_and_still_room_for_its_players(rig)
         await (await game.watch(1)).next()
     assert await game.bid(1, 1, 2)
     stream.cancel()
-    await until(lambda: rig.server.host.watches.count == len(players))
+    await until(lambda: server.app.host.watches.count == len(players))
 
 
-async def test_a_replica_has_so_many_streams(start_rig):
-    rig = await start_rig(max_watches=1)
-    streams = [rig.stub.Multiplex()]
+async def test_a_replica_has_so_many_streams(start_server):
+    server = await start_server(max_watches=1)
+    streams = [server.stub.Multiplex()]
     await streams[0].write(pb.MultiplexRequest(commands=[pb.Command(unwatch={})]))
     await streams[0].read()
-    streams.append(rig.stub.Multiplex())
+    streams.append(server.stub.Multiplex())
     with refused("TOO_MANY_WATCHERS", "streams"):
         await streams[1].read()

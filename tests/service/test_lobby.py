@@ -8,8 +8,8 @@ from tests.support.games import create, kinds, new_id
 from tests.support.transports import Refused, call, refused
 
 
-async def test_a_lobby_starts_when_it_is_full(rig):
-    game = await create(rig, 1, open_seats=2)
+async def test_a_lobby_starts_when_it_is_full(server):
+    game = await create(server, 1, open_seats=2)
     view = await game.view(1)
     assert (view.state, view.host_seat) == (pb.GAME_STATE_LOBBY, 1)
     assert [seat.open for seat in view.seats] == [False, True, True]
@@ -25,8 +25,8 @@ async def test_a_lobby_starts_when_it_is_full(rig):
         await game.join("Di")
 
 
-async def test_a_code_is_taken_however_it_is_typed(rig):
-    game = await create(rig, 1, open_seats=9)
+async def test_a_code_is_taken_however_it_is_typed(server):
+    game = await create(server, 1, open_seats=9)
     code = game.invite_code
     for typed in (
         code.lower(),
@@ -34,19 +34,19 @@ async def test_a_code_is_taken_however_it_is_typed(rig):
         f" {' '.join(code)}\r\n",
         code.replace("-", "\u2013"),
     ):
-        assert (await call(rig, pb.JoinGameRequest(invite_code=typed))).view.game_id == game.id
+        assert (await call(server, pb.JoinGameRequest(invite_code=typed))).view.game_id == game.id
     for wrong in (code[:-1], code[:-1] + ("2" if code[-1] != "2" else "3"), "OOOOO-OOOOO"):
         with refused("INVITE_NOT_FOUND"):
-            await call(rig, pb.JoinGameRequest(invite_code=wrong))
+            await call(server, pb.JoinGameRequest(invite_code=wrong))
 
 
-async def test_a_made_up_token_cannot_tell_a_live_code_from_a_dead_one(start_rig, key):
-    rig = await start_rig(api_keys=(key,))
-    game = await create(rig, 1, open_seats=1, credential=key)
+async def test_a_made_up_token_cannot_tell_a_live_code_from_a_dead_one(start_server, key):
+    server = await start_server(api_keys=(key,))
+    game = await create(server, 1, open_seats=1, credential=key)
     answers = set()
     for code in (game.invite_code, "22222-22222"):
         with refused("BAD_CREDENTIAL") as caught:
-            await call(rig, pb.JoinGameRequest(invite_code=code), f"ldt_{'0' * 24}_1_{'0' * 32}")
+            await call(server, pb.JoinGameRequest(invite_code=code), f"ldt_{'0' * 24}_1_{'0' * 32}")
         answers.add(caught.value.message)
     assert len(answers) == 1
 
@@ -57,8 +57,8 @@ def test_a_code_has_forty_secret_bits_and_no_look_alikes():
         assert len(set(alike) & set(ids.CODE_ALPHABET)) <= 1
 
 
-async def test_joins_that_arrive_together_all_get_their_own_seats(rig):
-    game = await create(rig, 1, open_seats=19)
+async def test_joins_that_arrive_together_all_get_their_own_seats(server):
+    game = await create(server, 1, open_seats=19)
     results = await asyncio.gather(*(game.join() for _ in range(25)), return_exceptions=True)
     assert sorted(r.view.you.seat for r in results if not isinstance(r, Refused)) == [*range(2, 21)]
     assert [r.reason for r in results if isinstance(r, Refused)] == ["GAME_ALREADY_STARTED"] * 6
@@ -76,14 +76,14 @@ async def test_a_link_opened_twice_gives_the_same_seat(platform, key):
     assert (await game.join("Bo", request_id=request_id)).token == first.token
 
 
-async def test_a_label_is_no_identity(rig):
-    game = await create(rig, [pb.Player(player_id="ann")], open_seats=2)
+async def test_a_label_is_no_identity(server):
+    game = await create(server, [pb.Player(player_id="ann")], open_seats=2)
     with refused("INVALID_FIELD", "as_player_id"):
         await game.join(as_player_id="ann")
 
 
-async def test_the_host_passes_to_whoever_has_sat_longest(way):
-    game = await create(way, 2, open_seats=2)
+async def test_the_host_passes_to_whoever_has_sat_longest(transport):
+    game = await create(transport, 2, open_seats=2)
     await game.join("Cy")
     await game.leave(2)
     await game.join("Di")  # in seat 2, but after Cy
@@ -96,13 +96,13 @@ async def test_the_host_passes_to_whoever_has_sat_longest(way):
     old = game.tokens[1]
     await game.join("Ed")
     with refused("BAD_CREDENTIAL"):
-        await call(way.rig, pb.GetGameRequest(game_id=game.id), old)
+        await call(transport.server, pb.GetGameRequest(game_id=game.id), old)
     with refused("BAD_CREDENTIAL"):
         await game.join("Ann", old)
 
 
-async def test_the_host_may_remove_a_player_from_the_lobby_only(rig):
-    game = await create(rig, 3, open_seats=1)
+async def test_the_host_may_remove_a_player_from_the_lobby_only(server):
+    game = await create(server, 3, open_seats=1)
     with refused("NOT_ALLOWED", "host"):
         await game.call(2, pb.RemovePlayerRequest, seat=3)
     for nobody in (0, 4, 5):
@@ -117,8 +117,8 @@ async def test_the_host_may_remove_a_player_from_the_lobby_only(rig):
         await game.call(1, pb.RemovePlayerRequest, seat=3)
 
 
-async def test_starting_early_leaves_gaps_in_the_seat_numbers(rig):
-    game = await create(rig, 3, open_seats=1, first_seat=2)
+async def test_starting_early_leaves_gaps_in_the_seat_numbers(server):
+    game = await create(server, 3, open_seats=1, first_seat=2)
     await game.leave(2)
     with refused("NOT_ALLOWED"):
         await game.call(3, pb.StartGameRequest)
@@ -130,8 +130,8 @@ async def test_starting_early_leaves_gaps_in_the_seat_numbers(rig):
         await game.call(1, pb.StartGameRequest)
 
 
-async def test_a_host_alone_needs_bots_to_start(rig):
-    game = await create(rig, 1, open_seats=2)
+async def test_a_host_alone_needs_bots_to_start(server):
+    game = await create(server, 1, open_seats=2)
     with refused("NOT_ENOUGH_PLAYERS", "fill_with"):
         await game.call(1, pb.StartGameRequest)
     view = (await game.call(1, pb.StartGameRequest, fill_with=pb.BOT_LEVEL_HARD)).view
@@ -139,9 +139,9 @@ async def test_a_host_alone_needs_bots_to_start(rig):
     assert kinds(await game.events())[1:4] == ["player_joined", "player_joined", "game_started"]
 
 
-async def test_coming_and_going_cannot_grow_a_lobby_for_ever(rig, monkeypatch):
+async def test_coming_and_going_cannot_grow_a_lobby_for_ever(server, monkeypatch):
     monkeypatch.setattr(lobby, "MAX_EVENTS", 3)
-    game = await create(rig, 1, open_seats=2)
+    game = await create(server, 1, open_seats=2)
     await game.join()
     await game.leave(2)
     with refused("NOT_ALLOWED", "new lobby"):

@@ -4,8 +4,9 @@ import asyncio
 
 from liarsdice import v1 as pb
 from tests.support.games import count, create
-from tests.support.server import bearer, until
+from tests.support.server import bearer
 from tests.support.transports import narrow_channel, refused
+from tests.support.waiting import until
 
 
 def bid(command_id, game, turn, token=None):
@@ -18,22 +19,22 @@ def watch(command_id, game):
     return pb.Command(id=command_id, token=game.tokens[0], watch={"game_id": game.id})
 
 
-async def exchange(rig, *commands, credential=None):
+async def exchange(server, *commands, credential=None):
     """Sends one message, closes the client's side, and gives each message that comes back."""
     requests = iter([pb.MultiplexRequest(commands=commands)])
-    return [m.updates async for m in rig.stub.Multiplex(requests, metadata=bearer(credential))]
+    return [m.updates async for m in server.stub.Multiplex(requests, metadata=bearer(credential))]
 
 
-async def test_each_games_commands_apply_in_order_and_go_out_together(rig):
-    games = [await create(rig) for _ in range(5)]
+async def test_each_games_commands_apply_in_order_and_go_out_together(server):
+    games = [await create(server) for _ in range(5)]
     commands = [bid(10 * n + turn, g, turn) for turn in range(1, 9) for n, g in enumerate(games)]
-    (updates,) = await exchange(rig, *commands)
+    (updates,) = await exchange(server, *commands)
     assert {u.id: u.ack.revision for u in updates} == {c.id: 3 + c.id % 10 for c in commands}
 
 
-async def test_a_watch_sees_a_move_that_was_sent_after_it(rig):
-    game = await create(rig)
-    stream = rig.stub.Multiplex()
+async def test_a_watch_sees_a_move_that_was_sent_after_it(server):
+    game = await create(server)
+    stream = server.stub.Multiplex()
     await stream.write(pb.MultiplexRequest(commands=[watch(1, game), bid(2, game, 1)]))
     news = []
     while not news or news[-1].view.revision < 4:
@@ -42,51 +43,53 @@ async def test_a_watch_sees_a_move_that_was_sent_after_it(rig):
     assert [event.revision for message in news for event in message.events] == [4]
 
 
-async def test_a_bad_command_does_not_end_the_stream(rig):
-    game = await create(rig)
-    (updates,) = await exchange(rig, pb.Command(id=-1), bid(2, game, 2), bid(3, game, 1))
+async def test_a_bad_command_does_not_end_the_stream(server):
+    game = await create(server)
+    (updates,) = await exchange(server, pb.Command(id=-1), bid(2, game, 2), bid(3, game, 1))
     answers = {u.id: (u.error.code, u.error.reason, u.ack.revision) for u in updates}
     assert answers == {-1: (3, "INVALID_FIELD", 0), 2: (10, "STALE_TURN", 0), 3: (0, "", 4)}
 
 
-async def test_a_commands_token_overrides_the_streams(rig):
-    game = await create(rig)
+async def test_a_commands_token_overrides_the_streams(server):
+    game = await create(server)
     commands = bid(1, game, 1, token=""), bid(2, game, 2), bid(3, game, 3, token="wrong")
-    (updates,) = await exchange(rig, *commands, credential=game.tokens[1])
+    (updates,) = await exchange(server, *commands, credential=game.tokens[1])
     assert [u.error.reason for u in updates] == ["", "", "BAD_CREDENTIAL"]
 
 
-async def test_unwatch_ends_a_watch_and_frees_its_id(rig):
-    game = await create(rig)
+async def test_unwatch_ends_a_watch_and_frees_its_id(server):
+    game = await create(server)
     stop = pb.Command(id=2, unwatch={"id": 1})
-    messages = await exchange(rig, watch(1, game), watch(1, game), stop, stop, watch(1, game), stop)
+    messages = await exchange(
+        server, watch(1, game), watch(1, game), stop, stop, watch(1, game), stop
+    )
     answers = [(u.id, u.WhichOneof("kind")) for m in messages for u in m if not u.HasField("watch")]
     ending = [(1, "watch_ended"), (2, "ack")]
     assert answers == [(1, "error"), *ending, (2, "ack"), *ending]
-    assert rig.server.host.watches.count == 0
+    assert server.app.host.watches.count == 0
 
 
-async def test_watches_outlast_the_clients_side(rig):
-    game = await create(rig)
-    listening = asyncio.create_task(exchange(rig, watch(1, game)))
-    await until(lambda: rig.server.host.watches.count)
+async def test_watches_outlast_the_clients_side(server):
+    game = await create(server)
+    listening = asyncio.create_task(exchange(server, watch(1, game)))
+    await until(lambda: server.app.host.watches.count)
     await game.leave(1)
     *_, last, ended = [update for message in await listening for update in message]
     assert (last.watch.view.winner_seat, ended.WhichOneof("kind")) == (2, "watch_ended")
 
 
-async def test_a_message_holds_a_thousand_commands(rig):
-    game = await create(rig)
+async def test_a_message_holds_a_thousand_commands(server):
+    game = await create(server)
     filler = [pb.Command(unwatch={})] * 1000
-    assert sum(map(len, await exchange(rig, *filler))) == 1000
+    assert sum(map(len, await exchange(server, *filler))) == 1000
     with refused("INVALID_FIELD", "commands"):
-        await exchange(rig, bid(1, game, 1), *filler)
+        await exchange(server, bid(1, game, 1), *filler)
     assert not (await game.view()).round.bids
 
 
-async def test_the_server_stops_reading_from_a_client_that_does_not_read(rig):
-    game = await create(rig)
-    async with narrow_channel(rig) as channel:
+async def test_the_server_stops_reading_from_a_client_that_does_not_read(server):
+    game = await create(server)
+    async with narrow_channel(server) as channel:
         stream = pb.GameServiceStub(channel).Multiplex()
         # Each is answered by 90 KB of errors: in all, far more than any buffer holds.
         junk = pb.MultiplexRequest(commands=[pb.Command(id=1)] * 1000)
@@ -99,7 +102,7 @@ async def test_the_server_stops_reading_from_a_client_that_does_not_read(rig):
 
         def handled():
             labels = {"method": "Multiplex.none", "reason": "INVALID_FIELD"}
-            registry = rig.server.host.metrics.registry
+            registry = server.app.host.metrics.registry
             return registry.get_sample_value("liarsdice_calls_total", labels) or 0
 
         sending = asyncio.create_task(send())

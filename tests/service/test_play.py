@@ -10,11 +10,11 @@ from tests.support.transports import call, refused
 CUPS = {1: (1, 2, 3, 5, 5), 2: (2, 2, 4, 5, 6), 3: (3, 3, 4, 6, 6)}  # four fives, with the one
 
 
-async def test_a_new_game_gives_each_person_a_token_and_a_cup(rig):
-    rig.dice.load(CUPS)
-    rig.dice.load({1: [6], 2: [3], 3: [6]}, round_number=0)
-    rig.dice.load({1: [2], 3: [4]}, round_number=0, throw=1)
-    game = await create(rig, 3, first_seat=0, rules=PERUDO)
+async def test_a_new_game_gives_each_person_a_token_and_a_cup(server):
+    server.dice.load(CUPS)
+    server.dice.load({1: [6], 2: [3], 3: [6]}, round_number=0)
+    server.dice.load({1: [2], 3: [4]}, round_number=0, throw=1)
+    game = await create(server, 3, first_seat=0, rules=PERUDO)
     public = await game.view(0)
     assert not public.HasField("you")
     assert (public.state, public.turn.seat, public.turn.number) == (pb.GAME_STATE_PLAYING, 3, 1)
@@ -26,7 +26,7 @@ async def test_a_new_game_gives_each_person_a_token_and_a_cup(rig):
     assert public.timing == pb.Timing(
         bot_delay={"seconds": 1}, reveal_pause={"seconds": 3}, on_timeout=pb.ON_TIMEOUT_BOT_PLAYS
     )
-    assert public.create_time.ToMilliseconds() == rig.clock.now()
+    assert public.create_time.ToMilliseconds() == server.clock.now()
     for seat, cup in CUPS.items():
         assert tuple((await game.view(seat)).you.dice) == cup
     events = await game.events()
@@ -38,8 +38,8 @@ async def test_a_new_game_gives_each_person_a_token_and_a_cup(rig):
     ]
 
 
-async def test_a_call_lifts_the_cups_and_deals_again(way):
-    game = await create(way, 3, cups=CUPS)
+async def test_a_call_lifts_the_cups_and_deals_again(transport):
+    game = await create(transport, 3, cups=CUPS)
     await game.bid(1, 4, 5)
     revision = await game.liar(2)
     view = await game.view()
@@ -62,8 +62,8 @@ async def test_a_call_lifts_the_cups_and_deals_again(way):
     assert not view.round.bids
 
 
-async def test_a_move_answers_with_its_events_and_the_movers_view(rig):
-    game = await create(rig, 3, cups=CUPS)
+async def test_a_move_answers_with_its_events_and_the_movers_view(server):
+    game = await create(server, 3, cups=CUPS)
     placed = await game.call(1, pb.SubmitBidRequest, turn_number=1, bid=count(4, 5))
     assert placed.view == await game.view(1)
     assert list(placed.view.round.bids) == [pb.PlacedBid(seat=1, bid=count(4, 5))]
@@ -73,8 +73,8 @@ async def test_a_move_answers_with_its_events_and_the_movers_view(rig):
     assert {event.actor for event in called.events} == {pb.ACTOR_PLAYER}
 
 
-async def test_a_count_of_none_is_still_a_count(way):
-    game = await create(way, rules=ONE_DIE, cups={1: [2], 2: [3]})
+async def test_a_count_of_none_is_still_a_count(transport):
+    game = await create(transport, rules=ONE_DIE, cups={1: [2], 2: [3]})
     await game.bid(1, 1, 6)
     await game.liar(2)
     view = await game.view(2)
@@ -89,8 +89,8 @@ async def test_a_count_of_none_is_still_a_count(way):
     assert not legal_moves(view)
 
 
-async def test_a_right_spot_on_at_full_dice_reports_no_gain(way):
-    game = await create(way, 3, rules=PERUDO, cups=CUPS)
+async def test_a_right_spot_on_at_full_dice_reports_no_gain(transport):
+    game = await create(transport, 3, rules=PERUDO, cups=CUPS)
     await game.bid(1, 4, 5)
     await game.spot_on(2)
     reveal = (await game.view()).last_reveal
@@ -98,8 +98,8 @@ async def test_a_right_spot_on_at_full_dice_reports_no_gain(way):
     assert not reveal.changes
 
 
-async def test_refusals_say_what_to_do_and_change_nothing(way):
-    game = await create(way, 3, cups=CUPS)
+async def test_refusals_say_what_to_do_and_change_nothing(transport):
+    game = await create(transport, 3, cups=CUPS)
     with refused("NO_STANDING_BID"):
         await game.liar(1)
     await game.bid(1, 4, 5)
@@ -124,15 +124,15 @@ async def test_refusals_say_what_to_do_and_change_nothing(way):
     await game.bid(2, 5, 2)
 
 
-async def test_checks_run_in_the_promised_order(way):
-    game = await create(way, 3, rules=ONE_DIE, cups={1: [2], 2: [3], 3: [4]})
+async def test_checks_run_in_the_promised_order(transport):
+    game = await create(transport, 3, rules=ONE_DIE, cups={1: [2], 2: [3], 3: [4]})
     await game.bid(1, 1, 6, request_id="spent")
     await game.liar(2)  # seat 1 is out, and seat 2 is on turn 3
     request = pb.SubmitBidRequest(game_id="0" * 24, request_id="spent", turn_number=9)
 
     async def expect(reason, seat):
         with refused(reason):
-            await way.move(request, game.tokens.get(seat, "wrong"))
+            await transport.move(request, game.tokens.get(seat, "wrong"))
 
     await expect("GAME_NOT_FOUND", None)
     request.game_id = game.id
@@ -150,8 +150,8 @@ async def test_checks_run_in_the_promised_order(way):
     await expect("GAME_OVER", 1)
 
 
-async def test_leaving_voids_the_round(way):
-    game = await create(way, 3, cups=CUPS)
+async def test_leaving_voids_the_round(transport):
+    game = await create(transport, 3, cups=CUPS)
     await game.bid(1, 2, 3)
     view = await game.leave(2)
     assert kinds((await game.events())[4:]) == ["player_out", "round_voided", "round_started"]
@@ -172,41 +172,41 @@ async def test_leaving_voids_the_round(way):
         {"variant": pb.VARIANT_COMMON_HAND, "lives": 2},
     ],
 )
-async def test_a_client_that_knows_no_rule_plays_every_variant(way, rules):
+async def test_a_client_that_knows_no_rule_plays_every_variant(transport, rules):
     chance = random.Random(7)
-    game = await create(way, 3, rules=pb.Rules(**rules), seed="no rules")
+    game = await create(transport, 3, rules=pb.Rules(**rules), seed="no rules")
     while await game.play(lambda moves: chance.choice([moves[0], moves[-1]])):
         pass
     view = await game.view()
     assert view.seats[view.winner_seat - 1].place == 1
-    again = await create(way, 3, rules=view.rules)
+    again = await create(transport, 3, rules=view.rules)
     assert (await again.view()).rules == view.rules
 
 
-async def test_shown_dice_lie_open_and_the_rest_are_rolled_again(way):
-    way.rig.dice.load({1: (6, 4, 4)}, throw=1)
-    game = await create(way, 3, rules=pb.Rules(variant=pb.VARIANT_CALL_MY_BLUFF), cups=CUPS)
+async def test_shown_dice_lie_open_and_the_rest_are_rolled_again(transport):
+    transport.server.dice.load({1: (6, 4, 4)}, throw=1)
+    game = await create(transport, 3, rules=pb.Rules(variant=pb.VARIANT_CALL_MY_BLUFF), cups=CUPS)
     await game.bid(1, 3, 5, show_dice=[5, 1])
     seat = (await game.view(2)).seats[0]
     assert (seat.dice_count, seat.shown_dice) == (5, [1, 5])
     assert (await game.view(1)).you.dice == [4, 4, 6]
 
 
-async def test_an_option_that_does_not_fit_is_named_with_its_variant(rig):
+async def test_an_option_that_does_not_fit_is_named_with_its_variant(server):
     rules = pb.Rules(variant=pb.VARIANT_COMMON_HAND, wild_ones=False)
     with refused("INVALID_RULES", "VARIANT_COMMON_HAND does not take wild_ones"):
-        await call(rig, pb.CreateGameRequest(rules=rules, seats=people(2)))
+        await call(server, pb.CreateGameRequest(rules=rules, seats=people(2)))
 
 
-async def test_an_enums_zero_means_the_default(rig):
-    game = await create(rig, rules=pb.Rules(variant=pb.VARIANT_PERUDO, spot_on=0))
+async def test_an_enums_zero_means_the_default(server):
+    game = await create(server, rules=pb.Rules(variant=pb.VARIANT_PERUDO, spot_on=0))
     assert (await game.view()).rules.spot_on == pb.SPOT_ON_ON_TURN
 
 
-async def test_a_game_that_goes_on_for_ever_is_aborted(rig, monkeypatch):
+async def test_a_game_that_goes_on_for_ever_is_aborted(server, monkeypatch):
     assert progress.MAX_ROUNDS == 1000
     monkeypatch.setattr(progress, "MAX_ROUNDS", 2)
-    game = await create(rig)
+    game = await create(server)
     while await game.play():
         pass
     view = await game.view()
@@ -214,8 +214,8 @@ async def test_a_game_that_goes_on_for_ever_is_aborted(rig, monkeypatch):
     assert kinds(await game.events()).count("round_started") == view.last_reveal.round == 2
 
 
-async def test_odds_come_from_the_callers_own_dice(rig):
-    game = await create(rig, 4, cups=CUPS)
+async def test_odds_come_from_the_callers_own_dice(server):
+    game = await create(server, 4, cups=CUPS)
     with refused("NO_STANDING_BID"):
         await game.call(1, pb.GetOddsRequest)
     await game.bid(1, 8, 5)
@@ -229,13 +229,13 @@ async def test_odds_come_from_the_callers_own_dice(rig):
         await game.call(1, pb.GetOddsRequest, bids=[pb.Bid(sum={"total": 7})])
 
 
-async def test_events_come_in_pages(rig):
-    game = await create(rig)
+async def test_events_come_in_pages(server):
+    game = await create(server)
     await game.bid(1, 1, 2)
     first = await game.call(0, pb.ListEventsRequest, page_size=2)
     last = await game.call(0, pb.ListEventsRequest, page_size=2, page_token=first.next_page_token)
     assert [event.revision for event in (*first.events, *last.events)] == [1, 2, 3, 4]
     assert not last.next_page_token
-    other = await create(rig)
+    other = await create(server)
     with refused("INVALID_FIELD", "page_token"):
         await other.call(0, pb.ListEventsRequest, page_token=first.next_page_token)

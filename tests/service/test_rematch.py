@@ -7,16 +7,16 @@ from tests.support.transports import call, refused
 BOT = pb.Player(bot_level=pb.BOT_LEVEL_HARD, display_name="Rex")
 
 
-async def ended(way, seats=3, **fields):
-    game = await create(way, seats, **fields)
+async def ended(transport, seats=3, **fields):
+    game = await create(transport, seats, **fields)
     for seat in list(game.tokens)[1:]:
         if not (await game.view()).winner_seat:
             await game.leave(seat)
     return game
 
 
-async def test_the_first_call_opens_a_lobby_and_later_ones_take_their_seats(way):
-    game = await ended(way, [*people(2), BOT], rules=PERUDO, seed="old", labels={"room": "7"})
+async def test_the_first_call_opens_a_lobby_and_later_ones_take_their_seats(transport):
+    game = await ended(transport, [*people(2), BOT], rules=PERUDO, seed="old", labels={"room": "7"})
     watch = await game.watch(stay_open=True)
     old = (await watch.next()).view
     opened = await game.call(2, pb.RematchRequest)
@@ -34,27 +34,27 @@ async def test_the_first_call_opens_a_lobby_and_later_ones_take_their_seats(way)
     assert news.events[0].rematch_opened == pb.RematchOpened(game_id=view.game_id, seat=2)
     assert news.view.rematch_game_id == view.game_id
     with refused("BAD_CREDENTIAL"):
-        await call(way.rig, pb.GetGameRequest(game_id=view.game_id), game.tokens[2])
+        await call(transport.server, pb.GetGameRequest(game_id=view.game_id), game.tokens[2])
     assert (await game.call(1, pb.RematchRequest)).view.state == pb.GAME_STATE_PLAYING
     assert (await game.call(2, pb.RematchRequest)).token == opened.token
 
 
-async def test_calls_that_race_meet_at_one_table(rig):
-    game = await ended(rig, 4)
+async def test_calls_that_race_meet_at_one_table(server):
+    game = await ended(server, 4)
     seated = await asyncio.gather(*(game.call(n, pb.RematchRequest) for n in (1, 2, 3, 4, 1)))
     assert {s.view.game_id for s in seated} == {(await game.view()).rematch_game_id}
     assert [s.view.you.seat for s in seated] == [1, 2, 3, 4, 1]
     assert sum(event.HasField("rematch_opened") for event in await game.events()) == 1
 
 
-async def test_a_rematch_waits_for_the_end(rig):
+async def test_a_rematch_waits_for_the_end(server):
     with refused("GAME_NOT_OVER"):
-        await (await create(rig)).call(1, pb.RematchRequest)
+        await (await create(server)).call(1, pb.RematchRequest)
 
 
-async def test_a_held_seat_goes_to_a_stranger_only_once_the_host_frees_it(rig):
-    old = await ended(rig)
-    new = taken(rig, await old.call(1, pb.RematchRequest))
+async def test_a_held_seat_goes_to_a_stranger_only_once_the_host_frees_it(server):
+    old = await ended(server)
+    new = taken(server, await old.call(1, pb.RematchRequest))
     with refused("GAME_ALREADY_STARTED", "held"):
         await new.join("Zed")
     await new.call(1, pb.RemovePlayerRequest, seat=3)

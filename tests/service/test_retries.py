@@ -7,8 +7,8 @@ from tests.support.games import ONE_DIE, count, create, kinds, new_id, people
 from tests.support.transports import Refused, call, refused
 
 
-async def test_of_fifty_racing_moves_one_wins(way):
-    game = await create(way, rules=pb.Rules(starting_dice=10))
+async def test_of_fifty_racing_moves_one_wins(transport):
+    game = await create(transport, rules=pb.Rules(starting_dice=10))
     bids = [(quantity, face) for quantity in range(1, 11) for face in range(2, 7)]
     results = await asyncio.gather(
         *(game.bid(1, *bid, turn_number=1) for bid in bids), return_exceptions=True
@@ -18,8 +18,8 @@ async def test_of_fifty_racing_moves_one_wins(way):
     assert [placed.bid for placed in (await game.view()).round.bids] == [count(*winner)]
 
 
-async def test_a_spot_on_out_of_turn_races_a_bid(way):
-    game = await create(way, 3, rules=pb.Rules(spot_on=pb.SPOT_ON_ANY_PLAYER))
+async def test_a_spot_on_out_of_turn_races_a_bid(transport):
+    game = await create(transport, 3, rules=pb.Rules(spot_on=pb.SPOT_ON_ANY_PLAYER))
     await game.bid(1, 2, 3)
     results = await asyncio.gather(
         game.bid(2, 3, 3, turn_number=2), game.spot_on(3, turn_number=2), return_exceptions=True
@@ -28,8 +28,8 @@ async def test_a_spot_on_out_of_turn_races_a_bid(way):
     assert (await game.view()).turn.number == 3
 
 
-async def test_a_retried_call_costs_one_die(way):
-    game = await create(way)
+async def test_a_retried_call_costs_one_die(transport):
+    game = await create(transport)
     await game.bid(1, 1, 2)
     again = {"turn_number": 2, "request_id": "liar"}
     revisions = await asyncio.gather(*(game.liar(2, **again) for _ in range(5)))
@@ -38,8 +38,8 @@ async def test_a_retried_call_costs_one_die(way):
     assert sum(seat.dice_count for seat in (await game.view()).seats) == 9
 
 
-async def test_a_retry_of_the_last_move_gets_its_events_and_the_current_view(way):
-    game = await create(way, rules=ONE_DIE)
+async def test_a_retry_of_the_last_move_gets_its_events_and_the_current_view(transport):
+    game = await create(transport, rules=ONE_DIE)
     bid = {"turn_number": 1, "bid": count(1, 2), "request_id": "bid"}
     placed = await game.call(1, pb.SubmitBidRequest, **bid)
     revision = await game.liar(2, request_id="liar")
@@ -50,8 +50,8 @@ async def test_a_retry_of_the_last_move_gets_its_events_and_the_current_view(way
     assert (retried.events, retried.view.revision) == (placed.events, revision)
 
 
-async def test_an_id_belongs_to_one_request_of_one_caller(way):
-    game = await create(way, 3, rules=pb.Rules(variant=pb.VARIANT_PERUDO))
+async def test_an_id_belongs_to_one_request_of_one_caller(transport):
+    game = await create(transport, 3, rules=pb.Rules(variant=pb.VARIANT_PERUDO))
     await game.bid(1, 1, 2, request_id="same")
     with refused("REQUEST_ID_REUSED"):
         await game.bid(1, 1, 3, request_id="same", turn_number=1)
@@ -60,15 +60,15 @@ async def test_an_id_belongs_to_one_request_of_one_caller(way):
         await game.spot_on(2, request_id="same", turn_number=2)
 
 
-async def test_a_refused_request_does_not_spend_its_id(way):
-    game = await create(way)
+async def test_a_refused_request_does_not_spend_its_id(transport):
+    game = await create(transport)
     with refused("ILLEGAL_BID"):
         await game.bid(1, 1, 1, request_id="id")
     assert await game.bid(1, 1, 2, request_id="id") == 4
 
 
-async def test_a_callers_last_sixteen_ids_are_remembered(rig):
-    game = await create(rig, rules=pb.Rules(starting_dice=10))
+async def test_a_callers_last_sixteen_ids_are_remembered(server):
+    game = await create(server, rules=pb.Rules(starting_dice=10))
 
     async def bid(turn):
         quantity, face = divmod(turn - 1, 5)
@@ -83,23 +83,23 @@ async def test_a_callers_last_sixteen_ids_are_remembered(rig):
         await bid(1)
 
 
-async def test_a_call_with_nothing_to_do_cannot_make_a_move_conflict(rig):
-    game = await create(rig)
-    before = await rig.store.load(game.id)
+async def test_a_call_with_nothing_to_do_cannot_make_a_move_conflict(server):
+    game = await create(server)
+    before = await server.store.load(game.id)
     await game.call(2, pb.ReclaimSeatRequest, request_id="idle")
-    assert await rig.store.load(game.id) == before
+    assert await server.store.load(game.id) == before
 
 
-async def test_a_retried_creation_gives_the_same_game_and_tokens(rig):
+async def test_a_retried_creation_gives_the_same_game_and_tokens(server):
     labels = {str(number): "x" for number in range(16)}
     request = pb.CreateGameRequest(
         seats=people(2), open_seats=1, request_id=new_id(), labels=labels
     )
-    first, *others = await asyncio.gather(*(call(rig, request) for _ in range(8)))
+    first, *others = await asyncio.gather(*(call(server, request) for _ in range(8)))
     assert others == [first] * 7
     request.open_seats = 2
     with refused("REQUEST_ID_REUSED"):
-        await call(rig, request)
+        await call(server, request)
 
 
 async def test_a_guests_id_must_be_a_random_uuid(platform, key):

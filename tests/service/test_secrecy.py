@@ -14,10 +14,10 @@ RULES = [
 ]
 
 
-async def all_that_is_seen(way, rules, viewer, hidden_cup):
+async def all_that_is_seen(transport, rules, viewer, hidden_cup):
     """As bytes, before the reveal and after it. The clock stands still, so the times agree."""
     cups = {1: (1, 2, 3, 4, 6), 2: hidden_cup, 3: (2, 2, 3, 5, 6)}
-    game = await create(way, 3, rules=rules, cups=cups)
+    game = await create(transport, 3, rules=rules, cups=cups)
     commitment = (await game.view()).fairness.commitment.encode()
     watch = await game.watch(viewer, after_revision=0)
 
@@ -52,15 +52,15 @@ async def all_that_is_seen(way, rules, viewer, hidden_cup):
 
 @pytest.mark.parametrize("viewer", [0, 3])
 @pytest.mark.parametrize("rules", RULES, ids=lambda rules: pb.Variant.Name(rules.variant))
-async def test_another_players_cup_changes_no_byte_until_the_reveal(way, rules, viewer):
-    before, reveal = await all_that_is_seen(way, rules, viewer, (5, 5, 5, 5, 5))
-    other_before, other_reveal = await all_that_is_seen(way, rules, viewer, (1, 2, 3, 4, 6))
+async def test_another_players_cup_changes_no_byte_until_the_reveal(transport, rules, viewer):
+    before, reveal = await all_that_is_seen(transport, rules, viewer, (5, 5, 5, 5, 5))
+    other_before, other_reveal = await all_that_is_seen(transport, rules, viewer, (1, 2, 3, 4, 6))
     assert before == other_before
     assert reveal != other_reveal
 
 
-async def test_the_seed_is_kept_until_the_end(rig):
-    game = await create(rig, 3)
+async def test_the_seed_is_kept_until_the_end(server):
+    game = await create(server, 3)
     await game.leave(1)
     during = b"".join(m.SerializeToString() for m in [await game.view(2), *await game.events()])
     seed = (await game.leave(2)).fairness.server_seed
@@ -69,8 +69,8 @@ async def test_the_seed_is_kept_until_the_end(rig):
     assert bytes.fromhex(seed) not in during
 
 
-async def test_a_token_opens_only_its_own_seat_and_game(way):
-    game, other = await create(way), await create(way)
+async def test_a_token_opens_only_its_own_seat_and_game(transport):
+    game, other = await create(transport), await create(transport)
     forged = game.tokens[2].replace("_2_", "_1_")
     for credential in (
         forged,

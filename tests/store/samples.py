@@ -13,7 +13,7 @@ from liarsdice_server.tables.commands.create import Entropy, create
 from liarsdice_server.tables.permissions import Platform
 from liarsdice_server.tables.policy import Policy
 from liarsdice_server.tables.state import Ending
-from tests.support.server import until
+from tests.support.waiting import until
 
 NOW = 1_800_000_000_000
 NEVER = 10**14
@@ -43,7 +43,7 @@ async def add(store, table, events=()):
     return table
 
 
-class Ear:
+class RecordingListener:
     def __init__(self):
         self.commits = []
         self.changes = []
@@ -60,9 +60,9 @@ class Ear:
 
 
 @asynccontextmanager
-async def opened(location, ear=None):
+async def opened(location, listener=None):
     store = make_store(location)
-    await store.open(ear or Ear())
+    await store.open(listener or RecordingListener())
     try:
         yield store
     finally:
@@ -84,13 +84,13 @@ async def retried(call, *arguments):
     return answers[0]
 
 
-async def hears_again(location, ear, table):
+async def hears_again(location, listener, table):
     """Changes the game from another replica until one of the notices gets through."""
     async with opened(location) as other:
 
         async def heard():
             before = await retried(other.load, table.game_id)
             await retried(other.commit, before, changed(before), ())
-            return any(game_id == table.game_id for game_id, _ in ear.changes)
+            return any(game_id == table.game_id for game_id, _ in listener.changes)
 
         await until(heard)

@@ -6,26 +6,35 @@ import pytest
 
 from liarsdice import v1 as pb
 from liarsdice_server.tables.ids import PARTITIONS
-from liarsdice_server.tables.index import SPARE, UNPOSTED, game_at, invite_claim, listing
-from liarsdice_server.tables.state import Post
-from tests.store.samples import NEVER, NOW, Ear, add, changed, ended, new_table, opened
-from tests.support.server import until
+from liarsdice_server.tables.index import EVICTABLE, UNPOSTED, game_at, invite_key, listing
+from liarsdice_server.tables.state import Delivery
+from tests.store.samples import (
+    NEVER,
+    NOW,
+    RecordingListener,
+    add,
+    changed,
+    ended,
+    new_table,
+    opened,
+)
+from tests.support.waiting import until
 
 
 @pytest.fixture
-def ear():
-    return Ear()
+def listener():
+    return RecordingListener()
 
 
 @pytest.fixture(params=["memory", "valkey", "cluster"])
-async def store(request, ear):
+async def store(request, listener):
     location = None if request.param == "memory" else request.getfixturevalue(request.param)
-    async with opened(location, ear) as store:
+    async with opened(location, listener) as store:
         yield store
 
 
 async def games_on(store, shelf):
-    return [game_at(position) for position in await store.shelf(shelf, "", 1000)]
+    return [game_at(position) for position in await store.scan(shelf, "", 1000)]
 
 
 async def test_an_empty_store_is_available_and_holds_nothing(store):
@@ -34,17 +43,17 @@ async def test_an_empty_store_is_available_and_holds_nothing(store):
     assert await store.load(game_id) is None
     assert await store.find(0, "invite:none") is None
     assert await store.events(game_id, 0, 10) == []
-    assert await store.shelf(listing(), "", 10) == []
+    assert await store.scan(listing(), "", 10) == []
     assert await store.count(listing()) == 0
-    assert await store.abandoned(NEVER) == []
+    assert await store.overdue(NEVER) == []
 
 
-async def test_a_table_comes_back_whole_from_every_partition(store, ear):
+async def test_a_table_comes_back_whole_from_every_partition(store, listener):
     tables = [new_table(partition, players=("Zoë {0}", "李 ~/")) for partition in range(PARTITIONS)]
     for table in tables:
         await add(store, table, (b"first",))
     assert [await store.load(table.game_id) for table in tables] == tables
-    assert ear.commits == [(table, (b"first",)) for table in tables]
+    assert listener.commits == [(table, (b"first",)) for table in tables]
 
 
 async def test_events_are_any_bytes_and_are_read_from_any_revision(store):
@@ -57,7 +66,7 @@ async def test_events_are_any_bytes_and_are_read_from_any_revision(store):
         assert await store.events(table.game_id, after, count) == events[after : after + count]
 
 
-async def test_a_commit_on_a_stale_table_changes_nothing(store, ear):
+async def test_a_commit_on_a_stale_table_changes_nothing(store, listener):
     first = await add(store, new_table(), (b"1",))
     second = changed(first)
     assert await store.commit(first, second, (b"2",))
@@ -67,8 +76,8 @@ async def test_a_commit_on_a_stale_table_changes_nothing(store, ear):
     assert not await store.delete(first)
     assert await store.load(first.game_id) == second
     assert await store.events(first.game_id, 0, 10) == [b"1", b"2"]
-    assert await games_on(store, SPARE) == []
-    assert len(ear.commits) == 2
+    assert await games_on(store, EVICTABLE) == []
+    assert len(listener.commits) == 2
 
 
 async def test_of_commits_that_race_one_wins(store):
@@ -85,7 +94,7 @@ async def test_a_claim_has_one_holder_in_its_partition_until_it_is_given_up(stor
     rival = new_table(7, open_seats=1, pool="pool:a")
     assert not await store.commit(None, rival, (b"1",))
     assert await store.load(rival.game_id) is None
-    assert await store.find(7, invite_claim(rival.invite_code)) is None
+    assert await store.find(7, invite_key(rival.invite_code)) is None
     assert await store.count(listing()) == 1
     assert await store.find(7, "pool:a") == holder
     assert await store.find(8, "pool:a") is None
@@ -93,7 +102,7 @@ async def test_a_claim_has_one_holder_in_its_partition_until_it_is_given_up(stor
     started = changed(holder, state=pb.GAME_STATE_PLAYING)
     assert await store.commit(holder, started, ())
     assert await store.find(7, "pool:a") is None
-    assert await store.find(7, invite_claim(holder.invite_code)) == started
+    assert await store.find(7, invite_key(holder.invite_code)) == started
     await add(store, rival)
     assert await store.find(7, "pool:a") == rival
 
@@ -107,12 +116,12 @@ async def test_shelves_and_counts_follow_a_game_through_its_life(store):
         "playing": listing(pb.GAME_STATE_PLAYING),
         "ann's aborted": listing(pb.GAME_STATE_ABORTED, "ann"),
         "unposted": UNPOSTED,
-        "spare": SPARE,
+        "spare": EVICTABLE,
     }
     lobby = new_table(9, open_seats=1)
     playing = changed(lobby, state=pb.GAME_STATE_PLAYING)
-    over = ended(playing, post=Post(0, NOW))
-    posted = changed(over, post=None)
+    over = ended(playing, delivery=Delivery(0, NOW))
+    posted = changed(over, delivery=None)
     before = None
     for after, expected in [
         (lobby, {"all", "ann", "lobby"}),
@@ -132,33 +141,33 @@ async def test_shelves_and_counts_follow_a_game_through_its_life(store):
 async def test_a_shelf_is_paged_newest_first_however_its_games_are_spread(store, partitions):
     tables = [new_table(n * 37 % partitions, now=NOW - n) for n in range(130)]
     await asyncio.gather(*(add(store, table) for table in tables))
-    positions = await store.shelf(listing(), "", 500)
+    positions = await store.scan(listing(), "", 500)
     assert [game_at(position) for position in positions] == [table.game_id for table in tables]
     for first, size in [(0, 1), (0, 7), (0, 130), (10, 50), (100, 50), (130, 5)]:
         after = positions[first - 1] if first else ""
-        assert await store.shelf(listing(), after, size) == positions[first : first + size]
-    assert await store.shelf(listing(), "~~", 5) == []
+        assert await store.scan(listing(), after, size) == positions[first : first + size]
+    assert await store.scan(listing(), "~~", 5) == []
 
 
-async def test_a_deleted_game_is_gone_and_cannot_be_written_back(store, ear):
+async def test_a_deleted_game_is_gone_and_cannot_be_written_back(store, listener):
     table = await add(store, new_table(3, open_seats=1), (b"1",))
     await store.subscribe(table.game_id)
     assert await store.delete(table)
-    assert ear.changes == [(table.game_id, 0)]
+    assert listener.changes == [(table.game_id, 0)]
     assert not await store.delete(table)
     assert not await store.commit(table, changed(table), (b"2",))
     assert await store.load(table.game_id) is None
-    assert await store.find(3, invite_claim(table.invite_code)) is None
+    assert await store.find(3, invite_key(table.invite_code)) is None
     assert await store.events(table.game_id, 0, 10) == []
 
 
-async def test_the_listener_hears_of_a_commit_whose_caller_was_cancelled(store, ear):
+async def test_the_listener_hears_of_a_commit_whose_caller_was_cancelled(store, listener):
     table = new_table()
     caller = asyncio.create_task(store.commit(None, table, (b"1",)))
     await asyncio.sleep(0)
     caller.cancel()
-    await until(lambda: ear.commits)
-    assert ear.commits == [(table, (b"1",))]
+    await until(lambda: listener.commits)
+    assert listener.commits == [(table, (b"1",))]
     assert await store.load(table.game_id) == table
 
 

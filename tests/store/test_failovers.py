@@ -6,10 +6,10 @@ from contextlib import ExitStack, suppress
 
 import pytest
 
-from tests.store.samples import Ear, add, hears_again, new_table, opened, retried
+from tests.store.samples import RecordingListener, add, hears_again, new_table, opened, retried
 from tests.support.ports import free_port
-from tests.support.server import until
 from tests.support.valkey import CLUSTER_NODE, Cluster, Valkey
+from tests.support.waiting import until
 
 
 class MovableAddress:
@@ -40,22 +40,22 @@ class MovableAddress:
 
 @pytest.mark.parametrize("old_primary", ["vanishes", "is demoted"])
 async def test_an_address_that_moves_to_a_new_primary_is_followed(tmp_path, old_primary):
-    ear, table = Ear(), new_table()
+    listener, table = RecordingListener(), new_table()
     with Valkey(tmp_path / "old") as server, Valkey(tmp_path / "heir") as heir:
         at_heir = heir.location()
         async with opened(at_heir) as store:
             await add(store, table)
         async with MovableAddress(server.port) as address:
             location = dataclasses.replace(at_heir, port=address.port, timeout=2)
-            async with opened(location, ear) as store:
+            async with opened(location, listener) as store:
                 await retried(store.subscribe, table.game_id)
                 address.target = heir.port
                 if old_primary == "vanishes":
                     server.pause()
                 else:
                     server.ask("REPLICAOF", "127.0.0.1", heir.port)
-                await until(lambda: store.available and ear.reconnections)
-                await hears_again(at_heir, ear, table)
+                await until(lambda: store.available and listener.reconnections)
+                await hears_again(at_heir, listener, table)
                 assert await retried(store.commit, None, new_table(), ())
 
 
@@ -67,8 +67,8 @@ async def test_a_cluster_fails_over_to_a_nodes_copy(tmp_path):
             other.ask("CLUSTER", "MEET", "127.0.0.1", copy.port, bus)
         await until(lambda: copy.ask("CLUSTER", "NODES").count(" master") == 3)
         assert copy.ask("CLUSTER", "REPLICATE", node.ask("CLUSTER", "MYID")) == "OK"
-        ear, location = Ear(), cluster.location(timeout=2)
-        async with opened(location, ear) as store:
+        listener, location = RecordingListener(), cluster.location(timeout=2)
+        async with opened(location, listener) as store:
             tables = [new_table(partition) for partition in range(8)]
             for table in tables:
                 await retried(store.commit, None, table, ())
@@ -80,4 +80,4 @@ async def test_a_cluster_fails_over_to_a_nodes_copy(tmp_path):
             node.stop()
             assert copy.ask("CLUSTER", "FAILOVER", "TAKEOVER") == "OK"
             assert await retried(store.load, on_it.game_id) == on_it
-            await hears_again(location, ear, on_it)
+            await hears_again(location, listener, on_it)

@@ -13,11 +13,11 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from structlog.testing import CapturingLogger, capture_logs
 
 from liarsdice_server.store.location import CannotOpen, Location
-from liarsdice_server.store.valkey import preflight as greeting
-from tests.store.samples import Ear, add, changed, new_table, opened
+from liarsdice_server.store.valkey import preflight
+from tests.store.samples import RecordingListener, add, changed, new_table, opened
 from tests.support.ports import free_port
-from tests.support.server import until
-from tests.support.valkey import PATIENCE, Valkey
+from tests.support.valkey import Valkey
+from tests.support.waiting import WAIT_LIMIT, until
 
 PASSWORD = "a pass word, é@/#"
 # The rights that docs/valkey.md gives.
@@ -66,13 +66,13 @@ def over_tls(server, authority="ca.pem"):
 
 
 async def works(location):
-    ear = Ear()
+    listener = RecordingListener()
     with capture_logs() as logs:
-        async with opened(location, ear) as here, opened(location) as there:
+        async with opened(location, listener) as here, opened(location) as there:
             table = await add(there, new_table())
             await here.subscribe(table.game_id)
             assert await there.commit(table, changed(table), ())
-            await until(lambda: ear.changes)
+            await until(lambda: listener.changes)
             assert await here.delete(await here.load(table.game_id))
     assert PASSWORD not in f"{logs} {location}"
 
@@ -129,7 +129,7 @@ def test_authorities_are_read_however_they_were_saved(guarded, tmp_path, encodin
     both = "".join((guarded.folder / name).read_text() for name in ("stranger.pem", "ca.pem"))
     saved = tmp_path / "bundle.pem"
     saved.write_text(f"# Société\n{both}\n\n", encoding=encoding, newline="\r\n")
-    assert greeting.read_authorities(guarded.location(ca=saved)) == both.encode()
+    assert preflight.read_authorities(guarded.location(ca=saved)) == both.encode()
 
 
 async def test_a_password_for_a_server_that_has_none(valkey_server):
@@ -149,7 +149,7 @@ async def test_a_read_only_copy(guarded, tmp_path):
 async def test_nothing_listens():
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
-        location = Location(host="127.0.0.1", port=reserved.getsockname()[1], timeout=PATIENCE)
+        location = Location(host="127.0.0.1", port=reserved.getsockname()[1], timeout=WAIT_LIMIT)
         assert "connection refused" in await advice(location)
 
 
@@ -169,14 +169,14 @@ async def test_a_server_of_another_kind_is_not_told_the_password():
 
     async with await asyncio.start_server(serve, "127.0.0.1", 0) as web:
         port = web.sockets[0].getsockname()[1]
-        location = Location(host="127.0.0.1", port=port, password=PASSWORD, timeout=PATIENCE)
+        location = Location(host="127.0.0.1", port=port, password=PASSWORD, timeout=WAIT_LIMIT)
         assert "did not answer as Valkey does" in await advice(location)
     assert PASSWORD.encode() not in b"".join(heard)
 
 
 async def test_settings_that_would_lose_games_are_warned_of(tmp_path, monkeypatch):
     log = CapturingLogger()
-    monkeypatch.setattr(greeting, "log", log)
+    monkeypatch.setattr(preflight, "log", log)
     with Valkey(tmp_path, "--maxmemory-policy", "allkeys-lru") as server:
         async with opened(server.location()):
             pass

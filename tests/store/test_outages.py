@@ -10,9 +10,18 @@ from liarsdice_server.store.valkey.client import Client
 from liarsdice_server.store.valkey.keys import Keys
 from liarsdice_server.tables.ids import PARTITIONS
 from liarsdice_server.tables.index import listing
-from tests.store.samples import NEVER, Ear, add, changed, hears_again, new_table, opened, retried
-from tests.support.server import until
+from tests.store.samples import (
+    NEVER,
+    RecordingListener,
+    add,
+    changed,
+    hears_again,
+    new_table,
+    opened,
+    retried,
+)
 from tests.support.valkey import OUTLASTS_A_KILL, Cluster, Valkey
+from tests.support.waiting import until
 
 
 @pytest.fixture
@@ -28,8 +37,8 @@ async def refused(call):
 
 
 async def test_games_and_watches_outlast_a_restart_from_the_append_only_file(server):
-    ear, location = Ear(), server.location()
-    async with opened(location, ear) as store:
+    listener, location = RecordingListener(), server.location()
+    async with opened(location, listener) as store:
         table = await add(store, new_table(), (b"1",))
         await store.subscribe(table.game_id)
         server.stop()
@@ -40,17 +49,17 @@ async def test_games_and_watches_outlast_a_restart_from_the_append_only_file(ser
             store.commit(table, changed(table), ()),
             store.delete(table),
             store.events(table.game_id, 0, 1),
-            store.shelf(listing(), "", 1),
+            store.scan(listing(), "", 1),
             store.count(listing()),
-            store.abandoned(NEVER),
+            store.overdue(NEVER),
             store.subscribe(table.game_id),
         ):
             await refused(call)
         server.start()
-        await until(lambda: store.available and ear.reconnections)
+        await until(lambda: store.available and listener.reconnections)
         assert await retried(store.load, table.game_id) == table
         assert await retried(store.events, table.game_id, 0, 5) == [b"1"]
-        await hears_again(location, ear, table)
+        await hears_again(location, listener, table)
 
 
 async def test_a_crash_in_the_middle_of_a_check_is_noticed_before_the_timeout(server, monkeypatch):
@@ -69,53 +78,53 @@ async def test_a_crash_in_the_middle_of_a_check_is_noticed_before_the_timeout(se
 
 
 async def test_a_valkey_that_stops_answering_is_unavailable_until_it_answers(server):
-    ear, table = Ear(), new_table()
-    async with opened(server.location(timeout=2), ear) as store:
+    listener, table = RecordingListener(), new_table()
+    async with opened(server.location(timeout=2), listener) as store:
         server.pause()
         await refused(store.commit(None, table, (b"1",)))
         await until(lambda: not store.available)
-        before = ear.reconnections
+        before = listener.reconnections
         server.resume()
-        await until(lambda: store.available and ear.reconnections > before)
+        await until(lambda: store.available and listener.reconnections > before)
         await retried(store.commit, None, table, (b"1",))
         assert await retried(store.events, table.game_id, 0, 5) == [b"1"]
 
 
 @pytest.mark.parametrize("kind", ["pubsub", "normal"])
 async def test_a_cut_connection_is_reported_however_soon_it_is_mended(server, kind):
-    ear, location = Ear(), server.location()
-    async with opened(location, ear) as store:
+    listener, location = RecordingListener(), server.location()
+    async with opened(location, listener) as store:
         table = await add(store, new_table())
         await store.subscribe(table.game_id)
         assert server.ask("CLIENT", "KILL", "TYPE", kind) != "0"
-        await until(lambda: store.available and ear.reconnections)
-        await hears_again(location, ear, table)
+        await until(lambda: store.available and listener.reconnections)
+        await hears_again(location, listener, table)
 
 
 async def test_a_watch_that_a_failover_lost_is_put_back(server):
-    ear, location = Ear(), server.location()
-    async with opened(location, ear) as store:
+    listener, location = RecordingListener(), server.location()
+    async with opened(location, listener) as store:
         table = await add(store, new_table())
         await store.subscribe(table.game_id)
         server.ask("HDEL", Keys(location.prefix).of(table.game_id).game(table.game_id), "watchers")
         server.ask("CLIENT", "KILL", "TYPE", "normal")
-        await hears_again(location, ear, table)
+        await hears_again(location, listener, table)
 
 
 async def test_a_full_valkey_refuses_commits_whole_and_can_still_be_emptied(server):
-    ear, location = Ear(), server.location()
-    async with opened(location, ear) as store:
+    listener, location = RecordingListener(), server.location()
+    async with opened(location, listener) as store:
         table = await add(store, new_table())
         server.ask("CONFIG", "SET", "maxmemory", 1)
         await refused(store.commit(None, new_table(open_seats=1), (b"1",)))
         await until(lambda: not store.available)
         async with opened(location) as newcomer:
             assert not newcomer.available
-            assert await newcomer.abandoned(NEVER) == [table.game_id]
+            assert await newcomer.overdue(NEVER) == [table.game_id]
             assert await newcomer.delete(await newcomer.load(table.game_id))
         assert server.keys() == []
         server.ask("CONFIG", "SET", "maxmemory", 0)
-        await until(lambda: store.available and ear.reconnections)
+        await until(lambda: store.available and listener.reconnections)
         await add(store, table)
 
 
@@ -132,9 +141,9 @@ async def test_a_valkey_that_turns_read_only_is_noticed_with_no_call_made(server
 
 async def test_a_cluster_is_unavailable_while_a_node_is_down_and_loses_nothing(tmp_path):
     with Cluster(tmp_path, *OUTLASTS_A_KILL) as cluster:
-        ear, location = Ear(), cluster.location()
+        listener, location = RecordingListener(), cluster.location()
         # Without a short timeout, glide would wait that long for the node.
-        async with opened(cluster.location(prefix=location.prefix, timeout=2), ear) as store:
+        async with opened(cluster.location(prefix=location.prefix, timeout=2), listener) as store:
             tables = [new_table(partition) for partition in range(PARTITIONS)]
             for table in tables:
                 await retried(store.commit, None, table, ())
@@ -143,8 +152,8 @@ async def test_a_cluster_is_unavailable_while_a_node_is_down_and_loses_nothing(t
             on_it = next(table for table in tables if node.keys(f"*{table.game_id}"))
             node.stop()
             await until(lambda: not store.available)
-            before = ear.reconnections
+            before = listener.reconnections
             node.start()
-            await until(lambda: store.available and ear.reconnections > before)
+            await until(lambda: store.available and listener.reconnections > before)
             assert await asyncio.gather(*(retried(store.load, t.game_id) for t in tables)) == tables
-            await hears_again(location, ear, on_it)
+            await hears_again(location, listener, on_it)

@@ -8,13 +8,14 @@ import pytest
 
 from liarsdice import Client, LiarsDiceError, Retry, count_bid
 from liarsdice import v1 as pb
-from liarsdice_server.runtime.webhooks import Receiver
+from liarsdice_server.runtime.webhooks import WebhookTarget
 from liarsdice_server.store.location import make_store
 from liarsdice_server.tables.index import listing
 from tests.faults.results import results_at
 from tests.support.clock import ManualClock
-from tests.support.server import PATIENCE, running_rig, until
-from tests.support.web_server import Site
+from tests.support.server import running_server
+from tests.support.waiting import WAIT_LIMIT, until
+from tests.support.web_server import WebServer
 
 KEY = "the-platforms-api-key"
 PEOPLE = [pb.Player(player_id="ann"), pb.Player(player_id="bob")]
@@ -24,10 +25,10 @@ BOT = pb.Player(bot_level=pb.BOT_LEVEL_EASY)
 class Pair:
     """Two replicas, and a client of each."""
 
-    def __init__(self, servers, stack):
-        self.servers, self.location = servers, servers.location()
+    def __init__(self, valkey, stack):
+        self.valkey, self.location = valkey, valkey.location()
         self.clock = ManualClock()
-        self.rigs = []
+        self.servers = []
         self._lives = [AsyncExitStack(), AsyncExitStack()]
         for life in self._lives:
             stack.push_async_exit(life)
@@ -36,23 +37,23 @@ class Pair:
         clients = []
         for life in self._lives:
             store = make_store(self.location)
-            rig = running_rig(store=store, clock=self.clock, api_keys=(KEY,), **choices)
-            self.rigs.append(await life.enter_async_context(rig))
-            once = Retry(attempts=1, timeout=PATIENCE)
-            client = Client(self.rigs[-1].address, credential=KEY, retry=once)
+            server = running_server(store=store, clock=self.clock, api_keys=(KEY,), **choices)
+            self.servers.append(await life.enter_async_context(server))
+            once = Retry(attempts=1, timeout=WAIT_LIMIT)
+            client = Client(self.servers[-1].address, credential=KEY, retry=once)
             clients.append(await life.enter_async_context(client))
         return clients
 
     async def stop_first(self):
         await self._lives[0].aclose()
-        del self.rigs[0]
+        del self.servers[0]
 
     async def pass_time_until(self, condition):
         """A second at a time. However far that runs ahead of a sweep, the sweep still comes."""
 
         async def met():
-            for rig in self.rigs:
-                await rig.jump(1 / len(self.rigs))
+            for server in self.servers:
+                await server.jump(1 / len(self.servers))
             outcome = condition()
             return await outcome if asyncio.iscoroutine(outcome) else outcome
 
@@ -148,44 +149,46 @@ async def test_a_deadline_is_kept_from_the_last_move_on_either(pair):
     here, there = await pair.start()
     timing = pb.Timing(turn_limit={"seconds": 30}, on_timeout=pb.ON_TIMEOUT_FORFEIT)
     created = await here.create_game(PEOPLE, timing=timing, first_seat=1)
-    await pair.rigs[0].advance(20)
+    await pair.servers[0].advance(20)
     await seat_on(there, created, 1).bid(count_bid(1, 2), turn_number=1)
-    await pair.rigs[0].advance(29)
+    await pair.servers[0].advance(29)
     assert (await here.game(created.game_id).get()).state == pb.GAME_STATE_PLAYING
-    await pair.rigs[0].advance(1)
-    await pair.rigs[1].settle()
+    await pair.servers[0].advance(1)
+    await pair.servers[1].settle()
     view = await here.game(created.game_id).get()
     assert (view.winner_seat, view.seats[1].out_reason) == (1, pb.OUT_REASON_TIMED_OUT)
 
 
 async def test_the_survivor_plays_the_bots_posts_the_result_and_clears_every_key(pair):
-    async with Site() as site:
-        receiver = Receiver(site.url, b"secret", timeout=PATIENCE * 1000)
+    async with WebServer() as web_server:
+        receiver = WebhookTarget(web_server.url, b"secret", timeout=WAIT_LIMIT * 1000)
         here, _ = await pair.start(receiver=receiver, keep_ended=5000, idle_timeout=10**12)
         rules, timing = pb.Rules(starting_dice=1), pb.Timing(reveal_pause={})
         created = await here.create_game([BOT, BOT], rules=rules, timing=timing)
         await pair.stop_first()
-        await pair.pass_time_until(lambda: created.game_id in results_at(site))
-        assert results_at(site)[created.game_id][0]["view"]["state"] == "GAME_STATE_FINISHED"
-        await pair.pass_time_until(lambda: not pair.servers.keys(pair.location.prefix))
+        await pair.pass_time_until(lambda: created.game_id in results_at(web_server))
+        assert results_at(web_server)[created.game_id][0]["view"]["state"] == "GAME_STATE_FINISHED"
+        await pair.pass_time_until(lambda: not pair.valkey.keys(pair.location.prefix))
 
 
 async def test_the_survivor_posts_a_result_that_was_refused_before(pair):
-    async with Site() as site:
-        site.status = 503
-        here, _ = await pair.start(receiver=Receiver(site.url, b"s", timeout=PATIENCE * 1000))
+    async with WebServer() as web_server:
+        web_server.status = 503
+        here, _ = await pair.start(
+            receiver=WebhookTarget(web_server.url, b"s", timeout=WAIT_LIMIT * 1000)
+        )
         game = here.game((await here.create_game(PEOPLE)).game_id)
         await game.abort()
 
         async def waits_for_another_try():
-            post = (await pair.rigs[1].store.load(game.game_id)).post
-            return site.visits and post.next_at < pair.clock.now() + 10_000
+            post = (await pair.servers[1].store.load(game.game_id)).delivery
+            return web_server.requests and post.next_at < pair.clock.now() + 10_000
 
         await until(waits_for_another_try)
         await pair.stop_first()
-        site.status, site.visits = 200, []
-        await pair.pass_time_until(lambda: game.game_id in results_at(site))
-        assert results_at(site)[game.game_id][0]["view"]["state"] == "GAME_STATE_ABORTED"
+        web_server.status, web_server.requests = 200, []
+        await pair.pass_time_until(lambda: game.game_id in results_at(web_server))
+        assert results_at(web_server)[game.game_id][0]["view"]["state"] == "GAME_STATE_ABORTED"
 
 
 async def test_max_games_counts_both_and_an_ended_game_makes_room(pair):
@@ -193,7 +196,7 @@ async def test_max_games_counts_both_and_an_ended_game_makes_room(pair):
     first, _ = [here.game((await here.create_game(PEOPLE)).game_id) for _ in range(2)]
 
     async def counted():
-        return await pair.rigs[1].store.count(listing()) == 2
+        return await pair.servers[1].store.count(listing()) == 2
 
     await until(counted)
     assert await reason_of(there.create_game(PEOPLE)) == pb.ERROR_REASON_SERVER_FULL

@@ -12,9 +12,18 @@ from liarsdice_server.store.codec import FORMAT
 from liarsdice_server.store.valkey.keys import Keys
 from liarsdice_server.tables.ids import PARTITIONS
 from liarsdice_server.tables.index import listing
-from liarsdice_server.tables.state import Post
-from tests.store.samples import NEVER, NOW, Ear, add, changed, ended, new_table, opened
-from tests.support.server import until
+from liarsdice_server.tables.state import Delivery
+from tests.store.samples import (
+    NEVER,
+    NOW,
+    RecordingListener,
+    add,
+    changed,
+    ended,
+    new_table,
+    opened,
+)
+from tests.support.waiting import until
 
 
 @pytest.fixture(params=["valkey_server", "cluster_servers"])
@@ -28,13 +37,13 @@ def location(servers):
 
 
 @pytest.fixture
-def ears():
-    return Ear(), Ear()
+def listeners():
+    return RecordingListener(), RecordingListener()
 
 
 @pytest.fixture
-async def stores(location, ears):
-    async with opened(location, ears[0]) as here, opened(location, ears[1]) as there:
+async def stores(location, listeners):
+    async with opened(location, listeners[0]) as here, opened(location, listeners[1]) as there:
         yield here, there
 
 
@@ -43,7 +52,9 @@ def as_operator(servers, command, key, *words):
     return node.ask(command, key, *words)
 
 
-async def test_a_replica_hears_of_others_changes_to_games_that_it_watches_and_no_more(stores, ears):
+async def test_a_replica_hears_of_others_changes_to_games_that_it_watches_and_no_more(
+    stores, listeners
+):
     here, there = stores
     watched, unwatched, dropped = [await add(here, new_table(5)) for _ in range(3)]
     for table in (watched, watched, dropped):
@@ -54,12 +65,12 @@ async def test_a_replica_hears_of_others_changes_to_games_that_it_watches_and_no
     for table in (unwatched, dropped, own):
         assert await there.commit(table, changed(table), ())
     assert await there.delete(changed(own))
-    await until(lambda: (watched.game_id, 0) in ears[0].changes)
-    assert ears[0].changes == [(watched.game_id, own.version + 1), (watched.game_id, 0)]
+    await until(lambda: (watched.game_id, 0) in listeners[0].changes)
+    assert listeners[0].changes == [(watched.game_id, own.version + 1), (watched.game_id, 0)]
 
 
 async def test_a_watch_that_ends_leaves_the_game_and_can_begin_again(
-    servers, location, stores, ears
+    servers, location, stores, listeners
 ):
     here, there = stores
     table = await add(here, new_table())
@@ -70,18 +81,18 @@ async def test_a_watch_that_ends_leaves_the_game_and_can_begin_again(
     await until(lambda: not as_operator(servers, "HGET", key, "watchers"))
     await here.subscribe(table.game_id)
     assert await there.commit(table, changed(table), ())
-    await until(lambda: ears[0].changes == [(table.game_id, table.version + 1)])
+    await until(lambda: listeners[0].changes == [(table.game_id, table.version + 1)])
 
 
-async def test_thousands_of_calls_and_watches_at_once(stores, ears):
+async def test_thousands_of_calls_and_watches_at_once(stores, listeners):
     here, there = stores
     tables = [new_table(n % PARTITIONS) for n in range(1500)]
     await asyncio.gather(*(add(here, table) for table in tables))
     await asyncio.gather(*(here.subscribe(table.game_id) for table in tables))
     assert await asyncio.gather(*(there.load(table.game_id) for table in tables)) == tables
     assert all(await asyncio.gather(*(there.commit(t, changed(t), ()) for t in tables)))
-    await until(lambda: len(ears[0].changes) >= len(tables))
-    assert sorted(ears[0].changes) == sorted((t.game_id, t.version + 1) for t in tables)
+    await until(lambda: len(listeners[0].changes) >= len(tables))
+    assert sorted(listeners[0].changes) == sorted((t.game_id, t.version + 1) for t in tables)
 
 
 async def test_a_count_comes_to_show_the_other_replicas_writes(stores):
@@ -98,11 +109,11 @@ async def test_a_count_comes_to_show_the_other_replicas_writes(stores):
 
 async def test_the_sweep_finds_running_games_ahead_of_any_backlog_of_webhooks(stores):
     here, there = stores
-    backlog = [ended(new_table(), post=Post(1, NOW), due_at=NOW - 999) for _ in range(100)]
+    backlog = [ended(new_table(), delivery=Delivery(1, NOW), due_at=NOW - 999) for _ in range(100)]
     await asyncio.gather(*(add(here, table) for table in backlog))
     turns = [await add(here, new_table(n, due_at=NOW - 1)) for n in (0, 63)]
     await add(here, new_table(due_at=NOW))
-    found = await there.abandoned(NOW)
+    found = await there.overdue(NOW)
     assert found[:2] == [table.game_id for table in turns]
     assert set() < set(found[2:]) < {table.game_id for table in backlog}
 
@@ -112,18 +123,18 @@ async def test_a_game_is_due_once_and_at_the_time_of_its_last_commit(stores):
     table = await add(here, new_table(due_at=NOW))
     later = changed(table, due_at=NOW + 5)
     assert await here.commit(table, later, ())
-    assert await there.abandoned(NOW + 5) == []
+    assert await there.overdue(NOW + 5) == []
     assert await here.commit(later, ended(later), ())
-    assert await there.abandoned(NOW + 6) == [table.game_id]
+    assert await there.overdue(NOW + 6) == [table.game_id]
 
 
 async def test_no_key_outlives_its_game(servers, location, stores):
     here, there = stores
     tables = []
     for partition in range(0, PARTITIONS, 7):
-        lobby = new_table(partition, open_seats=1, pool="pool:a", receipts={"first:a": b"r"})
+        lobby = new_table(partition, open_seats=1, pool="pool:a", idempotency={"first:a": b"r"})
         playing = changed(lobby, state=pb.GAME_STATE_PLAYING)
-        life = [lobby, playing, ended(playing, post=Post(0, NOW))][: partition % 3 + 1]
+        life = [lobby, playing, ended(playing, delivery=Delivery(0, NOW))][: partition % 3 + 1]
         for before, after in zip([None, *life], life, strict=False):
             assert await here.commit(before, after, (b"event",))
         await there.subscribe(lobby.game_id)
@@ -161,7 +172,9 @@ async def test_prefixes_keep_apart(location, stores):
     assert await stores[0].load(table.game_id) == table
 
 
-async def test_a_commit_that_is_sent_twice_applies_once_and_succeeds(stores, ears, monkeypatch):
+async def test_a_commit_that_is_sent_twice_applies_once_and_succeeds(
+    stores, listeners, monkeypatch
+):
     here, there = stores
     table = await add(here, new_table(), (b"1",))
     mine = changed(table)
@@ -177,7 +190,7 @@ async def test_a_commit_that_is_sent_twice_applies_once_and_succeeds(stores, ear
         monkeypatch.setattr(kind, "invoke_script", send_twice)
     assert await here.commit(table, mine, (b"2",))
     assert await here.events(table.game_id, 0, 10) == [b"1", b"2", b"3"]
-    assert len(ears[0].commits) == 2
+    assert len(listeners[0].commits) == 2
 
 
 @pytest.mark.parametrize(
@@ -198,7 +211,7 @@ async def test_a_record_that_cannot_be_read_is_refused_left_alone_and_swept_past
             await here.load(table.game_id)
         assert refused.value.reason == Reason.STORE_UNAVAILABLE
     for _ in range(2):
-        assert await here.abandoned(NEVER) == [ordinary.game_id]
+        assert await here.overdue(NEVER) == [ordinary.game_id]
     assert here.available
     assert as_operator(servers, "HGET", keys[0], "record") == record
-    assert set(await there.abandoned(NEVER)) & {table.game_id for table in strange}
+    assert set(await there.overdue(NEVER)) & {table.game_id for table in strange}

@@ -50,12 +50,12 @@ def legal_moves(view):
 class Game:
     """Seat 0 is the spectator."""
 
-    def __init__(self, way, game_id, tokens, invite_code=""):
-        self.way, self.rig = way, way.rig
+    def __init__(self, transport, game_id, tokens, invite_code=""):
+        self.transport, self.server = transport, transport.server
         self.id, self.tokens, self.invite_code = game_id, tokens, invite_code
 
     async def call(self, seat, request_type, /, **fields):
-        return await call(self.rig, request_type(game_id=self.id, **fields), self.tokens[seat])
+        return await call(self.server, request_type(game_id=self.id, **fields), self.tokens[seat])
 
     async def view(self, seat=None):
         seat = min(self.tokens) if seat is None else seat
@@ -72,7 +72,7 @@ class Game:
     async def move(self, seat, request_type, **fields):
         if "turn_number" not in fields:
             fields["turn_number"] = (await self.view()).turn.number
-        return await self.way.move(request_type(game_id=self.id, **fields), self.tokens[seat])
+        return await self.transport.move(request_type(game_id=self.id, **fields), self.tokens[seat])
 
     async def bid(self, seat, quantity, face, **fields):
         return await self.move(seat, pb.SubmitBidRequest, bid=count(quantity, face), **fields)
@@ -88,34 +88,36 @@ class Game:
 
     async def join(self, name="", credential=None, **fields):
         request = pb.JoinGameRequest(invite_code=self.invite_code, display_name=name, **fields)
-        joined = await call(self.rig, request, credential)
+        joined = await call(self.server, request, credential)
         self.tokens[joined.view.you.seat] = joined.token
         return joined
 
     async def watch(self, seat=0, **fields):
         request = pb.WatchGameRequest(game_id=self.id, **fields)
-        return await self.way.watch(request, self.tokens[seat])
+        return await self.transport.watch(request, self.tokens[seat])
 
     async def play(self, choose=lambda moves: moves[-1]):
         """One legal move by the person on turn: a call if there can be one. False at the end."""
         seat = (await self.view()).turn.seat
         if seat:
-            await self.way.move(choose(legal_moves(await self.view(seat))), self.tokens[seat])
+            await self.transport.move(choose(legal_moves(await self.view(seat))), self.tokens[seat])
         return bool(seat)
 
 
-async def create(rig_or_way, seats=2, *, cups=None, credential=None, **fields):
+async def create(server_or_transport, seats=2, *, cups=None, credential=None, **fields):
     """Seat 1 opens. `cups` are the dice of the first round."""
-    way = rig_or_way if hasattr(rig_or_way, "move") else Unary(rig_or_way)
-    way.rig.dice.load(cups or {})
+    transport = (
+        server_or_transport if hasattr(server_or_transport, "move") else Unary(server_or_transport)
+    )
+    transport.server.dice.load(cups or {})
     fields.setdefault("first_seat", 1)
     seats = people(seats) if isinstance(seats, int) else seats
-    created = await call(way.rig, pb.CreateGameRequest(seats=seats, **fields), credential)
+    created = await call(transport.server, pb.CreateGameRequest(seats=seats, **fields), credential)
     tokens = {0: created.spectator_token} | {t.seat: t.token for t in created.seat_tokens}
-    return Game(way, created.view.game_id, tokens, created.invite_code)
+    return Game(transport, created.view.game_id, tokens, created.invite_code)
 
 
-def taken(rig, seated):
+def taken(server, seated):
     """The game of a JoinGame, QuickMatch or Rematch response."""
     view = seated.view
-    return Game(Unary(rig), view.game_id, {view.you.seat: seated.token}, view.you.invite_code)
+    return Game(Unary(server), view.game_id, {view.you.seat: seated.token}, view.you.invite_code)

@@ -17,8 +17,9 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from tests.support.waiting import WAIT_LIMIT
+
 LIARSDICE = str(Path(sys.executable).with_name("liarsdice"))
-PATIENCE = 120  # seconds, for anything that is sure to happen
 
 # As variables, so that a test's own flag or variable wins.
 _USUAL = {
@@ -60,7 +61,7 @@ class ServerProcess:
         return [line for line in lines if event in (None, line["event"])]
 
     def wait_for_line(self, event):
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + WAIT_LIMIT
         while True:
             over = self.process.poll() is not None or time.monotonic() > deadline
             if lines := self.log_lines(event):
@@ -77,7 +78,7 @@ class ServerProcess:
         self.process.send_signal(how)
         self.process.send_signal(signal.SIGCONT)  # in case a test froze it
         try:
-            return self.process.wait(PATIENCE)
+            return self.process.wait(WAIT_LIMIT)
         finally:
             self.process.kill()
             self.process.wait()

@@ -1,8 +1,8 @@
 """A real server on a real socket, in the test's own process, with a manual clock and loaded dice.
 
-Fixtures: `rig` is an open server on the memory store. `start_rig(**settings)` starts others, and
-takes any field of Settings, Policy or Limits; give two the same `clock` and a `store` each to make
-replicas. A test that also asks for `each_store` runs on memory and again on Valkey.
+Fixtures: `server` is an open server on the memory store. `start_server(**settings)` starts others,
+and takes any field of Settings, Policy or Limits; give two the same `clock` and a `store` each to
+make replicas. A test that also asks for `each_store` runs on memory and again on Valkey.
 """
 
 import asyncio
@@ -15,30 +15,29 @@ import grpc
 import pytest
 
 from liarsdice import v1 as pb
-from liarsdice_server.app import Server
+from liarsdice_server.app import App
 from liarsdice_server.config.settings import Settings
-from liarsdice_server.runtime import matchmaking as seating
+from liarsdice_server.runtime import matchmaking
 from liarsdice_server.runtime.host import Limits
 from liarsdice_server.store.location import make_store
 from liarsdice_server.tables.policy import Policy
 from tests.support.clock import ManualClock
 from tests.support.dice import LoadedDice
+from tests.support.waiting import WAIT_LIMIT
 
-PATIENCE = 120  # seconds, for anything that is sure to happen
 
-
-class Rig:
-    def __init__(self, server, channel, clock, dice):
-        self.server = server
-        self.address = server.address
+class RunningServer:
+    def __init__(self, app, channel, clock, dice):
+        self.app = app
+        self.address = app.address
         self.channel = channel
         self.stub = pb.GameServiceStub(channel)
         self.clock = clock
         self.dice = dice
-        self.store = server.host.keeper.store
-        self._scheduler = server.host.keeper.scheduler
+        self.store = app.host.keeper.store
+        self._scheduler = app.host.keeper.scheduler
         self._duties_in_hand = 0
-        see_to = server.host.duties._see_to
+        see_to = app.host.duties._see_to
 
         async def counted(game_id):
             self._duties_in_hand += 1
@@ -47,11 +46,11 @@ class Rig:
             finally:
                 self._duties_in_hand -= 1
 
-        server.host.duties._see_to = counted
+        app.host.duties._see_to = counted
 
     async def settle(self):
         """Waits until all that is due has been done, except for posts to a webhook."""
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(WAIT_LIMIT):
             while self._scheduler.has_due or self._duties_in_hand:
                 await asyncio.sleep(0.001 if self.store.shared else 0)
 
@@ -82,16 +81,16 @@ def settings_from(**choices):
 
 
 @asynccontextmanager
-async def running_rig(*, store=None, clock=None, dice=None, **choices):
+async def running_server(*, store=None, clock=None, dice=None, **choices):
     clock, dice = clock or ManualClock(), dice or LoadedDice()
-    server = Server(settings_from(dice=dice, **choices), store, clock)
-    await server.start()
+    app = App(settings_from(dice=dice, **choices), store, clock)
+    await app.start()
     try:
         options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
-        async with grpc.aio.insecure_channel(server.address, options) as channel:
-            yield Rig(server, channel, clock, dice)
+        async with grpc.aio.insecure_channel(app.address, options) as channel:
+            yield RunningServer(app, channel, clock, dice)
     finally:
-        await server.stop()
+        await app.stop()
 
 
 @pytest.fixture(params=["memory", "valkey"])
@@ -111,36 +110,26 @@ def same_luck(request):
     chance = random.Random(request.node.name)
     seeded = SimpleNamespace(token_bytes=chance.randbytes, randbelow=chance.randrange)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(seating, "secrets", seeded)
+        patch.setattr(matchmaking, "secrets", seeded)
         yield
 
 
 @pytest.fixture
-async def start_rig(store_location, same_luck):
+async def start_server(store_location, same_luck):
     async with AsyncExitStack() as stack:
 
         async def start(**choices):
             choices.setdefault("store", make_store(store_location))
-            return await stack.enter_async_context(running_rig(**choices))
+            return await stack.enter_async_context(running_server(**choices))
 
         yield start
 
 
 @pytest.fixture
-async def rig(start_rig):
-    return await start_rig()
+async def server(start_server):
+    return await start_server()
 
 
 def bearer(credential):
     """Metadata for a call; None makes a guest."""
     return () if credential is None else (("authorization", f"Bearer {credential}"),)
-
-
-async def until(condition):
-    """Polls a function, plain or async, until it gives something true."""
-    async with asyncio.timeout(PATIENCE):
-        while True:
-            result = condition()
-            if result := await result if asyncio.iscoroutine(result) else result:
-                return result
-            await asyncio.sleep(0.01)

@@ -9,7 +9,8 @@ import grpc
 import pytest
 
 from liarsdice import v1 as pb
-from tests.support.server import PATIENCE, bearer
+from tests.support.server import bearer
+from tests.support.waiting import WAIT_LIMIT
 
 MOVES = {
     pb.SubmitBidRequest: ("SubmitBid", "submit_bid"),
@@ -41,17 +42,17 @@ def refused(reason, saying=""):
     assert saying in caught.value.message
 
 
-async def call(rig, request, credential=None):
+async def call(server, request, credential=None):
     """The unary call that takes this request."""
-    method = getattr(rig.stub, type(request).__name__.removesuffix("Request"))
+    method = getattr(server.stub, type(request).__name__.removesuffix("Request"))
     with as_refused():
         return await method(request, metadata=bearer(credential))
 
 
-def narrow_channel(rig):
+def narrow_channel(server):
     """Its window never grows, so a stream that is not read soon holds the server's writes up."""
     options = [("grpc.http2.bdp_probe", 0), ("grpc.use_local_subchannel_pool", 1)]
-    return grpc.aio.insecure_channel(rig.address, options)
+    return grpc.aio.insecure_channel(server.address, options)
 
 
 class Watching:
@@ -61,7 +62,7 @@ class Watching:
 
     async def next(self):
         """The next message, or None once the watch has ended with OK."""
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(WAIT_LIMIT):
             return await self._read()
 
     async def until(self, revision):
@@ -81,15 +82,15 @@ class Watching:
 
 
 class Unary:
-    def __init__(self, rig):
-        self.rig = rig
+    def __init__(self, server):
+        self.server = server
 
     async def move(self, request, credential):
         """The revision of the move's last event."""
-        return (await call(self.rig, request, credential)).events[-1].revision
+        return (await call(self.server, request, credential)).events[-1].revision
 
     async def watch(self, request, credential):
-        stream = self.rig.stub.WatchGame(request, metadata=bearer(credential))
+        stream = self.server.stub.WatchGame(request, metadata=bearer(credential))
 
         async def read():
             with as_refused():
@@ -103,9 +104,9 @@ class Unary:
 
 
 class Multiplexed:
-    def __init__(self, rig):
-        self.rig = rig
-        self._stream = rig.stub.Multiplex()
+    def __init__(self, server):
+        self.server = server
+        self._stream = server.stub.Multiplex()
         self._ids = itertools.count(1)
         self._updates = defaultdict(asyncio.Queue)
         self._writing = asyncio.Lock()

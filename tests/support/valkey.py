@@ -17,8 +17,8 @@ import liarsdice_server.store.valkey.store  # noqa: F401
 from liarsdice_server.store.location import Location
 from tests.support.ports import free_port
 from tests.support.programs import require
+from tests.support.waiting import WAIT_LIMIT
 
-PATIENCE = 120  # seconds, for anything that is sure to happen
 # A slow node must not be taken for dead, but nodes wait a tenth of this to mend a link.
 CLUSTER_NODE = ("--cluster-enabled", "yes", "--cluster-node-timeout", 60_000)
 # By default, Valkey holds answered writes back while a slow disk syncs, and a kill loses them.
@@ -149,12 +149,12 @@ def cluster(cluster_servers):
 
 
 def _location(port, **settings):
-    defaults = {"prefix": f"test-{uuid.uuid4().hex}", "timeout": PATIENCE}
+    defaults = {"prefix": f"test-{uuid.uuid4().hex}", "timeout": WAIT_LIMIT}
     return Location(host="127.0.0.1", port=port, **defaults | settings)
 
 
 def _wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + WAIT_LIMIT
     while not condition():
         assert time.monotonic() < deadline, "Valkey did not start"
         time.sleep(0.05)

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 
 @dataclass
-class Visit:
+class Received:
     target: str
     headers: dict
     body: bytes
 
 
-class Site:
+class WebServer:
     def __init__(self, tls=None):
         self._tls = tls
-        self.visits = []
+        self.requests = []
         self.status = 200  # None hangs up without a word
         self.body = b""
         self.answering = asyncio.Event()  # while it is clear, requests hang
@@ -45,7 +45,7 @@ class Site:
             pairs = (line.split(": ", 1) for line in lines)
             headers = {name.lower(): value for name, value in pairs}
             body = await reader.readexactly(int(headers.get("content-length", 0)))
-            self.visits.append(Visit(first.split()[1], headers, body))
+            self.requests.append(Received(first.split()[1], headers, body))
             await self.answering.wait()
             if self.status:
                 head = f"HTTP/1.1 {self.status} X\r\nContent-Length: {len(self.body)}\r\n"

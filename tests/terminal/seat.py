@@ -10,7 +10,7 @@ from rich.console import Console
 from liarsdice import v1 as pb
 from liarsdice.terminal.keyboard import Keyboard
 from liarsdice.terminal.sitting import Sitting
-from tests.support.server import until
+from tests.support.waiting import until
 
 
 class Seat:

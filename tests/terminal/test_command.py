@@ -59,11 +59,11 @@ async def test_it_brings_its_own_server_and_needs_no_unicode():
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGHUP, None])
-async def test_ctrl_c_a_closed_window_and_end_of_input_give_up_the_seat(rig, ending):
-    async with Client(rig.address, retry=PATIENT) as client:
+async def test_ctrl_c_a_closed_window_and_end_of_input_give_up_the_seat(server, ending):
+    async with Client(server.address, retry=PATIENT) as client:
         created = await client.create_game(PEOPLE[:1], open_seats=1, first_seat=2)
         code = created.invite_code.lower().replace("-", " ")
-        async with playing("--server", rig.address, "--join", code, "--name", "Zoë") as game:
+        async with playing("--server", server.address, "--join", code, "--name", "Zoë") as game:
             await game.stdout.readuntil(b"Your turn")
             if ending:
                 game.send_signal(ending)
@@ -74,14 +74,14 @@ async def test_ctrl_c_a_closed_window_and_end_of_input_give_up_the_seat(rig, end
     assert (seat.display_name, seat.out_reason) == ("Zoë", pb.OUT_REASON_LEFT)
 
 
-async def test_hosting_on_a_server_that_wants_a_credential(start_rig, tmp_path):
-    rig = await start_rig(api_keys=(KEY,))
-    flags = ["--server", rig.address, "--open-seats", "1", "--bots", "1", "--level", "hard"]
+async def test_hosting_on_a_server_that_wants_a_credential(start_server, tmp_path):
+    server = await start_server(api_keys=(KEY,))
+    flags = ["--server", server.address, "--open-seats", "1", "--bots", "1", "--level", "hard"]
     flags += ["--variant", "perudo", "--turn-limit", "15m"]
     (tmp_path / "key").write_text(f"{KEY}\r\n", encoding="utf-8-sig")
     async with (
         playing(*flags, LIARSDICE_CREDENTIAL_FILE=str(tmp_path / "key")) as game,
-        Client(rig.address, credential=KEY, retry=PATIENT) as client,
+        Client(server.address, credential=KEY, retry=PATIENT) as client,
     ):
         screen = await game.stdout.readuntil(b"Type start")
         view = (await client.join_game(re.search(r"--join (\S+)", screen.decode())[1])).view
@@ -98,8 +98,8 @@ async def test_hosting_on_a_server_that_wants_a_credential(start_rig, tmp_path):
         (["--server", "RIG", "--tls-ca", "missing.pem"], "missing.pem"),
     ],
 )
-async def test_a_mistake_gets_one_line(rig, flags, cause):
-    flags = [rig.address if flag == "RIG" else flag for flag in flags]
+async def test_a_mistake_gets_one_line(server, flags, cause):
+    flags = [server.address if flag == "RIG" else flag for flag in flags]
     async with playing(*flags) as game:
         screen, errors = await game.communicate(b"\n")
     assert (game.returncode, screen) == (1, b"")

@@ -10,8 +10,8 @@ from tests.terminal.seat import Seat
 
 
 @pytest.fixture
-async def client(rig):
-    async with Client(rig.address, retry=PATIENT) as client:
+async def client(server):
+    async with Client(server.address, retry=PATIENT) as client:
         yield client
 
 
@@ -49,8 +49,8 @@ async def test_a_script_plays_every_variant_to_the_end(client, sit, rules, expec
     assert "left the table" not in seat.screen
 
 
-async def test_a_round_with_mistakes_odds_and_a_marked_reveal(rig, client, sit):
-    rig.dice.load({1: [1, 2, 3, 5, 5], 2: [2, 2, 4, 5, 6]})
+async def test_a_round_with_mistakes_odds_and_a_marked_reveal(server, client, sit):
+    server.dice.load({1: [1, 2, 3, 5, 5], 2: [2, 2, 4, 5, 6]})
     ann, bob = await two_seats(client)
     seat = sit(bob)
     await seat.shows("Your cup: 2  2  4  5  6")
@@ -76,8 +76,8 @@ async def test_a_round_with_mistakes_odds_and_a_marked_reveal(rig, client, sit):
     await seat.shows("You lose 1 die.")
 
 
-async def test_showing_dice(rig, client, sit):
-    rig.dice.load({1: [1, 2, 3, 5, 5]})
+async def test_showing_dice(server, client, sit):
+    server.dice.load({1: [1, 2, 3, 5, 5]})
     ann, _ = await two_seats(client, rules=pb.Rules(variant=pb.VARIANT_CALL_MY_BLUFF))
     seat = sit(ann)
     await seat.shows("Your turn")
@@ -87,8 +87,8 @@ async def test_showing_dice(rig, client, sit):
     assert sorted(ann.view.seats[0].shown_dice) == [1, 5]
 
 
-async def test_spot_on_out_of_turn(rig, client, sit):
-    rig.dice.load({1: [2] * 5, 2: [3] * 5, 3: [4] * 5})
+async def test_spot_on_out_of_turn(server, client, sit):
+    server.dice.load({1: [2] * 5, 2: [3] * 5, 3: [4] * 5})
     rules = pb.Rules(spot_on=pb.SPOT_ON_ANY_PLAYER)
     created = await client.create_game([*PEOPLE, pb.Player()], rules=rules, first_seat=1)
     seat = sit(created.seat(3))
@@ -140,23 +140,23 @@ async def test_a_scripts_moves_wait_in_the_lobby_and_for_their_turn(client, sit)
     await seat.shows("You left the table.")
 
 
-async def test_the_clock_and_coming_back(rig, client, sit):
+async def test_the_clock_and_coming_back(server, client, sit):
     timing = pb.Timing(turn_limit={"seconds": 600}, reveal_pause={})
     ann, _ = await two_seats(client, timing=timing, seed="away")
     seat = sit(ann)
     await seat.shows(" s) > ")
     while not (await client.resume(ann.credential)).view.seats[0].away:
-        await rig.advance(600)
+        await server.advance(600)
     await seat.shows("(out of time, so a bot moved)")
     await seat.shows("You are away, and a bot stands in. Type back")
     seat.type("back")
     await seat.shows("You are back.")
 
 
-async def test_other_peoples_words_stay_text(start_rig, sit):
-    rig = await start_rig(api_keys=(KEY,))
+async def test_other_peoples_words_stay_text(start_server, sit):
+    server = await start_server(api_keys=(KEY,))
     names = ["Ann", "[bold red]x[/] [/oops] :pig:", "[link=file:///]y", "you"]
-    async with Client(rig.address, credential=KEY, retry=PATIENT) as platform:
+    async with Client(server.address, credential=KEY, retry=PATIENT) as platform:
         created = await platform.create_game([pb.Player(display_name=name) for name in names])
         seat = sit(created.seat(1), colour=True)
         await seat.shows("Round 1")

@@ -6,7 +6,7 @@ from liarsdice import v1 as pb
 from liarsdice_server import rules
 from liarsdice_server.audit.errors import Mismatch, must_match, name_of
 from liarsdice_server.refusal import Refusal
-from liarsdice_server.tables.encoding import fragments as encoded
+from liarsdice_server.tables.encoding import fragments
 from liarsdice_server.tables.encoding.messages import (
     bid_from,
     bid_message,
@@ -57,8 +57,8 @@ class Replay:
         if event.game_ended.reason in _WAYS_TO_ABORT:
             return [_ending(event.game_ended.reason)]
         reason = event.player_out.reason if event.HasField("player_out") else pb.OUT_REASON_LOST
-        self._game, happenings = self._move(event, view)
-        return [_event_for(happening, self._game, reason) for happening in happenings]
+        self._game, rule_events = self._move(event, view)
+        return [_event_for(rule_event, self._game, reason) for rule_event in rule_events]
 
     def _move(self, event: pb.Event, view: pb.GameView) -> rules.Step:
         game, dice, kind = self._game, self._dice, event.WhichOneof("kind")
@@ -106,10 +106,10 @@ def _without_free_parts(event: pb.Event) -> pb.Event:
 
 
 def _event_for(
-    happening: rules.Happening, game: rules.Game, out_reason: pb.OutReason.ValueType
+    rule_event: rules.Event, game: rules.Game, out_reason: pb.OutReason.ValueType
 ) -> pb.Event:
     turn = pb.Turn(number=game.turn_number, seat=game.turn_seat)
-    match happening:
+    match rule_event:
         case rules.Started(first_seat, throws):
             started = pb.GameStarted(first_seat=first_seat)
             for throw in throws:
@@ -127,7 +127,7 @@ def _event_for(
             placed = pb.BidPlaced(seat=seat, bid=bid_message(bid), shown_dice=shown, turn=turn)
             return pb.Event(bid_placed=placed)
         case rules.Revealed():
-            return pb.Event(cups_revealed=pb.Reveal.FromString(encoded.reveal(happening)))
+            return pb.Event(cups_revealed=pb.Reveal.FromString(fragments.reveal(rule_event)))
         case rules.Voided(number, seat):
             return pb.Event(round_voided=pb.RoundVoided(round=number, seat=seat))
         case rules.WentOut(seat, place):

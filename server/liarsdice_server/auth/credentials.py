@@ -3,14 +3,14 @@
 from hashlib import sha256
 from hmac import compare_digest
 
-from liarsdice_server.auth.jwt import Logins, looks_like_jwt
+from liarsdice_server.auth.jwt import JwtVerifier, looks_like_jwt
 from liarsdice_server.config.settings import Settings
 from liarsdice_server.tables.permissions import Caller, Guest, Platform, TokenHolder, Unknown
 from liarsdice_server.tables.tokens import read_token
 
 
 class Credentials:
-    def __init__(self, settings: Settings, logins: Logins | None) -> None:
+    def __init__(self, settings: Settings, logins: JwtVerifier | None) -> None:
         self._logins = logins
         self._keys = [sha256(key.encode()).digest() for key in settings.api_keys]
         self._nobody: Caller = Guest(may_label=settings.is_open)

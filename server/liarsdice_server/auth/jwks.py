@@ -11,7 +11,7 @@ import structlog
 
 from liarsdice_server.refusal import Reason, Refusal
 from liarsdice_server.runtime.clock import Clock, Timer
-from liarsdice_server.runtime.http_client import Endpoint, Unanswered
+from liarsdice_server.runtime.http_client import Endpoint, RequestFailed
 from liarsdice_server.tables.policy import MINUTE, SECOND
 
 ALGORITHMS = ("RS256", "ES256")
@@ -27,7 +27,7 @@ _Keys = dict[tuple[str, str | None], jwt.PyJWK]  # by algorithm and key id
 log = structlog.get_logger()
 
 
-class PublishedKeys:
+class Jwks:
     def __init__(self, endpoint: Endpoint, clock: Clock, on_withdrawal: Callable[[], None]) -> None:
         self._endpoint = endpoint
         self._clock = clock
@@ -76,7 +76,7 @@ class PublishedKeys:
     async def _fetch(self, asked: bool) -> None:
         try:
             self._keep(await asyncio.to_thread(_read_keys, await self._download()))
-        except Unanswered as failure:
+        except RequestFailed as failure:
             self._reachable = False
             log.warning("could not fetch the keys of --jwks-url", cause=str(failure))
         finally:
@@ -96,7 +96,7 @@ class PublishedKeys:
             async for chunk in answer.aiter_bytes():
                 body += chunk
                 if len(body) > _LARGEST:
-                    raise Unanswered("the answer is over 1 MiB")
+                    raise RequestFailed("the answer is over 1 MiB")
         return bytes(body)
 
     def _keep(self, keys: _Keys) -> None:
@@ -113,7 +113,7 @@ def _read_keys(body: bytes) -> _Keys:
     except (ValueError, KeyError, TypeError, RecursionError):
         published = None
     if not isinstance(published, list):
-        raise Unanswered('the answer is not a JWK set, {"keys": [...]}')
+        raise RequestFailed('the answer is not a JWK set, {"keys": [...]}')
     keys: _Keys = {}
     for entry in published:
         # A key that is of no use here must not hide the others.

@@ -8,7 +8,7 @@ from typing import Any
 import jwt
 from jwt.types import Options
 
-from liarsdice_server.auth.jwks import ALGORITHMS, PublishedKeys
+from liarsdice_server.auth.jwks import ALGORITHMS, Jwks
 from liarsdice_server.config.settings import Issuer
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.runtime.http_client import Endpoint
@@ -40,7 +40,7 @@ def looks_like_jwt(credential: str) -> bool:
     return len(credential) <= _LONGEST and bool(_SHAPE.fullmatch(credential))
 
 
-class Logins:
+class JwtVerifier:
     def __init__(self, issuer: Issuer, clock: Clock) -> None:
         self._issuer = issuer
         self._clock = clock
@@ -49,7 +49,7 @@ class Logins:
         self._published = None
         if issuer.jwks_url:
             endpoint = Endpoint(issuer.jwks_url, issuer.timeout)
-            self._published = PublishedKeys(endpoint, clock, self._verified.clear)
+            self._published = Jwks(endpoint, clock, self._verified.clear)
         self._options: Options = {
             "require": ["exp", "sub"],
             "enforce_minimum_key_length": True,

@@ -1,4 +1,4 @@
-"""Computer players and odds: one seat's sight in, a move or a chance out."""
+"""Computer players and odds: one seat's observation in, a move or a chance out."""
 
 from liarsdice_server.bots.levels import Level, choose
 from liarsdice_server.bots.moves import Move, Raise

@@ -4,20 +4,20 @@ from random import Random
 
 from liarsdice_server.bots.moves import Move, Raise, least_raises
 from liarsdice_server.bots.plain_odds import odds
-from liarsdice_server.rules import Call, Count, Sight
+from liarsdice_server.rules import Call, Count, Observation
 
 _MISJUDGES_BY = 0.25  # the standard deviation of its error in a chance
 _CALLS_BELOW = 0.35
 _FOLLOWS = 0.4  # how often it says "one more" without a look at its cup
 
 
-def move(sight: Sight, rng: Random) -> Move:
-    raises = least_raises(sight.legal)
+def move(observation: Observation, rng: Random) -> Move:
+    raises = least_raises(observation.legal)
     if not raises:
         return Call.LIAR
-    standing = sight.round.bids[-1].bid if sight.round.bids else None
-    if standing is not None and sight.legal.can_call_liar:
-        feeling = rng.gauss(odds(sight, standing, standing=True)[0], _MISJUDGES_BY)
+    standing = observation.round.bids[-1].bid if observation.round.bids else None
+    if standing is not None and observation.legal.can_call_liar:
+        feeling = rng.gauss(odds(observation, standing, standing=True)[0], _MISJUDGES_BY)
         if feeling < _CALLS_BELOW:
             return Call.LIAR
     if isinstance(standing, Count) and rng.random() < _FOLLOWS:
@@ -26,5 +26,7 @@ def move(sight: Sight, rng: Random) -> Move:
             return Raise(one_more)
     # It names the face that it sees most of, forgetting that ones are wild.
     return Raise(
-        max(raises, key=lambda bid: sight.cup.count(bid.face) if isinstance(bid, Count) else 0)
+        max(
+            raises, key=lambda bid: observation.cup.count(bid.face) if isinstance(bid, Count) else 0
+        )
     )

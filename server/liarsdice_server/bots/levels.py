@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from liarsdice_server.bots import easy, hard, medium
 from liarsdice_server.bots.moves import Move, least_raises
 from liarsdice_server.bots.plain_odds import odds
-from liarsdice_server.rules import Sight
+from liarsdice_server.rules import Observation
 
 
 class Level(IntEnum):
@@ -20,17 +20,17 @@ class Level(IntEnum):
 _PLAYERS = {Level.EASY: easy.move, Level.MEDIUM: medium.move, Level.HARD: hard.move}
 
 
-def choose(sight: Sight, level: Level, rng: Random, *, may_show: bool = True) -> Move:
+def choose(observation: Observation, level: Level, rng: Random, *, may_show: bool = True) -> Move:
     """A legal move for the seat on turn."""
     legal = replace(
-        sight.legal,
-        can_call_liar=sight.legal.can_call_liar and not _liar_is_hopeless(sight),
-        can_show_dice=sight.legal.can_show_dice and may_show,
+        observation.legal,
+        can_call_liar=observation.legal.can_call_liar and not _liar_is_hopeless(observation),
+        can_show_dice=observation.legal.can_show_dice and may_show,
     )
-    return _PLAYERS[level](replace(sight, legal=legal), rng)
+    return _PLAYERS[level](replace(observation, legal=legal), rng)
 
 
-def _liar_is_hopeless(sight: Sight) -> bool:
+def _liar_is_hopeless(observation: Observation) -> bool:
     """The standing bid is certain, so any raise is better than the call."""
-    certain = odds(sight, sight.round.bids[-1].bid, standing=True)[0] == 1
-    return certain and bool(least_raises(sight.legal))
+    certain = odds(observation, observation.round.bids[-1].bid, standing=True)[0] == 1
+    return certain and bool(least_raises(observation.legal))

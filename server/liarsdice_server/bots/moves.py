@@ -1,7 +1,7 @@
 """What a bot can answer, and the raises that it starts from."""
 
 from liarsdice_server.frozen import Frozen
-from liarsdice_server.rules import Bid, Call, Count, Legal, Sight, matches
+from liarsdice_server.rules import Bid, Call, Count, Legal, Observation, matches
 
 
 class Raise(Frozen, frozen=True):
@@ -20,9 +20,11 @@ def least_raises(legal: Legal) -> list[Bid]:
     return [] if lowest is None else [lowest]
 
 
-def worth_showing(sight: Sight, face: int) -> tuple[int, ...]:
+def worth_showing(observation: Observation, face: int) -> tuple[int, ...]:
     """The dice that match `face`, if they may be shown and that leaves others to roll again."""
-    if not sight.legal.can_show_dice:
+    if not observation.legal.can_show_dice:
         return ()
-    matching = tuple([die for die in sight.cup if matches(die, face, sight.round.wild_ones)])
-    return matching if len(matching) < len(sight.cup) else ()
+    matching = tuple(
+        [die for die in observation.cup if matches(die, face, observation.round.wild_ones)]
+    )
+    return matching if len(matching) < len(observation.cup) else ()

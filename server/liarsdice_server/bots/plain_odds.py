@@ -4,21 +4,21 @@ from collections.abc import Iterable
 from itertools import product
 
 from liarsdice_server.bots import chances
-from liarsdice_server.rules import Bid, Count, Hand, Sight, Sum
+from liarsdice_server.rules import Bid, Count, Hand, Observation, Sum
 from liarsdice_server.rules.bids import FACES, HAND_RANK
 
 
-def odds(sight: Sight, bid: Bid, *, standing: bool = False) -> tuple[float, float]:
+def odds(observation: Observation, bid: Bid, *, standing: bool = False) -> tuple[float, float]:
     """The chances that a well-formed bid of the round's kind is met, and that it is met exactly.
 
     A hand is about its bidder's dice: `standing` asks about the claim on the table, and
     otherwise it is one that this seat might make.
     """
     if isinstance(bid, Hand):
-        return _hand_odds(sight, bid, standing)
-    seen = list(sight.cup)
+        return _hand_odds(observation, bid, standing)
+    seen = list(observation.cup)
     in_play = 0
-    for player in sight.players:
+    for player in observation.players:
         seen += player.shown
         in_play += player.dice_count
     unseen = in_play - len(seen)
@@ -26,7 +26,7 @@ def odds(sight: Sight, bid: Bid, *, standing: bool = False) -> tuple[float, floa
         totals = [sum(seen) + sum(roll) for roll in product(FACES, repeat=unseen)]
         enough = sum([total >= bid.total for total in totals])
         return enough / len(totals), totals.count(bid.total) / len(totals)
-    return _count_odds(bid, seen, unseen, sight.round.wild_ones)
+    return _count_odds(bid, seen, unseen, observation.round.wild_ones)
 
 
 def matching(dice: Iterable[int], face: int, wild_ones: bool) -> int:
@@ -39,11 +39,11 @@ def _count_odds(bid: Count, seen: list[int], unseen: int, wild_ones: bool) -> tu
     return chances.at_least(needed, unseen, chance), chances.exactly(needed, unseen, chance)
 
 
-def _hand_odds(sight: Sight, hand: Hand, standing: bool) -> tuple[float, float]:
+def _hand_odds(observation: Observation, hand: Hand, standing: bool) -> tuple[float, float]:
     rank = HAND_RANK[hand]
-    bids = sight.round.bids
-    anothers = standing and bool(bids) and bids[-1].seat != sight.seat
-    if anothers or not sight.cup:
+    bids = observation.round.bids
+    anothers = standing and bool(bids) and bids[-1].seat != observation.seat
+    if anothers or not observation.cup:
         return chances.HAND_AT_LEAST[rank], chances.HAND_EXACTLY[rank]
-    held = chances.hand_rank(sight.cup)
+    held = chances.hand_rank(observation.cup)
     return float(held >= rank), float(held == rank)

@@ -9,26 +9,26 @@ from liarsdice_server.bots import Level, Move, Raise, choose
 from liarsdice_server.rules import (
     Call,
     Count,
-    Happening,
+    Event,
+    Observation,
     Revealed,
     Rules,
-    Sight,
     Sum,
     Won,
     call_liar,
     call_spot_on,
+    observe,
     place_bid,
     seeded_dice,
-    sight_of,
     start,
 )
 
-Strategy = Callable[[Sight, Random], Move]
+Strategy = Callable[[Observation, Random], Move]
 _Z_95 = 1.96
 
 
 def bot(level: Level) -> Strategy:
-    return lambda sight, rng: choose(sight, level, rng)
+    return lambda observation, rng: choose(observation, level, rng)
 
 
 @dataclass
@@ -77,28 +77,28 @@ def tournament(rules: Rules, players: Sequence[Strategy], games: int, seed: str)
         if number % len(seating) == 0:
             rng.shuffle(seating)
         seating.append(seating.pop(0))
-        for happening in _play(rules, [players[index] for index in seating], rng):
-            if isinstance(happening, Revealed):
-                score.right[happening.call].add(happening.caller_was_right)
-                score.exact.add(_was_exact(happening))
-            elif isinstance(happening, Won):
+        for event in _play(rules, [players[index] for index in seating], rng):
+            if isinstance(event, Revealed):
+                score.right[event.call].add(event.caller_was_right)
+                score.exact.add(_was_exact(event))
+            elif isinstance(event, Won):
                 for seat, index in enumerate(seating, 1):
-                    score.wins[index].add(seat == happening.seat)
+                    score.wins[index].add(seat == event.seat)
         score.games += 1
         yield score
 
 
-def _play(rules: Rules, seated: Sequence[Strategy], rng: Random) -> Iterator[Happening]:
+def _play(rules: Rules, seated: Sequence[Strategy], rng: Random) -> Iterator[Event]:
     dice = seeded_dice(rng.randbytes(32))
     game, _ = start(rules, range(1, len(seated) + 1), 0, dice)
     while not game.winner_seat:
         seat = game.turn_seat
-        move = seated[seat - 1](sight_of(game, seat), rng)
+        move = seated[seat - 1](observe(game, seat), rng)
         if isinstance(move, Raise):
-            game, happenings = place_bid(game, seat, move.bid, move.show, dice)
+            game, events = place_bid(game, seat, move.bid, move.show, dice)
         else:
-            game, happenings = (call_liar if move == Call.LIAR else call_spot_on)(game, seat, dice)
-        yield from happenings
+            game, events = (call_liar if move == Call.LIAR else call_spot_on)(game, seat, dice)
+        yield from events
 
 
 def _was_exact(reveal: Revealed) -> bool:

@@ -13,10 +13,10 @@ from liarsdice import Client, LiarsDiceError, Tls
 from liarsdice import v1 as pb
 from liarsdice.terminal.visit import Visit
 from liarsdice.terminal.words import harmless
-from liarsdice_server.app import Server
+from liarsdice_server.app import App
 from liarsdice_server.cli import remote
 from liarsdice_server.cli.rule_flags import enum_option, with_rule_flags
-from liarsdice_server.config import parsers as values
+from liarsdice_server.config import parsers
 from liarsdice_server.config.secrets import secret
 from liarsdice_server.config.settings import Settings
 from liarsdice_server.observability.logs import configure_logs
@@ -28,7 +28,7 @@ _TABLE = "A new table"
 
 def _turn_limit(text: str) -> int:
     try:
-        return values.span(text, "1s", "7d")
+        return parsers.span(text, "1s", "7d")
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
 
@@ -138,7 +138,7 @@ async def _own_server() -> AsyncIterator[str]:
     configure_logs("error", "text")
     # It serves one table, so a busy machine or a long break is no reason to refuse or end a game.
     policy = Policy(allow_seeds=True, idle_timeout=7 * DAY)
-    server = Server(Settings(listen="127.0.0.1:0", policy=policy, limits=Limits(max_lag=0)))
+    server = App(Settings(listen="127.0.0.1:0", policy=policy, limits=Limits(max_lag=0)))
     await server.start()
     try:
         yield server.address

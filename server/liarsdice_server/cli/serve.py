@@ -12,7 +12,7 @@ import structlog
 import typer
 
 from liarsdice import v1 as pb
-from liarsdice_server.app import Server
+from liarsdice_server.app import App
 from liarsdice_server.config.flags import read_flags, signature
 from liarsdice_server.config.loading import location_from, settings_from
 from liarsdice_server.config.settings import Settings
@@ -67,7 +67,7 @@ serve.__annotations__ = {name: flag.annotation for name, flag in signature().par
 async def _run(settings: Settings, store: Store, warnings: list[str]) -> None:
     asyncio.get_running_loop().set_exception_handler(log_stray_fault)
     told_to_stop = _listen_for_signals(settings.grace)
-    server = Server(settings, store)
+    server = App(settings, store)
     await server.start()
     # All that is here by now stays for good, so no collection need look at it again.
     gc.freeze()

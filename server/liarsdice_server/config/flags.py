@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
-from liarsdice_server.config import parsers as values
+from liarsdice_server.config import parsers
 from liarsdice_server.config.settings import Networks
 from liarsdice_server.observability.logs import FORMATS, LEVELS
 from liarsdice_server.store.location import DEFAULT_PREFIX, DEFAULT_TIMEOUT
@@ -29,20 +29,20 @@ class _Kind:
 
 
 def _span(least: str, most: str = "365d") -> _Kind:
-    return _Kind("SPAN", partial(values.span, least=least, most=most))
+    return _Kind("SPAN", partial(parsers.span, least=least, most=most))
 
 
 def _choice(among: tuple[str, ...]) -> _Kind:
-    return _Kind("WORD", partial(values.choice, among=among))
+    return _Kind("WORD", partial(parsers.choice, among=among))
 
 
 _SWITCH = _Kind("", bool)
 _TEXT = _Kind("TEXT", str.strip)
-_ADDRESS = _Kind("HOST:PORT", values.address)
-_FILE = _Kind("FILE", values.path)
-_URL = _Kind("URL", values.url)
-_COUNT = _Kind("N", values.count)
-_RANGES = _Kind("RANGE", values.networks, repeats=True)
+_ADDRESS = _Kind("HOST:PORT", parsers.address)
+_FILE = _Kind("FILE", parsers.path)
+_URL = _Kind("URL", parsers.url)
+_COUNT = _Kind("N", parsers.count)
+_RANGES = _Kind("RANGE", parsers.networks, repeats=True)
 
 
 def _flag(panel: str, kind: _Kind, default: str | None, about: str) -> Any:
@@ -86,7 +86,7 @@ class Flags:
     jwt_issuer: str | None = _flag(_PLATFORM, _TEXT, None, "The iss that a JWT must have.")
     jwt_audience: str | None = _flag(_PLATFORM, _TEXT, None, "The aud that a JWT must have.")
     webhook_url: str | None = _flag(
-        _PLATFORM, _URL, None, "Post each ended game here. Needs LIARSDICE_WEBHOOK_SECRET."
+        _PLATFORM, _URL, None, "Delivery each ended game here. Needs LIARSDICE_WEBHOOK_SECRET."
     )
     webhook_timeout: int = _flag(
         _PLATFORM, _span("100ms", "5m"), "15s", "The wait for one post to be answered."
@@ -111,7 +111,7 @@ class Flags:
     )
     guest_rate: float = _flag(
         _LIMITS,
-        _Kind("N", values.rate),
+        _Kind("N", parsers.rate),
         "5",
         "Games made or joined a second, by one address or login; 0 is no limit.",
     )

@@ -7,7 +7,7 @@ from liarsdice_server.config.certificates import read_certificates
 from liarsdice_server.config.flags import Flags
 from liarsdice_server.config.settings import Issuer, Settings
 from liarsdice_server.runtime.host import Limits
-from liarsdice_server.runtime.webhooks import Receiver
+from liarsdice_server.runtime.webhooks import WebhookTarget
 from liarsdice_server.store.location import Location, read_location
 from liarsdice_server.tables.policy import SECOND, Policy
 from liarsdice_server.transport.addresses import port_of
@@ -77,8 +77,10 @@ def _issuer(flags: Flags, environment: Mapping[str, str]) -> Issuer | None:
     return None
 
 
-def _receiver(flags: Flags, environment: Mapping[str, str]) -> Receiver | None:
+def _receiver(flags: Flags, environment: Mapping[str, str]) -> WebhookTarget | None:
     key = secret_values.webhook_secret(environment)
     if flags.webhook_url and not key:
         raise ValueError(f"--webhook-url needs a secret in {secret_values.WEBHOOK_SECRET}")
-    return Receiver(flags.webhook_url, key, flags.webhook_timeout) if flags.webhook_url else None
+    return (
+        WebhookTarget(flags.webhook_url, key, flags.webhook_timeout) if flags.webhook_url else None
+    )

@@ -9,7 +9,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from liarsdice_server.config import parsers as values
+from liarsdice_server.config import parsers
 
 API_KEY = "LIARSDICE_API_KEY"
 JWT_SECRET = "LIARSDICE_JWT_SECRET"
@@ -55,7 +55,7 @@ def secret(environment: Mapping[str, str], name: str) -> str:
         raise ValueError(f"set {name} or {name}_FILE, not both")
     if re.search("[\ud800-\udfff]", text):
         raise ValueError(f"{name} is not UTF-8 text")
-    return read_text(values.path(file), f"{name}_FILE") if file else text
+    return read_text(parsers.path(file), f"{name}_FILE") if file else text
 
 
 def api_keys(environment: Mapping[str, str]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from ipaddress import IPv4Network, IPv6Network
 
 from liarsdice_server.runtime.host import Limits
 from liarsdice_server.runtime.http_client import is_loopback
-from liarsdice_server.runtime.webhooks import Receiver
+from liarsdice_server.runtime.webhooks import WebhookTarget
 from liarsdice_server.tables.policy import SECOND, Policy
 from liarsdice_server.transport.addresses import host_of
 
@@ -37,7 +37,7 @@ class Settings:
     listen: str = "127.0.0.1:50051"
     policy: Policy = field(default_factory=Policy)
     limits: Limits = field(default_factory=Limits)
-    receiver: Receiver | None = None
+    receiver: WebhookTarget | None = None
     api_keys: tuple[str, ...] = field(default=(), repr=False)
     allow_guests: bool = False
     grace: int = 10 * SECOND

@@ -17,7 +17,7 @@ from liarsdice_server.rules.events import (
     BidPlaced,
     Call,
     Cup,
-    Happening,
+    Event,
     Revealed,
     RoundStarted,
     Started,
@@ -28,7 +28,7 @@ from liarsdice_server.rules.events import (
 )
 from liarsdice_server.rules.legal import CountRange, Legal, legal_moves
 from liarsdice_server.rules.moves import call_liar, call_spot_on, leave, place_bid, start
-from liarsdice_server.rules.observation import Seen, Sight, sight_of
+from liarsdice_server.rules.observation import Observation, ObservedPlayer, observe
 from liarsdice_server.rules.options import (
     MAX_PLAYERS,
     MIN_PLAYERS,
@@ -53,10 +53,12 @@ __all__ = [
     "CountRange",
     "Cup",
     "Dice",
+    "Event",
     "Game",
     "Hand",
-    "Happening",
     "Legal",
+    "Observation",
+    "ObservedPlayer",
     "Palifico",
     "PlacedBid",
     "Player",
@@ -66,8 +68,6 @@ __all__ = [
     "RoundKind",
     "RoundStarted",
     "Rules",
-    "Seen",
-    "Sight",
     "SpotOn",
     "Started",
     "Step",
@@ -86,8 +86,8 @@ __all__ = [
     "leave",
     "legal_moves",
     "matches",
+    "observe",
     "place_bid",
     "seeded_dice",
-    "sight_of",
     "start",
 ]

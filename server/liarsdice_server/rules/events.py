@@ -63,5 +63,5 @@ class Won(Frozen, frozen=True):
     seat: int
 
 
-Happening = Started | RoundStarted | BidPlaced | Revealed | Voided | WentOut | Won
-Step = tuple[Game, tuple[Happening, ...]]
+Event = Started | RoundStarted | BidPlaced | Revealed | Voided | WentOut | Won
+Step = tuple[Game, tuple[Event, ...]]

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from liarsdice_server.refusal import Reason, Refusal
-from liarsdice_server.rules import errors as advice
+from liarsdice_server.rules import errors
 from liarsdice_server.rules.bids import Bid, check_bid
 from liarsdice_server.rules.dice import Dice
 from liarsdice_server.rules.events import (
     BidPlaced,
     Call,
-    Happening,
+    Event,
     Revealed,
     Started,
     Step,
@@ -47,11 +47,11 @@ def start(rules: Rules, seats: Sequence[int], first_seat: int, dice: Dice) -> St
 def place_bid(game: Game, seat: int, bid: Bid, show: tuple[int, ...], dice: Dice) -> Step:
     """Raise, laying open the hidden dice in `show` and rolling the rest again if there are any."""
     if seat != game.turn_seat:
-        raise advice.not_your_turn(game)
+        raise errors.not_your_turn(game)
     legal = legal_moves(game, seat)
     if not legal.allows(bid):
         check_bid(bid)
-        raise advice.illegal_bid(game, legal, bid)
+        raise errors.illegal_bid(game, legal, bid)
     players = game.players
     if show:
         show = tuple(sorted(show))
@@ -65,15 +65,15 @@ def place_bid(game: Game, seat: int, bid: Bid, show: tuple[int, ...], dice: Dice
 
 def call_liar(game: Game, seat: int, dice: Dice) -> Step:
     if seat != game.turn_seat:
-        raise advice.not_your_turn(game)
+        raise errors.not_your_turn(game)
     if not legal_moves(game, seat).can_call_liar:
-        raise advice.no_standing_bid()
+        raise errors.no_standing_bid()
     return _settle(game, seat, Call.LIAR, dice)
 
 
 def call_spot_on(game: Game, seat: int, dice: Dice) -> Step:
     if not legal_moves(game, seat).can_call_spot_on:
-        raise advice.cannot_call_spot_on(game, seat)
+        raise errors.cannot_call_spot_on(game, seat)
     return _settle(game, seat, Call.SPOT_ON, dice)
 
 
@@ -105,7 +105,7 @@ def _show_and_reroll(game: Game, legal: Legal, show: tuple[int, ...], dice: Dice
         or hidden < 1
         or any(show.count(face) > player.cup.count(face) for face in show)
     ):
-        raise advice.cannot_show(game, legal)
+        raise errors.cannot_show(game, legal)
     throw = player.rerolls + 1
     cup = tuple(sorted(dice(game.round.number, player.seat, throw, hidden)))
     return replace(player, cup=cup, shown=player.shown + show, rerolls=throw)
@@ -138,11 +138,11 @@ def _settle(game: Game, caller: int, call: Call, dice: Dice) -> Step:
             del stakes[seat]
 
     number, bidder, bid = game.round.number, standing.seat, standing.bid
-    happenings: tuple[Happening, ...] = (
+    events: tuple[Event, ...] = (
         Revealed(number, call, caller, bidder, bid, right, actual, cups, tuple(changes)),
     )
     if out:
         # Those who go out together share the better place.
         game, went_out = put_out(game, out, place=len(stakes) + 1)
-        happenings += went_out
-    return next_round(game, stakes, opener, dice, happenings)
+        events += went_out
+    return next_round(game, stakes, opener, dice, events)

@@ -6,27 +6,27 @@ from liarsdice_server.rules.options import Rules
 from liarsdice_server.rules.state import Game, Round
 
 
-class Seen(Frozen, frozen=True):
+class ObservedPlayer(Frozen, frozen=True):
     seat: int
     dice_count: int  # the shown ones too
     shown: tuple[int, ...]
     lives: int
 
 
-class Sight(Frozen, frozen=True):
+class Observation(Frozen, frozen=True):
     rules: Rules
     round: Round
     seat: int  # 0 for a spectator
     cup: tuple[int, ...]
-    players: tuple[Seen, ...]  # those still in, in seat order
+    players: tuple[ObservedPlayer, ...]  # those still in, in seat order
     legal: Legal
 
 
-def sight_of(game: Game, seat: int) -> Sight:
+def observe(game: Game, seat: int) -> Observation:
     players = [
-        Seen(player.seat, len(player.cup) + len(player.shown), player.shown, player.lives)
+        ObservedPlayer(player.seat, len(player.cup) + len(player.shown), player.shown, player.lives)
         for player in game.players
         if not player.place or player.seat == game.winner_seat
     ]
     cup = game.player(seat).cup if seat else ()
-    return Sight(game.rules, game.round, seat, cup, tuple(players), legal_moves(game, seat))
+    return Observation(game.rules, game.round, seat, cup, tuple(players), legal_moves(game, seat))

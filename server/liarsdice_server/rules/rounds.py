@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from liarsdice_server.rules.dice import Dice
-from liarsdice_server.rules.events import Happening, RoundStarted, Step, WentOut, Won
+from liarsdice_server.rules.events import Event, RoundStarted, Step, WentOut, Won
 from liarsdice_server.rules.options import Palifico
 from liarsdice_server.rules.state import Game, Player, Round, RoundKind, left_of
 from liarsdice_server.rules.variants import VARIANTS
@@ -23,7 +23,7 @@ def put_out(game: Game, seats: list[int], place: int) -> tuple[Game, tuple[WentO
 
 
 def next_round(
-    game: Game, stakes: dict[int, int], opener: int, dice: Dice, so_far: tuple[Happening, ...]
+    game: Game, stakes: dict[int, int], opener: int, dice: Dice, so_far: tuple[Event, ...]
 ) -> Step:
     """Deal to the seats still in, at their new stakes; or end the game if only one is left."""
     if len(stakes) == 1:

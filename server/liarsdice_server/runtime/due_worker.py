@@ -10,7 +10,7 @@ from liarsdice_server.runtime.transactions import Keeper
 from liarsdice_server.runtime.webhooks import Webhooks
 from liarsdice_server.store.interface import UnreadableGame
 from liarsdice_server.tables.deadlines import due_at
-from liarsdice_server.tables.delivery import with_post
+from liarsdice_server.tables.delivery import with_delivery
 from liarsdice_server.tables.policy import MINUTE, SECOND
 from liarsdice_server.tables.state import Table
 from liarsdice_server.tables.timers import tick
@@ -69,14 +69,16 @@ class Duties:
         if now < due and now < table.due_at:
             keeper.scheduler.no_later_than(table.game_id, min(due, table.due_at))
             return True
-        if table.post:
+        if table.delivery:
             self._webhooks.enqueue(table.game_id)
             return True
         if table.ending:
             if now >= due:
                 return await keeper.delete(table)
             # This replica keeps ended games for longer than the one that ended it.
-            return await keeper.commit(table, with_post(table, None, now, keeper.policy).table, ())
+            return await keeper.commit(
+                table, with_delivery(table, None, now, keeper.policy).table, ()
+            )
         result = tick(table, now, keeper.outage_at, keeper.policy)
         committed = await keeper.commit(table, result.change.table, result.change.events)
         if committed and result.timed_out:
@@ -93,7 +95,7 @@ class Duties:
             found = []
             try:
                 await waited.wait()
-                found = await keeper.store.abandoned(clock.now() - ABANDONED_AFTER)
+                found = await keeper.store.overdue(clock.now() - ABANDONED_AFTER)
             except Refusal as refusal:
                 log.debug("could not sweep", reason=refusal.reason)
             except Exception:

@@ -10,7 +10,7 @@ from liarsdice_server.runtime.lag import Load
 from liarsdice_server.runtime.matchmaking import Seating
 from liarsdice_server.runtime.transactions import Keeper
 from liarsdice_server.runtime.watches import Watches
-from liarsdice_server.runtime.webhooks import Receiver, Webhooks
+from liarsdice_server.runtime.webhooks import Webhooks, WebhookTarget
 from liarsdice_server.store.interface import Store
 from liarsdice_server.tables.policy import Policy
 
@@ -24,7 +24,12 @@ class Limits:
 
 class Host:
     def __init__(
-        self, store: Store, clock: Clock, policy: Policy, limits: Limits, receiver: Receiver | None
+        self,
+        store: Store,
+        clock: Clock,
+        policy: Policy,
+        limits: Limits,
+        receiver: WebhookTarget | None,
     ) -> None:
         self.metrics = Metrics()
         self.load = Load(limits.max_lag)

@@ -10,7 +10,7 @@ import httpx
 from liarsdice_server.tables.policy import SECOND
 
 
-class Unanswered(Exception):
+class RequestFailed(Exception):
     """The message is fit for the log: it holds nothing of the URL's path, query or password."""
 
 
@@ -34,7 +34,7 @@ class Endpoint:
     async def request(
         self, method: str, headers: dict[str, str], body: str | None = None
     ) -> AsyncIterator[httpx.Response]:
-        """Gives a 2xx answer whose body is still unread, or raises Unanswered."""
+        """Gives a 2xx answer whose body is still unread, or raises RequestFailed."""
         client = await self._connect()
         try:
             # The timeouts of httpx are for each read, so a trickle would never meet them.
@@ -43,14 +43,14 @@ class Endpoint:
                 client.stream(method, self._url, content=body, headers=headers) as answer,
             ):
                 if not answer.is_success:
-                    raise Unanswered(f"HTTP {answer.status_code}")
+                    raise RequestFailed(f"HTTP {answer.status_code}")
                 yield answer
         except TimeoutError:
-            raise Unanswered("no answer in time") from None
+            raise RequestFailed("no answer in time") from None
         except httpx.ConnectError as error:
-            raise Unanswered(f"cannot connect: {error}") from None
+            raise RequestFailed(f"cannot connect: {error}") from None
         except (httpx.HTTPError, OSError) as error:
-            raise Unanswered(type(error).__name__) from None
+            raise RequestFailed(type(error).__name__) from None
 
     async def close(self) -> None:
         if self._client:
@@ -63,7 +63,7 @@ class Endpoint:
                     # In a thread, because it reads every root certificate.
                     self._client = await asyncio.to_thread(self._make_client)
                 except (ImportError, OSError, ValueError, httpx.InvalidURL):
-                    raise Unanswered("SSL_CERT_FILE or a proxy variable is unusable") from None
+                    raise RequestFailed("SSL_CERT_FILE or a proxy variable is unusable") from None
         return self._client
 
     def _make_client(self) -> httpx.AsyncClient:

@@ -25,14 +25,24 @@ class Seating:
     async def create(self, request: pb.CreateGameRequest, caller: Caller) -> Table:
         keeper = self._keeper
         creation.check_creator(request, caller, keeper.clock.now())
-        slip = joining.slip_for(request, caller)
-        partition = ids.partition_of_key(slip.book) if slip else secrets.randbelow(ids.PARTITIONS)
+        fingerprint = joining.fingerprint_for(request, caller)
+        partition = (
+            ids.partition_of_key(fingerprint.scope)
+            if fingerprint
+            else secrets.randbelow(ids.PARTITIONS)
+        )
         while True:
-            if slip and (table := await self._store.find(partition, slip.book)):
-                slip.earlier_answer(table)
+            if fingerprint and (table := await self._store.find(partition, fingerprint.scope)):
+                fingerprint.recorded_answer(table)
                 return table
             change = creation.create(
-                request, caller, slip, partition, _entropy(), keeper.clock.now(), keeper.policy
+                request,
+                caller,
+                fingerprint,
+                partition,
+                _entropy(),
+                keeper.clock.now(),
+                keeper.policy,
             )
             if await self._commit(None, change.table, change.events):
                 return change.table
@@ -44,7 +54,7 @@ class Seating:
             raise Refusal(Reason.BAD_CREDENTIAL, caller.problem)
         code = ids.read_invite_code(request.invite_code)
         while True:
-            table = await self._store.find(ids.partition_of_code(code), index.invite_claim(code))
+            table = await self._store.find(ids.partition_of_code(code), index.invite_key(code))
             if table is None and isinstance(caller, TokenHolder):
                 raise bad_token()  # as for a live code, since the token is unchecked
             if table is None:
@@ -58,11 +68,11 @@ class Seating:
     async def quick_match(self, request: pb.QuickMatchRequest, caller: Caller) -> Outcome:
         keeper = self._keeper
         identity(caller, request.as_player_id, "as_player_id", keeper.clock.now())
-        slip = joining.slip_for(request, caller, request.as_player_id)
+        fingerprint = joining.fingerprint_for(request, caller, request.as_player_id)
         pool = joining.pool_of(request)
         partition = ids.partition_of_key(pool)
         while True:
-            table = await self._store.find(partition, slip.book) if slip else None
+            table = await self._store.find(partition, fingerprint.scope) if fingerprint else None
             table = table or await self._store.find(partition, pool)
             now = keeper.clock.now()
             if table:
@@ -105,7 +115,7 @@ class Seating:
             return
         # Creations that race all reach for the oldest, so those that lose go on down the shelf.
         after = ""
-        while positions := await self._store.shelf(index.SPARE, after, 8):
+        while positions := await self._store.scan(index.EVICTABLE, after, 8):
             for game_id in map(index.game_at, positions):
                 table = await self._keeper.load_listed(game_id) if game_id != keep else None
                 if table and await self._keeper.delete(table):

@@ -9,7 +9,7 @@ from liarsdice_server.runtime.clock import Timer
 from liarsdice_server.runtime.feeds import EVENTS, EVENTS_PER_MESSAGE
 from liarsdice_server.runtime.transactions import Keeper, game_not_found
 from liarsdice_server.tables import fields
-from liarsdice_server.tables.encoding import fragments as encoded
+from liarsdice_server.tables.encoding import fragments
 from liarsdice_server.tables.encoding.views import your_part
 from liarsdice_server.tables.encoding.wire import VARINT, nest, nest_each, tag
 from liarsdice_server.tables.permissions import Caller, Login, viewer_seat
@@ -163,12 +163,12 @@ class Watch:
             if cursor + count < table.revision:
                 self._cursor, self._sent_at = cursor + count, now
                 self._wake()
-                return events + nest(_SERVER_TIME, encoded.timestamp(now))
+                return events + nest(_SERVER_TIME, fragments.timestamp(now))
 
         self._cursor, self._sent_at, self._owes_view = table.revision, now, False
         self.over = feed.gone or (table.ending is not None and not self._stay_open)
         view = public + your_part(table, self._seat)
-        time = encoded.timestamp(now)
+        time = fragments.timestamp(now)
         return b"".join(
             (events, _VIEW, VARINT[len(view)], view, _SERVER_TIME, VARINT[len(time)], time)
         )
@@ -188,7 +188,7 @@ class Watch:
             self.over = True
         elif now >= self._sent_at + HEARTBEAT:
             self._sent_at = now
-            return _HEARTBEAT + nest(_SERVER_TIME, encoded.timestamp(now))
+            return _HEARTBEAT + nest(_SERVER_TIME, fragments.timestamp(now))
         return b""
 
     def _wake(self) -> None:

@@ -12,12 +12,12 @@ from standardwebhooks import Webhook
 from liarsdice import v1 as pb
 from liarsdice_server.observability.metrics import Metrics
 from liarsdice_server.refusal import Refusal
-from liarsdice_server.runtime.http_client import Endpoint, Unanswered
+from liarsdice_server.runtime.http_client import Endpoint, RequestFailed
 from liarsdice_server.runtime.transactions import Keeper
-from liarsdice_server.tables.delivery import after_failure, with_post
+from liarsdice_server.tables.delivery import after_failure, with_delivery
 from liarsdice_server.tables.encoding.views import public_view
 from liarsdice_server.tables.policy import MINUTE, SECOND
-from liarsdice_server.tables.state import Post, Table
+from liarsdice_server.tables.state import Delivery, Table
 
 _AT_ONCE = 32
 # Turning events into JSON is slow, so a long game's are done a few at a time.
@@ -28,14 +28,14 @@ log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
-class Receiver:
+class WebhookTarget:
     url: str
     secret: bytes = field(repr=False)
     timeout: int = 15 * SECOND  # for the whole of one attempt
 
 
 class Webhooks:
-    def __init__(self, keeper: Keeper, receiver: Receiver | None, metrics: Metrics) -> None:
+    def __init__(self, keeper: Keeper, receiver: WebhookTarget | None, metrics: Metrics) -> None:
         self._keeper = keeper
         self._receiver = receiver
         self._endpoint = Endpoint(receiver.url, receiver.timeout) if receiver else None
@@ -86,16 +86,16 @@ class Webhooks:
         keeper = self._keeper
         table = await keeper.store.load(game_id)
         now = keeper.clock.now()
-        if table is None or table.post is None or table.post.next_at > now:
+        if table is None or table.delivery is None or table.delivery.next_at > now:
             return
-        attempt = table.post.attempts + 1
+        attempt = table.delivery.attempts + 1
         # Claimed first, so that other replicas leave it alone unless this one dies.
         lease = (self._receiver.timeout if self._receiver else 0) + 5 * SECOND
-        if not await self._note(table, Post(attempt, now + lease)):
+        if not await self._note(table, Delivery(attempt, now + lease)):
             return
         failure = await self._post(table)
         post = after_failure(table, attempt, keeper.clock.now()) if failure else None
-        while (latest := await keeper.store.load(game_id)) and latest.post:
+        while (latest := await keeper.store.load(game_id)) and latest.delivery:
             if await self._note(latest, post):
                 break
         outcome = "failed" if post else "given_up" if failure else "delivered"
@@ -105,9 +105,9 @@ class Webhooks:
         elif failure:
             log.error("gave up posting a result", game_id=game_id, attempt=attempt, cause=failure)
 
-    async def _note(self, table: Table, post: Post | None) -> bool:
+    async def _note(self, table: Table, post: Delivery | None) -> bool:
         keeper = self._keeper
-        change = with_post(table, post, keeper.clock.now(), keeper.policy)
+        change = with_delivery(table, post, keeper.clock.now(), keeper.policy)
         return await keeper.commit(table, change.table, change.events)
 
     async def _post(self, table: Table) -> str:
@@ -128,7 +128,7 @@ class Webhooks:
         try:
             async with endpoint.request("POST", headers, body):
                 return ""
-        except Unanswered as failure:
+        except RequestFailed as failure:
             return str(failure)
 
     async def _payload(self, table: Table) -> str:

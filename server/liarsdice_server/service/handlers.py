@@ -11,7 +11,7 @@ from liarsdice_server.service.paging import page_size, page_token, read_page_tok
 from liarsdice_server.tables import fields, index
 from liarsdice_server.tables.commands import dispatch as requests
 from liarsdice_server.tables.commands.dispatch import Action, Outcome, Request
-from liarsdice_server.tables.encoding import fragments as encoded
+from liarsdice_server.tables.encoding import fragments
 from liarsdice_server.tables.encoding.views import public_view
 from liarsdice_server.tables.encoding.wire import nest, nest_each, tag
 from liarsdice_server.tables.odds import odds_for
@@ -89,7 +89,7 @@ class Service:
     async def _get_game(self, request: pb.GetGameRequest, caller: Caller) -> bytes:
         game_id = request.game_id or (caller.game_id if isinstance(caller, TokenHolder) else "")
         table, seat = await self._keeper.look(game_id, caller, request.as_player_id)
-        now = encoded.timestamp(self._keeper.clock.now())
+        now = fragments.timestamp(self._keeper.clock.now())
         return self._view(table, seat) + nest(_SERVER_TIME, now)
 
     async def _get_odds(self, request: pb.GetOddsRequest, caller: Caller) -> bytes:
@@ -118,7 +118,7 @@ class Service:
         size = page_size(request.page_size)
         shelf = index.listing(request.state, player_id)
         after = read_page_token(shelf, request.page_token)
-        positions = await self._store.shelf(shelf, after, size + 1)
+        positions = await self._store.scan(shelf, after, size + 1)
         page = bytearray()
         for position in positions[:size]:
             after = position

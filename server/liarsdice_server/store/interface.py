@@ -57,13 +57,13 @@ class Store(Protocol):
     async def events(self, game_id: str, after: int, count: int) -> list[bytes]:
         """Up to `count` (1 or more) encoded events, from revision `after` + 1."""
 
-    async def shelf(self, name: str, after: str, count: int) -> list[str]:
+    async def scan(self, name: str, after: str, count: int) -> list[str]:
         """The first positions on the shelf that sort after the one given."""
 
     async def count(self, name: str) -> int:
         """How many games a shelf holds. Other replicas' writes may show a second or two late."""
 
-    async def abandoned(self, due_before: int) -> list[str]:
+    async def overdue(self, due_before: int) -> list[str]:
         """Some ids of games that fell due and that no replica saw to, running ones first."""
 
     async def subscribe(self, game_id: str) -> None:

@@ -67,14 +67,14 @@ class MemoryStore:
     async def events(self, game_id: str, after: int, count: int) -> list[bytes]:
         return list(self._logs.get(game_id, ())[after : after + count])
 
-    async def shelf(self, name: str, after: str, count: int) -> list[str]:
+    async def scan(self, name: str, after: str, count: int) -> list[str]:
         entries = self._entries.irange(f"{name}/{after}", f"{name}/{_LAST}", (False, False))
         return [entry[len(name) + 1 :] for entry in islice(entries, count)]
 
     async def count(self, name: str) -> int:
         return self._entries.bisect(f"{name}/{_LAST}") - self._entries.bisect(f"{name}/")
 
-    async def abandoned(self, due_before: int) -> list[str]:
+    async def overdue(self, due_before: int) -> list[str]:
         return []  # the only replica has every timer
 
     async def subscribe(self, game_id: str) -> None:
@@ -85,11 +85,11 @@ class MemoryStore:
 
     def _reindex(self, game_id: str, gone: Index, new: Index) -> bool:
         partition = partition_of_game(game_id)
-        claims = {f"{partition}/{claim}": game_id for claim in new.claims}
+        claims = {f"{partition}/{claim}": game_id for claim in new.unique_keys}
         if any(claim in self._claims for claim in claims):
             return False
         self._claims.update(claims)
-        for claim in gone.claims:
+        for claim in gone.unique_keys:
             del self._claims[f"{partition}/{claim}"]
         for entry in gone.entries:
             self._entries.remove(entry)

@@ -8,8 +8,7 @@ from liarsdice import v1 as pb
 from liarsdice_server.frozen import Frozen
 from liarsdice_server.rules import Dice
 from liarsdice_server.tables.deadlines import due_at
-from liarsdice_server.tables.encoding import fragments as encoded
-from liarsdice_server.tables.encoding import views
+from liarsdice_server.tables.encoding import fragments, views
 from liarsdice_server.tables.encoding.wire import VARINT, nest, tag
 from liarsdice_server.tables.policy import Policy
 from liarsdice_server.tables.state import Table
@@ -18,12 +17,12 @@ _REVISION, _TIME, _ACTOR = (tag(pb.Event, name) for name in ("revision", "time",
 _PEOPLE = (pb.ACTOR_PLAYER, pb.ACTOR_PLATFORM)
 
 
-class Change(Frozen, frozen=True):
+class Commit(Frozen, frozen=True):
     table: Table
     events: tuple[bytes, ...] = ()  # each an encoded Event
 
 
-class Draft:
+class Change:
     __slots__ = ("_stage_changed", "actor", "events", "now", "policy", "standings_changed", "table")
 
     def __init__(self, table: Table, actor: int, now: int, policy: Policy) -> None:
@@ -55,18 +54,18 @@ class Draft:
         self.set(generations=self.table.generations + 1)
         return self.table.generations
 
-    def tell(self, **kind: Any) -> None:
+    def emit(self, **kind: Any) -> None:
         """Adds an event, given as the one field of `Event.kind`."""
-        self.tell_encoded(pb.Event(**kind).SerializeToString(deterministic=True))
+        self.emit_encoded(pb.Event(**kind).SerializeToString(deterministic=True))
         self._stage_changed = self.standings_changed = True
 
-    def tell_encoded(self, kind: bytes) -> None:
+    def emit_encoded(self, kind: bytes) -> None:
         """For the events of plain play. The caller says whether the standings changed."""
-        time = nest(_TIME, encoded.timestamp(self.now))
+        time = nest(_TIME, fragments.timestamp(self.now))
         revision = VARINT[self.revision + 1]
         self.events += (_REVISION + revision + time + _ACTOR + VARINT[self.actor] + kind,)
 
-    def finish(self) -> Change:
+    def finish(self) -> Commit:
         table = self.table
         table = replace(
             table,
@@ -76,4 +75,4 @@ class Draft:
             stage=views.stage(table) if self._stage_changed else table.stage,
             standings=views.standings(table) if self.standings_changed else table.standings,
         )
-        return Change(replace(table, due_at=due_at(table, self.policy)), self.events)
+        return Commit(replace(table, due_at=due_at(table, self.policy)), self.events)

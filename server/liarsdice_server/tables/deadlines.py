@@ -6,7 +6,7 @@ from liarsdice_server.tables.state import Table
 
 def due_at(table: Table, policy: Policy) -> int:
     if table.ending:
-        return table.post.next_at if table.post else table.ending.time + policy.keep_ended
+        return table.delivery.next_at if table.delivery else table.ending.time + policy.keep_ended
     idle = idle_at(table, policy)
     sooner = move_at(table, table.game.turn_seat) if table.game else table.fill_at
     return sooner if 0 < sooner < idle else idle

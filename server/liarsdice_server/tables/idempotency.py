@@ -1,7 +1,7 @@
 """What a table remembers of requests, so that a retry gets the first answer and changes nothing.
 
 A table's receipts are books of fixed-size lines, packed so that they cost little to keep and to
-store. Each caller has a book of their last 16 requests. A request that gave out tokens has a book
+store. Each caller has a scope of their last 16 requests. A request that gave out tokens has a scope
 to itself, which is never dropped.
 """
 
@@ -25,19 +25,19 @@ _LINE = Struct(f"<{_HASH}s{_HASH}sii")
 Answer = tuple[int, int]
 
 
-class Slip:
-    """One request, as a book would record it."""
+class Fingerprint:
+    """One request, as a scope would record it."""
 
-    __slots__ = ("book", "content", "request")
+    __slots__ = ("content", "request", "scope")
 
-    def __init__(self, book: str, request_id: str, request: Message) -> None:
-        self.book = book
+    def __init__(self, scope: str, request_id: str, request: Message) -> None:
+        self.scope = scope
         self.request = blake2b(request_id.encode(), digest_size=_HASH).digest()
         content = type(request).__name__.encode() + request.SerializeToString(deterministic=True)
         self.content = blake2b(content, digest_size=_HASH).digest()
 
-    def earlier_answer(self, table: Table) -> Answer | None:
-        lines = table.receipts.get(self.book, b"")
+    def recorded_answer(self, table: Table) -> Answer | None:
+        lines = table.idempotency.get(self.scope, b"")
         if self.request not in lines:
             return None
         for request, content, first, second in _LINE.iter_unpack(lines):
@@ -51,19 +51,22 @@ class Slip:
             return first, second
         return None
 
-    def filed(self, table: Table, answer: Answer) -> dict[str, bytes]:
-        kept = table.receipts.get(self.book, b"")[-(KEPT - 1) * _LINE.size :]
-        return {**table.receipts, self.book: kept + _LINE.pack(self.request, self.content, *answer)}
+    def recorded(self, table: Table, answer: Answer) -> dict[str, bytes]:
+        kept = table.idempotency.get(self.scope, b"")[-(KEPT - 1) * _LINE.size :]
+        return {
+            **table.idempotency,
+            self.scope: kept + _LINE.pack(self.request, self.content, *answer),
+        }
 
 
-def callers_book(table: Table, caller: Caller, as_player_id: str) -> str:
+def caller_scope(table: Table, caller: Caller, as_player_id: str) -> str:
     if isinstance(caller, TokenHolder):
-        # By occupant, so that a rotated token keeps its book and a newcomer starts afresh.
+        # By occupant, so that a rotated token keeps its scope and a newcomer starts afresh.
         return f"seat:{table.seats[caller.seat - 1].arrival}"
     return _name(caller, as_player_id)
 
 
-def own_book(caller: Caller, as_player_id: str, request_id: str, *, findable: bool) -> str:
+def request_scope(caller: Caller, as_player_id: str, request_id: str, *, findable: bool) -> str:
     return (FINDABLE if findable else "join:") + digest(_name(caller, as_player_id), request_id)
 
 

@@ -7,7 +7,7 @@ from liarsdice_server.tables.ids import GAME_ID_LENGTH, digest
 from liarsdice_server.tables.state import Table
 
 # Ended games that may make room for new ones, the longest ended first.
-SPARE = "spare"
+EVICTABLE = "spare"
 # Ended games whose result the webhook has yet to take.
 UNPOSTED = "unposted"
 _END_OF_TIME = 10**14 - 1
@@ -15,12 +15,12 @@ _END_OF_TIME = 10**14 - 1
 
 class Index(Frozen, frozen=True):
     # Keys that one game at a time may hold, within its partition.
-    claims: frozenset[str] = frozenset()
+    unique_keys: frozenset[str] = frozenset()
     # Each is "shelf/position". A position is 14 digits and the game's id, and sorts as text.
     entries: frozenset[str] = frozenset()
 
 
-def invite_claim(code: str) -> str:
+def invite_key(code: str) -> str:
     return f"invite:{code}"
 
 
@@ -36,9 +36,9 @@ def game_at(position: str) -> str:
 def index_of(table: Table | None) -> Index:
     if table is None:
         return Index()
-    claims = {book for book in table.receipts if book.startswith(FINDABLE)}
+    claims = {scope for scope in table.idempotency if scope.startswith(FINDABLE)}
     if table.invite_code:
-        claims.add(invite_claim(table.invite_code))
+        claims.add(invite_key(table.invite_code))
     if table.pool and table.state == pb.GAME_STATE_LOBBY:
         claims.add(table.pool)
     players = ["", *(seat.player_id for seat in table.seats if seat.verified and seat.arrival)]
@@ -47,7 +47,9 @@ def index_of(table: Table | None) -> Index:
         f"{listing(state, player)}/{position}" for player in players for state in (0, table.state)
     }
     if table.ending:
-        entries.add(f"{UNPOSTED if table.post else SPARE}/{table.ending.time:014}{table.game_id}")
+        entries.add(
+            f"{UNPOSTED if table.delivery else EVICTABLE}/{table.ending.time:014}{table.game_id}"
+        )
     return Index(frozenset(claims), frozenset(entries))
 
 
@@ -57,6 +59,6 @@ def reindex(before: Table | None, after: Table | None) -> tuple[Index, Index] | 
         return None
     old, new = index_of(before), index_of(after)
     return (
-        Index(old.claims - new.claims, old.entries - new.entries),
-        Index(new.claims - old.claims, new.entries - old.entries),
+        Index(old.unique_keys - new.unique_keys, old.entries - new.entries),
+        Index(new.unique_keys - old.unique_keys, new.entries - old.entries),
     )

@@ -3,7 +3,7 @@
 from liarsdice import v1 as pb
 from liarsdice_server import bots
 from liarsdice_server.refusal import Reason, Refusal
-from liarsdice_server.rules import Count, Hand, RoundKind, Sum, sight_of
+from liarsdice_server.rules import Count, Hand, RoundKind, Sum, observe
 from liarsdice_server.tables import fields
 from liarsdice_server.tables.encoding.messages import bid_from, bid_message
 from liarsdice_server.tables.preconditions import running_game
@@ -24,9 +24,9 @@ def odds_for(table: Table, seat: int, request: pb.GetOddsRequest) -> pb.GetOddsR
     if not all(isinstance(bid, claim) for bid in named):
         raise Refusal(Reason.ILLEGAL_BID, f"this round takes only {claim.__name__.lower()} bids")
     # A player who is out sees what a spectator does.
-    sight = sight_of(game, 0 if seat and table.seats[seat - 1].out_reason else seat)
+    observation = observe(game, 0 if seat and table.seats[seat - 1].out_reason else seat)
     response = pb.GetOddsResponse()
     for bid in named or [game.round.bids[-1].bid]:
-        at_least, exactly = bots.odds(sight, bid, standing=not named)
+        at_least, exactly = bots.odds(observation, bid, standing=not named)
         response.odds.add(bid=bid_message(bid), at_least=at_least, exactly=exactly)
     return response

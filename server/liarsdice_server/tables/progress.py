@@ -13,11 +13,11 @@ from liarsdice_server.rules import (
     WentOut,
     Won,
 )
-from liarsdice_server.tables.change import Draft
-from liarsdice_server.tables.encoding import fragments as encoded
+from liarsdice_server.tables.change import Change
+from liarsdice_server.tables.encoding import fragments
 from liarsdice_server.tables.encoding.messages import bid_message
 from liarsdice_server.tables.encoding.wire import nest, tag
-from liarsdice_server.tables.state import Ending, Post
+from liarsdice_server.tables.state import Delivery, Ending
 
 MAX_ROUNDS = 1000
 
@@ -29,52 +29,52 @@ _ROUND_TURN = tag(pb.RoundStarted, "turn")
 _LAST_REVEAL = tag(pb.GameView, "last_reveal")
 
 
-def advance(draft: Draft, step: Step, out_reason: int = pb.OUT_REASON_LOST) -> None:
-    game, happenings = step
-    now, table = draft.now, draft.table
+def advance(change: Change, step: Step, out_reason: int = pb.OUT_REASON_LOST) -> None:
+    game, events = step
+    now, table = change.now, change.table
     # Screens still show the last cups even if somebody has bid since.
     runs_from = max(now, table.clock_runs_from)
-    if isinstance(happenings[0], Revealed):
+    if isinstance(events[0], Revealed):
         runs_from = now + table.timing.reveal_pause
-    draft.set(game=game, turn_began_at=now, clock_runs_from=runs_from)
+    change.set(game=game, turn_began_at=now, clock_runs_from=runs_from)
     seat = game.turn_seat
-    turn = encoded.turn(game.turn_number, seat, draft.table.deadline_for(seat)) if seat else b""
+    turn = fragments.turn(game.turn_number, seat, change.table.deadline_for(seat)) if seat else b""
 
-    for happening in happenings:
-        match happening:
+    for event in events:
+        match event:
             case BidPlaced():
-                draft.tell_encoded(nest(_BID_PLACED, _bid(happening) + nest(_BID_TURN, turn)))
-                draft.standings_changed |= bool(happening.shown)
+                change.emit_encoded(nest(_BID_PLACED, _bid(event) + nest(_BID_TURN, turn)))
+                change.standings_changed |= bool(event.shown)
             case Revealed():
-                reveal = encoded.reveal(happening)
-                draft.tell_encoded(nest(_CUPS_REVEALED, reveal))
-                draft.set(last_reveal=nest(_LAST_REVEAL, reveal))
-            case RoundStarted() if happening.number > MAX_ROUNDS:
-                end(draft, pb.END_REASON_ROUND_LIMIT)
+                reveal = fragments.reveal(event)
+                change.emit_encoded(nest(_CUPS_REVEALED, reveal))
+                change.set(last_reveal=nest(_LAST_REVEAL, reveal))
+            case RoundStarted() if event.number > MAX_ROUNDS:
+                end(change, pb.END_REASON_ROUND_LIMIT)
             case RoundStarted():
-                deal = _deal(happening) + nest(_ROUND_TURN, turn)
-                draft.tell_encoded(nest(_ROUND_STARTED, deal))
-                draft.standings_changed = True
+                deal = _deal(event) + nest(_ROUND_TURN, turn)
+                change.emit_encoded(nest(_ROUND_STARTED, deal))
+                change.standings_changed = True
             case WentOut(seat=out, place=place):
-                draft.set_seat(out, out_reason=out_reason, timeouts=0)
-                draft.tell(player_out={"seat": out, "reason": out_reason, "place": place})
+                change.set_seat(out, out_reason=out_reason, timeouts=0)
+                change.emit(player_out={"seat": out, "reason": out_reason, "place": place})
             case Voided():
-                draft.tell(round_voided=pb.RoundVoided(round=happening.round, seat=happening.seat))
+                change.emit(round_voided=pb.RoundVoided(round=event.round, seat=event.seat))
             case Started():
-                draft.tell(game_started=_start(happening))
+                change.emit(game_started=_start(event))
             case Won():
-                end(draft, pb.END_REASON_LAST_STANDING)
+                end(change, pb.END_REASON_LAST_STANDING)
 
 
-def end(draft: Draft, reason: pb.EndReason.ValueType, abort_reason: str = "") -> None:
-    table = draft.table
+def end(change: Change, reason: pb.EndReason.ValueType, abort_reason: str = "") -> None:
+    table = change.table
     winner = table.game.winner_seat if table.game else 0
-    draft.set(
+    change.set(
         state=pb.GAME_STATE_FINISHED if winner else pb.GAME_STATE_ABORTED,
-        ending=Ending(reason, draft.now, abort_reason),
-        post=Post(attempts=0, next_at=draft.now) if draft.policy.posts_results else None,
+        ending=Ending(reason, change.now, abort_reason),
+        delivery=Delivery(attempts=0, next_at=change.now) if change.policy.posts_results else None,
     )
-    draft.tell(
+    change.emit(
         game_ended=pb.GameEnded(
             reason=reason,
             winner_seat=winner,

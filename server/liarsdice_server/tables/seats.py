@@ -6,8 +6,8 @@ from liarsdice import v1 as pb
 from liarsdice_server import rules
 from liarsdice_server.frozen import Frozen
 from liarsdice_server.refusal import Reason, Refusal
-from liarsdice_server.tables.change import Draft
-from liarsdice_server.tables.encoding import fragments as encoded
+from liarsdice_server.tables.change import Change
+from liarsdice_server.tables.encoding import fragments
 from liarsdice_server.tables.progress import advance
 from liarsdice_server.tables.state import Seat
 
@@ -28,44 +28,44 @@ def seated(number: int, occupant: Occupant, generation: int) -> Seat:
     return Seat(number, arrival=generation, generation=token, **asdict(occupant))
 
 
-def sit(draft: Draft, number: int, occupant: Occupant) -> None:
+def sit(change: Change, number: int, occupant: Occupant) -> None:
     """Taking the last open seat starts the game."""
-    if not occupant.bot_level and draft.revision >= MAX_EVENTS:
+    if not occupant.bot_level and change.revision >= MAX_EVENTS:
         raise Refusal(Reason.NOT_ALLOWED, "too many have come and gone here; open a new lobby")
-    seat = seated(number, occupant, draft.new_generation())
-    draft.set_seat(number, **asdict(seat))
+    seat = seated(number, occupant, change.new_generation())
+    change.set_seat(number, **asdict(seat))
     joined = pb.PlayerJoined(
-        seat=pb.Seat.FromString(encoded.seat(seat)), host_seat=draft.table.host_seat
+        seat=pb.Seat.FromString(fragments.seat(seat)), host_seat=change.table.host_seat
     )
-    draft.tell(player_joined=joined)
-    start_if_full(draft)
+    change.emit(player_joined=joined)
+    start_if_full(change)
 
 
-def vacate(draft: Draft, number: int, reason: pb.OutReason.ValueType) -> None:
-    draft.set_seat(number, **asdict(Seat(number)))
-    left = pb.PlayerLeft(seat=number, reason=reason, host_seat=draft.table.host_seat)
-    draft.tell(player_left=left)
+def vacate(change: Change, number: int, reason: pb.OutReason.ValueType) -> None:
+    change.set_seat(number, **asdict(Seat(number)))
+    left = pb.PlayerLeft(seat=number, reason=reason, host_seat=change.table.host_seat)
+    change.emit(player_left=left)
 
 
-def fill_with_bots(draft: Draft, level: int) -> None:
-    for seat in draft.table.seats:
+def fill_with_bots(change: Change, level: int) -> None:
+    for seat in change.table.seats:
         if seat.open:
-            sit(draft, seat.number, Occupant(bot_level=level))
+            sit(change, seat.number, Occupant(bot_level=level))
 
 
-def start_if_full(draft: Draft) -> None:
-    if not any(seat.open for seat in draft.table.seats):
-        start(draft)
+def start_if_full(change: Change) -> None:
+    if not any(seat.open for seat in change.table.seats):
+        start(change)
 
 
-def start(draft: Draft) -> None:
-    table = draft.table
+def start(change: Change) -> None:
+    table = change.table
     taken = [seat.number for seat in table.seats if seat.arrival]
     if len(taken) < rules.MIN_PLAYERS:
         raise Refusal(
             Reason.NOT_ENOUGH_PLAYERS, "a game needs two players; wait for one, or set fill_with"
         )
     seats = tuple(seat if seat.arrival else Seat(seat.number, dropped=True) for seat in table.seats)
-    draft.set(state=pb.GAME_STATE_PLAYING, seats=seats)
+    change.set(state=pb.GAME_STATE_PLAYING, seats=seats)
     first_seat = table.first_seat if table.first_seat in taken else 0
-    advance(draft, rules.start(table.rules, taken, first_seat, draft.dice))
+    advance(change, rules.start(table.rules, taken, first_seat, change.dice))

@@ -3,6 +3,8 @@
 Times are milliseconds since 1970, and spans are milliseconds. Enums are the proto's numbers.
 """
 
+from msgspec import field
+
 from liarsdice import v1 as pb
 from liarsdice_server.frozen import Frozen
 from liarsdice_server.rules import Game, Rules
@@ -50,7 +52,7 @@ class Ending(Frozen, frozen=True):
     abort_reason: str
 
 
-class Post(Frozen, frozen=True):
+class Delivery(Frozen, frozen=True):
     """A result that the webhook has yet to take."""
 
     attempts: int
@@ -73,7 +75,7 @@ class Table(Frozen, frozen=True):
     created_at: int
     seats: tuple[Seat, ...]  # seat n is at index n - 1
     generations: int  # how many have been given out
-    receipts: dict[str, bytes]  # copied, never changed in place
+    idempotency: dict[str, bytes] = field(name="receipts")  # copied, never changed in place
     # These four are encoded parts of the public view, split by how often they change.
     heading: bytes  # never; the labels are kept only here
     stage: bytes = b""  # in a lobby, and at the start and the end
@@ -88,7 +90,7 @@ class Table(Frozen, frozen=True):
     acted_at: int = 0
     due_at: int = 0
     ending: Ending | None = None
-    post: Post | None = None
+    delivery: Delivery | None = field(default=None, name="post")
     rematch_id: str = ""
 
     @property

@@ -13,7 +13,7 @@ async def test_its_own_tests_pass_with_a_real_server(tmp_path):
     assert "--- SKIP" not in output
 
 
-async def test_the_example_plays_a_game_in_an_empty_project(rig, tmp_path):
+async def test_the_example_plays_a_game_in_an_empty_project(server, tmp_path):
     """The steps of the README. A Go module's package is its source."""
     go = require("go")
     module = tmp_path / "third_party" / "liarsdice"
@@ -25,5 +25,5 @@ async def test_the_example_plays_a_game_in_an_empty_project(rig, tmp_path):
         ["get", "liarsdice"],
     ):
         await output_of(go, *step, cwd=tmp_path)
-    output = await output_of(go, "run", ".", rig.address, cwd=tmp_path)
+    output = await output_of(go, "run", ".", server.address, cwd=tmp_path)
     assert re.fullmatch(r"(Round \d+: seat \d called seat \d\.\n){10,}Seat [123] wins\.\n", output)

@@ -16,7 +16,7 @@ async def test_its_own_tests_pass_with_a_real_server(tmp_path):
     assert f"OK ({count} tests)" in output
 
 
-async def test_the_example_plays_a_game_in_an_empty_project(rig, tmp_path):
+async def test_the_example_plays_a_game_in_an_empty_project(server, tmp_path):
     """Maven installs the jar, with the pom inside it, in its local repository."""
     jar = kotlin_build("liarsdice-kotlin-1.0.0.jar")
     project = tmp_path / "play"
@@ -24,7 +24,7 @@ async def test_the_example_plays_a_game_in_an_empty_project(rig, tmp_path):
     output = await output_of(
         *[require("mvn"), "--batch-mode", "--quiet"],
         *["org.apache.maven.plugins:maven-install-plugin:3.2.0:install-file", f"-Dfile={jar}"],
-        *["kotlin:compile", "exec:exec", f"-Dserver={rig.address}"],
+        *["kotlin:compile", "exec:exec", f"-Dserver={server.address}"],
         cwd=project,
         env={"MAVEN_OPTS": " ".join(QUICK_JVM)},
     )

@@ -18,13 +18,13 @@ async def connect():
 
 
 @pytest.fixture
-async def client(rig, connect):
-    return await connect(rig.address)
+async def client(server, connect):
+    return await connect(server.address)
 
 
 @pytest.fixture
-async def proxy(rig):
-    async with Proxy(rig.address) as proxy:
+async def proxy(server):
+    async with Proxy(server.address) as proxy:
         yield proxy
 
 

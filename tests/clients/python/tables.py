@@ -47,8 +47,8 @@ def kinds(events):
     return [event.WhichOneof("kind") for event in events]
 
 
-def open_watches(rig):
-    return rig.server.host.watches.count
+def open_watches(server):
+    return server.app.host.watches.count
 
 
 @contextmanager

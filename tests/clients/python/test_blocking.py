@@ -17,7 +17,7 @@ from liarsdice import v1 as pb
 from tests.clients.python.scripted import SILENCE, scripted
 from tests.clients.python.tables import PATIENT, PEOPLE, kinds, open_watches, refused
 from tests.support.proxy import Proxy, seeded_plan
-from tests.support.server import until
+from tests.support.waiting import until
 
 
 def public(kind):
@@ -29,7 +29,7 @@ def test_it_has_every_method_of_the_asyncio_client():
     assert public(BlockingClient) == public(Client) - {"multiplex"}
 
 
-async def test_threads_share_a_client_over_a_bad_connection(rig):
+async def test_threads_share_a_client_over_a_bad_connection(server):
     def play(game):
         events = []
         for update in game.watch(after_revision=0):
@@ -41,7 +41,7 @@ async def test_threads_share_a_client_over_a_bad_connection(rig):
         assert events == game.events()
         return game.view.winner_seat
 
-    async with Proxy(rig.address, seeded_plan(1)) as proxy:
+    async with Proxy(server.address, seeded_plan(1)) as proxy:
         with BlockingClient(proxy.address, retry=PATIENT) as client:
             rules = pb.Rules(starting_dice=3)
             created = await asyncio.to_thread(client.create_game, PEOPLE, rules=rules, seed="s")
@@ -52,7 +52,7 @@ async def test_threads_share_a_client_over_a_bad_connection(rig):
     assert proxy.losses
 
 
-async def test_handles_of_handles_block_too_and_a_dropped_watch_is_cancelled(rig):
+async def test_handles_of_handles_block_too_and_a_dropped_watch_is_cancelled(server):
     def visit(client):
         created = client.create_game(PEOPLE[:1], open_seats=1, first_seat=1)
         bob = client.resume(client.join_game(created.invite_code).credential)
@@ -65,9 +65,9 @@ async def test_handles_of_handles_block_too_and_a_dropped_watch_is_cancelled(rig
         assert kinds(created.seat(1).rematch().events())[0] == "game_created"
         assert client.stub.CreateGame(pb.CreateGameRequest(seats=PEOPLE)).spectator_token
 
-    with BlockingClient(rig.address, retry=PATIENT) as client:
+    with BlockingClient(server.address, retry=PATIENT) as client:
         await asyncio.to_thread(visit, client)
-        await until(lambda: open_watches(rig) == 0)
+        await until(lambda: open_watches(server) == 0)
 
 
 async def test_a_silent_watch_is_noticed():
@@ -97,9 +97,9 @@ print(len(client.create_game([pb.Player(), pb.Player()]).seat_tokens))
 """
 
 
-async def test_a_client_made_before_a_fork_serves_the_workers_and_the_parent(rig):
+async def test_a_client_made_before_a_fork_serves_the_workers_and_the_parent(server):
     process = await asyncio.create_subprocess_exec(
-        sys.executable, "-c", FORKING_SERVER, rig.address, stdout=asyncio.subprocess.PIPE
+        sys.executable, "-c", FORKING_SERVER, server.address, stdout=asyncio.subprocess.PIPE
     )
     output, _ = await process.communicate()
     assert output.decode().splitlines() == ["winner [2]", "winner [2]", "2"]

@@ -61,8 +61,8 @@ async def test_a_handle_with_no_view_must_be_told_the_turn(client):
     assert blind.view == reply.view
 
 
-async def test_showing_dice_spot_on_and_odds(rig, client):
-    rig.dice.load({1: [2, 2, 3, 4, 6], 2: [3, 3, 3, 3, 3], 3: [4, 4, 4, 4, 4]})
+async def test_showing_dice_spot_on_and_odds(server, client):
+    server.dice.load({1: [2, 2, 3, 4, 6], 2: [3, 3, 3, 3, 3], 3: [4, 4, 4, 4, 4]})
     ann, _ = await two_seats(client, rules=pb.Rules(variant=pb.VARIANT_CALL_MY_BLUFF))
     assert [odds.at_least for odds in await ann.odds(count_bid(2, 2), count_bid(8, 2))] == [1, 0]
     assert (await ann.bid(count_bid(2, 2), show_dice=[2, 2])).view.seats[0].shown_dice == [2, 2]
@@ -98,26 +98,26 @@ async def test_quick_match_seats_those_of_one_pool_together(client):
     assert games[0].game_id == games[2].game_id != games[1].game_id
 
 
-async def test_the_clock_is_the_servers_and_an_away_seat_can_be_reclaimed(rig, client):
-    await rig.jump(86_400)  # The server's clock is a day ahead of ours.
+async def test_the_clock_is_the_servers_and_an_away_seat_can_be_reclaimed(server, client):
+    await server.jump(86_400)  # The server's clock is a day ahead of ours.
     ann, bob = await two_seats(client, timing=pb.Timing(turn_limit={"seconds": 900}), seed="away")
     await ann.get()
     assert 0 < ann.seconds_left() <= 900
-    await rig.advance(900)
+    await server.advance(900)
     await bob.get()
     await bob.call_liar()
     while not (view := await ann.get()).seats[0].away:
         if view.turn.seat == 2:
             await bob.bid(legal_bids((await bob.get()).you.legal)[0])
-        await rig.advance(910)
+        await server.advance(910)
     assert not (await ann.reclaim_seat()).seats[0].away
     await bob.leave()
     assert bob.seconds_left() is None
 
 
-async def test_the_platform(start_rig, connect):
-    rig = await start_rig(api_keys=(KEY,))
-    platform = await connect(rig.address, credential=f"\ufeff{KEY}\r\n")
+async def test_the_platform(start_server, connect):
+    server = await start_server(api_keys=(KEY,))
+    platform = await connect(server.address, credential=f"\ufeff{KEY}\r\n")
     seats = [pb.Player(player_id="u1"), pb.Player(player_id="u2")]
     games = [await platform.create_game(seats, first_seat=1, labels={"n": n}) for n in "abc"]
     listed = [view.labels["n"] async for view in platform.list_games(page_size=2)]
@@ -137,9 +137,9 @@ async def test_the_platform(start_rig, connect):
     assert kinds(await as_u1.events())[-1] == "game_ended"
 
 
-async def test_a_history_of_many_pages_comes_whole(rig, client):
+async def test_a_history_of_many_pages_comes_whole(server, client):
     created = await client.create_game([BOT] * 14, timing=NO_WAITING, seed="long")
-    await rig.settle()
+    await server.settle()
     events = await created.spectator().events()
     assert len(events) > 500
     assert [event.revision for event in events] == list(range(1, len(events) + 1))
@@ -154,8 +154,8 @@ async def test_the_stub_is_within_reach_until_the_client_closes(client):
         await client.create_game(PEOPLE)
 
 
-async def test_what_cannot_work_is_refused_before_any_call(rig):
+async def test_what_cannot_work_is_refused_before_any_call(server):
     with pytest.raises(ValueError, match="HOST:PORT"):
-        Client(f"http://{rig.address}")
+        Client(f"http://{server.address}")
     with pytest.raises(ValueError, match="one line"):
-        Client(rig.address, credential="one\ntwo")
+        Client(server.address, credential="one\ntwo")

@@ -27,38 +27,40 @@ def manual():
     return {name: names[name] for name, names in examples.items()}
 
 
-async def test_a_whole_game(start_rig, manual):
-    rig = await start_rig(idle_timeout=7 * DAY, keep_ended=7 * DAY)
-    playing = asyncio.ensure_future(manual["play"](rig.address))
+async def test_a_whole_game(start_server, manual):
+    server = await start_server(idle_timeout=7 * DAY, keep_ended=7 * DAY)
+    playing = asyncio.ensure_future(manual["play"](server.address))
     while not playing.done():
-        await rig.advance(4)  # The bot takes its time.
+        await server.advance(4)  # The bot takes its time.
         await asyncio.wait([playing], timeout=0.02)
     assert playing.result() in (1, 2)
 
 
-async def test_errors(rig, client, manual):
+async def test_errors(server, client, manual):
     code = (await client.create_game(PEOPLE, open_seats=1)).invite_code
     wrong = code[:-1] + ("2" if code[-1] != "2" else "3")
-    assert await manual["join"](rig.address, wrong) is None
-    assert (await client.resume(await manual["join"](rig.address, code))).view.you.seat == 3
+    assert await manual["join"](server.address, wrong) is None
+    assert (await client.resume(await manual["join"](server.address, code))).view.you.seat == 3
 
 
-async def test_many_games(rig, manual):
-    winners = await manual["play_many"](rig.address, 3)
+async def test_many_games(server, manual):
+    winners = await manual["play_many"](server.address, 3)
     assert winners[::2] == winners[1::2]
     assert len(winners) == 6 and set(winners) <= {1, 2}
 
 
-async def test_blocking_code(start_rig, manual):
-    rig = await start_rig(api_keys=(KEY,))
+async def test_blocking_code(start_server, manual):
+    server = await start_server(api_keys=(KEY,))
     seats = [pb.Player(player_id="u1"), pb.Player(player_id="u2")]
-    with BlockingClient(rig.address, credential=KEY, retry=PATIENT) as client:
+    with BlockingClient(server.address, credential=KEY, retry=PATIENT) as client:
         created = await asyncio.to_thread(client.create_game, seats, first_seat=1)
         form = {"quantity": "4", "face": "5", "turn_number": str(created.view.turn.number)}
         view = await asyncio.to_thread(manual["place_bid"], client, created.game_id, "u1", form)
     assert view.round.bids[0].bid == count_bid(4, 5)
 
 
-async def test_the_example_program(rig, capsys):
-    await runpy.run_path(str(ROOT / "clients/python/examples/play_a_game.py"))["main"](rig.address)
+async def test_the_example_program(server, capsys):
+    await runpy.run_path(str(ROOT / "clients/python/examples/play_a_game.py"))["main"](
+        server.address
+    )
     assert re.search(r"^Seat [123] wins\.$", capsys.readouterr().out, re.MULTILINE)

@@ -9,7 +9,7 @@ from liarsdice import v1 as pb
 from tests.clients.python.scripted import SILENCE, scripted
 from tests.clients.python.tables import KEY, PEOPLE, kinds, play_out, refused, two_seats
 from tests.support.proxy import Fate
-from tests.support.server import until
+from tests.support.waiting import until
 
 
 async def test_many_games_play_through_cuts(shaky, proxy):
@@ -89,9 +89,9 @@ async def test_a_move_is_retried_when_the_store_is_away_and_unknown_updates_are_
     assert first.call_liar == second.call_liar
 
 
-async def test_a_gateway_mixes_its_key_with_seat_tokens(start_rig, connect):
-    rig = await start_rig(api_keys=(KEY,))
-    gateway = await connect(rig.address, credential=KEY)
+async def test_a_gateway_mixes_its_key_with_seat_tokens(start_server, connect):
+    server = await start_server(api_keys=(KEY,))
+    gateway = await connect(server.address, credential=KEY)
     created = await gateway.create_game([pb.Player(player_id="u1"), PEOPLE[1]], seed="mix")
     async with gateway.multiplex() as stream:
         seats = [gateway.game(created.game_id, as_player_id="u1"), created.seat(2)]

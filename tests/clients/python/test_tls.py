@@ -36,10 +36,10 @@ async def test_mutual_tls_and_each_way_to_get_it_wrong(tmp_path, connect):
     assert {request.game_id for request in server.requests} == {"g"}
 
 
-async def test_bad_files_are_named_before_any_call(tmp_path, rig):
+async def test_bad_files_are_named_before_any_call(tmp_path, server):
     notes = tmp_path / "notes.txt"
     notes.write_text("hello")
     with pytest.raises(ValueError, match=r"notes\.txt is not a PEM"):
-        Client(rig.address, tls=Tls(ca=notes))
+        Client(server.address, tls=Tls(ca=notes))
     with pytest.raises(ValueError, match="both"):
-        Client(rig.address, tls=Tls(cert=notes))
+        Client(server.address, tls=Tls(cert=notes))

@@ -19,7 +19,7 @@ from tests.clients.python.tables import (
     refused,
     two_seats,
 )
-from tests.support.server import until
+from tests.support.waiting import until
 
 
 @pytest.fixture(params=["WatchGame", "Multiplex"])
@@ -57,13 +57,13 @@ async def test_a_watch_from_the_current_view_resumes_from_that_view(shaky, proxy
 
 
 async def test_a_watch_moves_to_another_replica_when_its_own_stops(
-    rig, start_rig, shaky, proxy, carry
+    server, start_server, shaky, proxy, carry
 ):
     ann, bob = await two_seats(shaky)
     watch = carry(shaky, bob).watch()
     await anext(watch)
-    await rig.server.stop()
-    proxy.target = (await start_rig(store=rig.store, clock=rig.clock)).address
+    await server.app.stop()
+    proxy.target = (await start_server(store=server.store, clock=server.clock)).address
     await ann.bid(count_bid(1, 2))
     assert kinds((await anext(watch)).events) == ["bid_placed"]
 
@@ -92,12 +92,12 @@ async def test_no_update_is_older_than_the_handles_own_move(client, carry):
     assert update.view.turn.seat == 1
 
 
-async def test_heartbeats_are_not_updates_and_stay_open_hears_of_a_rematch(rig, client, carry):
+async def test_heartbeats_are_not_updates_and_stay_open_hears_of_a_rematch(server, client, carry):
     ann, bob = await two_seats(client)
     await bob.leave()
     watch = carry(client, bob).watch(stay_open=True)
     assert (await anext(watch)).view.winner_seat == 1
-    await rig.advance(60)
+    await server.advance(60)
     await ann.rematch()
     assert kinds((await anext(watch)).events) == ["rematch_opened"]
 
@@ -111,19 +111,19 @@ async def test_a_watch_ends_with_its_token(client, carry):
         await anext(watch)
 
 
-async def test_a_watch_that_is_dropped_or_cancelled_frees_its_stream(rig, client, carry):
+async def test_a_watch_that_is_dropped_or_cancelled_frees_its_stream(server, client, carry):
     ann = carry(client, (await two_seats(client))[0])
     async for _ in ann.watch():
-        assert open_watches(rig) == 1
+        assert open_watches(server) == 1
         break
-    await until(lambda: open_watches(rig) == 0)
+    await until(lambda: open_watches(server) == 0)
 
     watch = ann.watch()
     await anext(watch)
     waiting = asyncio.ensure_future(anext(watch))
     await asyncio.sleep(0)
     waiting.cancel()
-    await until(lambda: open_watches(rig) == 0)
+    await until(lambda: open_watches(server) == 0)
 
 
 async def test_silence_makes_a_watch_connect_again_and_at_last_give_up(connect, carry):

@@ -14,14 +14,15 @@ from pathlib import Path
 from google.protobuf.json_format import MessageToDict
 
 from liarsdice import v1 as pb
-from liarsdice_server.runtime.webhooks import Receiver
+from liarsdice_server.runtime.webhooks import WebhookTarget
 from liarsdice_server.store.codec import FORMAT
 from liarsdice_server.store.location import make_store
 from tests.store.compatibility.play import KEY, client_of, is_over, play_until
 from tests.store.compatibility.raw import dump
-from tests.support.server import running_rig, until
+from tests.support.server import running_server
 from tests.support.valkey import Valkey
-from tests.support.web_server import Site
+from tests.support.waiting import until
+from tests.support.web_server import WebServer
 
 FOLDER = Path(__file__).with_name(f"format-{FORMAT}")
 PEOPLE = [pb.Player(player_id="zoë", display_name="Zoë 🎲"), pb.Player(player_id="li")]
@@ -38,15 +39,15 @@ VARIANTS = {
 class Scene:
     """One game, and what its players hold."""
 
-    def __init__(self, rig, client, site):
-        self.rig, self.client, self.site = rig, client, site
+    def __init__(self, server, client, web_server):
+        self.server, self.client, self.web_server = server, client, web_server
         self.tokens = {}
         self.notes = {}
 
     async def call(self, method, request):
         """The test sends these again, and must get the same answers."""
         request.request_id = str(uuid.uuid4())
-        reply = await getattr(self.rig.stub, method)(
+        reply = await getattr(self.server.stub, method)(
             request, metadata=[("authorization", f"Bearer {KEY}")]
         )
         answer = {k: v for k, v in MessageToDict(reply).items() if k != "view"}
@@ -66,7 +67,7 @@ class Scene:
 
     async def play_until(self, condition):
         seats = {seat: self.client.game(self.game.game_id, self.tokens[seat]) for seat in (1, 2)}
-        return await play_until(self.rig, self.game, seats, condition)
+        return await play_until(self.server, self.game, seats, condition)
 
 
 async def lobby(scene, variant):
@@ -106,7 +107,7 @@ async def away_and_rotated(scene):
         rules={"starting_dice": 5}, seed="away", timing={"turn_limit": {"seconds": 5}}
     )
     while not any(seat.away for seat in (await scene.game.get()).seats):
-        await scene.rig.advance(1)
+        await scene.server.advance(1)
     scene.notes["calls"].clear()  # its answer has the token that is about to end
     scene.tokens[2] = await scene.game.rotate_seat_token(2)
 
@@ -123,7 +124,7 @@ async def rematch(scene):
 
 
 async def unposted(scene):
-    scene.site.status = 503
+    scene.web_server.status = 503
     await finished(scene, "classic")
 
 
@@ -142,19 +143,19 @@ SCENES = {
 
 
 async def stored(location, stage):
-    async with Site() as site:
-        receiver = Receiver(site.url, b"secret") if stage is unposted else None
+    async with WebServer() as web_server:
+        receiver = WebhookTarget(web_server.url, b"secret") if stage is unposted else None
         settings = {"store": make_store(location), "api_keys": (KEY,), "receiver": receiver}
-        async with running_rig(**settings) as rig, client_of(rig) as client:
-            scene = Scene(rig, client, site)
+        async with running_server(**settings) as server, client_of(server) as client:
+            scene = Scene(server, client, web_server)
             await stage(scene)
-            await until(lambda: site.visits or not receiver)
+            await until(lambda: web_server.requests or not receiver)
             game_id = scene.game.game_id
             holders = [
                 {"token": token, "view": MessageToDict(await client.game(game_id, token).get())}
                 for token in scene.tokens.values()
             ]
-    about = {"game_id": game_id, "stored_at": rig.clock.now(), "unposted": bool(receiver)}
+    about = {"game_id": game_id, "stored_at": server.clock.now(), "unposted": bool(receiver)}
     return about | scene.notes | {"holders": holders, "keys": await dump(location)}
 
 

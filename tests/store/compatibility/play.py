@@ -2,22 +2,22 @@
 
 from liarsdice import Client, Retry, legal_bids
 from liarsdice import v1 as pb
-from tests.support.server import PATIENCE
+from tests.support.waiting import WAIT_LIMIT
 
 KEY = "the-platforms-api-key"
 
 
-def client_of(rig):
-    return Client(rig.address, credential=KEY, retry=Retry(attempts=1, timeout=PATIENCE))
+def client_of(server):
+    return Client(server.address, credential=KEY, retry=Retry(attempts=1, timeout=WAIT_LIMIT))
 
 
-async def play_until(rig, game, seats, condition):
+async def play_until(server, game, seats, condition):
     """`seats` maps a person's seat to their handle. Gives the view that met the condition."""
     while not condition(view := await game.get()):
         assert view.state == pb.GAME_STATE_PLAYING, "the game ended first"
         seat = seats.get(view.turn.seat)
         if seat is None:
-            await rig.advance(4)
+            await server.advance(4)
             continue
         you = (await seat.get()).you
         bids = legal_bids(you.legal)

@@ -10,16 +10,17 @@ from google.protobuf.json_format import MessageToDict, ParseDict
 
 from liarsdice import v1 as pb
 from liarsdice_server.audit import Record, verify
-from liarsdice_server.runtime.webhooks import Receiver
-from liarsdice_server.store import codec as record
+from liarsdice_server.runtime.webhooks import WebhookTarget
+from liarsdice_server.store import codec
 from liarsdice_server.store.location import make_store
 from tests.faults.results import results_at
 from tests.store.compatibility.add import FOLDER, SCENES
 from tests.store.compatibility.play import KEY, client_of, is_over, play_until
 from tests.store.compatibility.raw import restore
 from tests.support.clock import ManualClock
-from tests.support.server import PATIENCE, bearer, running_rig, until
-from tests.support.web_server import Site
+from tests.support.server import bearer, running_server
+from tests.support.waiting import WAIT_LIMIT, until
+from tests.support.web_server import WebServer
 
 FILES = sorted(Path(__file__).parent.glob("format-*/*.json"))
 
@@ -52,7 +53,7 @@ def test_a_change_to_the_record_needs_a_new_format():
     for path in FOLDER.glob("*.json"):
         for game in stored_under(json.loads(path.read_text()), "game:"):
             stored = b64decode(game["hash"]["record"])
-            again = record.encode(record.decode(stored))
+            again = codec.encode(codec.decode(stored))
             assert msgspec.msgpack.decode(again[1:]) == msgspec.msgpack.decode(stored[1:])
 
 
@@ -62,29 +63,33 @@ async def test_a_kept_game_opens_whole_and_plays_on(valkey_server, valkey, path)
     await restore(valkey, kept["keys"])
     clock = ManualClock()
     clock.set(kept["stored_at"])
-    async with Site() as site:
-        receiver = Receiver(site.url, b"secret", PATIENCE * 1000) if kept["unposted"] else None
+    async with WebServer() as web_server:
+        receiver = (
+            WebhookTarget(web_server.url, b"secret", WAIT_LIMIT * 1000)
+            if kept["unposted"]
+            else None
+        )
         settings = {"store": make_store(valkey), "api_keys": (KEY,), "receiver": receiver}
-        async with running_rig(clock=clock, **settings) as rig, client_of(rig) as client:
+        async with running_server(clock=clock, **settings) as server, client_of(server) as client:
             game = client.game(kept["game_id"])
-            seats = await opens_whole(rig, client, kept)
+            seats = await opens_whole(server, client, kept)
             if (await game.get()).state == pb.GAME_STATE_LOBBY:
                 seats |= await fill_lobby(client, game, kept)
             # As a running replica would have, before the sweep comes round.
-            rig.server.host.keeper.scheduler.no_later_than(game.game_id, clock.now())
-            view = await play_until(rig, game, seats, is_over)
+            server.app.host.keeper.scheduler.no_later_than(game.game_id, clock.now())
+            view = await play_until(server, game, seats, is_over)
             assert view.state == pb.GAME_STATE_FINISHED or path.stem.startswith("aborted")
             verify(Record(view, await game.events()))
 
             async def cleared():
-                await rig.jump(1 if receiver and not site.visits else 600)
+                await server.jump(1 if receiver and not web_server.requests else 600)
                 return not valkey_server.keys(valkey.prefix)
 
             await until(cleared)
-    assert (game.game_id in results_at(site)) == kept["unposted"]
+    assert (game.game_id in results_at(web_server)) == kept["unposted"]
 
 
-async def opens_whole(rig, client, kept):
+async def opens_whole(server, client, kept):
     """Gives the handles of its people, by seat."""
     game_id, seats = kept["game_id"], {}
     for holder in kept["holders"]:
@@ -101,7 +106,7 @@ async def opens_whole(rig, client, kept):
     events = [pb.Event.FromString(b64decode(event)) for event in log["list"]]
     for call in kept["calls"]:
         request = ParseDict(call["request"], getattr(pb, f"{call['method']}Request")())
-        reply = await getattr(rig.stub, call["method"])(request, metadata=bearer(KEY))
+        reply = await getattr(server.stub, call["method"])(request, metadata=bearer(KEY))
         assert_holds(MessageToDict(reply), call["answer"])
     assert await client.game(game_id).events() == events
     return seats

@@ -4,7 +4,7 @@ from random import Random
 
 from liarsdice_server.bots.hard import counts, hands, sums
 from liarsdice_server.bots.moves import Move
-from liarsdice_server.rules import RoundKind, Sight
+from liarsdice_server.rules import Observation, RoundKind
 
 _PRICED_MOVES = {
     RoundKind.NORMAL: counts.priced_moves,
@@ -16,6 +16,6 @@ _PRICED_MOVES = {
 _WHIM = 0.03
 
 
-def move(sight: Sight, rng: Random) -> Move:
-    priced = _PRICED_MOVES[sight.round.kind](sight)
+def move(observation: Observation, rng: Random) -> Move:
+    priced = _PRICED_MOVES[observation.round.kind](observation)
     return max(priced, key=lambda option: rng.gauss(option[0], _WHIM))[1]

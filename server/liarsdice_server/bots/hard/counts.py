@@ -8,7 +8,7 @@ from liarsdice_server.bots.hard.outlook import Outlook
 from liarsdice_server.bots.hard.reading import Reading
 from liarsdice_server.bots.hard.stakes import BIDDER, CALLER, MOST_AT_STAKE, Stakes, stakes_for
 from liarsdice_server.bots.moves import Move, Raise, worth_showing
-from liarsdice_server.rules import Call, Count, CountRange, RoundKind, Sight
+from liarsdice_server.rules import Call, Count, CountRange, Observation, RoundKind
 
 # The worth of a bid that is not called, fitted by playing classic games. The first three are
 # parts of a die that a rival loses.
@@ -21,44 +21,53 @@ _ROOM_TO_RESTART = -0.44
 _ANOTHER_TURN_AFTER_RESTART = -0.11
 
 
-def priced_moves(sight: Sight) -> Iterator[tuple[float, Move]]:
-    reading = Reading(sight)
+def priced_moves(observation: Observation) -> Iterator[tuple[float, Move]]:
+    reading = Reading(observation)
     seats = list(reading.hidden)
-    left = seats[(seats.index(sight.seat) + 1) % len(seats)]
+    left = seats[(seats.index(observation.seat) + 1) % len(seats)]
     outlooks = {
-        span.face: Outlook(sight, reading, left, span.face) for span in sight.legal.count_bids
+        span.face: Outlook(observation, reading, left, span.face)
+        for span in observation.legal.count_bids
     }
 
-    standing = sight.round.bids[-1].bid if sight.round.bids else None
+    standing = observation.round.bids[-1].bid if observation.round.bids else None
     if isinstance(standing, Count):
-        outlook = outlooks.get(standing.face) or Outlook(sight, reading, left, standing.face)
-        yield from _priced_calls(sight, outlook, standing.quantity)
+        outlook = outlooks.get(standing.face) or Outlook(observation, reading, left, standing.face)
+        yield from _priced_calls(observation, outlook, standing.quantity)
 
-    stakes = _stakes(sight, BIDDER, caller=left, bidder=sight.seat)
-    for span in sight.legal.count_bids:
+    stakes = _stakes(observation, BIDDER, caller=left, bidder=observation.seat)
+    for span in observation.legal.count_bids:
         plans = [outlooks[span.face]]
-        if show := worth_showing(sight, span.face):
-            plans.append(Outlook(sight, reading, left, span.face, show))
+        if show := worth_showing(observation, span.face):
+            plans.append(Outlook(observation, reading, left, span.face, show))
         for outlook in plans:
             for quantity in _worth_a_look(span, outlook.expected):
-                worth = _worth_of_bid(sight, reading, outlook, stakes, quantity)
+                worth = _worth_of_bid(observation, reading, outlook, stakes, quantity)
                 yield worth, Raise(Count(quantity, span.face), outlook.show)
 
 
-def _priced_calls(sight: Sight, outlook: Outlook, quantity: int) -> Iterator[tuple[float, Move]]:
-    if sight.legal.can_call_liar:
-        stakes = _stakes(sight, CALLER, caller=sight.seat, bidder=sight.round.bids[-1].seat)
+def _priced_calls(
+    observation: Observation, outlook: Outlook, quantity: int
+) -> Iterator[tuple[float, Move]]:
+    if observation.legal.can_call_liar:
+        stakes = _stakes(
+            observation, CALLER, caller=observation.seat, bidder=observation.round.bids[-1].seat
+        )
         steps = [rise * outlook.at_least(quantity + over) for over, rise in stakes.steps]
         yield stakes.base + sum(steps), Call.LIAR
-    if sight.legal.can_call_spot_on:
+    if observation.legal.can_call_spot_on:
         exact = outlook.at_least(quantity) - outlook.at_least(quantity + 1)
-        regains = len(sight.cup) != sight.rules.starting_dice
+        regains = len(observation.cup) != observation.rules.starting_dice
         yield exact * regains - (1 - exact), Call.SPOT_ON
 
 
-def _stakes(sight: Sight, side: int, caller: int, bidder: int) -> Stakes:
-    at_stake = {player.seat: min(player.dice_count, MOST_AT_STAKE) for player in sight.players}
-    return stakes_for(side, sight.rules.variant, len(at_stake), at_stake[caller], at_stake[bidder])
+def _stakes(observation: Observation, side: int, caller: int, bidder: int) -> Stakes:
+    at_stake = {
+        player.seat: min(player.dice_count, MOST_AT_STAKE) for player in observation.players
+    }
+    return stakes_for(
+        side, observation.rules.variant, len(at_stake), at_stake[caller], at_stake[bidder]
+    )
 
 
 def _worth_a_look(span: CountRange, expected: float) -> list[int]:
@@ -68,12 +77,12 @@ def _worth_a_look(span: CountRange, expected: float) -> list[int]:
 
 
 def _worth_of_bid(
-    sight: Sight, reading: Reading, outlook: Outlook, stakes: Stakes, quantity: int
+    observation: Observation, reading: Reading, outlook: Outlook, stakes: Stakes, quantity: int
 ) -> float:
-    rivals_left = len(sight.players) - 1
+    rivals_left = len(observation.players) - 1
     wanted = quantity - outlook.shown
     comes_round = chances.at_least(wanted, outlook.hidden, outlook.chance) ** (rivals_left - 1)
-    room, another_turn = _worth_of_face(sight, reading, outlook.face)
+    room, another_turn = _worth_of_face(observation, reading, outlook.face)
     others = outlook.others
     worth = 0.0
     for held, chance in enumerate(outlook.left):
@@ -90,10 +99,10 @@ def _worth_of_bid(
     return worth
 
 
-def _worth_of_face(sight: Sight, reading: Reading, face: int) -> tuple[float, float]:
+def _worth_of_face(observation: Observation, reading: Reading, face: int) -> tuple[float, float]:
     """What the faces left above this one are worth, and what another turn would then be."""
     wild_ones = reading.wild_ones
-    if sight.round.kind == RoundKind.PALIFICO or face == (1 if wild_ones else 6):
+    if observation.round.kind == RoundKind.PALIFICO or face == (1 if wild_ones else 6):
         return 0.0, _ANOTHER_TURN
     if reading.last_face:
         return _ROOM_TO_RESTART, _ANOTHER_TURN_AFTER_RESTART

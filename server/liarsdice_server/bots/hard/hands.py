@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from liarsdice_server.bots.chances import HAND_AT_LEAST, HAND_EXACTLY, NO_HAND, hand_rank
 from liarsdice_server.bots.moves import Move, Raise
-from liarsdice_server.rules import Call, Hand, Sight
+from liarsdice_server.rules import Call, Hand, Observation
 from liarsdice_server.rules.bids import HAND_RANK
 
 _NAMES_OWN_HAND = 0.5  # how often a player who can raise truly claims all that they hold
@@ -13,14 +13,14 @@ _NEXT_RUNG = 0.7  # other claims are each this much rarer than the one below
 _ALWAYS_DOUBTED = 0.15
 
 
-def priced_moves(sight: Sight) -> Iterator[tuple[float, Move]]:
-    share = 1 / (len(sight.players) - 1)
-    claims = [HAND_RANK[p.bid] for p in sight.round.bids[-2:] if isinstance(p.bid, Hand)]
-    if sight.legal.can_call_liar:
+def priced_moves(observation: Observation) -> Iterator[tuple[float, Move]]:
+    share = 1 / (len(observation.players) - 1)
+    claims = [HAND_RANK[p.bid] for p in observation.round.bids[-2:] if isinstance(p.bid, Hand)]
+    if observation.legal.can_call_liar:
         true = _honest(claims[-1], claims[0] if len(claims) > 1 else NO_HAND)
         yield (1 - true) * share - true, Call.LIAR
-    held = hand_rank(sight.cup)
-    for hand in sight.legal.hand_bids:
+    held = hand_rank(observation.cup)
+    for hand in observation.legal.hand_bids:
         rank = HAND_RANK[hand]
         # A player who cannot beat a claim has little choice but to call it.
         stuck = 1 - HAND_AT_LEAST[rank] + HAND_EXACTLY[rank]

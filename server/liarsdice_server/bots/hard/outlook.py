@@ -6,7 +6,7 @@ from operator import mul
 from liarsdice_server.bots import chances
 from liarsdice_server.bots.hard.reading import Reading
 from liarsdice_server.bots.plain_odds import matching
-from liarsdice_server.rules import Sight
+from liarsdice_server.rules import Observation
 
 
 class Tail(dict[int, float]):
@@ -29,10 +29,15 @@ class Outlook:
     """
 
     def __init__(
-        self, sight: Sight, reading: Reading, left: int, face: int, show: tuple[int, ...] = ()
+        self,
+        observation: Observation,
+        reading: Reading,
+        left: int,
+        face: int,
+        show: tuple[int, ...] = (),
     ) -> None:
         wild_ones = reading.wild_ones
-        kept = () if show else sight.cup
+        kept = () if show else observation.cup
         self.face = face
         self.show = show
         self.chance = chances.match_chance(face, wild_ones)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from liarsdice_server.bots import chances
 from liarsdice_server.bots.hard import rivals
 from liarsdice_server.bots.plain_odds import matching
-from liarsdice_server.rules import Count, RaiseRule, RoundKind, Sight
+from liarsdice_server.rules import Count, Observation, RaiseRule, RoundKind
 
 _BIDS_READ = 8
 _RIVALS_READ = 5  # bounds the time that a decision takes at a large table
@@ -19,18 +19,20 @@ _WILD_SHARE = 0.1  # how often that die is a wild one
 class Reading:
     """The bids of the last few turns, as evidence of their bidders' cups."""
 
-    def __init__(self, sight: Sight) -> None:
-        self.wild_ones = sight.round.wild_ones
-        self.last_face = _last_face(sight)
-        self.shown = [die for player in sight.players for die in player.shown]
-        self.hidden = {p.seat: p.dice_count - len(p.shown) for p in sight.players}
+    def __init__(self, observation: Observation) -> None:
+        self.wild_ones = observation.round.wild_ones
+        self.last_face = _last_face(observation)
+        self.shown = [die for player in observation.players for die in player.shown]
+        self.hidden = {p.seat: p.dice_count - len(p.shown) for p in observation.players}
         self.all_hidden = sum(self.hidden.values())
         # Whoever has shown dice has rolled the rest again, so their bids say nothing of the cup.
-        readable = {p.seat for p in sight.players if p.seat != sight.seat and not p.shown}
+        readable = {
+            p.seat for p in observation.players if p.seat != observation.seat and not p.shown
+        }
         # By seat, latest first: each bid that it made, and the one that it let pass to do so.
         self.turns: dict[int, list[tuple[Count, Count | None]]] = {}
         self._chosen: dict[int, list[int]] = {}  # the faces that it named of its own accord
-        bids = sight.round.bids
+        bids = observation.round.bids
         for index in reversed(range(len(bids))[-_BIDS_READ:]):
             seat, bid = bids[index].seat, bids[index].bid
             before = bids[index - 1].bid if index else None
@@ -65,13 +67,13 @@ class Reading:
         return chances.normalised(updated)
 
 
-def _last_face(sight: Sight) -> int | None:
+def _last_face(observation: Observation) -> int | None:
     """The face, if there is one, from which no raise leads to another."""
-    if sight.round.kind == RoundKind.PALIFICO:
-        opening = sight.round.bids[0].bid if sight.round.bids else None
+    if observation.round.kind == RoundKind.PALIFICO:
+        opening = observation.round.bids[0].bid if observation.round.bids else None
         return opening.face if isinstance(opening, Count) else None
-    if sight.rules.raise_rule == RaiseRule.FACE_FIRST:
-        return 1 if sight.round.wild_ones else 6
+    if observation.rules.raise_rule == RaiseRule.FACE_FIRST:
+        return 1 if observation.round.wild_ones else 6
     return None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from liarsdice_server.bots import chances
 from liarsdice_server.bots.hard import rivals
 from liarsdice_server.bots.moves import Move, Raise
-from liarsdice_server.rules import Call, Sight, Sum
+from liarsdice_server.rules import Call, Observation, Sum
 from liarsdice_server.rules.bids import FACES, MAX_TOTAL
 
 # How likely a total is to a player, by the total and then by their die.
@@ -17,13 +17,13 @@ _CALLS = {total: list(map(rivals.would_call, odds)) for total, odds in _PLAIN_OD
 _MODEST = 0.5  # for each safe rung that a bid leaves unused, a die is this much less likely
 
 
-def priced_moves(sight: Sight) -> Iterator[tuple[float, Move]]:
-    (own,) = sight.cup
-    belief = _rivals_die(sight)
-    standing = sight.round.bids[-1].bid if sight.round.bids else None
-    if isinstance(standing, Sum) and sight.legal.can_call_liar:
+def priced_moves(observation: Observation) -> Iterator[tuple[float, Move]]:
+    (own,) = observation.cup
+    belief = _rivals_die(observation)
+    standing = observation.round.bids[-1].bid if observation.round.bids else None
+    if isinstance(standing, Sum) and observation.legal.can_call_liar:
         yield -_if_called(standing.total, own, belief), Call.LIAR
-    for bid in sight.legal.bids():
+    for bid in observation.legal.bids():
         assert isinstance(bid, Sum)
         yield _worth_of_bid(bid.total, own, belief), Raise(bid)
 
@@ -45,13 +45,13 @@ def _if_called(total: int, own: int, belief: list[float]) -> float:
     return sum([p if own + die >= total else -p for die, p in enumerate(belief, 1)])
 
 
-def _rivals_die(sight: Sight) -> list[float]:
+def _rivals_die(observation: Observation) -> list[float]:
     weights = [1.0] * len(FACES)
-    for placed in sight.round.bids[-2:]:
+    for placed in observation.round.bids[-2:]:
         assert isinstance(placed.bid, Sum)
         total = placed.bid.total
         for die, true in enumerate(_PLAIN_ODDS[total], 1):
-            if placed.seat == sight.seat:
+            if placed.seat == observation.seat:
                 weights[die - 1] *= rivals.would_let_pass(true)
             else:
                 weights[die - 1] *= rivals.would_bid(true) * _MODEST ** max(die + 2 - total, 0)

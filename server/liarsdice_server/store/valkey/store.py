@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 import structlog
 from glide import GlideError
 
-from liarsdice_server.store import codec as record
+from liarsdice_server.store import codec
 from liarsdice_server.store.interface import Listener, UnreadableGame
 from liarsdice_server.store.location import CannotOpen, Location
 from liarsdice_server.store.valkey.client import Client
@@ -83,13 +83,13 @@ class ValkeyStore:
         (events,) = await self._link.batch([["LRANGE", key, str(after), str(after + count - 1)]])
         return list(events)
 
-    async def shelf(self, name: str, after: str, count: int) -> list[str]:
+    async def scan(self, name: str, after: str, count: int) -> list[str]:
         return await read_shelf(self._link, self._keys, name, after, count)
 
     async def count(self, name: str) -> int:
         return await self._tally.count(name)
 
-    async def abandoned(self, due_before: int) -> list[str]:
+    async def overdue(self, due_before: int) -> list[str]:
         partitions = self._keys.partitions
         due_sets = [(number, each.due_running) for number, each in enumerate(partitions)]
         due_sets += [(number, each.due_ended) for number, each in enumerate(partitions)]
@@ -136,8 +136,8 @@ class ValkeyStore:
 
     def _decode(self, game_id: str, stored: bytes) -> Table:
         try:
-            return record.decode(stored)
-        except record.Unreadable as error:
+            return codec.decode(stored)
+        except codec.Unreadable as error:
             known = self._unreadable.setdefault(partition_of_game(game_id), set())
             if game_id not in known:
                 known.add(game_id)

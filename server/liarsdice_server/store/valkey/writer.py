@@ -10,7 +10,7 @@ from glide import Script
 
 from liarsdice_server.frozen import Frozen
 from liarsdice_server.refusal import Refusal
-from liarsdice_server.store import codec as record
+from liarsdice_server.store import codec
 from liarsdice_server.store.interface import Listener
 from liarsdice_server.store.valkey.connection import BEAT, Link, unavailable
 from liarsdice_server.store.valkey.indexes import Tally
@@ -47,7 +47,7 @@ class Writer:
         if not self._link.writable:
             raise unavailable()
         write = self._prepare(after, before, after)
-        write.arguments.extend((record.encode(after), *events))
+        write.arguments.extend((codec.encode(after), *events))
         try:
             written = await self._send(COMMIT, write)
         except asyncio.CancelledError:
@@ -91,7 +91,9 @@ class Writer:
         index = None
         if difference := reindex(before, after):
             gone, new = difference
-            index = Reindex(gone.claims, new.claims, gone.entries, new.entries, partition.games)
+            index = Reindex(
+                gone.unique_keys, new.unique_keys, gone.entries, new.entries, partition.games
+            )
             keys += [other_due, partition.claims, partition.entries]
         order = Order(
             game_id=game_id,

@@ -9,11 +9,11 @@ from liarsdice_server.refusal import Reason, Refusal
 from liarsdice_server.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
 from liarsdice_server.tables import fields, ids
 from liarsdice_server.tables import seats as lobby
-from liarsdice_server.tables.change import Change, Draft
+from liarsdice_server.tables.change import Change, Commit
 from liarsdice_server.tables.commands.dispatch import actor_of
 from liarsdice_server.tables.encoding import views
 from liarsdice_server.tables.encoding.messages import rules_from, timing_from
-from liarsdice_server.tables.idempotency import Slip
+from liarsdice_server.tables.idempotency import Fingerprint
 from liarsdice_server.tables.permissions import Caller, Login, Platform, identity
 from liarsdice_server.tables.policy import Policy
 from liarsdice_server.tables.state import Seat, Table, Timing
@@ -57,12 +57,12 @@ def check_creator(request: pb.CreateGameRequest, caller: Caller, now: int) -> No
 def create(
     request: pb.CreateGameRequest,
     caller: Caller,
-    slip: Slip | None,
+    fingerprint: Fingerprint | None,
     partition: int,
     entropy: Entropy,
     now: int,
     policy: Policy,
-) -> Change:
+) -> Commit:
     named = len(request.seats)
     fields.check_range("open_seats", request.open_seats, 0, MAX_PLAYERS)
     size = named + request.open_seats
@@ -86,14 +86,14 @@ def create(
         first_seat=request.first_seat,
         seed=request.seed,
     )
-    draft = lay_table(plan, caller, entropy, now, policy)
-    if slip:
-        draft.set(receipts=slip.filed(draft.table, (0, 0)))
-    lobby.start_if_full(draft)
-    return draft.finish()
+    change = new_table(plan, caller, entropy, now, policy)
+    if fingerprint:
+        change.set(idempotency=fingerprint.recorded(change.table, (0, 0)))
+    lobby.start_if_full(change)
+    return change.finish()
 
 
-def lay_table(plan: Plan, caller: Caller, entropy: Entropy, now: int, policy: Policy) -> Draft:
+def new_table(plan: Plan, caller: Caller, entropy: Entropy, now: int, policy: Policy) -> Change:
     invites = not plan.pool and any(seat.open for seat in plan.seats)
     partition = ids.partition_of_game(plan.game_id)
     seed = plan.seed.encode()
@@ -113,15 +113,19 @@ def lay_table(plan: Plan, caller: Caller, entropy: Entropy, now: int, policy: Po
         created_at=now,
         seats=plan.seats,
         generations=len(plan.seats),
-        receipts={},
+        idempotency={},
         heading=b"",
     )
-    draft = Draft(table, actor_of(caller), now, policy)
-    draft.set(heading=views.heading(table, plan.labels, plan.previous_game_id))
-    view = pb.GameView.FromString(draft.table.heading + views.stage(table) + views.standings(table))
+    change = Change(table, actor_of(caller), now, policy)
+    change.set(heading=views.heading(table, plan.labels, plan.previous_game_id))
+    view = pb.GameView.FromString(
+        change.table.heading + views.stage(table) + views.standings(table)
+    )
     repeated = pb.GameCreated.DESCRIPTOR.fields_by_name
-    draft.tell(game_created={f.name: value for f, value in view.ListFields() if f.name in repeated})
-    return draft
+    change.emit(
+        game_created={f.name: value for f, value in view.ListFields() if f.name in repeated}
+    )
+    return change
 
 
 def _occupant(player: pb.Player, number: int, caller: Caller, now: int) -> lobby.Occupant:

@@ -7,9 +7,9 @@ from liarsdice import v1 as pb
 from liarsdice_server.frozen import Frozen
 from liarsdice_server.refusal import Reason, Refusal
 from liarsdice_server.tables import fields
-from liarsdice_server.tables.change import Draft
+from liarsdice_server.tables.change import Change
 from liarsdice_server.tables.commands import moves as actions
-from liarsdice_server.tables.idempotency import Answer, Slip, callers_book
+from liarsdice_server.tables.idempotency import Answer, Fingerprint, caller_scope
 from liarsdice_server.tables.permissions import Caller, Platform, Role, check_role, viewer_seat
 from liarsdice_server.tables.policy import Policy
 from liarsdice_server.tables.state import Table
@@ -31,7 +31,7 @@ Request = TypeVar(
 class Action(Frozen, Generic[Request], frozen=True):
     role: Role
     # With no answer of its own, an action is answered by the revisions that it made.
-    apply: Callable[[Draft, int, Request], Answer | None]
+    apply: Callable[[Change, int, Request], Answer | None]
 
 
 SUBMIT_BID = Action(Role.PLAYER, actions.submit_bid)
@@ -70,24 +70,26 @@ def decide(
     except Refusal as refusal:
         # A player who left a lobby has no seat, yet their login is as good as it was.
         if refusal.reason is Reason.NOT_ALLOWED and request_id:
-            slip = Slip(callers_book(table, caller, as_player_id), request_id, request)
-            if answer := slip.earlier_answer(table):
+            fingerprint = Fingerprint(
+                caller_scope(table, caller, as_player_id), request_id, request
+            )
+            if answer := fingerprint.recorded_answer(table):
                 return Outcome(table, (), 0, answer)
         raise
     check_role(caller, seat, action.role)
     if request_id:
-        slip = Slip(callers_book(table, caller, as_player_id), request_id, request)
-        if answer := slip.earlier_answer(table):
+        fingerprint = Fingerprint(caller_scope(table, caller, as_player_id), request_id, request)
+        if answer := fingerprint.recorded_answer(table):
             return Outcome(table, (), seat, answer)
         fields.check_name("request_id", request_id)
 
-    draft = Draft(table, actor_of(caller), now, policy)
-    answer = action.apply(draft, seat, request) or (table.revision + 1, draft.revision)
-    if draft.table is table:
+    change = Change(table, actor_of(caller), now, policy)
+    answer = action.apply(change, seat, request) or (table.revision + 1, change.revision)
+    if change.table is table:
         # Committing nothing would still make others' moves conflict, as often as anyone liked.
         return Outcome(table, (), seat, answer)
     if request_id:
-        draft.set(receipts=slip.filed(table, answer))
-    change = draft.finish()
-    still_seated = seat and change.table.seats[seat - 1].arrival
-    return Outcome(change.table, change.events, seat if still_seated else 0, answer)
+        change.set(idempotency=fingerprint.recorded(table, answer))
+    commit = change.finish()
+    still_seated = seat and commit.table.seats[seat - 1].arrival
+    return Outcome(commit.table, commit.events, seat if still_seated else 0, answer)

@@ -7,11 +7,11 @@ from liarsdice_server.refusal import Reason, Refusal
 from liarsdice_server.rules import MAX_PLAYERS, MIN_PLAYERS
 from liarsdice_server.tables import fields, ids
 from liarsdice_server.tables import seats as lobby
-from liarsdice_server.tables.change import Draft
-from liarsdice_server.tables.commands.create import Entropy, Plan, lay_table
+from liarsdice_server.tables.change import Change
+from liarsdice_server.tables.commands.create import Entropy, Plan, new_table
 from liarsdice_server.tables.commands.dispatch import Outcome, actor_of
 from liarsdice_server.tables.encoding.messages import DEFAULT_TIMING, rules_from, rules_message
-from liarsdice_server.tables.idempotency import Answer, Slip, own_book
+from liarsdice_server.tables.idempotency import Answer, Fingerprint, request_scope
 from liarsdice_server.tables.permissions import Caller, Guest, TokenHolder, identity, viewer_seat
 from liarsdice_server.tables.policy import Policy
 from liarsdice_server.tables.preconditions import check_lobby
@@ -19,14 +19,14 @@ from liarsdice_server.tables.state import Seat, Table
 
 DEFAULT_SEAT_COUNT = 4
 # Past this, a player who asks for the seat they have is answered without a receipt.
-_MOST_BOOKS = 200
+_MAX_SCOPES = 200
 
 Joining = pb.JoinGameRequest | pb.QuickMatchRequest
 
 
-def slip_for(
+def fingerprint_for(
     request: Joining | pb.CreateGameRequest, caller: Caller, as_player_id: str = ""
-) -> Slip | None:
+) -> Fingerprint | None:
     request_id = request.request_id
     if not request_id:
         return None
@@ -34,11 +34,13 @@ def slip_for(
     if isinstance(caller, Guest):
         fields.check_guest_request_id(request_id)
     findable = not isinstance(request, pb.JoinGameRequest)
-    return Slip(own_book(caller, as_player_id, request_id, findable=findable), request_id, request)
+    return Fingerprint(
+        request_scope(caller, as_player_id, request_id, findable=findable), request_id, request
+    )
 
 
 def join(table: Table, request: Joining, caller: Caller, now: int, policy: Policy) -> Outcome:
-    return _join(Draft(table, actor_of(caller), now, policy), request, caller)
+    return _join(Change(table, actor_of(caller), now, policy), request, caller)
 
 
 def pool_of(request: pb.QuickMatchRequest) -> str:
@@ -60,7 +62,7 @@ def open_quick_match(
         labels={},
         pool=pool,
     )
-    return _join(lay_table(plan, caller, entropy, now, policy), request, caller)
+    return _join(new_table(plan, caller, entropy, now, policy), request, caller)
 
 
 def admitted(table: Table, events: tuple[bytes, ...], answer: Answer, player_id: str) -> Outcome:
@@ -71,30 +73,30 @@ def admitted(table: Table, events: tuple[bytes, ...], answer: Answer, player_id:
     return Outcome(table, events, seat, answer)
 
 
-def admit(draft: Draft, number: int, slip: Slip | None) -> Outcome:
+def admit(change: Change, number: int, fingerprint: Fingerprint | None) -> Outcome:
     """Answers with the seat's live token, and commits only if there is something new to keep."""
-    table = draft.table
+    table = change.table
     answer = number, table.seats[number - 1].generation
     if not answer[1]:
         raise Refusal(Reason.NOT_ALLOWED, "you were removed from this game")
-    if slip and (draft.events or len(table.receipts) < _MOST_BOOKS):
-        draft.set(receipts=slip.filed(table, answer))
-    elif not draft.events:
+    if fingerprint and (change.events or len(table.idempotency) < _MAX_SCOPES):
+        change.set(idempotency=fingerprint.recorded(table, answer))
+    elif not change.events:
         return Outcome(table, (), number, answer)
-    change = draft.finish()
-    return Outcome(change.table, change.events, number, answer)
+    commit = change.finish()
+    return Outcome(commit.table, commit.events, number, answer)
 
 
-def _join(draft: Draft, request: Joining, caller: Caller) -> Outcome:
-    table = draft.table
+def _join(change: Change, request: Joining, caller: Caller) -> Outcome:
+    table = change.table
     if isinstance(caller, TokenHolder):
-        number = viewer_seat(table, caller, request.as_player_id, draft.now)
+        number = viewer_seat(table, caller, request.as_player_id, change.now)
         if not number:
             raise Refusal(Reason.NOT_ALLOWED, "a spectator's token takes no seat; call without it")
-        return admit(draft, number, None)
-    player_id, verified = identity(caller, request.as_player_id, "as_player_id", draft.now)
-    slip = slip_for(request, caller, request.as_player_id)
-    if slip and (answer := slip.earlier_answer(table)):
+        return admit(change, number, None)
+    player_id, verified = identity(caller, request.as_player_id, "as_player_id", change.now)
+    fingerprint = fingerprint_for(request, caller, request.as_player_id)
+    if fingerprint and (answer := fingerprint.recorded_answer(table)):
         return admitted(table, (), answer, player_id if verified else "")
     fields.check_name("display_name", request.display_name)
     number = table.seat_of(player_id) if verified else 0
@@ -103,8 +105,8 @@ def _join(draft: Draft, request: Joining, caller: Caller) -> Outcome:
         seat = _seat_for(table, player_id, verified)
         number = seat.number
         occupant = lobby.Occupant(player_id, verified, request.display_name, returning=seat.held)
-        lobby.sit(draft, number, occupant)
-    return admit(draft, number, slip)
+        lobby.sit(change, number, occupant)
+    return admit(change, number, fingerprint)
 
 
 def _seat_for(table: Table, player_id: str, verified: bool) -> Seat:

@@ -13,11 +13,11 @@ from liarsdice_server.frozen import Frozen
 from liarsdice_server.refusal import Reason, Refusal
 from liarsdice_server.tables import fields, ids
 from liarsdice_server.tables import seats as lobby
-from liarsdice_server.tables.change import Change, Draft
-from liarsdice_server.tables.commands.create import Entropy, Plan, lay_table
+from liarsdice_server.tables.change import Change, Commit
+from liarsdice_server.tables.commands.create import Entropy, Plan, new_table
 from liarsdice_server.tables.commands.dispatch import Outcome, actor_of
 from liarsdice_server.tables.commands.join import admit, admitted
-from liarsdice_server.tables.idempotency import Slip, callers_book, own_book
+from liarsdice_server.tables.idempotency import Fingerprint, caller_scope, request_scope
 from liarsdice_server.tables.permissions import (
     Caller,
     Platform,
@@ -36,7 +36,7 @@ class Wish(Frozen, frozen=True):
 
     seat: Seat
     caller: Caller
-    slip: Slip | None
+    fingerprint: Fingerprint | None
     game_id: str  # of the new game
 
 
@@ -49,16 +49,22 @@ def wish_for(ended: Table, request: pb.RematchRequest, caller: Caller, now: int)
     seat = ended.seats[number - 1]
     if not seat.generation:
         raise Refusal(Reason.NOT_ALLOWED, "that player was removed from this game")
-    slip = None
+    fingerprint = None
     if request_id:
         # Refuses an id that was spent on a move.
-        Slip(callers_book(ended, caller, as_player_id), request_id, request).earlier_answer(ended)
+        Fingerprint(caller_scope(ended, caller, as_player_id), request_id, request).recorded_answer(
+            ended
+        )
         fields.check_name("request_id", request_id)
-        slip = Slip(own_book(caller, as_player_id, request_id, findable=False), request_id, request)
+        fingerprint = Fingerprint(
+            request_scope(caller, as_player_id, request_id, findable=False), request_id, request
+        )
     if not ended.ending:
         raise Refusal(Reason.GAME_NOT_OVER, "ask for a rematch once this game has ended")
     derived = blake2b(b"rematch", key=ended.secret).digest()
-    return Wish(seat, caller, slip, ids.new_game_id(ids.partition_of_game(ended.game_id), derived))
+    return Wish(
+        seat, caller, fingerprint, ids.new_game_id(ids.partition_of_game(ended.game_id), derived)
+    )
 
 
 def open_rematch(ended: Table, wish: Wish, entropy: Entropy, now: int, policy: Policy) -> Outcome:
@@ -73,40 +79,40 @@ def open_rematch(ended: Table, wish: Wish, entropy: Entropy, now: int, policy: P
         platform_game=ended.platform_game,
         previous_game_id=ended.game_id,
     )
-    return _take_seat(lay_table(plan, wish.caller, entropy, now, policy), wish)
+    return _take_seat(new_table(plan, wish.caller, entropy, now, policy), wish)
 
 
 def join_rematch(table: Table, wish: Wish, now: int, policy: Policy) -> Outcome:
     old = wish.seat
     by_token = isinstance(wish.caller, TokenHolder)
-    if wish.slip and (answer := wish.slip.earlier_answer(table)):
+    if wish.fingerprint and (answer := wish.fingerprint.recorded_answer(table)):
         return admitted(table, (), answer, "" if by_token else old.player_id)
     seat = table.seats[old.number - 1]
     if by_token and seat.returning:
         # The old game's token must not undo a rotation in the new one.
         return admitted(table, (), (seat.number, seat.arrival), "")
-    return _take_seat(Draft(table, actor_of(wish.caller), now, policy), wish)
+    return _take_seat(Change(table, actor_of(wish.caller), now, policy), wish)
 
 
-def announce(ended: Table, wish: Wish, now: int, policy: Policy) -> Change:
-    draft = Draft(ended, actor_of(wish.caller), now, policy)
-    draft.set(rematch_id=wish.game_id)
-    draft.tell(rematch_opened=pb.RematchOpened(game_id=wish.game_id, seat=wish.seat.number))
-    return draft.finish()
+def announce(ended: Table, wish: Wish, now: int, policy: Policy) -> Commit:
+    change = Change(ended, actor_of(wish.caller), now, policy)
+    change.set(rematch_id=wish.game_id)
+    change.emit(rematch_opened=pb.RematchOpened(game_id=wish.game_id, seat=wish.seat.number))
+    return change.finish()
 
 
-def _take_seat(draft: Draft, wish: Wish) -> Outcome:
-    table, old = draft.table, wish.seat
+def _take_seat(change: Change, wish: Wish) -> Outcome:
+    table, old = change.table, wish.seat
     by_identity = not isinstance(wish.caller, TokenHolder)
     if by_identity and (number := table.seat_of(old.player_id)):
-        return admit(draft, number, wish.slip)
+        return admit(change, number, wish.fingerprint)
     check_lobby(table)
     if not table.seats[old.number - 1].held:
         raise Refusal(
             Reason.GAME_ALREADY_STARTED, "your seat is no longer held; ask for the invite code"
         )
-    lobby.sit(draft, old.number, replace(_occupant(old), returning=True))
-    return admit(draft, old.number, wish.slip)
+    lobby.sit(change, old.number, replace(_occupant(old), returning=True))
+    return admit(change, old.number, wish.fingerprint)
 
 
 def _kept(seat: Seat) -> Seat:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from liarsdice import v1 as pb
 from liarsdice_server.rules import commitment, legal_moves
-from liarsdice_server.tables.encoding import fragments as encoded
+from liarsdice_server.tables.encoding import fragments
 from liarsdice_server.tables.encoding.messages import rules_message, timestamp, timing_message
 from liarsdice_server.tables.encoding.wire import VARINT, nest, nest_each, tag
 from liarsdice_server.tables.state import Table
@@ -24,8 +24,8 @@ def public_view(table: Table) -> bytes:
     game = table.game
     if game is None or table.ending:
         return view
-    turn = encoded.turn(game.turn_number, game.turn_seat, table.deadline_for(game.turn_seat))
-    return view + nest(_ROUND, encoded.round_of(game.round)) + nest(_TURN, turn)
+    turn = fragments.turn(game.turn_number, game.turn_seat, table.deadline_for(game.turn_seat))
+    return view + nest(_ROUND, fragments.round_of(game.round)) + nest(_TURN, turn)
 
 
 def your_part(table: Table, seat: int) -> bytes:
@@ -41,7 +41,7 @@ def your_part(table: Table, seat: int) -> bytes:
         )
         return nest(_YOU, you.SerializeToString())
     cup = bytes(game.player(seat).cup)
-    legal = encoded.legal_field(legal_moves(game, seat))
+    legal = fragments.legal_field(legal_moves(game, seat))
     dice = _DICE + VARINT[len(cup)] + cup if cup else b""
     return nest(_YOU, _SEAT + VARINT[seat] + dice + legal)
 
@@ -77,9 +77,9 @@ def stage(table: Table) -> bytes:
 
 def standings(table: Table) -> bytes:
     if table.game is None:
-        return nest_each(_SEATS, [encoded.seat(seat) for seat in table.seats if not seat.dropped])
+        return nest_each(_SEATS, [fragments.seat(seat) for seat in table.seats if not seat.dropped])
     seats = [
-        encoded.seat(
+        fragments.seat(
             table.seats[player.seat - 1],
             len(player.cup) + len(player.shown),
             player.lives,
