@@ -3,10 +3,9 @@
 from random import Random
 from time import thread_time
 
-from liarsdice_server.bots import Move, Raise
 from liarsdice_server.bots.plain_odds import matching
 from liarsdice_server.bots.tournament import Share, Strategy
-from liarsdice_server.rules import Count, Observation
+from liarsdice_server.rules import Count, Move, Observation, Raise
 
 _NOT_WILD = range(2, 7)
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from random import Random
 
-from liarsdice_server.bots import Move, Raise, chances, odds
+from liarsdice_server.bots import chances, odds
 from liarsdice_server.bots.plain_odds import matching
-from liarsdice_server.rules import Call, Count, Observation
+from liarsdice_server.rules import Call, Count, Move, Observation, Raise
 from liarsdice_server.rules.variants import VARIANTS
 
 

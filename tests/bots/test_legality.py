@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from liarsdice_server import rules
-from liarsdice_server.bots import Level, Raise, choose
-from liarsdice_server.rules import Call, Count, Sum, Variant, matches, observe
+from liarsdice_server.bots import Level, choose
+from liarsdice_server.rules import Call, Count, Raise, Sum, Variant, matches, observe
 from tests.rules.combinations import every_rules, every_table
 
 MOST_MOVES = 120  # enough to end the small games, whose last rounds are the special ones

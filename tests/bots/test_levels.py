@@ -5,12 +5,13 @@ import pytest
 
 from benchmarks.bots import styles
 from benchmarks.bots.probes import Tells
-from liarsdice_server.bots import Level, Raise, choose
+from liarsdice_server.bots import Level, choose
 from liarsdice_server.bots.tournament import bot, tournament
 from liarsdice_server.rules import (
     HANDS,
     Call,
     Count,
+    Raise,
     RaiseRule,
     Rules,
     Sum,

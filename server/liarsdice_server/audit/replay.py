@@ -67,12 +67,12 @@ class Replay:
         if game and not game.winner_seat:
             if kind == "bid_placed":
                 placed = event.bid_placed
-                bid, show = bid_from(placed.bid), tuple(placed.shown_dice)
-                return rules.place_bid(game, _player(game, placed.seat, event), bid, show, dice)
+                bid = rules.Raise(bid_from(placed.bid), tuple(placed.shown_dice))
+                return rules.apply(game, _player(game, placed.seat, event), bid, dice)
             if kind == "cups_revealed":
                 reveal = event.cups_revealed
-                call = rules.call_spot_on if reveal.call == pb.CALL_SPOT_ON else rules.call_liar
-                return call(game, _player(game, reveal.caller_seat, event), dice)
+                call = rules.Call.SPOT_ON if reveal.call == pb.CALL_SPOT_ON else rules.Call.LIAR
+                return rules.apply(game, _player(game, reveal.caller_seat, event), call, dice)
             if event.player_out.reason in _WAYS_TO_LEAVE:
                 return rules.leave(game, _player(game, event.player_out.seat, event), dice)
         raise Mismatch(f"{name_of(event)} does not follow from any move")

@@ -6,9 +6,9 @@ from random import Random
 from msgspec.structs import replace
 
 from liarsdice_server.bots import easy, hard, medium
-from liarsdice_server.bots.moves import Move, least_raises
+from liarsdice_server.bots.moves import least_raises
 from liarsdice_server.bots.plain_odds import odds
-from liarsdice_server.rules import Observation
+from liarsdice_server.rules import Move, Observation
 
 
 class Level(IntEnum):

@@ -1,15 +1,6 @@
-"""What a bot can answer, and the raises that it starts from."""
+"""The raises that a bot starts from."""
 
-from liarsdice_server.frozen import Frozen
-from liarsdice_server.rules import Bid, Call, Count, Legal, Observation, matches
-
-
-class Raise(Frozen, frozen=True):
-    bid: Bid
-    show: tuple[int, ...] = ()  # hidden dice to lay open; the rest are then rolled again
-
-
-Move = Raise | Call
+from liarsdice_server.rules import Bid, Count, Legal, Observation, matches
 
 
 def least_raises(legal: Legal) -> list[Bid]:

@@ -5,20 +5,19 @@ from dataclasses import dataclass
 from math import sqrt
 from random import Random
 
-from liarsdice_server.bots import Level, Move, Raise, choose
+from liarsdice_server.bots import Level, choose
 from liarsdice_server.rules import (
     Call,
     Count,
     Event,
+    Move,
     Observation,
     Revealed,
     Rules,
     Sum,
     Won,
-    call_liar,
-    call_spot_on,
+    apply,
     observe,
-    place_bid,
     seeded_dice,
     start,
 )
@@ -94,10 +93,7 @@ def _play(rules: Rules, seated: Sequence[Strategy], rng: Random) -> Iterator[Eve
     while not game.winner_seat:
         seat = game.turn_seat
         move = seated[seat - 1](observe(game, seat), rng)
-        if isinstance(move, Raise):
-            game, events = place_bid(game, seat, move.bid, move.show, dice)
-        else:
-            game, events = (call_liar if move == Call.LIAR else call_spot_on)(game, seat, dice)
+        game, events = apply(game, seat, move, dice)
         yield from events
 
 

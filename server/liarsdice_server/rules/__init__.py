@@ -27,7 +27,16 @@ from liarsdice_server.rules.events import (
     Won,
 )
 from liarsdice_server.rules.legal import CountRange, Legal, legal_moves
-from liarsdice_server.rules.moves import call_liar, call_spot_on, leave, place_bid, start
+from liarsdice_server.rules.moves import (
+    Move,
+    Raise,
+    apply,
+    call_liar,
+    call_spot_on,
+    leave,
+    place_bid,
+    start,
+)
 from liarsdice_server.rules.observation import Observation, ObservedPlayer, observe
 from liarsdice_server.rules.options import (
     MAX_PLAYERS,
@@ -57,11 +66,13 @@ __all__ = [
     "Game",
     "Hand",
     "Legal",
+    "Move",
     "Observation",
     "ObservedPlayer",
     "Palifico",
     "PlacedBid",
     "Player",
+    "Raise",
     "RaiseRule",
     "Revealed",
     "Round",
@@ -76,6 +87,7 @@ __all__ = [
     "Voided",
     "WentOut",
     "Won",
+    "apply",
     "best_hand",
     "call_liar",
     "call_spot_on",

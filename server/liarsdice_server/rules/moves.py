@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from liarsdice_server.frozen import Frozen
 from liarsdice_server.refusal import Reason, Refusal
 from liarsdice_server.rules import errors
 from liarsdice_server.rules.bids import Bid, check_bid
@@ -26,6 +27,14 @@ from liarsdice_server.rules.variants import VARIANTS, complete_rules
 from liarsdice_server.rules.variants.classic import Challenge
 
 
+class Raise(Frozen, frozen=True):
+    bid: Bid
+    show: tuple[int, ...] = ()  # hidden dice to lay open; the rest are then rolled again
+
+
+Move = Raise | Call
+
+
 def start(rules: Rules, seats: Sequence[int], first_seat: int, dice: Dice) -> Step:
     """Deal the first round. With a `first_seat` of 0, the players roll for who opens it."""
     rules = complete_rules(rules)
@@ -42,6 +51,13 @@ def start(rules: Rules, seats: Sequence[int], first_seat: int, dice: Dice) -> St
     undealt = Game(rules, players, Round(0, variant.round_kind, False), 0, 0)
     stakes = dict.fromkeys(seats, variant.starting_stake(rules))
     return next_round(undealt, stakes, started.first_seat, dice, (started,))
+
+
+def apply(game: Game, seat: int, move: Move, dice: Dice) -> Step:
+    """Makes a move, or raises a Refusal if it is not legal."""
+    if isinstance(move, Raise):
+        return place_bid(game, seat, move.bid, move.show, dice)
+    return (call_liar if move == Call.LIAR else call_spot_on)(game, seat, dice)
 
 
 def place_bid(game: Game, seat: int, bid: Bid, show: tuple[int, ...], dice: Dice) -> Step:

@@ -83,10 +83,4 @@ def _play_for(change: Change, game: rules.Game, bot_level: int) -> None:
     chance = Random(blake2b(b"%d" % game.turn_number, key=change.table.bot_seed).digest())
     level = bots.Level(bot_level or bots.Level.MEDIUM)
     move = bots.choose(rules.observe(game, seat), level, chance, may_show=bool(bot_level))
-    if isinstance(move, bots.Raise):
-        step = rules.place_bid(game, seat, move.bid, move.show, change.dice)
-    elif move == rules.Call.LIAR:
-        step = rules.call_liar(game, seat, change.dice)
-    else:
-        step = rules.call_spot_on(game, seat, change.dice)
-    advance(change, step)
+    advance(change, rules.apply(game, seat, move, change.dice))

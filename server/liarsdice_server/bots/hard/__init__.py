@@ -3,8 +3,7 @@
 from random import Random
 
 from liarsdice_server.bots.hard import counts, hands, sums
-from liarsdice_server.bots.moves import Move
-from liarsdice_server.rules import Observation, RoundKind
+from liarsdice_server.rules import Move, Observation, RoundKind
 
 _PRICED_MOVES = {
     RoundKind.NORMAL: counts.priced_moves,

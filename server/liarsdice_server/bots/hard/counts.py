@@ -7,8 +7,8 @@ from liarsdice_server.bots.hard import rivals
 from liarsdice_server.bots.hard.outlook import Outlook
 from liarsdice_server.bots.hard.reading import Reading
 from liarsdice_server.bots.hard.stakes import BIDDER, CALLER, MOST_AT_STAKE, Stakes, stakes_for
-from liarsdice_server.bots.moves import Move, Raise, worth_showing
-from liarsdice_server.rules import Call, Count, CountRange, Observation, RoundKind
+from liarsdice_server.bots.moves import worth_showing
+from liarsdice_server.rules import Call, Count, CountRange, Move, Observation, Raise, RoundKind
 
 # The worth of a bid that is not called, fitted by playing classic games. The first three are
 # parts of a die that a rival loses.

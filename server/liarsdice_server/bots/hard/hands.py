@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from liarsdice_server.bots.chances import HAND_AT_LEAST, HAND_EXACTLY, NO_HAND, hand_rank
-from liarsdice_server.bots.moves import Move, Raise
-from liarsdice_server.rules import Call, Hand, Observation
+from liarsdice_server.rules import Call, Hand, Move, Observation, Raise
 from liarsdice_server.rules.bids import HAND_RANK
 
 _NAMES_OWN_HAND = 0.5  # how often a player who can raise truly claims all that they hold

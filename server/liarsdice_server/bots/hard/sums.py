@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from liarsdice_server.bots import chances
 from liarsdice_server.bots.hard import rivals
-from liarsdice_server.bots.moves import Move, Raise
-from liarsdice_server.rules import Call, Observation, Sum
+from liarsdice_server.rules import Call, Move, Observation, Raise, Sum
 from liarsdice_server.rules.bids import FACES, MAX_TOTAL
 
 # How likely a total is to a player, by the total and then by their die.

@@ -21,17 +21,17 @@ def submit_bid(change: Change, seat: int, request: pb.SubmitBidRequest) -> None:
     if show and (len(show) > _MOST_SHOWN or not all(1 <= face <= 6 for face in show)):
         raise fields.invalid("show_dice", f"must be at most {_MOST_SHOWN} faces, each from 1 to 6")
     game = _game_to_move_in(change, seat, request.turn_number)
-    advance(change, rules.place_bid(game, seat, bid, tuple(show) if show else (), change.dice))
+    advance(change, rules.apply(game, seat, rules.Raise(bid, tuple(show)), change.dice))
 
 
 def call_liar(change: Change, seat: int, request: pb.CallLiarRequest) -> None:
     game = _game_to_move_in(change, seat, request.turn_number)
-    advance(change, rules.call_liar(game, seat, change.dice))
+    advance(change, rules.apply(game, seat, rules.Call.LIAR, change.dice))
 
 
 def call_spot_on(change: Change, seat: int, request: pb.CallSpotOnRequest) -> None:
     game = _game_to_move_in(change, seat, request.turn_number)
-    advance(change, rules.call_spot_on(game, seat, change.dice))
+    advance(change, rules.apply(game, seat, rules.Call.SPOT_ON, change.dice))
 
 
 def leave_game(change: Change, seat: int, request: pb.LeaveGameRequest) -> None:
