@@ -50,7 +50,16 @@ class App:
         self._settings = settings
         store, clock = store or MemoryStore(), clock or Clock()
         policy = replace(settings.policy, posts_results=settings.receiver is not None)
-        self.host = Host(store, clock, policy, settings.limits, settings.receiver)
+        limits = settings.limits
+        self.host = Host(
+            store,
+            clock,
+            policy,
+            limits.max_games,
+            limits.max_watches,
+            limits.max_lag,
+            settings.receiver,
+        )
         self._logins = JwtVerifier(settings.issuer, clock) if settings.issuer else None
         self._boundary = Boundary(
             self.host, Credentials(settings, self._logins), RateLimit(settings, clock)

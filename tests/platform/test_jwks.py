@@ -9,7 +9,7 @@ from jwt.algorithms import ECAlgorithm, RSAAlgorithm
 from jwt.utils import base64url_encode
 
 from liarsdice_server.auth.jwks import ASK_EVERY, REFRESH_EVERY
-from liarsdice_server.config.settings import Issuer
+from liarsdice_server.auth.jwt import Issuer
 from tests.platform.calls import JWT_SECRET, KEY, listing, login
 from tests.support.ports import free_port
 from tests.support.waiting import WAIT_LIMIT, until

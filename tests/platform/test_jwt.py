@@ -9,8 +9,7 @@ from jwt.utils import base64url_encode
 
 from liarsdice import v1 as pb
 from liarsdice_server.auth import jwt as logins
-from liarsdice_server.auth.jwt import JwtVerifier
-from liarsdice_server.config.settings import Issuer
+from liarsdice_server.auth.jwt import Issuer, JwtVerifier
 from liarsdice_server.tables.permissions import Login, Unknown
 from tests.platform.calls import JWT_SECRET, listing, login, outcome
 from tests.support.clock import ManualClock

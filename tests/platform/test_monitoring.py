@@ -119,7 +119,7 @@ async def test_metrics_count_what_happened(start, web_server):
 
 
 async def test_odd_http_requests_harm_nothing(start):
-    address = (await start()).server.metrics_address
+    address = (await start()).app.metrics_address
     host, port = address.split(":")
     writers = []
     for sent in b"", b"GET /metr", b"\x16\x03\x01\r\n\r\n", b"GET /" + b"a" * 20_000:

@@ -6,7 +6,7 @@ import pytest
 
 from liarsdice import count_bid
 from liarsdice import v1 as pb
-from liarsdice_server.config.settings import Issuer
+from liarsdice_server.auth.jwt import Issuer
 from tests.platform.calls import JWT_SECRET, KEY, login, outcome
 from tests.support.server import bearer
 

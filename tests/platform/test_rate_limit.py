@@ -6,7 +6,8 @@ import pytest
 
 from liarsdice import count_bid
 from liarsdice import v1 as pb
-from liarsdice_server.config.settings import Issuer, Settings
+from liarsdice_server.auth.jwt import Issuer
+from liarsdice_server.config.settings import Settings
 from liarsdice_server.refusal import Refusal
 from liarsdice_server.service import rate_limit
 from liarsdice_server.service.client_address import origin

@@ -12,12 +12,12 @@ from types import SimpleNamespace
 import pytest
 
 from liarsdice_server.app import App
+from liarsdice_server.auth.jwt import Issuer
 from liarsdice_server.cli import serve
 from liarsdice_server.cli.main import main
 from liarsdice_server.config.flags import signature, spelled
-from liarsdice_server.config.settings import Issuer, Settings
+from liarsdice_server.config.settings import Limits, Settings
 from liarsdice_server.config.warnings import VARIABLES
-from liarsdice_server.runtime.host import Limits
 from liarsdice_server.runtime.webhooks import WebhookTarget
 from liarsdice_server.store.location import Location
 from liarsdice_server.tables.policy import Policy

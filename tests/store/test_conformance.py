@@ -46,6 +46,18 @@ async def test_an_empty_store_is_available_and_holds_nothing(store):
     assert await store.scan(listing(), "", 10) == []
     assert await store.count(listing()) == 0
     assert await store.overdue(NEVER) == []
+    assert await store.due_times() == {}
+
+
+async def test_due_times_are_those_of_the_last_commits(store):
+    waiting, moved, over, deleted = [
+        await add(store, new_table(n * 21, due_at=NOW)) for n in range(4)
+    ]
+    assert await store.commit(moved, changed(moved, due_at=NOW + 1), ())
+    assert await store.commit(over, ended(over, due_at=NOW + 2), ())
+    assert await store.delete(deleted)
+    expected = {waiting.game_id: NOW, moved.game_id: NOW + 1, over.game_id: NOW + 2}
+    assert await store.due_times() == expected
 
 
 async def test_a_table_comes_back_whole_from_every_partition(store, listener):

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from liarsdice_server.store.location import CannotOpen, Location, make_store, read_location
+from liarsdice_server.store.interface import CannotOpen
+from liarsdice_server.store.location import Location, make_store, read_location
 
 
 @pytest.mark.parametrize(
@@ -64,6 +65,6 @@ def test_any_address_is_read_or_gets_advice(address):
 
 def test_without_glide_the_flag_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "glide", None)
-    assert not make_store(None).shared
+    assert not make_store(None).traits.remote
     with pytest.raises(CannotOpen, match=r"pip install .*\[valkey\]"):
         make_store(read_location("valkey://store"))

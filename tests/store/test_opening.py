@@ -12,7 +12,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from structlog.testing import CapturingLogger, capture_logs
 
-from liarsdice_server.store.location import CannotOpen, Location
+from liarsdice_server.store.interface import CannotOpen
+from liarsdice_server.store.location import Location
 from liarsdice_server.store.valkey import preflight
 from tests.store.samples import RecordingListener, add, changed, new_table, opened
 from tests.support.ports import free_port

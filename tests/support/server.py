@@ -16,9 +16,8 @@ import pytest
 
 from liarsdice import v1 as pb
 from liarsdice_server.app import App
-from liarsdice_server.config.settings import Settings
+from liarsdice_server.config.settings import Limits, Settings
 from liarsdice_server.runtime import matchmaking
-from liarsdice_server.runtime.host import Limits
 from liarsdice_server.store.location import make_store
 from liarsdice_server.tables.policy import Policy
 from tests.support.clock import ManualClock
@@ -52,7 +51,7 @@ class RunningServer:
         """Waits until all that is due has been done, except for posts to a webhook."""
         async with asyncio.timeout(WAIT_LIMIT):
             while self._scheduler.has_due or self._duties_in_hand:
-                await asyncio.sleep(0.001 if self.store.shared else 0)
+                await asyncio.sleep(0.001 if self.store.traits.remote else 0)
 
     async def advance(self, seconds):
         """Lets time pass, and everything happen at the moment that it is due."""

@@ -2,6 +2,7 @@
 
 import re
 from collections import OrderedDict
+from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any
 
@@ -9,7 +10,6 @@ import jwt
 from jwt.types import Options
 
 from liarsdice_server.auth.jwks import ALGORITHMS, Jwks
-from liarsdice_server.config.settings import Issuer
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.runtime.http_client import Endpoint
 from liarsdice_server.tables import fields
@@ -30,6 +30,17 @@ _PROBLEMS: dict[type[Exception], str] = {
     jwt.InvalidKeyError: "was signed with a key that is too weak",
     jwt.exceptions.InvalidSubjectError: "needs a sub that is text",
 }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Issuer:
+    """Who signs players' JWTs: with a shared secret, with published keys, or with both."""
+
+    secret: bytes = field(default=b"", repr=False)
+    jwks_url: str | None = None
+    name: str | None = None
+    audience: str | None = None
+    timeout: int = 5 * SECOND  # for the whole of one fetch of the keys
 
 
 class _Bad(Exception):

@@ -18,9 +18,8 @@ from liarsdice_server.cli import remote
 from liarsdice_server.cli.rule_flags import enum_option, with_rule_flags
 from liarsdice_server.config import parsers
 from liarsdice_server.config.secrets import secret
-from liarsdice_server.config.settings import Settings
+from liarsdice_server.config.settings import Limits, Settings
 from liarsdice_server.observability.logs import configure_logs
-from liarsdice_server.runtime.host import Limits
 from liarsdice_server.tables.policy import DAY, Policy
 
 _TABLE = "A new table"

@@ -18,8 +18,8 @@ from liarsdice_server.config.loading import location_from, settings_from
 from liarsdice_server.config.settings import Settings
 from liarsdice_server.config.warnings import cautions
 from liarsdice_server.observability.logs import configure_logs, log_stray_fault
-from liarsdice_server.store.interface import Store
-from liarsdice_server.store.location import CannotOpen, make_store
+from liarsdice_server.store.interface import CannotOpen, Store
+from liarsdice_server.store.location import make_store
 from liarsdice_server.tables import index
 from liarsdice_server.tables.policy import SECOND
 from liarsdice_server.transport.addresses import CannotListen
@@ -81,13 +81,13 @@ async def _run(settings: Settings, store: Store, warnings: list[str]) -> None:
         "serving",
         address=server.address,
         **{"metrics_address": server.metrics_address} if server.metrics_address else {},
-        store="valkey" if store.shared else "memory",
+        store=store.traits.name,
         tls=settings.tls is not None,
     )
     await told_to_stop.wait()
     log.info("stopping")
     await server.stop()
-    if not store.shared:
+    if not store.traits.durable:
         await _report_losses(store)
     log.info("stopped")
 

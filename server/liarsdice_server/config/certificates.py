@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes
 
 from liarsdice_server.config.secrets import read_text
-from liarsdice_server.config.settings import Certificates
+from liarsdice_server.transport.tls import Certificates
 
 _PEM = serialization.Encoding.PEM
 

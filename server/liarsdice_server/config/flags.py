@@ -13,8 +13,8 @@ from typing import Annotated, Any
 import typer
 
 from liarsdice_server.config import parsers
-from liarsdice_server.config.settings import Networks
 from liarsdice_server.observability.logs import FORMATS, LEVELS
+from liarsdice_server.service.client_address import Networks
 from liarsdice_server.store.location import DEFAULT_PREFIX, DEFAULT_TIMEOUT
 
 _NETWORK, _STORE, _PLATFORM = "Network", "Store", "Platform"

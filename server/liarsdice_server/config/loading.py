@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
+from liarsdice_server.auth.jwt import Issuer
 from liarsdice_server.config import secrets as secret_values
 from liarsdice_server.config.certificates import read_certificates
 from liarsdice_server.config.flags import Flags
-from liarsdice_server.config.settings import Issuer, Settings
-from liarsdice_server.runtime.host import Limits
+from liarsdice_server.config.settings import Limits, Settings
 from liarsdice_server.runtime.webhooks import WebhookTarget
 from liarsdice_server.store.location import Location, read_location
 from liarsdice_server.tables.policy import SECOND, Policy

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import httpx
 
-from liarsdice_server.config.settings import Networks
+from liarsdice_server.service.client_address import Networks
 from liarsdice_server.tables.policy import DAY, HOUR, MINUTE, SECOND
 
 _UNITS = {"ms": 1, "s": SECOND, "m": MINUTE, "h": HOUR, "d": DAY}

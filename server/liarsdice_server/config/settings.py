@@ -1,35 +1,21 @@
 """All that an operator chooses. Spans are milliseconds."""
 
 from dataclasses import dataclass, field
-from ipaddress import IPv4Network, IPv6Network
 
-from liarsdice_server.runtime.host import Limits
+from liarsdice_server.auth.jwt import Issuer
 from liarsdice_server.runtime.http_client import is_loopback
 from liarsdice_server.runtime.webhooks import WebhookTarget
+from liarsdice_server.service.client_address import Networks
 from liarsdice_server.tables.policy import SECOND, Policy
 from liarsdice_server.transport.addresses import host_of
-
-Networks = tuple[IPv4Network | IPv6Network, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Issuer:
-    """Who signs players' JWTs: with a shared secret, with published keys, or with both."""
-
-    secret: bytes = field(default=b"", repr=False)
-    jwks_url: str | None = None
-    name: str | None = None
-    audience: str | None = None
-    timeout: int = 5 * SECOND  # for the whole of one fetch of the keys
+from liarsdice_server.transport.tls import Certificates
 
 
 @dataclass(frozen=True)
-class Certificates:
-    """As PEM."""
-
-    chain: bytes
-    key: bytes = field(repr=False)
-    client_authorities: bytes | None = None
+class Limits:
+    max_games: int = 100_000
+    max_watches: int = 50_000
+    max_lag: int = 100  # milliseconds
 
 
 @dataclass(frozen=True)

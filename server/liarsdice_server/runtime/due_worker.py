@@ -33,11 +33,11 @@ class Duties:
         self._metrics = metrics
 
     async def run(self) -> None:
-        shared = self._keeper.store.shared
+        traits = self._keeper.store.traits
         async with asyncio.TaskGroup() as group:
-            for _ in range(_WORKERS_ON_A_SHARED_STORE if shared else 1):
+            for _ in range(_WORKERS_ON_A_SHARED_STORE if traits.remote else 1):
                 group.create_task(self._work())
-            if shared:
+            if traits.multi_writer:
                 group.create_task(self._sweep())
 
     async def _work(self) -> None:

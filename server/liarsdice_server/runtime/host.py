@@ -1,7 +1,6 @@
 """One replica's parts, put together."""
 
 import asyncio
-from dataclasses import dataclass
 
 from liarsdice_server.observability.metrics import Metrics
 from liarsdice_server.runtime.clock import Clock
@@ -15,27 +14,22 @@ from liarsdice_server.store.interface import Store
 from liarsdice_server.tables.policy import Policy
 
 
-@dataclass(frozen=True)
-class Limits:
-    max_games: int = 100_000
-    max_watches: int = 50_000
-    max_lag: int = 100  # milliseconds
-
-
 class Host:
     def __init__(
         self,
         store: Store,
         clock: Clock,
         policy: Policy,
-        limits: Limits,
+        max_games: int,
+        max_watches: int,
+        max_lag: int,
         receiver: WebhookTarget | None,
     ) -> None:
         self.metrics = Metrics()
-        self.load = Load(limits.max_lag)
+        self.load = Load(max_lag)
         self.keeper = Keeper(store, clock, policy)
-        self.seating = Seating(self.keeper, self.load, limits.max_games)
-        self.watches = Watches(self.keeper, limits.max_watches)
+        self.seating = Seating(self.keeper, self.load, max_games)
+        self.watches = Watches(self.keeper, max_watches)
         self.webhooks = Webhooks(self.keeper, receiver, self.metrics)
         self.duties = Duties(self.keeper, self.webhooks, self.metrics)
         self._tasks: list[asyncio.Task[None]] = []

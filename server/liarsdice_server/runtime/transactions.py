@@ -55,7 +55,7 @@ class Keeper:
 
     async def act(self, action: Action[Request], request: Request, caller: Caller) -> Outcome:
         # A watched game's table is at hand, which saves a trip. Only a commit proves it current.
-        if self.store.shared and (feed := self.feeds.get(request.game_id)):
+        if self.store.traits.remote and (feed := self.feeds.get(request.game_id)):
             table = feed.table
             try:
                 outcome = decide(table, action, request, caller, self.clock.now(), self.policy)

@@ -55,7 +55,7 @@ class Watches:
         self._check_room(table, seat)
         watch = Watch(self, table, seat, request, caller, wake)
         try:
-            if keeper.store.shared:
+            if keeper.store.traits.multi_writer:
                 # Whatever was committed before the subscription took hold is found by looking.
                 await keeper.store.subscribe(table.game_id)
                 await keeper.feeds.refresh(watch.feed)
@@ -205,7 +205,7 @@ class Watch:
         if now >= self._expires_at:
             self._wake()
         elif now >= self._sent_at + HEARTBEAT:
-            if keeper.store.shared:
+            if keeper.store.traits.multi_writer:
                 keeper.feeds.look_again(self.feed)
             self._wake()
             self._set_timer(now + HEARTBEAT)

@@ -125,7 +125,7 @@ class _Stream:
             if len(commands) > MOST_COMMANDS:
                 raise fields.invalid("commands", f"may be at most {MOST_COMMANDS} in a message")
             self._applying = True
-            if self._host.keeper.store.shared and len(commands) > 1:
+            if self._host.keeper.store.traits.remote and len(commands) > 1:
                 await self._apply_side_by_side(list(commands))
             else:
                 await self._apply_in_order(commands)

@@ -1,72 +1,90 @@
-"""What the host needs of a store. tests/store holds every store to it."""
+"""What the runtime needs of a store. tests/store/test_conformance.py checks every store."""
 
 from typing import Protocol
 
+from liarsdice_server.frozen import Frozen
 from liarsdice_server.refusal import Reason, Refusal
 from liarsdice_server.tables.state import Table
 
 
+class CannotOpen(Exception):
+    """The store cannot be used as configured. The message is one line, and says what to change."""
+
+
 class UnreadableGame(Refusal):
-    """Its record is damaged, or in a later format."""
+    """The game's record is damaged, or in a later format."""
 
     def __init__(self, message: str) -> None:
-        # Of the reasons, this one makes a client try again, perhaps on a newer replica.
+        # This reason makes a client try again, perhaps on a newer replica.
         super().__init__(Reason.STORE_UNAVAILABLE, message)
+
+
+class Traits(Frozen, frozen=True, kw_only=True):
+    """What kind of store this is."""
+
+    name: str  # for the log
+    remote: bool  # every call waits for a round trip, so it pays to overlap calls and avoid reads
+    multi_writer: bool  # other replicas change games too
+    durable: bool  # games outlast this process
 
 
 class Listener(Protocol):
     def committed(self, table: Table, events: tuple[bytes, ...]) -> None:
-        """This replica's commit went through. It is told even if its caller was cancelled."""
+        """This replica's commit succeeded. Called even if the committing task was cancelled."""
 
     def changed(self, game_id: str, version: int) -> None:
         """A subscribed game was deleted (version 0), or changed by another replica."""
 
     def reconnected(self) -> None:
-        """The store or its notices are back after a break, so changes may have been missed."""
+        """The store or its pub/sub is back after an outage, so changes may have been missed."""
 
 
 class Store(Protocol):
     """Any call may raise a Refusal for STORE_UNAVAILABLE, and a write's outcome is then unknown."""
 
-    # Whether it lies across a network, where calls wait and other replicas write.
-    shared: bool
+    @property
+    def traits(self) -> Traits: ...
 
     @property
     def available(self) -> bool:
-        """False while it is known to be out of reach, or to refuse commits."""
+        """False while the store is known to be unreachable, or to refuse commits."""
 
-    async def open(self, listener: Listener) -> None: ...
+    async def open(self, listener: Listener) -> None:
+        """Raises CannotOpen."""
 
     async def close(self) -> None: ...
 
     async def load(self, game_id: str) -> Table | None:
-        """The id is well formed."""
+        """The id must be well formed."""
 
-    async def find(self, partition: int, claim: str) -> Table | None:
-        """The game that holds the claim."""
+    async def find(self, partition: int, unique_key: str) -> Table | None:
+        """The game that holds the key."""
 
     async def commit(self, before: Table | None, after: Table, events: tuple[bytes, ...]) -> bool:
-        """Writes the table, its events and its index, all or none.
+        """Writes the table, its events and its index entries atomically.
 
-        False if the stored version is not `before`'s, or another game holds one of its claims.
+        False if the stored version is not `before`'s, or another game holds one of its unique keys.
         """
 
     async def delete(self, table: Table) -> bool:
-        """Leaves nothing of the game. False if the stored version is not this one."""
+        """Removes everything of the game. False if the stored version is not this one."""
 
     async def events(self, game_id: str, after: int, count: int) -> list[bytes]:
         """Up to `count` (1 or more) encoded events, from revision `after` + 1."""
 
-    async def scan(self, name: str, after: str, count: int) -> list[str]:
-        """The first positions on the shelf that sort after the one given."""
+    async def scan(self, index: str, after: str, count: int) -> list[str]:
+        """Up to `count` of an index's sort keys, in order, starting past `after`."""
 
-    async def count(self, name: str) -> int:
-        """How many games a shelf holds. Other replicas' writes may show a second or two late."""
+    async def count(self, index: str) -> int:
+        """How many games an index lists. Other replicas' writes may show a second or two late."""
+
+    async def due_times(self) -> dict[str, int]:
+        """Every game's `due_at`, by id."""
 
     async def overdue(self, due_before: int) -> list[str]:
-        """Some ids of games that fell due and that no replica saw to, running ones first."""
+        """The ids of some games that another replica should have processed, running ones first."""
 
     async def subscribe(self, game_id: str) -> None:
-        """Once this returns, the listener hears of a stored game's changes. It may repeat."""
+        """Once this returns, the listener is told of the game's changes. It is safe to repeat."""
 
     def unsubscribe(self, game_id: str) -> None: ...

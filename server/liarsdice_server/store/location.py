@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
-from liarsdice_server.store.interface import Store
+from liarsdice_server.store.interface import CannotOpen, Store
 from liarsdice_server.store.memory import MemoryStore
 
 DEFAULT_PREFIX = "liarsdice"
@@ -18,10 +18,6 @@ _URL = re.compile(
 )
 # No braces, which would move a key to another slot, and nothing that a key pattern would expand.
 _PREFIX = re.compile(r"[A-Za-z0-9._:-]{1,64}")
-
-
-class CannotOpen(Exception):
-    """The store cannot be used as configured. The message is one line, and says what to change."""
 
 
 @dataclass(frozen=True, kw_only=True)

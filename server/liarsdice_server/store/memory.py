@@ -4,24 +4,24 @@ from itertools import islice
 
 from sortedcontainers import SortedList
 
-from liarsdice_server.store.interface import Listener
+from liarsdice_server.store.interface import Listener, Traits
 from liarsdice_server.tables.ids import partition_of_game
 from liarsdice_server.tables.index import Index, reindex
 from liarsdice_server.tables.state import Table
 
-_LAST = "~"  # sorts after every position
+_LAST = "~"  # sorts after every sort key
 _LONG_LOG = 256
 
 
 class MemoryStore:
-    shared = False
+    traits = Traits(name="memory", remote=False, multi_writer=False, durable=False)
     available = True
 
     def __init__(self) -> None:
         self._tables: dict[str, Table] = {}
         # Tuples, which the garbage collector stops walking, until they are too long to copy.
         self._logs: dict[str, tuple[bytes, ...] | list[bytes]] = {}
-        self._claims: dict[str, str] = {}
+        self._unique_keys: dict[str, str] = {}
         self._entries: SortedList[str] = SortedList()
 
     async def open(self, listener: Listener) -> None:
@@ -33,8 +33,8 @@ class MemoryStore:
     async def load(self, game_id: str) -> Table | None:
         return self._tables.get(game_id)
 
-    async def find(self, partition: int, claim: str) -> Table | None:
-        return self._tables.get(self._claims.get(f"{partition}/{claim}", ""))
+    async def find(self, partition: int, unique_key: str) -> Table | None:
+        return self._tables.get(self._unique_keys.get(f"{partition}/{unique_key}", ""))
 
     async def commit(self, before: Table | None, after: Table, events: tuple[bytes, ...]) -> bool:
         game_id = after.game_id
@@ -67,15 +67,18 @@ class MemoryStore:
     async def events(self, game_id: str, after: int, count: int) -> list[bytes]:
         return list(self._logs.get(game_id, ())[after : after + count])
 
-    async def scan(self, name: str, after: str, count: int) -> list[str]:
-        entries = self._entries.irange(f"{name}/{after}", f"{name}/{_LAST}", (False, False))
-        return [entry[len(name) + 1 :] for entry in islice(entries, count)]
+    async def scan(self, index: str, after: str, count: int) -> list[str]:
+        entries = self._entries.irange(f"{index}/{after}", f"{index}/{_LAST}", (False, False))
+        return [entry[len(index) + 1 :] for entry in islice(entries, count)]
 
-    async def count(self, name: str) -> int:
-        return self._entries.bisect(f"{name}/{_LAST}") - self._entries.bisect(f"{name}/")
+    async def count(self, index: str) -> int:
+        return self._entries.bisect(f"{index}/{_LAST}") - self._entries.bisect(f"{index}/")
+
+    async def due_times(self) -> dict[str, int]:
+        return {game_id: table.due_at for game_id, table in self._tables.items()}
 
     async def overdue(self, due_before: int) -> list[str]:
-        return []  # the only replica has every timer
+        return []  # there is no other replica
 
     async def subscribe(self, game_id: str) -> None:
         pass
@@ -85,12 +88,12 @@ class MemoryStore:
 
     def _reindex(self, game_id: str, gone: Index, new: Index) -> bool:
         partition = partition_of_game(game_id)
-        claims = {f"{partition}/{claim}": game_id for claim in new.unique_keys}
-        if any(claim in self._claims for claim in claims):
+        keys = {f"{partition}/{key}": game_id for key in new.unique_keys}
+        if any(key in self._unique_keys for key in keys):
             return False
-        self._claims.update(claims)
-        for claim in gone.unique_keys:
-            del self._claims[f"{partition}/{claim}"]
+        self._unique_keys.update(keys)
+        for key in gone.unique_keys:
+            del self._unique_keys[f"{partition}/{key}"]
         for entry in gone.entries:
             self._entries.remove(entry)
         for entry in new.entries:

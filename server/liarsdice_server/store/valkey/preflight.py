@@ -14,7 +14,8 @@ from contextlib import asynccontextmanager
 
 import structlog
 
-from liarsdice_server.store.location import CannotOpen, Location
+from liarsdice_server.store.interface import CannotOpen
+from liarsdice_server.store.location import Location
 
 log = structlog.get_logger()
 

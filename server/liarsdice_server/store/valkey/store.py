@@ -7,8 +7,8 @@ import structlog
 from glide import GlideError
 
 from liarsdice_server.store import codec
-from liarsdice_server.store.interface import Listener, UnreadableGame
-from liarsdice_server.store.location import CannotOpen, Location
+from liarsdice_server.store.interface import CannotOpen, Listener, Traits, UnreadableGame
+from liarsdice_server.store.location import Location
 from liarsdice_server.store.valkey.client import Client
 from liarsdice_server.store.valkey.connection import QUICK_BEAT, Link, one_line
 from liarsdice_server.store.valkey.indexes import Tally, read_shelf
@@ -26,7 +26,7 @@ _SWEPT = 16  # games from each due set at a time
 
 
 class ValkeyStore:
-    shared = True
+    traits = Traits(name="valkey", remote=True, multi_writer=True, durable=True)
 
     def __init__(self, location: Location) -> None:
         self._location = location
@@ -67,9 +67,9 @@ class ValkeyStore:
         stored = await self._link.field(self._keys.of(game_id).game(game_id), "record")
         return None if stored is None else self._decode(game_id, stored)
 
-    async def find(self, partition: int, claim: str) -> Table | None:
+    async def find(self, partition: int, unique_key: str) -> Table | None:
         keys = self._keys.partitions[partition]
-        found = await self._link.run(FIND, [keys.claims], [claim, keys.games])
+        found = await self._link.run(FIND, [keys.claims], [unique_key, keys.games])
         return self._decode(found[0].decode(), found[1]) if found else None
 
     async def commit(self, before: Table | None, after: Table, events: tuple[bytes, ...]) -> bool:
@@ -83,11 +83,22 @@ class ValkeyStore:
         (events,) = await self._link.batch([["LRANGE", key, str(after), str(after + count - 1)]])
         return list(events)
 
-    async def scan(self, name: str, after: str, count: int) -> list[str]:
-        return await read_shelf(self._link, self._keys, name, after, count)
+    async def scan(self, index: str, after: str, count: int) -> list[str]:
+        return await read_shelf(self._link, self._keys, index, after, count)
 
-    async def count(self, name: str) -> int:
-        return await self._tally.count(name)
+    async def count(self, index: str) -> int:
+        return await self._tally.count(index)
+
+    async def due_times(self) -> dict[str, int]:
+        times: dict[str, int] = {}
+        for keys in self._keys.partitions:
+            reads = [
+                ["ZRANGE", due, "0", "-1", "WITHSCORES"]
+                for due in (keys.due_running, keys.due_ended)
+            ]
+            for scores in await self._link.batch(reads):
+                times |= {game_id.decode(): int(due_at) for game_id, due_at in scores.items()}
+        return times
 
     async def overdue(self, due_before: int) -> list[str]:
         partitions = self._keys.partitions

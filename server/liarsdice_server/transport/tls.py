@@ -1,0 +1,12 @@
+"""The TLS material of a listener."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Certificates:
+    """As PEM."""
+
+    chain: bytes
+    key: bytes = field(repr=False)
+    client_authorities: bytes | None = None
