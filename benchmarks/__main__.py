@@ -2,13 +2,15 @@
 
 import argparse
 import gc
+import shutil
 import sys
 import time
+from pathlib import Path
 
 import grpc
 import uvloop
 
-from benchmarks import curve, holding, overload, paths, valkey, watches
+from benchmarks import compare, curve, holding, overload, paths, valkey, watches
 from benchmarks.figures import Figure
 from benchmarks.stage import REPORTS, Stage
 from loadtests.ledger import Fault
@@ -26,6 +28,7 @@ ROWS = {
     "overload": overload.overload,
     "watches": watches.watches,
     "curve": curve.curve,
+    "compare": compare.compare,
 }
 
 
@@ -36,23 +39,38 @@ def main() -> None:
         epilog="rows:\n" + "\n".join(f"  {name:<11}{row.__doc__}" for name, row in ROWS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("rows", nargs="*", metavar="ROW", help="all, if none is named")
+    parser.add_argument("rows", nargs="*", metavar="ROW", help="default: every row but compare")
     parser.add_argument(
         "--size", type=float, default=1, help="share of the full run: 0.1 for a quick look"
     )
+    parser.add_argument(
+        "--baseline",
+        type=_program,
+        metavar="PROGRAM",
+        help="for the compare row: another installation's liarsdice command",
+    )
     options = parser.parse_args()
-    if unknown := [row for row in options.rows if row not in ROWS]:
+    rows = options.rows or [row for row in ROWS if row != "compare"]
+    if unknown := [row for row in rows if row not in ROWS]:
         parser.error(f"there is no row {unknown[0]!r}; choose from {', '.join(ROWS)}")
+    if ("compare" in rows) != bool(options.baseline):
+        parser.error("the compare row and --baseline must be given together")
     if not 0 < options.size <= 10:
         parser.error("--size must be above 0 and at most 10")
     if sys.platform != "linux":
         parser.error("the benchmarks read CPU clocks and pin cores, which needs Linux")
     keep_off_the_server()
-    missed = uvloop.run(_run_all(options.rows or list(ROWS), options.size))
+    missed = uvloop.run(_run_all(rows, options.size, options.baseline))
     sys.exit(f"missed: {', '.join(missed)}" if missed else 0)
 
 
-async def _run_all(rows: list[str], size: float) -> list[str]:
+def _program(name: str) -> Path:
+    if path := shutil.which(name):
+        return Path(path).absolute()
+    raise argparse.ArgumentTypeError(f"{name} is not an executable file")
+
+
+async def _run_all(rows: list[str], size: float, baseline: Path | None) -> list[str]:
     collect_only_young_garbage()
     missed = []
     for row in rows:
@@ -60,7 +78,7 @@ async def _run_all(rows: list[str], size: float) -> list[str]:
         print(heading, flush=True)
         began = time.monotonic()
         try:
-            async with Stage(row, size) as stage:
+            async with Stage(row, size, baseline) as stage:
                 figures = await ROWS[row](stage)
         except (Fault, grpc.RpcError) as fault:
             figures = [Figure("failures", 1, at_most=0, note=str(fault))]

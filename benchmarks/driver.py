@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 
 from benchmarks.stage import PATIENCE, Stage, cpu_seconds
+from benchmarks.unwatched import UnwatchedGame
 from liarsdice import v1 as pb
 from loadtests.lines import Line, MultiplexLine
 from loadtests.moves import request_id
@@ -39,7 +40,7 @@ async def sit_down(created: pb.CreateGameResponse, lines: Sequence[Line]) -> Tab
     return table
 
 
-async def play(table: Table, moves: int) -> int:
+async def play(table: Table | UnwatchedGame, moves: int) -> int:
     """Gives the number played, which is less if the game ends."""
     for played in range(moves):
         if table.over:
@@ -65,13 +66,16 @@ async def leave_behind(line: Line, games: int, moves: int, seats: int = 4, dice:
 class Driver:
     """Keeps one four-seat game going on each set of four lines."""
 
-    def __init__(self, server: Running, places: Sequence[Sequence[Line]]) -> None:
+    def __init__(
+        self, server: Running, places: Sequence[Sequence[Line]], watched: bool = True
+    ) -> None:
         self.pid = server.process.pid
         self.moves = 0
         self.waiting: list[bytes] = []
         """Games made beforehand, as CreateGame answered, to play before any new one."""
         self._places = places
-        self._tables: dict[int, Table] = {}
+        self._watched = watched
+        self._tables: dict[int, Table | UnwatchedGame] = {}
 
     async def slice(self) -> float:
         """The server's CPU a move, in microseconds."""
@@ -89,16 +93,19 @@ class Driver:
                 created = pb.CreateGameResponse.FromString(self.waiting.pop())
             else:
                 created = await create(lines[0])
-            self._tables[place] = await sit_down(created, lines)
+            if self._watched:
+                self._tables[place] = await sit_down(created, lines)
+            else:
+                self._tables[place] = UnwatchedGame(created, lines)
 
     async def _cpu_at_rest(self) -> float:
         await asyncio.sleep(0.01)
         return cpu_seconds(self.pid)
 
 
-def per_seat(stage: Stage, server: Running, kind: type[Line]) -> Driver:
+def per_seat(stage: Stage, server: Running, kind: type[Line], watched: bool = True) -> Driver:
     games = range(_GAMES_ON_OWN_CONNECTIONS)
-    return Driver(server, [[stage.line(server, kind) for _ in NAMES] for _ in games])
+    return Driver(server, [[stage.line(server, kind) for _ in NAMES] for _ in games], watched)
 
 
 def gateway(stage: Stage, server: Running) -> Driver:

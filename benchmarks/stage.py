@@ -13,7 +13,7 @@ import psutil
 
 from loadtests.ledger import Ledger
 from loadtests.lines import OPTIONS, Line
-from loadtests.serving import LIARSDICE, ROOT, SERVE, Running, await_line, serving
+from loadtests.serving import PROGRAM, ROOT, SERVE, Running, await_line, serving
 
 REPORTS = ROOT / "build" / "bench"
 PATIENCE = 60
@@ -21,9 +21,10 @@ MB = 1e6
 
 
 class Stage(AsyncExitStack):
-    def __init__(self, row: str, size: float) -> None:
+    def __init__(self, row: str, size: float, baseline: Path | None = None) -> None:
         super().__init__()
         self.size = size
+        self.baseline = baseline
         self._row = row
         self._files = count(1)
 
@@ -34,9 +35,9 @@ class Stage(AsyncExitStack):
         REPORTS.mkdir(parents=True, exist_ok=True)
         return REPORTS / f"{self._row}-{next(self._files)}.{suffix}"
 
-    def server(self, *flags: str) -> Running:
+    def server(self, *flags: str, program: Path = PROGRAM) -> Running:
         """It sheds nothing, so that a row may work it as hard as it likes."""
-        return self.run(*LIARSDICE, "--max-lag", "0", *flags)
+        return self.run(str(program), *SERVE, "--max-lag", "0", *flags)
 
     def timed_server(self, *flags: str) -> Running:
         """The same, for `read_stopwatch`."""

@@ -16,8 +16,8 @@ from loadtests.serving import ROOT, await_line, started
 
 async def valkey(stage: Stage) -> list[Figure]:
     """The unary path on Valkey, with its append-only file."""
-    port, pid = _start_valkey(stage)
-    server = stage.server("--store", f"valkey://127.0.0.1:{port}", "--store-timeout", "60s")
+    port, pid = start_valkey(stage)
+    server = stage.server(*store_flags(port))
     on_valkey = driver.per_seat(stage, server, Line)
     before = cpu_seconds(pid)
     ours, in_memory = await driver.in_turns(
@@ -43,14 +43,18 @@ async def valkey(stage: Stage) -> list[Figure]:
     ]
 
 
+def store_flags(port: int) -> tuple[str, ...]:
+    return "--store", f"valkey://127.0.0.1:{port}", "--store-timeout", "60s"
+
+
 def _program(name: str) -> str:
     path = shutil.which(name, path=ROOT / ".tools" / "bin") or shutil.which(name)
     if path is None:
-        raise SystemExit(f"the valkey row needs {name}: run `make tools`, or put it on PATH")
+        raise SystemExit(f"this row needs {name}: run `make tools`, or put it on PATH")
     return path
 
 
-def _start_valkey(stage: Stage) -> tuple[int, int]:
+def start_valkey(stage: Stage) -> tuple[int, int]:
     """Its port and process id. It shares the driver's core, to leave the server its own."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

@@ -12,7 +12,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 SERVE = ("serve", "--listen", "127.0.0.1:0")
-LIARSDICE = (str(Path(sys.executable).with_name("liarsdice")), *SERVE)
+PROGRAM = Path(sys.executable).with_name("liarsdice")
+LIARSDICE = (str(PROGRAM), *SERVE)
 _PATIENCE = 120
 _GRACE = 2
 
