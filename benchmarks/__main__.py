@@ -10,21 +10,21 @@ from pathlib import Path
 import grpc
 import uvloop
 
-from benchmarks import compare, curve, holding, overload, paths, valkey, watches
-from benchmarks.figures import Figure
-from benchmarks.stage import REPORTS, Stage
-from loadtests.ledger import Fault
-from loadtests.players import collect_only_young_garbage
-from loadtests.serving import keep_off_the_server
+from benchmarks.harness import REPORTS, Stage
+from benchmarks.results import Figure
+from benchmarks.rows import capacity, compare, cpu, curve, overload, valkey, watches
+from loadtests.generator import collect_only_young_garbage
+from loadtests.processes import keep_off_the_server
+from loadtests.stats import Fault
 
 ROWS = {
-    "unary": paths.unary,
-    "multiplex": paths.multiplex,
-    "gateway": paths.gateway,
+    "unary": cpu.unary,
+    "multiplex": cpu.multiplex,
+    "gateway": cpu.gateway,
     "valkey": valkey.valkey,
-    "memory": holding.memory,
-    "scale": holding.scale,
-    "expiry": holding.expiry,
+    "memory": capacity.memory,
+    "scale": capacity.scale,
+    "expiry": capacity.expiry,
     "overload": overload.overload,
     "watches": watches.watches,
     "curve": curve.curve,

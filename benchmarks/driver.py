@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from benchmarks.stage import PATIENCE, Stage, cpu_seconds
+from benchmarks.harness import PATIENCE, Stage, cpu_seconds
 from benchmarks.unwatched import UnwatchedGame
 from liarsdice import v1 as pb
-from loadtests.lines import Line, MultiplexLine
+from loadtests.connections import Line, MultiplexLine
 from loadtests.moves import request_id
+from loadtests.processes import Running
 from loadtests.scenarios import NAMES
-from loadtests.serving import Running
 from loadtests.table import Table
 
 GAMES_A_STREAM = 32

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from liarsdice import v1 as pb
-from loadtests.lines import Line
+from loadtests.connections import Line
 from loadtests.moves import Move, request_id
 
 _FACE = 6

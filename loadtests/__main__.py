@@ -7,7 +7,7 @@ from time import monotonic
 
 import psutil
 
-from loadtests.serving import LIARSDICE, ROOT, keep_off_the_server, own_environment, serving
+from loadtests.processes import LIARSDICE, ROOT, keep_off_the_server, own_environment, serving
 
 REPORTS = ROOT / "build" / "load"
 # 40 s to reach 1,000 games, then five minutes. Locust takes the last of a repeated option.

@@ -14,8 +14,8 @@ from locust.env import Environment
 from locust.exception import StopTest
 from locust.runners import MasterRunner, Runner, WorkerRunner
 
-from loadtests.bridge import Bridge
-from loadtests.ledger import SEEN
+from loadtests.generator_client import Bridge
+from loadtests.stats import SEEN
 from loadtests.targets import judge
 
 log = logging.getLogger("loadtests")

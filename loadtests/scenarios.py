@@ -9,9 +9,9 @@ from random import choice, random, uniform
 from google.protobuf.duration_pb2 import Duration
 
 from liarsdice import v1 as pb
-from loadtests.ledger import Fault, Ledger
-from loadtests.lines import Line
+from loadtests.connections import Line
 from loadtests.moves import request_id
+from loadtests.stats import Fault, Ledger
 from loadtests.table import Table, unless_stalled
 
 NAMES = ("Alejandra", "Bo", "Chidi", "Dagmar")

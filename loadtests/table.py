@@ -6,10 +6,10 @@ from contextlib import asynccontextmanager
 from time import perf_counter
 
 from liarsdice import v1 as pb
-from loadtests.ledger import SEEN, Fault, Ledger
-from loadtests.lines import Line
+from loadtests.checker import Witness
+from loadtests.connections import Line
 from loadtests.moves import Move, choose
-from loadtests.witness import Witness
+from loadtests.stats import SEEN, Fault, Ledger
 
 
 @asynccontextmanager

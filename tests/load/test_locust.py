@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 
-from loadtests.ledger import SEEN
+from loadtests.stats import SEEN
 from tests.support.processes import clean_environment, serving
 from tests.support.programs import ROOT
 

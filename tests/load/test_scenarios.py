@@ -10,9 +10,9 @@ import pytest
 from benchmarks.driver import create, sit_down
 from liarsdice import v1 as pb
 from liarsdice_server.runtime.clock import Clock
-from loadtests.ledger import SEEN, Fault, Ledger
-from loadtests.lines import OPTIONS, CallFailed, Line, MultiplexLine
+from loadtests.connections import OPTIONS, CallFailed, Line, MultiplexLine
 from loadtests.scenarios import Club
+from loadtests.stats import SEEN, Fault, Ledger
 from loadtests.table import Table
 from tests.support.waiting import WAIT_LIMIT
 

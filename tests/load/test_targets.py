@@ -4,7 +4,7 @@ from math import inf, nan
 
 import pytest
 
-from benchmarks.figures import Figure, percentile, ratio
+from benchmarks.results import Figure, percentile, ratio
 from loadtests.targets import judge
 
 

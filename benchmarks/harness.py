@@ -11,9 +11,9 @@ from pathlib import Path
 import grpc
 import psutil
 
-from loadtests.ledger import Ledger
-from loadtests.lines import OPTIONS, Line
-from loadtests.serving import PROGRAM, ROOT, SERVE, Running, await_line, serving
+from loadtests.connections import OPTIONS, Line
+from loadtests.processes import PROGRAM, ROOT, SERVE, Running, await_line, serving
+from loadtests.stats import Ledger
 
 REPORTS = ROOT / "build" / "bench"
 PATIENCE = 60
@@ -41,7 +41,7 @@ class Stage(AsyncExitStack):
 
     def timed_server(self, *flags: str) -> Running:
         """The same, for `read_stopwatch`."""
-        return self.module("benchmarks.stopwatch", *SERVE, "--max-lag", "0", *flags)
+        return self.module("benchmarks.loop_monitor", *SERVE, "--max-lag", "0", *flags)
 
     def module(self, name: str, *arguments: str) -> Running:
         return self.run(sys.executable, "-m", name, *arguments)

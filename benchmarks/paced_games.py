@@ -7,12 +7,12 @@ from itertools import cycle
 from random import uniform
 
 from benchmarks import driver
-from benchmarks.figures import Figure
-from benchmarks.stage import Stage
+from benchmarks.harness import Stage
+from benchmarks.results import Figure
 from liarsdice import v1 as pb
-from loadtests.ledger import SEEN, Fault, Ledger
-from loadtests.lines import CallFailed
-from loadtests.serving import Running
+from loadtests.connections import CallFailed
+from loadtests.processes import Running
+from loadtests.stats import SEEN, Fault, Ledger
 
 _CONNECTIONS = 8
 

@@ -1,7 +1,7 @@
 """Checks all that one watch is told."""
 
 from liarsdice import v1 as pb
-from loadtests.ledger import Fault
+from loadtests.stats import Fault
 
 
 class Witness:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from random import shuffle
 
 from benchmarks import driver
-from benchmarks.figures import Figure, middle, ratio
-from benchmarks.stage import MB, Stage, read_stopwatch, resident_bytes
+from benchmarks.harness import MB, Stage, read_stopwatch, resident_bytes
+from benchmarks.results import Figure, middle, ratio
 from liarsdice import v1 as pb
-from loadtests.lines import CallFailed, Line, MultiplexLine
+from loadtests.connections import CallFailed, Line, MultiplexLine
 
 _CHECKPOINTS = 10
 

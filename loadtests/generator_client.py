@@ -1,4 +1,4 @@
-"""Locust's end of the pipe to `loadtests.players`."""
+"""Locust's end of the pipe to `loadtests.generator`."""
 
 # gevent and locust's events have no types.
 # mypy: disable-error-code="import-untyped, no-untyped-call"
@@ -13,8 +13,8 @@ from gevent.event import AsyncResult
 from gevent.lock import Semaphore
 from locust.env import Environment
 
-from loadtests.ledger import Fault
-from loadtests.serving import ROOT
+from loadtests.processes import ROOT
+from loadtests.stats import Fault
 
 
 class Bridge:
@@ -25,7 +25,7 @@ class Bridge:
         self._games: dict[int, AsyncResult[str]] = {}
         self._writing = Semaphore()
         self._process = subprocess.Popen(
-            [sys.executable, "-m", "loadtests.players"],
+            [sys.executable, "-m", "loadtests.generator"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=ROOT,

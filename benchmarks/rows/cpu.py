@@ -4,13 +4,13 @@ import asyncio
 import pickle
 
 from benchmarks import driver
-from benchmarks.figures import Figure, middle, ratio
-from benchmarks.floor import Recording
-from benchmarks.stage import Stage
+from benchmarks.harness import Stage
+from benchmarks.replay_server import Recording
+from benchmarks.results import Figure, middle, ratio
 from liarsdice import v1 as pb
-from loadtests.lines import Line, MultiplexLine, bearer
+from loadtests.connections import Line, MultiplexLine, bearer
 from loadtests.moves import choose
-from loadtests.serving import Running
+from loadtests.processes import Running
 
 _RECORDED_GAMES = 16
 
@@ -64,7 +64,7 @@ async def _floor_for(stage: Stage, server: Running) -> tuple[Running, list[Recor
     games = stage.sized(_RECORDED_GAMES, least=4)
     recordings = await asyncio.gather(*(_record(line) for _ in range(games)))
     file.write_bytes(pickle.dumps(recordings))
-    return stage.module("benchmarks.floor", str(file)), recordings
+    return stage.module("benchmarks.replay_server", str(file)), recordings
 
 
 async def _record(line: Line) -> Recording:

@@ -22,9 +22,9 @@ import grpc
 import uvloop
 
 from liarsdice.tls import Tls
-from loadtests.ledger import Fault, Ledger
-from loadtests.lines import OPTIONS, Line, MultiplexLine
+from loadtests.connections import OPTIONS, Line, MultiplexLine
 from loadtests.scenarios import Club
+from loadtests.stats import Fault, Ledger
 
 _REPORT_EVERY = 0.25
 

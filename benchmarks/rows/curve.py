@@ -5,10 +5,10 @@ import os
 from time import monotonic
 
 from benchmarks.chart import Point, draw
-from benchmarks.crowd import Crowd
-from benchmarks.figures import Figure, percentile
-from benchmarks.stage import REPORTS, Stage, cpu_seconds
-from loadtests.serving import ROOT
+from benchmarks.harness import REPORTS, Stage, cpu_seconds
+from benchmarks.paced_games import Crowd
+from benchmarks.results import Figure, percentile
+from loadtests.processes import ROOT
 
 _GAMES = (500, 1000, 2000, 3000, 4000, 5000, 6000, 8000, 10_000, 12_000)
 _THINK = (2.0, 8.0)

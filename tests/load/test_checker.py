@@ -5,10 +5,10 @@ import copy
 import pytest
 
 from liarsdice import v1 as pb
-from loadtests.ledger import Fault
+from loadtests.checker import Witness
 from loadtests.moves import choose
 from loadtests.scenarios import RULES
-from loadtests.witness import Witness
+from loadtests.stats import Fault
 from tests.support.server import bearer
 
 

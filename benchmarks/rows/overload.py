@@ -9,10 +9,10 @@ from time import monotonic
 
 import psutil
 
-from benchmarks.crowd import Crowd
-from benchmarks.figures import Figure, percentile
-from benchmarks.stage import Stage
-from loadtests.serving import LIARSDICE, Running, started
+from benchmarks.harness import Stage
+from benchmarks.paced_games import Crowd
+from benchmarks.results import Figure, percentile
+from loadtests.processes import LIARSDICE, Running, started
 
 # A game of about 70 moves then lasts 18 s, so the row sees whole games come and go.
 _THINK = (0.1, 0.4)

@@ -11,8 +11,8 @@ from google.protobuf.message import Message
 
 from liarsdice import LiarsDiceError
 from liarsdice import v1 as pb
-from loadtests.ledger import Fault, Ledger
 from loadtests.moves import Move
+from loadtests.stats import Fault, Ledger
 
 OPTIONS = (
     ("grpc.use_local_subchannel_pool", 1),  # or all channels would share one connection

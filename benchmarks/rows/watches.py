@@ -6,14 +6,14 @@ from typing import Any
 import grpc
 
 from benchmarks import driver
-from benchmarks.crowd import Crowd
-from benchmarks.figures import Figure, percentile
-from benchmarks.stage import MB, PATIENCE, Stage, read_stopwatch, resident_bytes
+from benchmarks.harness import MB, PATIENCE, Stage, read_stopwatch, resident_bytes
+from benchmarks.paced_games import Crowd
+from benchmarks.results import Figure, percentile
 from liarsdice import v1 as pb
-from loadtests.lines import OPTIONS, CallFailed, bearer
-from loadtests.serving import Running
+from loadtests.checker import Witness
+from loadtests.connections import OPTIONS, CallFailed, bearer
+from loadtests.processes import Running
 from loadtests.table import unless_stalled
-from loadtests.witness import Witness
 
 _A_CONNECTION = 50
 _WAVES = 12

@@ -8,10 +8,10 @@ import subprocess
 from tempfile import TemporaryDirectory
 
 from benchmarks import driver
-from benchmarks.figures import Figure, middle, ratio
-from benchmarks.stage import Stage, cpu_seconds
-from loadtests.lines import Line, MultiplexLine
-from loadtests.serving import ROOT, await_line, started
+from benchmarks.harness import Stage, cpu_seconds
+from benchmarks.results import Figure, middle, ratio
+from loadtests.connections import Line, MultiplexLine
+from loadtests.processes import ROOT, await_line, started
 
 
 async def valkey(stage: Stage) -> list[Figure]:

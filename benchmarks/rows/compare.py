@@ -5,11 +5,11 @@ from functools import partial
 
 from benchmarks import driver
 from benchmarks.driver import Driver
-from benchmarks.figures import Figure, middle, ratio
-from benchmarks.stage import Stage
-from benchmarks.valkey import start_valkey, store_flags
-from loadtests.lines import Line, MultiplexLine
-from loadtests.serving import PROGRAM, Running
+from benchmarks.harness import Stage
+from benchmarks.results import Figure, middle, ratio
+from benchmarks.rows.valkey import start_valkey, store_flags
+from loadtests.connections import Line, MultiplexLine
+from loadtests.processes import PROGRAM, Running
 
 _MAX_RATIO = 1.05
 _DriverFactory = Callable[[Stage, Running], Driver]
