@@ -10,12 +10,12 @@ from pathlib import Path
 import grpc
 import uvloop
 
-from benchmarks.harness import REPORTS, Stage
-from benchmarks.results import Figure
+from benchmarks.harness import REPORTS, Harness
+from benchmarks.results import Result
 from benchmarks.rows import capacity, compare, cpu, curve, overload, valkey, watches
-from loadtests.generator import collect_only_young_garbage
-from loadtests.processes import keep_off_the_server
-from loadtests.stats import Fault
+from loadtests.generator import disable_full_gc
+from loadtests.processes import pin_to_client_cores
+from loadtests.stats import GameFailure
 
 ROWS = {
     "unary": cpu.unary,
@@ -59,7 +59,7 @@ def main() -> None:
         parser.error("--size must be above 0 and at most 10")
     if sys.platform != "linux":
         parser.error("the benchmarks read CPU clocks and pin cores, which needs Linux")
-    keep_off_the_server()
+    pin_to_client_cores()
     missed = uvloop.run(_run_all(rows, options.size, options.baseline))
     sys.exit(f"missed: {', '.join(missed)}" if missed else 0)
 
@@ -71,21 +71,21 @@ def _program(name: str) -> Path:
 
 
 async def _run_all(rows: list[str], size: float, baseline: Path | None) -> list[str]:
-    collect_only_young_garbage()
+    disable_full_gc()
     missed = []
     for row in rows:
         heading = f"{row}: {ROWS[row].__doc__}" + (f" At size {size:g}." if size != 1 else "")
         print(heading, flush=True)
         began = time.monotonic()
         try:
-            async with Stage(row, size, baseline) as stage:
-                figures = await ROWS[row](stage)
-        except (Fault, grpc.RpcError) as fault:
-            figures = [Figure("failures", 1, at_most=0, note=str(fault))]
-        report = "\n".join([*map(str, figures), f"  ({time.monotonic() - began:.0f} s)\n"])
+            async with Harness(row, size, baseline) as harness:
+                results = await ROWS[row](harness)
+        except (GameFailure, grpc.RpcError) as failure:
+            results = [Result("failures", 1, at_most=0, note=str(failure))]
+        report = "\n".join([*map(str, results), f"  ({time.monotonic() - began:.0f} s)\n"])
         print(report, flush=True)
         (REPORTS / f"{row}.txt").write_text(f"{heading}\n{report}")
-        if any(figure.missed for figure in figures):
+        if any(result.missed for result in results):
             missed.append(row)
         gc.collect()
     return missed

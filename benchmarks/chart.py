@@ -45,13 +45,17 @@ def draw(points: list[Point], target: float) -> str:
         ("median", "#0b6aa8", [point.median for point in points]),
         ("99%", "#c4500f", [point.p99 for point in points]),
     ):
-        spots = [(x(point.games), y(delay)) for point, delay in zip(points, delays, strict=True)]
-        path = "L".join(f"{across} {up}" for across, up in spots)
+        coordinates = [
+            (x(point.games), y(delay)) for point, delay in zip(points, delays, strict=True)
+        ]
+        path = "L".join(f"{px} {py}" for px, py in coordinates)
         parts.append(f'<path d="M{path}" fill="none" stroke="{colour}" stroke-width="2"/>')
-        parts += [f'<circle cx="{a}" cy="{u}" r="3.5" fill="{colour}"/>' for a, u in spots]
-        parts.append(_text(_RIGHT + 10, spots[-1][1] + 4, name, "start", f'fill="{colour}"'))
+        parts += [
+            f'<circle cx="{px}" cy="{py}" r="3.5" fill="{colour}"/>' for px, py in coordinates
+        ]
+        parts.append(_text(_RIGHT + 10, coordinates[-1][1] + 4, name, "start", f'fill="{colour}"'))
     return "\n".join([*parts, "</svg>\n"])
 
 
-def _text(x: float, y: float, words: str, anchor: str, style: str = "") -> str:
-    return f'<text x="{x}" y="{y}" text-anchor="{anchor}"{style and " " + style}>{words}</text>'
+def _text(x: float, y: float, content: str, anchor: str, style: str = "") -> str:
+    return f'<text x="{x}" y="{y}" text-anchor="{anchor}"{style and " " + style}>{content}</text>'

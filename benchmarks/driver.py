@@ -4,36 +4,36 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from benchmarks.harness import PATIENCE, Stage, cpu_seconds
+from benchmarks.harness import STALL_TIMEOUT, Harness, cpu_seconds
 from benchmarks.unwatched import UnwatchedGame
 from liarsdice import v1 as pb
-from loadtests.connections import Line, MultiplexLine
+from loadtests.connections import Connection, MultiplexConnection
 from loadtests.moves import request_id
-from loadtests.processes import Running
+from loadtests.processes import ServerProcess
 from loadtests.scenarios import NAMES
 from loadtests.table import Table
 
-GAMES_A_STREAM = 32
-_GAMES_ON_OWN_CONNECTIONS = 32
-_MOVES_A_SLICE = 8
+GAMES_PER_STREAM = 32
+_PER_SEAT_GAMES = 32
+_MOVES_PER_SLICE = 8
 
 
-async def create(line: Line, seats: int = 4, dice: int = 5) -> pb.CreateGameResponse:
+async def create(connection: Connection, seats: int = 4, dice: int = 5) -> pb.CreateGameResponse:
     request = pb.CreateGameRequest(
         rules=pb.Rules(starting_dice=dice),
         seats=[pb.Player(display_name=name) for name in NAMES[:seats]],
         request_id=request_id(),
     )
-    created: pb.CreateGameResponse = await line.call("CreateGame", request)
+    created: pb.CreateGameResponse = await connection.call("CreateGame", request)
     return created
 
 
-async def sit_down(created: pb.CreateGameResponse, lines: Sequence[Line]) -> Table:
-    table = Table(created.view.game_id, lines[0].ledger, PATIENCE)
-    for line, key in zip(lines, created.seat_tokens, strict=True):
-        table.admit(line, key.token, key.seat)
+async def watch_table(created: pb.CreateGameResponse, connections: Sequence[Connection]) -> Table:
+    table = Table(created.view.game_id, connections[0].stats, STALL_TIMEOUT)
+    for connection, key in zip(connections, created.seat_tokens, strict=True):
+        table.add_watcher(connection, key.token, key.seat)
     try:
-        await table.reach(created.view.revision)
+        await table.wait_for_revision(created.view.revision)
     except BaseException:
         table.close()
         raise
@@ -49,76 +49,80 @@ async def play(table: Table | UnwatchedGame, moves: int) -> int:
     return moves
 
 
-async def leave_behind(line: Line, games: int, moves: int, seats: int = 4, dice: int = 5) -> None:
+async def populate(
+    connection: Connection, games: int, moves: int, seats: int = 4, dice: int = 5
+) -> None:
     """Makes games, plays each that far or to its end, and stops watching it."""
 
-    async def one_after_another(numbers: Iterator[int]) -> None:
+    async def worker(numbers: Iterator[int]) -> None:
         for _ in numbers:
-            created = await create(line, seats, dice)
-            with closing(await sit_down(created, [line] * seats)) as table:
+            created = await create(connection, seats, dice)
+            with closing(await watch_table(created, [connection] * seats)) as table:
                 await play(table, moves)
-            line.ledger.collect()
+            connection.stats.drain()
 
     numbers = iter(range(games))
-    await asyncio.gather(*(one_after_another(numbers) for _ in range(GAMES_A_STREAM)))
+    await asyncio.gather(*(worker(numbers) for _ in range(GAMES_PER_STREAM)))
 
 
 class Driver:
     """Keeps one four-seat game going on each set of four lines."""
 
     def __init__(
-        self, server: Running, places: Sequence[Sequence[Line]], watched: bool = True
+        self, server: ServerProcess, slots: Sequence[Sequence[Connection]], watched: bool = True
     ) -> None:
         self.pid = server.process.pid
         self.moves = 0
-        self.waiting: list[bytes] = []
+        self.prepared_games: list[bytes] = []
         """Games made beforehand, as CreateGame answered, to play before any new one."""
-        self._places = places
+        self._slots = slots
         self._watched = watched
         self._tables: dict[int, Table | UnwatchedGame] = {}
 
-    async def slice(self) -> float:
+    async def run_slice(self) -> float:
         """The server's CPU a move, in microseconds."""
-        await asyncio.gather(*map(self._lay, range(len(self._places))))
-        before = await self._cpu_at_rest()
-        played = await asyncio.gather(*(play(t, _MOVES_A_SLICE) for t in self._tables.values()))
-        spent = await self._cpu_at_rest() - before
+        await asyncio.gather(*map(self._ensure_game, range(len(self._slots))))
+        before = await self._cpu_when_idle()
+        played = await asyncio.gather(*(play(t, _MOVES_PER_SLICE) for t in self._tables.values()))
+        spent = await self._cpu_when_idle() - before
         self.moves += sum(played)
         return spent / sum(played) * 1e6
 
-    async def _lay(self, place: int) -> None:
-        if place not in self._tables or self._tables[place].over:
-            lines = self._places[place]
-            if self.waiting:
-                created = pb.CreateGameResponse.FromString(self.waiting.pop())
+    async def _ensure_game(self, slot: int) -> None:
+        if slot not in self._tables or self._tables[slot].over:
+            connections = self._slots[slot]
+            if self.prepared_games:
+                created = pb.CreateGameResponse.FromString(self.prepared_games.pop())
             else:
-                created = await create(lines[0])
+                created = await create(connections[0])
             if self._watched:
-                self._tables[place] = await sit_down(created, lines)
+                self._tables[slot] = await watch_table(created, connections)
             else:
-                self._tables[place] = UnwatchedGame(created, lines)
+                self._tables[slot] = UnwatchedGame(created, connections)
 
-    async def _cpu_at_rest(self) -> float:
+    async def _cpu_when_idle(self) -> float:
         await asyncio.sleep(0.01)
         return cpu_seconds(self.pid)
 
 
-def per_seat(stage: Stage, server: Running, kind: type[Line], watched: bool = True) -> Driver:
-    games = range(_GAMES_ON_OWN_CONNECTIONS)
-    return Driver(server, [[stage.line(server, kind) for _ in NAMES] for _ in games], watched)
+def per_seat(
+    harness: Harness, server: ServerProcess, kind: type[Connection], watched: bool = True
+) -> Driver:
+    games = range(_PER_SEAT_GAMES)
+    return Driver(server, [[harness.connect(server, kind) for _ in NAMES] for _ in games], watched)
 
 
-def gateway(stage: Stage, server: Running) -> Driver:
-    streams = [stage.line(server, MultiplexLine) for _ in range(4)]
-    return Driver(server, [[line] * len(NAMES) for line in streams] * GAMES_A_STREAM)
+def gateway(harness: Harness, server: ServerProcess) -> Driver:
+    streams = [harness.connect(server, MultiplexConnection) for _ in range(4)]
+    return Driver(server, [[connection] * len(NAMES) for connection in streams] * GAMES_PER_STREAM)
 
 
-async def in_turns(stage: Stage, *drivers: Driver) -> list[list[float]]:
+async def interleave(harness: Harness, *drivers: Driver) -> list[list[float]]:
     """Each driver's slices, taken in turns with the others' since the machine's speed drifts."""
     slices: dict[Driver, list[float]] = {driver: [] for driver in drivers}
     for driver in drivers:
-        await driver.slice()  # warms up
-    for turn in range(stage.sized(48, least=4)):
+        await driver.run_slice()  # warms up
+    for turn in range(harness.scaled(48, minimum=4)):
         for driver in drivers[:: 1 if turn % 2 else -1]:
-            slices[driver].append(await driver.slice())
+            slices[driver].append(await driver.run_slice())
     return list(slices.values())

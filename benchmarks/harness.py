@@ -11,16 +11,23 @@ from pathlib import Path
 import grpc
 import psutil
 
-from loadtests.connections import OPTIONS, Line
-from loadtests.processes import PROGRAM, ROOT, SERVE, Running, await_line, serving
-from loadtests.stats import Ledger
+from loadtests.connections import OPTIONS, Connection
+from loadtests.processes import (
+    PROGRAM,
+    ROOT,
+    SERVE_ARGUMENTS,
+    ServerProcess,
+    serving,
+    wait_for_log_line,
+)
+from loadtests.stats import Stats
 
 REPORTS = ROOT / "build" / "bench"
-PATIENCE = 60
+STALL_TIMEOUT = 60
 MB = 1e6
 
 
-class Stage(AsyncExitStack):
+class Harness(AsyncExitStack):
     def __init__(self, row: str, size: float, baseline: Path | None = None) -> None:
         super().__init__()
         self.size = size
@@ -28,32 +35,34 @@ class Stage(AsyncExitStack):
         self._row = row
         self._files = count(1)
 
-    def sized(self, full: int, least: int = 1) -> int:
-        return max(round(full * self.size), least)
+    def scaled(self, full: int, minimum: int = 1) -> int:
+        return max(round(full * self.size), minimum)
 
     def file(self, suffix: str) -> Path:
         REPORTS.mkdir(parents=True, exist_ok=True)
         return REPORTS / f"{self._row}-{next(self._files)}.{suffix}"
 
-    def server(self, *flags: str, program: Path = PROGRAM) -> Running:
+    def server(self, *flags: str, program: Path = PROGRAM) -> ServerProcess:
         """It sheds nothing, so that a row may work it as hard as it likes."""
-        return self.run(str(program), *SERVE, "--max-lag", "0", *flags)
+        return self.run(str(program), *SERVE_ARGUMENTS, "--max-lag", "0", *flags)
 
-    def timed_server(self, *flags: str) -> Running:
+    def monitored_server(self, *flags: str) -> ServerProcess:
         """The same, for `read_stopwatch`."""
-        return self.module("benchmarks.loop_monitor", *SERVE, "--max-lag", "0", *flags)
+        return self.module("benchmarks.loop_monitor", *SERVE_ARGUMENTS, "--max-lag", "0", *flags)
 
-    def module(self, name: str, *arguments: str) -> Running:
+    def module(self, name: str, *arguments: str) -> ServerProcess:
         return self.run(sys.executable, "-m", name, *arguments)
 
-    def run(self, *command: str) -> Running:
+    def run(self, *command: str) -> ServerProcess:
         return self.enter_context(serving(command, self.file("log")))
 
-    def line(self, server: Running, kind: type[Line] = Line, ledger: Ledger | None = None) -> Line:
+    def connect(
+        self, server: ServerProcess, kind: type[Connection] = Connection, stats: Stats | None = None
+    ) -> Connection:
         """A connection of its own."""
-        line = kind(grpc.aio.insecure_channel(server.address, OPTIONS), ledger or Ledger())
-        self.push_async_callback(line.close)
-        return line
+        connection = kind(grpc.aio.insecure_channel(server.address, OPTIONS), stats or Stats())
+        self.push_async_callback(connection.close)
+        return connection
 
 
 def cpu_seconds(pid: int) -> float:
@@ -61,11 +70,11 @@ def cpu_seconds(pid: int) -> float:
     return time.clock_gettime(~pid << 3 | 2)  # what clock_getcpuclockid(3) gives on Linux
 
 
-def read_stopwatch(server: Running) -> dict[str, float]:
+def read_pauses(server: ServerProcess) -> dict[str, float]:
     server.process.send_signal(signal.SIGUSR1)
-    pauses: dict[str, float] = json.loads(await_line(server.process, server.log, '"pauses"'))
+    pauses: dict[str, float] = json.loads(wait_for_log_line(server.process, server.log, '"pauses"'))
     return pauses
 
 
-def resident_bytes(server: Running) -> int:
+def resident_bytes(server: ServerProcess) -> int:
     return psutil.Process(server.process.pid).memory_info().rss

@@ -16,7 +16,7 @@ from liarsdice_server.cli.main import main
 _TICK = 0.01
 
 
-class Stopwatch:
+class LoopMonitor:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._loop.add_signal_handler(signal.SIGUSR1, self._report)
@@ -48,11 +48,11 @@ class Stopwatch:
 _start = App.start
 
 
-async def _start_with_a_stopwatch(server: App) -> None:
+async def _start_with_monitor(server: App) -> None:
     await _start(server)
-    Stopwatch()
+    LoopMonitor()
 
 
 if __name__ == "__main__":
-    with patch.object(App, "start", _start_with_a_stopwatch):
+    with patch.object(App, "start", _start_with_monitor):
         main()

@@ -22,14 +22,14 @@ from liarsdice_server.transport.grpc.handlers import SERVICE
 
 _UPDATES = tag(pb.MultiplexResponse, "updates")
 _ID, _ACK = tag(pb.Update, "id"), tag(pb.Update, "ack")
-_AN_ACK = nest(_ACK, pb.Ack(revision=100).SerializeToString())
+_ENCODED_ACK = nest(_ACK, pb.Ack(revision=100).SerializeToString())
 
 
 @dataclass
 class Recording:
     created: bytes
     replies: list[bytes] = field(default_factory=list)
-    news: dict[str, list[bytes]] = field(default_factory=dict)
+    watch_messages: dict[str, list[bytes]] = field(default_factory=dict)
     """For each seat's token: the first message of its watch, then one for each move."""
 
 
@@ -66,7 +66,7 @@ class _Replay:
         return self.recording.replies[self._moves - 1]
 
 
-class _Floor:
+class _ReplayService:
     def __init__(self, recordings: list[Recording]) -> None:
         self._recordings = cycle(recordings)
         self._games: dict[str, _Replay] = {}
@@ -85,7 +85,7 @@ class _Floor:
     async def watch(self, raw: bytes, context: Any) -> None:
         game = self._games[pb.WatchGameRequest.FromString(raw).game_id]
         token = dict(context.invocation_metadata())["authorization"].removeprefix("Bearer ")
-        messages, outbox = game.recording.news[token], _Outbox()
+        messages, outbox = game.recording.watch_messages[token], _Outbox()
         game.watch(outbox, messages)
         for _ in messages:
             await context.write(await outbox.take())
@@ -105,15 +105,19 @@ class _Floor:
                 kind = command.WhichOneof("kind") or ""
                 game = self._games[getattr(command, kind).game_id]
                 if kind == "watch":
-                    game.watch(outbox, _updates(command.id, game.recording.news[command.token]))
+                    game.watch(
+                        outbox, _updates(command.id, game.recording.watch_messages[command.token])
+                    )
                 else:
-                    outbox.add(nest(_UPDATES, _ID + VARINT[command.id] + _AN_ACK))
+                    outbox.add(nest(_UPDATES, _ID + VARINT[command.id] + _ENCODED_ACK))
                     game.move()
 
 
-def _updates(watch_id: int, news: list[bytes]) -> list[bytes]:
+def _updates(watch_id: int, watch_messages: list[bytes]) -> list[bytes]:
     """Wrapped when the watch opens, which no slice measures."""
-    updates = [_ID + VARINT[watch_id] + nest(tag(pb.Update, "watch"), each) for each in news]
+    updates = [
+        _ID + VARINT[watch_id] + nest(tag(pb.Update, "watch"), each) for each in watch_messages
+    ]
     messages = [nest(_UPDATES, update) for update in updates]
     ended = pb.Update(id=watch_id, watch_ended=pb.WatchEnded())
     messages[-1] += nest(_UPDATES, ended.SerializeToString())
@@ -121,13 +125,13 @@ def _updates(watch_id: int, news: list[bytes]) -> list[bytes]:
 
 
 async def _serve(recordings: list[Recording]) -> None:
-    floor = _Floor(recordings)
+    service = _ReplayService(recordings)
     handlers: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
-        "CreateGame": grpc.unary_unary_rpc_method_handler(floor.create),
-        "SubmitBid": grpc.unary_unary_rpc_method_handler(floor.move),
-        "CallLiar": grpc.unary_unary_rpc_method_handler(floor.move),
-        "WatchGame": grpc.unary_stream_rpc_method_handler(floor.watch),
-        "Multiplex": grpc.stream_stream_rpc_method_handler(floor.multiplex),
+        "CreateGame": grpc.unary_unary_rpc_method_handler(service.create),
+        "SubmitBid": grpc.unary_unary_rpc_method_handler(service.move),
+        "CallLiar": grpc.unary_unary_rpc_method_handler(service.move),
+        "WatchGame": grpc.unary_stream_rpc_method_handler(service.watch),
+        "Multiplex": grpc.stream_stream_rpc_method_handler(service.multiplex),
     }
     handler = grpc.method_handlers_generic_handler(SERVICE, handlers)
     server = grpc.aio.server(handlers=[handler], options=OPTIONS)

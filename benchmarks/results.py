@@ -7,7 +7,7 @@ from statistics import median
 
 
 @dataclass(frozen=True)
-class Figure:
+class Result:
     name: str
     value: float
     unit: str = ""
@@ -25,20 +25,22 @@ class Figure:
         for sign, limit in (("<=", self.at_most), (">=", self.at_least)):
             if limit is not None:
                 target, verdict = f"{sign} {_number(limit)}", "MISSED" if self.missed else "met"
-        figure = f"{_number(self.value)} {self.unit}"
-        return f"  {self.name:<52}{figure:<13}{target:<10}{verdict:<8}{self.note}".rstrip()
+        value = f"{_number(self.value)} {self.unit}"
+        return f"  {self.name:<52}{value:<13}{target:<10}{verdict:<8}{self.note}".rstrip()
 
 
-def middle(name: str, values: Sequence[float], unit: str, at_most: float | None = None) -> Figure:
+def summarize(
+    name: str, values: Sequence[float], unit: str, at_most: float | None = None
+) -> Result:
     """The median, with the quartiles for its spread."""
     low, high = (_number(percentile(values, share)) for share in (0.25, 0.75))
     note = f"quartiles {low} to {high}, of {len(values)}"
-    return Figure(name, median(values), unit, at_most, note=note)
+    return Result(name, median(values), unit, at_most, note=note)
 
 
-def ratio(name: str, ours: Sequence[float], base: Sequence[float], at_most: float | None) -> Figure:
+def ratio(name: str, ours: Sequence[float], base: Sequence[float], at_most: float | None) -> Result:
     """Each slice is set against its neighbour in time, so that the machine's drift cancels."""
-    return middle(name, [a / b for a, b in zip(ours, base, strict=True)], "x", at_most)
+    return summarize(name, [a / b for a, b in zip(ours, base, strict=True)], "x", at_most)
 
 
 def percentile(values: Sequence[float], share: float) -> float:

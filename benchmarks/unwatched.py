@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from liarsdice import v1 as pb
-from loadtests.connections import Line
+from loadtests.connections import Connection
 from loadtests.moves import Move, request_id
 
 _FACE = 6
@@ -12,11 +12,11 @@ _FACE = 6
 class UnwatchedGame:
     """Picks each move from the public part of the last reply, so it makes no other call."""
 
-    def __init__(self, created: pb.CreateGameResponse, lines: Sequence[Line]) -> None:
+    def __init__(self, created: pb.CreateGameResponse, connections: Sequence[Connection]) -> None:
         self._view = created.view
         self._seats = {
-            key.seat: (line, key.token)
-            for line, key in zip(lines, created.seat_tokens, strict=True)
+            key.seat: (connection, key.token)
+            for connection, key in zip(connections, created.seat_tokens, strict=True)
         }
 
     @property
@@ -35,5 +35,5 @@ class UnwatchedGame:
             method, move = "SubmitBid", pb.SubmitBidRequest(bid=bid)
         move.game_id, move.turn_number = view.game_id, view.turn.number
         move.request_id = request_id()
-        line, token = self._seats[view.turn.seat]
-        self._view = (await line.call(method, move, token)).view
+        connection, token = self._seats[view.turn.seat]
+        self._view = (await connection.call(method, move, token)).view

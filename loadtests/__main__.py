@@ -7,24 +7,31 @@ from time import monotonic
 
 import psutil
 
-from loadtests.processes import LIARSDICE, ROOT, keep_off_the_server, own_environment, serving
+from loadtests.processes import ROOT, SERVE_COMMAND, clean_environment, pin_to_client_cores, serving
 
 REPORTS = ROOT / "build" / "load"
 # 40 s to reach 1,000 games, then five minutes. Locust takes the last of a repeated option.
-_USUAL = ("--users", "1000", "--spawn-rate", "25", "--run-time", "340s")
+_DEFAULT_OPTIONS = ("--users", "1000", "--spawn-rate", "25", "--run-time", "340s")
 
 
 def main() -> int:
-    keep_off_the_server()
-    with serving(LIARSDICE, REPORTS / "server.log") as server:
-        command = [sys.executable, "-m", "locust", "-f", "loadtests/locustfile.py", *_USUAL]
+    pin_to_client_cores()
+    with serving(SERVE_COMMAND, REPORTS / "server.log") as server:
+        command = [
+            sys.executable,
+            "-m",
+            "locust",
+            "-f",
+            "loadtests/locustfile.py",
+            *_DEFAULT_OPTIONS,
+        ]
         command += ["--headless", "--only-summary", "--html", str(REPORTS / "report.html")]
         command += [*sys.argv[1:], "--host", server.address]
         process, began = psutil.Process(server.process.pid), monotonic()
         process.cpu_percent()
         # Ctrl-C reaches locust too, which must be left to write its report.
         signal.signal(signal.SIGINT, lambda *_: None)
-        code = subprocess.run(command, cwd=ROOT, env=own_environment(), check=False).returncode
+        code = subprocess.run(command, cwd=ROOT, env=clean_environment(), check=False).returncode
         if server.process.poll() is None:
             print(
                 f"The server took {process.cpu_percent():.0f}% of a core over "

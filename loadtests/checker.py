@@ -1,10 +1,10 @@
 """Checks all that one watch is told."""
 
 from liarsdice import v1 as pb
-from loadtests.stats import Fault
+from loadtests.stats import GameFailure
 
 
-class Witness:
+class Checker:
     """It follows a game from its first event. It runs for every message, so it does little."""
 
     def __init__(self) -> None:
@@ -16,11 +16,11 @@ class Witness:
         # A watch that was cut can miss a whole deal.
         self._knows_cup = False
 
-    def see(self, news: pb.WatchGameResponse) -> bool:
+    def check(self, response: pb.WatchGameResponse) -> bool:
         """Raises Fault. True if the news brought a view."""
-        for event in news.events:
+        for event in response.events:
             if event.revision != self.revision + 1:
-                raise Fault("gap: an event is missing or repeated")
+                raise GameFailure("gap: an event is missing or repeated")
             self.revision += 1
             match event.WhichOneof("kind"):
                 case "bid_placed":
@@ -28,41 +28,41 @@ class Witness:
                     if bid.shown_dice and bid.seat == self.view.you.seat:
                         self._knows_cup = False  # the other dice were rolled again
                 case "cups_revealed":
-                    self._see_reveal(event.cups_revealed)
+                    self._check_reveal(event.cups_revealed)
                 case "round_started":
-                    self._see_deal(event.round_started)
+                    self._check_deal(event.round_started)
                 case "player_out":
                     self._stakes.pop(event.player_out.seat, None)
-        if not news.HasField("view"):
+        if not response.HasField("view"):
             return False
-        self.view = view = news.view
+        self.view = view = response.view
         if view.revision != self.revision:
-            raise Fault("gap: a view is not that of the last event")
+            raise GameFailure("gap: a view is not that of the last event")
         if not self._knows_cup and view.state == pb.GAME_STATE_PLAYING:
-            self._count_dice(view)
+            self._check_dice(view)
             self._knows_cup = view.HasField("you")
         return True
 
-    def _see_deal(self, deal: pb.RoundStarted) -> None:
+    def _check_deal(self, deal: pb.RoundStarted) -> None:
         stakes = {stake.seat: stake.lives or stake.dice_count for stake in deal.stakes}
         if self._stakes and stakes != self._stakes:
-            raise Fault("dice: a deal does not follow from the last reveal")
+            raise GameFailure("dice: a deal does not follow from the last reveal")
         self._stakes = stakes
         self._dice = {stake.seat: stake.dice_count for stake in deal.stakes}
         self._knows_cup = False
 
-    def _count_dice(self, view: pb.GameView) -> None:
+    def _check_dice(self, view: pb.GameView) -> None:
         if {seat.seat: seat.dice_count for seat in view.seats if not seat.out} != self._dice:
-            raise Fault("dice: the seats do not hold what was dealt")
+            raise GameFailure("dice: the seats do not hold what was dealt")
         if view.HasField("you") and len(_cup(view)) != self._dice.get(view.you.seat, 0):
-            raise Fault("dice: a cup does not hold what was dealt")
+            raise GameFailure("dice: a cup does not hold what was dealt")
 
-    def _see_reveal(self, reveal: pb.Reveal) -> None:
+    def _check_reveal(self, reveal: pb.Reveal) -> None:
         cups = {cup.seat: cup.dice for cup in reveal.cups}
         if {seat: len(dice) for seat, dice in cups.items()} != self._dice:
-            raise Fault("dice: a reveal does not hold what was dealt")
+            raise GameFailure("dice: a reveal does not hold what was dealt")
         if self._knows_cup and sorted(cups.get(self.view.you.seat, ())) != _cup(self.view):
-            raise Fault("reveal: a cup differs from the one that was dealt")
+            raise GameFailure("reveal: a cup differs from the one that was dealt")
         for change in reveal.changes:
             self._stakes[change.seat] = self._stakes.get(change.seat, 0) + change.delta
 

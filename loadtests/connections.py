@@ -12,7 +12,7 @@ from google.protobuf.message import Message
 from liarsdice import LiarsDiceError
 from liarsdice import v1 as pb
 from loadtests.moves import Move
-from loadtests.stats import Fault, Ledger
+from loadtests.stats import GameFailure, Stats
 
 OPTIONS = (
     ("grpc.use_local_subchannel_pool", 1),  # or all channels would share one connection
@@ -27,30 +27,30 @@ _MOVES = {
     pb.CallLiarRequest: ("CallLiar", "call_liar"),
     pb.CallSpotOnRequest: ("CallSpotOn", "call_spot_on"),
 }
-_MOST_COMMANDS = 1000
+_MAX_COMMANDS_PER_REQUEST = 1000
 
 
-class CallFailed(Fault):
+class CallFailed(GameFailure):
     def __init__(self, name: str, reason: str) -> None:
         super().__init__(f"{name} failed: {reason}")
         self.reason = reason
 
 
-class Listener(Protocol):
-    def hear(self, news: pb.WatchGameResponse) -> None: ...
-    def hear_end(self, fault: Fault | None) -> None: ...
+class WatchListener(Protocol):
+    def on_message(self, response: pb.WatchGameResponse) -> None: ...
+    def on_end(self, failure: GameFailure | None) -> None: ...
 
 
 def bearer(credential: str) -> tuple[tuple[str, str], ...]:
     return (("authorization", f"Bearer {credential}"),) if credential else ()
 
 
-class Line:
+class Connection:
     """Moves are unary calls, and each watch is a WatchGame stream."""
 
-    def __init__(self, channel: grpc.aio.Channel, ledger: Ledger) -> None:
+    def __init__(self, channel: grpc.aio.Channel, stats: Stats) -> None:
         self.channel = channel
-        self.ledger = ledger
+        self.stats = stats
         self.stub: Any = pb.GameServiceStub(channel)
 
     async def call(self, name: str, request: Message, credential: str = "") -> Any:
@@ -58,8 +58,8 @@ class Line:
         try:
             response = await getattr(self.stub, name)(request, metadata=bearer(credential))
         except grpc.aio.AioRpcError as error:
-            raise self._failed(name, began, _reason(error)) from None
-        self.ledger.call(name, began)
+            raise self._record_failure(name, began, _reason(error)) from None
+        self.stats.record_call(name, began)
         return response
 
     async def move(self, move: Move, token: str) -> int:
@@ -68,125 +68,132 @@ class Line:
         return int(response.events[-1].revision)
 
     def watch(
-        self, request: pb.WatchGameRequest, token: str, listener: Listener
+        self, request: pb.WatchGameRequest, token: str, listener: WatchListener
     ) -> Callable[[], object]:
         """Gives a function that stops the watch."""
-        return asyncio.create_task(self._follow(request, token, listener)).cancel
+        return asyncio.create_task(self._read_watch(request, token, listener)).cancel
 
     async def close(self) -> None:
         await self.channel.close()
 
-    async def _follow(self, request: pb.WatchGameRequest, token: str, listener: Listener) -> None:
+    async def _read_watch(
+        self, request: pb.WatchGameRequest, token: str, listener: WatchListener
+    ) -> None:
         began = perf_counter()
         stream = self.stub.WatchGame(request, metadata=bearer(token))
         try:
-            news = await stream.read()
-            self.ledger.call("WatchGame", began)
-            while news is not grpc.aio.EOF:
-                listener.hear(news)
-                news = await stream.read()
+            response = await stream.read()
+            self.stats.record_call("WatchGame", began)
+            while response is not grpc.aio.EOF:
+                listener.on_message(response)
+                response = await stream.read()
         except grpc.aio.AioRpcError as error:
-            listener.hear_end(self._failed("WatchGame", began, _reason(error)))
+            listener.on_end(self._record_failure("WatchGame", began, _reason(error)))
         else:
-            listener.hear_end(None)
+            listener.on_end(None)
         finally:
             stream.cancel()
 
-    def _failed(self, name: str, began: float, reason: str) -> CallFailed:
-        self.ledger.call(name, began, reason)
+    def _record_failure(self, name: str, began: float, reason: str) -> CallFailed:
+        self.stats.record_call(name, began, reason)
         return CallFailed(name, reason)
 
 
-class MultiplexLine(Line):
+class MultiplexConnection(Connection):
     """Moves and watches share one Multiplex stream, which is opened again if it breaks."""
 
-    def __init__(self, channel: grpc.aio.Channel, ledger: Ledger) -> None:
-        super().__init__(channel, ledger)
+    def __init__(self, channel: grpc.aio.Channel, stats: Stats) -> None:
+        super().__init__(channel, stats)
         self._ids = count(1)
-        self._listeners: dict[int, Listener] = {}
-        self._opening: dict[int, float] = {}
-        self._moves: dict[int, asyncio.Future[int | str]] = {}
-        self._outbox: list[pb.Command] = []
-        self._posted = asyncio.Event()
-        self._carrier: asyncio.Task[None] | None = None
+        self._listeners: dict[int, WatchListener] = {}
+        self._watch_started_at: dict[int, float] = {}
+        self._pending_moves: dict[int, asyncio.Future[int | str]] = {}
+        self._queue: list[pb.Command] = []
+        self._has_commands = asyncio.Event()
+        self._stream_task: asyncio.Task[None] | None = None
 
     async def move(self, move: Move, token: str) -> int:
         began, kind = perf_counter(), _MOVES[type(move)][1]
         answered = asyncio.get_running_loop().create_future()
-        self._moves[self._post(token=token, **{kind: move})] = answered
+        self._pending_moves[self._enqueue(token=token, **{kind: move})] = answered
         answer: int | str = await answered
         if isinstance(answer, str):
-            raise self._failed(f"Multiplex.{kind}", began, answer)
-        self.ledger.call(f"Multiplex.{kind}", began)
+            raise self._record_failure(f"Multiplex.{kind}", began, answer)
+        self.stats.record_call(f"Multiplex.{kind}", began)
         return answer
 
     def watch(
-        self, request: pb.WatchGameRequest, token: str, listener: Listener
+        self, request: pb.WatchGameRequest, token: str, listener: WatchListener
     ) -> Callable[[], object]:
-        watch_id = self._post(token=token, watch=request)
+        watch_id = self._enqueue(token=token, watch=request)
         self._listeners[watch_id] = listener
-        self._opening[watch_id] = perf_counter()
+        self._watch_started_at[watch_id] = perf_counter()
 
         def stop() -> None:
-            self._opening.pop(watch_id, None)
+            self._watch_started_at.pop(watch_id, None)
             if self._listeners.pop(watch_id, None):
-                self._post(unwatch=pb.Unwatch(id=watch_id))
+                self._enqueue(unwatch=pb.Unwatch(id=watch_id))
 
         return stop
 
     async def close(self) -> None:
-        if self._carrier:
-            self._carrier.cancel()
+        if self._stream_task:
+            self._stream_task.cancel()
         await super().close()
 
-    def _post(self, **fields: Any) -> int:
+    def _enqueue(self, **fields: Any) -> int:
         command_id = next(self._ids)
-        self._outbox.append(pb.Command(id=command_id, **fields))
-        self._posted.set()
-        self._carrier = self._carrier or asyncio.create_task(self._carry())
+        self._queue.append(pb.Command(id=command_id, **fields))
+        self._has_commands.set()
+        self._stream_task = self._stream_task or asyncio.create_task(self._run_stream())
         return command_id
 
-    async def _carry(self) -> None:
+    async def _run_stream(self) -> None:
         stream = self.stub.Multiplex()
         writer = asyncio.create_task(self._write(stream))
         reason = "the stream ended"
         try:
             while (response := await stream.read()) is not grpc.aio.EOF:
                 for update in response.updates:
-                    self._take(update)
+                    self._dispatch(update)
         except grpc.aio.AioRpcError as error:
             reason = _reason(error)
         finally:
             writer.cancel()
             stream.cancel()
-        self._carrier, self._outbox = None, []
-        for command_id in [*self._moves, *self._listeners]:
-            self._take(pb.Update(id=command_id, error=pb.CommandError(reason=reason)))
+        self._stream_task, self._queue = None, []
+        for command_id in [*self._pending_moves, *self._listeners]:
+            self._dispatch(pb.Update(id=command_id, error=pb.CommandError(reason=reason)))
 
     async def _write(self, stream: Any) -> None:
-        while await self._posted.wait():
-            commands, self._outbox = self._outbox[:_MOST_COMMANDS], self._outbox[_MOST_COMMANDS:]
-            if not self._outbox:
-                self._posted.clear()
+        while await self._has_commands.wait():
+            commands, self._queue = (
+                self._queue[:_MAX_COMMANDS_PER_REQUEST],
+                self._queue[_MAX_COMMANDS_PER_REQUEST:],
+            )
+            if not self._queue:
+                self._has_commands.clear()
             try:
                 await stream.write(pb.MultiplexRequest(commands=commands))
             except (grpc.aio.AioRpcError, asyncio.InvalidStateError):
                 return  # the reader hears why
 
-    def _take(self, update: pb.Update) -> None:
+    def _dispatch(self, update: pb.Update) -> None:
         command_id = update.id
         if listener := self._listeners.get(command_id):
-            began = self._opening.pop(command_id, None)
+            began = self._watch_started_at.pop(command_id, None)
             if update.HasField("watch"):
                 if began:
-                    self.ledger.call("Multiplex.watch", began)
-                listener.hear(update.watch)
+                    self.stats.record_call("Multiplex.watch", began)
+                listener.on_message(update.watch)
                 return
             del self._listeners[command_id]
             reason = update.error.reason
             began = began or perf_counter()
-            listener.hear_end(self._failed("Multiplex.watch", began, reason) if reason else None)
-        elif (answered := self._moves.pop(command_id, None)) and not answered.done():
+            listener.on_end(
+                self._record_failure("Multiplex.watch", began, reason) if reason else None
+            )
+        elif (answered := self._pending_moves.pop(command_id, None)) and not answered.done():
             answered.set_result(update.error.reason or update.ack.revision)
 
 

@@ -22,69 +22,69 @@ import grpc
 import uvloop
 
 from liarsdice.tls import Tls
-from loadtests.connections import OPTIONS, Line, MultiplexLine
-from loadtests.scenarios import Club
-from loadtests.stats import Fault, Ledger
+from loadtests.connections import OPTIONS, Connection, MultiplexConnection
+from loadtests.scenarios import Scenarios
+from loadtests.stats import GameFailure, Stats
 
-_REPORT_EVERY = 0.25
+_REPORT_INTERVAL = 0.25
 
 
-class Players:
-    def __init__(self, club: Club) -> None:
-        self._club = club
+class Generator:
+    def __init__(self, scenarios: Scenarios) -> None:
+        self._scenarios = scenarios
         self._games: dict[int, asyncio.Task[None]] = {}
         self._ended: list[tuple[int, str]] = []
 
-    def obey(self, number: int, scenario: str) -> None:
+    def handle(self, game_id: int, scenario: str) -> None:
         if scenario:
-            self._games[number] = asyncio.create_task(self._play(number, scenario))
-        elif game := self._games.pop(number, None):
+            self._games[game_id] = asyncio.create_task(self._play(game_id, scenario))
+        elif game := self._games.pop(game_id, None):
             game.cancel()
 
     async def report(self) -> None:
-        ledger = self._club.ledger
+        stats = self._scenarios.stats
         while True:
-            due = perf_counter() + _REPORT_EVERY
-            await asyncio.sleep(_REPORT_EVERY)
-            ledger.note("generator", "own delay", max(perf_counter() - due, 0))
-            _say(entries=ledger.collect(), ended=self._ended)
+            due = perf_counter() + _REPORT_INTERVAL
+            await asyncio.sleep(_REPORT_INTERVAL)
+            stats.record("generator", "own delay", max(perf_counter() - due, 0))
+            _send(entries=stats.drain(), ended=self._ended)
             self._ended = []
 
-    async def _play(self, number: int, scenario: str) -> None:
+    async def _play(self, game_id: int, scenario: str) -> None:
         # Locust starts each second's users all at once.
         await asyncio.sleep(random())
         failure = ""
         try:
-            await getattr(self._club, scenario)()
-        except Fault as fault:
-            failure = str(fault)
+            await getattr(self._scenarios, scenario)()
+        except GameFailure as error:
+            failure = str(error)
         except Exception as error:
             traceback.print_exc()
             failure = f"the generator failed: {error!r}"
-        self._ended.append((number, failure))
-        self._games.pop(number, None)
+        self._ended.append((game_id, failure))
+        self._games.pop(game_id, None)
 
 
-def collect_only_young_garbage() -> None:
+def disable_full_gc() -> None:
     """A full collection over thousands of watches would pass for the server's delay."""
     gc.freeze()
     gc.set_threshold(2000, 5, 1 << 30)
 
 
-def _club(settings: dict[str, Any]) -> Club:
+def _make_scenarios(settings: dict[str, Any]) -> Scenarios:
     ca, cert, key = (settings[name] or None for name in ("server_ca", "client_cert", "client_key"))
     tls = Tls(ca=ca, cert=cert, key=key)
     credentials = tls.credentials() if settings["tls"] or tls != Tls() else None
-    ledger, kind = Ledger(), MultiplexLine if settings["multiplex"] else Line
+    stats, kind = Stats(), MultiplexConnection if settings["multiplex"] else Connection
 
     def channel() -> grpc.aio.Channel:
         if credentials:
             return grpc.aio.secure_channel(settings["host"], credentials, OPTIONS)
         return grpc.aio.insecure_channel(settings["host"], OPTIONS)
 
-    lines = [kind(channel(), ledger) for _ in range(settings["connections"])]
-    think = settings["think_min"], settings["think_max"]
-    return Club(cycle(lines), ledger, think, settings["stall"], _api_key())
+    connections = [kind(channel(), stats) for _ in range(settings["connections"])]
+    think_time = settings["think_min"], settings["think_max"]
+    return Scenarios(cycle(connections), stats, think_time, settings["stall"], _api_key())
 
 
 def _api_key() -> str:
@@ -94,24 +94,24 @@ def _api_key() -> str:
     return next(iter(text.replace(",", " ").split()), "")
 
 
-def _say(**message: object) -> None:
+def _send(**message: object) -> None:
     print(json.dumps(message), flush=True)
 
 
 async def _main() -> None:
-    orders = asyncio.StreamReader()
+    commands = asyncio.StreamReader()
     loop = asyncio.get_running_loop()
-    await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(orders), sys.stdin)
+    await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(commands), sys.stdin)
     try:
-        players = Players(_club(json.loads(await orders.readline())))
+        generator = Generator(_make_scenarios(json.loads(await commands.readline())))
     except (OSError, ValueError) as error:
-        _say(problem=str(error))
+        _send(problem=str(error))
         return
-    _say(problem="")
-    collect_only_young_garbage()
-    reports = asyncio.create_task(players.report())
-    async for order in orders:
-        players.obey(*json.loads(order))
+    _send(problem="")
+    disable_full_gc()
+    reports = asyncio.create_task(generator.report())
+    async for command in commands:
+        generator.handle(*json.loads(command))
     reports.cancel()
 
 

@@ -14,9 +14,9 @@ from locust.env import Environment
 from locust.exception import StopTest
 from locust.runners import MasterRunner, Runner, WorkerRunner
 
-from loadtests.generator_client import Bridge
-from loadtests.stats import SEEN
-from loadtests.targets import judge
+from loadtests.generator_client import GeneratorClient
+from loadtests.stats import MOVE_SEEN
+from loadtests.targets import check_targets
 
 log = logging.getLogger("loadtests")
 
@@ -24,13 +24,13 @@ log = logging.getLogger("loadtests")
 class Game(User):
     abstract = True
     scenario: ClassVar[str]
-    bridge: ClassVar[Bridge | None] = None
+    generator: ClassVar[GeneratorClient | None] = None
 
     @task
     def play(self) -> None:
-        if Game.bridge is None:
+        if Game.generator is None:
             raise StopTest
-        if not Game.bridge.play(self.scenario):
+        if not Game.generator.play(self.scenario):
             # As a person would. Trying again at once would be a load of another kind.
             gevent.sleep(uniform(5, 15))
 
@@ -56,7 +56,7 @@ class BadNetwork(Game):
     scenario, weight = "bad_network", 2
 
 
-_PLAYERS_OPTIONS: dict[str, dict[str, Any]] = {
+_GENERATOR_OPTIONS: dict[str, dict[str, Any]] = {
     "think_min": {"type": float, "default": 2.0, "help": "Least seconds before a move."},
     "think_max": {"type": float, "default": 8.0, "help": "Most seconds before a move."},
     "stall": {"type": float, "default": 10.0, "help": "Seconds without progress that fail a game."},
@@ -71,7 +71,7 @@ _PLAYERS_OPTIONS: dict[str, dict[str, Any]] = {
 
 @events.init_command_line_parser.add_listener
 def _add_options(parser: LocustArgumentParser) -> None:
-    for name, option in _PLAYERS_OPTIONS.items():
+    for name, option in _GENERATOR_OPTIONS.items():
         parser.add_argument(f"--{name.replace('_', '-')}", **option)
     parser.add_argument(
         "--within", type=int, default=100, help="Target in ms for 99%% of moves; 0 is none."
@@ -94,7 +94,7 @@ def _start(environment: Environment, **_: object) -> None:
         return
     gc.freeze()
     try:
-        Game.bridge = Bridge(environment, _settings(environment.host, vars(options)))
+        Game.generator = GeneratorClient(environment, _settings(environment.host, vars(options)))
     except ValueError as problem:
         log.error("cannot start: %s", problem)
         environment.stats.log_request("generator", "start", 0, 0)
@@ -103,21 +103,23 @@ def _start(environment: Environment, **_: object) -> None:
 
 @events.test_stop.add_listener
 def _stop(**_: object) -> None:
-    bridge, Game.bridge = Game.bridge, None
-    if bridge:
-        bridge.close()
+    generator, Game.generator = Game.generator, None
+    if generator:
+        generator.close()
 
 
 @events.quitting.add_listener
-def _judge(environment: Environment, **_: object) -> None:
+def _set_exit_code(environment: Environment, **_: object) -> None:
     _stop()
     options, stats = environment.parsed_options, environment.stats
     if isinstance(environment.runner, WorkerRunner) or not options:
         return
-    seen = stats.entries.get((SEEN, "move"))
-    verdicts = judge(stats.total.num_failures, seen.response_times if seen else {}, options.within)
-    for words, met in verdicts:
-        log.info("%s  %s", "met   " if met else "MISSED", words)
+    seen = stats.entries.get((MOVE_SEEN, "move"))
+    verdicts = check_targets(
+        stats.total.num_failures, seen.response_times if seen else {}, options.within
+    )
+    for description, met in verdicts:
+        log.info("%s  %s", "met   " if met else "MISSED", description)
     environment.process_exit_code = 0 if all(met for _, met in verdicts) else 1
 
 
@@ -129,7 +131,7 @@ def _settings(host: str | None, options: dict[str, Any]) -> dict[str, Any]:
         raise ValueError("--think-min must be from 0 to --think-max")
     if options["connections"] < 1 or options["stall"] <= 0:
         raise ValueError("--connections and --stall must be above 0")
-    return {"host": host} | {name: options[name] for name in _PLAYERS_OPTIONS}
+    return {"host": host} | {name: options[name] for name in _GENERATOR_OPTIONS}
 
 
 def _stop_when_all_have_played(runner: Runner) -> None:

@@ -12,7 +12,7 @@ def request_id() -> str:
     return str(UUID(int=getrandbits(128), version=4))
 
 
-def choose(view: pb.GameView) -> Move:
+def choose_move(view: pb.GameView) -> Move:
     """A move for the seat on turn, from its own view."""
     legal = view.you.legal
     bid = _count_bid(view) if legal.count_bids else _other_bid(legal)
@@ -34,17 +34,17 @@ def _count_bid(view: pb.GameView) -> pb.Bid | None:
     legal, cup, wild = view.you.legal, list(view.you.dice), view.round.wild_ones
     unseen = sum(seat.dice_count for seat in view.seats) - len(cup)
 
-    def to_spare(option: pb.CountRange) -> float:
+    def margin(option: pb.CountRange) -> float:
         matches = cup.count(option.face) + unseen / 6
         if wild and option.face != 1:
             matches += cup.count(1) + unseen / 6
         return matches - option.min_quantity
 
-    best = max(legal.count_bids, key=to_spare)
-    spare = to_spare(best)
-    if legal.can_call_liar and spare < uniform(-0.5, 1):
+    best = max(legal.count_bids, key=margin)
+    best_margin = margin(best)
+    if legal.can_call_liar and best_margin < uniform(-0.5, 1):
         return None
-    quantity = min(best.min_quantity + max(int(spare / 2), 0), best.max_quantity)
+    quantity = min(best.min_quantity + max(int(best_margin / 2), 0), best.max_quantity)
     return pb.Bid(count=pb.CountBid(quantity=quantity, face=best.face))
 
 

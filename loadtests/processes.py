@@ -11,31 +11,31 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-SERVE = ("serve", "--listen", "127.0.0.1:0")
+SERVE_ARGUMENTS = ("serve", "--listen", "127.0.0.1:0")
 PROGRAM = Path(sys.executable).with_name("liarsdice")
-LIARSDICE = (str(PROGRAM), *SERVE)
-_PATIENCE = 120
-_GRACE = 2
+SERVE_COMMAND = (str(PROGRAM), *SERVE_ARGUMENTS)
+_LOG_TIMEOUT = 120
+_STOP_TIMEOUT = 2
 
 # Read once, since children inherit what `keep_off_the_server` leaves.
 _CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
 
 
 @dataclass(frozen=True)
-class Running:
+class ServerProcess:
     process: subprocess.Popen[bytes]
     log: Path
     address: str
 
 
-def keep_off_the_server() -> None:
+def pin_to_client_cores() -> None:
     """Moves this process, and those that it starts, to the other cores. Call it first."""
     if len(_CORES) > 1:
         os.sched_setaffinity(0, _CORES[1:])
 
 
 @contextmanager
-def _on_the_servers_core() -> Iterator[None]:
+def _on_server_core() -> Iterator[None]:
     """A child inherits it. Popen's preexec_fn would need a fork, which gRPC's threads dislike."""
     if len(_CORES) < 2:
         yield
@@ -48,39 +48,39 @@ def _on_the_servers_core() -> Iterator[None]:
         os.sched_setaffinity(0, before)
 
 
-def own_environment() -> dict[str, str]:
+def clean_environment() -> dict[str, str]:
     """Without settings meant for a real server, such as its store, webhook and key."""
     return {name: value for name, value in os.environ.items() if not name.startswith("LIARSDICE_")}
 
 
 @contextmanager
-def started(
-    command: Sequence[str], log: Path, *, beside_server: bool = True
+def run_process(
+    command: Sequence[str], log: Path, *, on_server_core: bool = True
 ) -> Iterator[subprocess.Popen[bytes]]:
     log.parent.mkdir(parents=True, exist_ok=True)
-    with log.open("wb") as output, _on_the_servers_core() if beside_server else nullcontext():
+    with log.open("wb") as output, _on_server_core() if on_server_core else nullcontext():
         process = subprocess.Popen(
-            command, stdout=output, stderr=output, cwd=ROOT, env=own_environment()
+            command, stdout=output, stderr=output, cwd=ROOT, env=clean_environment()
         )
     try:
         yield process
     finally:
         process.terminate()
         with suppress(subprocess.TimeoutExpired):
-            process.wait(_GRACE)
+            process.wait(_STOP_TIMEOUT)
         process.kill()
         process.wait()
 
 
 @contextmanager
-def serving(command: Sequence[str], log: Path) -> Iterator[Running]:
-    with started(command, log) as process:
-        line = await_line(process, log, '"serving"')
-        yield Running(process, log, json.loads(line)["address"])
+def serving(command: Sequence[str], log: Path) -> Iterator[ServerProcess]:
+    with run_process(command, log) as process:
+        line = wait_for_log_line(process, log, '"serving"')
+        yield ServerProcess(process, log, json.loads(line)["address"])
 
 
-def await_line(process: subprocess.Popen[bytes], log: Path, text: str) -> str:
-    deadline = time.monotonic() + _PATIENCE
+def wait_for_log_line(process: subprocess.Popen[bytes], log: Path, text: str) -> str:
+    deadline = time.monotonic() + _LOG_TIMEOUT
     while process.poll() is None and time.monotonic() < deadline:
         for line in log.read_text().split("\n")[:-1]:
             if text in line:

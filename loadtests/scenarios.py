@@ -9,10 +9,10 @@ from random import choice, random, uniform
 from google.protobuf.duration_pb2 import Duration
 
 from liarsdice import v1 as pb
-from loadtests.connections import Line
+from loadtests.connections import Connection
 from loadtests.moves import request_id
-from loadtests.stats import Fault, Ledger
-from loadtests.table import Table, unless_stalled
+from loadtests.stats import GameFailure, Stats
+from loadtests.table import Table, stall_timeout
 
 NAMES = ("Alejandra", "Bo", "Chidi", "Dagmar")
 RULES = (
@@ -25,94 +25,94 @@ RULES = (
 )
 # As many as a game against bots is short of four watches.
 _SPECTATORS = 3
-_LONGEST_BOT_DELAY = 60
+_MAX_BOT_DELAY = 60
 
 
 @dataclass
-class Club:
+class Scenarios:
     """What all games share. Spans are seconds."""
 
-    lines: Iterator[Line]
-    ledger: Ledger
-    think: tuple[float, float]
-    patience: float
+    connections: Iterator[Connection]
+    stats: Stats
+    think_time: tuple[float, float]
+    timeout: float
     key: str = ""
 
     async def friends(self) -> None:
         """One opens a lobby, and three come with its invite code."""
         created = await self._create([pb.Player(display_name=NAMES[0])], open_seats=3)
-        with closing(self._seat(created)) as table:
+        with closing(self._open_table(created)) as table:
             for name in NAMES[1:]:
                 request = pb.JoinGameRequest(invite_code=created.invite_code)
-                line = next(self.lines)
-                joined = await self._take_seat(line, "JoinGame", request, name)
-                table.admit(line, joined.token, joined.view.you.seat)
+                connection = next(self.connections)
+                joined = await self._take_seat(connection, "JoinGame", request, name)
+                table.add_watcher(connection, joined.token, joined.view.you.seat)
             await self._play(table, joined.view.revision, Table.move)
 
     async def against_bots(self) -> None:
-        delay = min(sum(self.think) / 2, _LONGEST_BOT_DELAY)
+        delay = min(sum(self.think_time) / 2, _MAX_BOT_DELAY)
         timing = pb.Timing(bot_delay=Duration(), reveal_pause=Duration())
         timing.bot_delay.FromMilliseconds(round(delay * 1000))
         levels = (pb.BOT_LEVEL_EASY, pb.BOT_LEVEL_MEDIUM, pb.BOT_LEVEL_HARD)
         players = [pb.Player(display_name=NAMES[0]), *(pb.Player(bot_level=x) for x in levels)]
         created = await self._create(players, timing=timing)
-        with closing(self._seat(created, extra_patience=delay)) as table:
+        with closing(self._open_table(created, extra_timeout=delay)) as table:
             await self._play(table, created.view.revision, Table.move)
 
     async def quick_match(self) -> None:
         """Their pool is their own, so that they meet no real player, and one clock times them."""
         request = pb.QuickMatchRequest(rules=choice(RULES), pool=f"load test {request_id()}")
-        lines = [next(self.lines) for _ in NAMES]
+        connections = [next(self.connections) for _ in NAMES]
         seats = [
-            await self._take_seat(line, "QuickMatch", request, name)
-            for line, name in zip(lines, NAMES, strict=True)
+            await self._take_seat(connection, "QuickMatch", request, name)
+            for connection, name in zip(connections, NAMES, strict=True)
         ]
         if len({seat.view.game_id for seat in seats}) != 1:
-            raise Fault("quick match: four players in one pool did not meet")
-        with closing(Table(seats[0].view.game_id, self.ledger, self.patience)) as table:
-            for line, seat in zip(lines, seats, strict=True):
-                table.admit(line, seat.token, seat.view.you.seat)
+            raise GameFailure("quick match: four players in one pool did not meet")
+        with closing(Table(seats[0].view.game_id, self.stats, self.timeout)) as table:
+            for connection, seat in zip(connections, seats, strict=True):
+                table.add_watcher(connection, seat.token, seat.view.you.seat)
             await self._play(table, seats[-1].view.revision, Table.move)
 
     async def spectators(self) -> None:
         created = await self._create([pb.Player(display_name=name) for name in NAMES])
-        with closing(self._seat(created)) as table:
+        with closing(self._open_table(created)) as table:
             for _ in range(_SPECTATORS):
-                table.admit(next(self.lines), created.spectator_token)
+                table.add_watcher(next(self.connections), created.spectator_token)
             await self._play(table, created.view.revision, Table.move)
 
     async def bad_network(self) -> None:
         created = await self._create([pb.Player(display_name=name) for name in NAMES])
-        with closing(self._seat(created)) as table:
+        with closing(self._open_table(created)) as table:
             await self._play(table, created.view.revision, self._move_on_a_bad_network)
 
     async def _move_on_a_bad_network(self, table: Table) -> None:
         """Now and then a seat is cut off while a move is made, and the move is sent twice."""
         if random() > 0.25:
             return await table.move()
-        unlucky = choice(list(table.seats.values()))
-        unlucky.cut()
-        mover, move = table.decide()
-        async with unless_stalled(self.patience):
-            revision = await mover.line.move(move, mover.token)
-        async with unless_stalled(self.patience):
-            if await mover.line.move(move, mover.token) != revision:
-                raise Fault("retry: a repeated move got another answer")
-        await asyncio.sleep(uniform(0, self.think[0]))
-        unlucky.connect()
-        return await table.reach(revision)
+        dropped = choice(list(table.seats.values()))
+        dropped.disconnect()
+        mover, move = table.prepare_move()
+        async with stall_timeout(self.timeout):
+            revision = await mover.connection.move(move, mover.token)
+        async with stall_timeout(self.timeout):
+            if await mover.connection.move(move, mover.token) != revision:
+                raise GameFailure("retry: a repeated move got another answer")
+        await asyncio.sleep(uniform(0, self.think_time[0]))
+        dropped.connect()
+        return await table.wait_for_revision(revision)
 
     async def _play(
         self, table: Table, start: int, move: Callable[[Table], Awaitable[None]]
     ) -> None:
-        await table.reach(start)
-        await table.await_person()
+        await table.wait_for_revision(start)
+        await table.wait_for_human_turn()
         while not table.over:
-            await asyncio.sleep(uniform(*self.think))
+            await asyncio.sleep(uniform(*self.think_time))
             await move(table)
-            await table.await_person()
+            await table.wait_for_human_turn()
         if table.view.state != pb.GAME_STATE_FINISHED:
-            raise Fault("a game was aborted")
+            raise GameFailure("a game was aborted")
 
     async def _create(
         self, players: list[pb.Player], open_seats: int = 0, timing: pb.Timing | None = None
@@ -124,23 +124,27 @@ class Club:
             timing=timing,
             request_id=request_id(),
         )
-        line = next(self.lines)
-        async with unless_stalled(self.patience):
-            created: pb.CreateGameResponse = await line.call("CreateGame", request, self.key)
+        connection = next(self.connections)
+        async with stall_timeout(self.timeout):
+            created: pb.CreateGameResponse = await connection.call("CreateGame", request, self.key)
         return created
 
     async def _take_seat(
-        self, line: Line, call: str, request: pb.JoinGameRequest | pb.QuickMatchRequest, name: str
+        self,
+        connection: Connection,
+        call: str,
+        request: pb.JoinGameRequest | pb.QuickMatchRequest,
+        name: str,
     ) -> pb.JoinGameResponse | pb.QuickMatchResponse:
         request.display_name, request.request_id = name, request_id()
         if self.key:
             request.as_player_id = f"load-test-{request.request_id}"
-        async with unless_stalled(self.patience):
-            seat: pb.JoinGameResponse = await line.call(call, request, self.key)
+        async with stall_timeout(self.timeout):
+            seat: pb.JoinGameResponse = await connection.call(call, request, self.key)
         return seat
 
-    def _seat(self, created: pb.CreateGameResponse, extra_patience: float = 0) -> Table:
-        table = Table(created.view.game_id, self.ledger, self.patience + extra_patience)
+    def _open_table(self, created: pb.CreateGameResponse, extra_timeout: float = 0) -> Table:
+        table = Table(created.view.game_id, self.stats, self.timeout + extra_timeout)
         for key in created.seat_tokens:
-            table.admit(next(self.lines), key.token, key.seat)
+            table.add_watcher(next(self.connections), key.token, key.seat)
         return table

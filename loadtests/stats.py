@@ -4,30 +4,30 @@ from time import perf_counter
 from typing import NamedTuple
 
 # From sending a move until the last seat has it.
-SEEN = "move seen by every seat"
+MOVE_SEEN = "move seen by every seat"
 
 
-class Fault(Exception):
+class GameFailure(Exception):
     """The server broke a promise. The text holds no ids, so that like faults count together."""
 
 
-class Entry(NamedTuple):
+class Sample(NamedTuple):
     kind: str
     name: str
     milliseconds: float
     error: str
 
 
-class Ledger:
+class Stats:
     def __init__(self) -> None:
-        self._entries: list[Entry] = []
+        self._samples: list[Sample] = []
 
-    def note(self, kind: str, name: str, seconds: float, error: str = "") -> None:
-        self._entries.append(Entry(kind, name, seconds * 1000, error))
+    def record(self, kind: str, name: str, seconds: float, error: str = "") -> None:
+        self._samples.append(Sample(kind, name, seconds * 1000, error))
 
-    def call(self, name: str, began: float, error: str = "") -> None:
-        self.note("rpc", name, perf_counter() - began, error)
+    def record_call(self, name: str, began: float, error: str = "") -> None:
+        self.record("rpc", name, perf_counter() - began, error)
 
-    def collect(self) -> list[Entry]:
-        entries, self._entries = self._entries, []
-        return entries
+    def drain(self) -> list[Sample]:
+        samples, self._samples = self._samples, []
+        return samples

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from benchmarks.bots import styles
-from benchmarks.bots.probes import NoTells, Stopwatch, Tells
+from benchmarks.bots.probes import BlindTells, DecisionTimer, Tells
 from liarsdice_server.bots import Level
 from liarsdice_server.bots.tournament import Score, Share, Strategy, bot, tournament
 from liarsdice_server.rules import Call, Rules, Variant
@@ -29,8 +29,8 @@ class Bench:
         (score,) = deque(tournament(rules, players, games or self.games, self.seed), maxlen=1)
         return score
 
-    def against(self, name: str, player: Strategy, rival: Strategy) -> tuple[float, float]:
-        one, three = (self.play(CLASSIC, [player, *[rival] * n]).wins[0] for n in (1, 3))
+    def against(self, name: str, player: Strategy, opponent: Strategy) -> tuple[float, float]:
+        one, three = (self.play(CLASSIC, [player, *[opponent] * n]).wins[0] for n in (1, 3))
         row(name, one, three)
         return one.hits / one.tries, three.hits / three.tries
 
@@ -46,7 +46,7 @@ class Bench:
         self.against("MEDIUM against EASY", MEDIUM, EASY)
 
     def tells(self) -> None:
-        blind = NoTells(HARD)
+        blind = BlindTells(HARD)
         players = {
             "HARD": Tells(blind),
             "MEDIUM": Tells(MEDIUM),
@@ -58,7 +58,7 @@ class Bench:
         for name, tells in {"HARD's cups, a face picked blind": blind, **players}.items():
             row(name, tells.best, tells.empty)
 
-    def among_equals(self) -> None:
+    def self_play(self) -> None:
         heading("HARD at Perudo", "rounds", "Liar right", "Spot On right", "called bid exact")
         for players, wild_ones in ((2, True), (4, True), (6, True), (4, False)):
             rules = Rules(Variant.PERUDO, wild_ones=wild_ones)
@@ -86,14 +86,14 @@ class Bench:
         yield "under 1 ms on average with six players", mean < 1
 
     def timed(self, name: str, rules: Rules, players: int, games: int) -> list[float]:
-        stopwatch = Stopwatch(HARD)
-        self.play(rules, [stopwatch] * players, games)
-        times = [1000 * seconds for seconds in stopwatch.seconds]
+        timer = DecisionTimer(HARD)
+        self.play(rules, [timer] * players, games)
+        times = [1000 * seconds for seconds in timer.seconds]
         figures = (
             fmean(times),
             quantiles(times, n=100)[-1],
             max(times),
-            1000 * stopwatch.slowest_twice,
+            1000 * timer.slowest_repeated,
         )
         row(name, len(times), *(f"{figure:.2f}" for figure in figures))
         return times
@@ -116,7 +116,7 @@ def main(
     bench = Bench(games, seed)
     targets = [*bench.speed(), *bench.strength()]  # speed first, so that it includes cold caches
     bench.tells()
-    bench.among_equals()
+    bench.self_play()
     print()
     for target, met in targets:
         print("met:   " if met else "MISSED:", target)

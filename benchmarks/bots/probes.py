@@ -10,20 +10,20 @@ from liarsdice_server.rules import Count, Move, Observation, Raise
 _NOT_WILD = range(2, 7)
 
 
-class Stopwatch:
+class DecisionTimer:
     """The CPU time of each decision, so that other programs on the machine do not count."""
 
     def __init__(self, strategy: Strategy) -> None:
         self._strategy = strategy
         self.seconds: list[float] = []
-        self.slowest_twice = 0.0  # a busy host can stall any one timing, even of CPU time
+        self.slowest_repeated = 0.0  # a busy host can stall any one timing, even of CPU time
 
     def __call__(self, observation: Observation, rng: Random) -> Move:
         move, seconds = self._timed(observation, rng)
         self.seconds.append(seconds)
-        if seconds > self.slowest_twice:
+        if seconds > self.slowest_repeated:
             _, again = self._timed(observation, Random(0))
-            self.slowest_twice = max(self.slowest_twice, min(seconds, again))
+            self.slowest_repeated = max(self.slowest_repeated, min(seconds, again))
         return move
 
     def _timed(self, observation: Observation, rng: Random) -> tuple[Move, float]:
@@ -42,20 +42,20 @@ class Tells:
     def __call__(self, observation: Observation, rng: Random) -> Move:
         move = self._strategy(observation, rng)
         if isinstance(move, Raise) and isinstance(move.bid, Count) and move.bid.face != 1:
-            self._note(observation, self._face_noted(move.bid.face, rng))
+            self._record(observation, self._face_to_record(move.bid.face, rng))
         return move
 
-    def _face_noted(self, named: int, rng: Random) -> int:
+    def _face_to_record(self, named: int, rng: Random) -> int:
         return named
 
-    def _note(self, observation: Observation, face: int) -> None:
+    def _record(self, observation: Observation, face: int) -> None:
         held = {other: matching(observation.cup, other, wild_ones=True) for other in _NOT_WILD}
         self.best.add(held[face] == max(held.values()))
         self.empty.add(held[face] == 0)
 
 
-class NoTells(Tells):
+class BlindTells(Tells):
     """The same notes for a face picked blind: what giving nothing away would score."""
 
-    def _face_noted(self, named: int, rng: Random) -> int:
+    def _face_to_record(self, named: int, rng: Random) -> int:
         return rng.choice(_NOT_WILD)

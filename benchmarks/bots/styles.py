@@ -54,9 +54,9 @@ def bluffer(observation: Observation, rng: Random) -> Move:
     bid = max(raises, key=lambda bid: odds(observation, bid)[0])
     if rng.random() < 0.3:
         bid = rng.choice(raises)
-    nerve = rng.uniform(0.5, 0.9)
+    threshold = rng.uniform(0.5, 0.9)
     while observation.legal.allows(higher := Count(bid.quantity + 1, bid.face)):
-        if odds(observation, higher)[0] < nerve:
+        if odds(observation, higher)[0] < threshold:
             break
         bid = higher
     return Raise(bid)

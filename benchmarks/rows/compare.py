@@ -5,41 +5,41 @@ from functools import partial
 
 from benchmarks import driver
 from benchmarks.driver import Driver
-from benchmarks.harness import Stage
-from benchmarks.results import Figure, middle, ratio
+from benchmarks.harness import Harness
+from benchmarks.results import Result, ratio, summarize
 from benchmarks.rows.valkey import start_valkey, store_flags
-from loadtests.connections import Line, MultiplexLine
-from loadtests.processes import PROGRAM, Running
+from loadtests.connections import Connection, MultiplexConnection
+from loadtests.processes import PROGRAM, ServerProcess
 
 _MAX_RATIO = 1.05
-_DriverFactory = Callable[[Stage, Running], Driver]
+_DriverFactory = Callable[[Harness, ServerProcess], Driver]
 
 
-async def compare(stage: Stage) -> list[Figure]:
+async def compare(harness: Harness) -> list[Result]:
     """Server CPU a move on every gRPC path, against the server given with --baseline."""
-    unary = partial(driver.per_seat, kind=Line)
+    unary = partial(driver.per_seat, kind=Connection)
     return [
-        *await _compare(stage, "unary", unary),
-        *await _compare(stage, "multiplex", partial(driver.per_seat, kind=MultiplexLine)),
-        *await _compare(stage, "gateway", driver.gateway),
-        *await _compare(stage, "valkey", unary, on_valkey=True),
-        *await _compare(stage, "unwatched", partial(unary, watched=False)),
+        *await _compare(harness, "unary", unary),
+        *await _compare(harness, "multiplex", partial(driver.per_seat, kind=MultiplexConnection)),
+        *await _compare(harness, "gateway", driver.gateway),
+        *await _compare(harness, "valkey", unary, on_valkey=True),
+        *await _compare(harness, "unwatched", partial(unary, watched=False)),
     ]
 
 
 async def _compare(
-    parent: Stage, path: str, make_driver: _DriverFactory, on_valkey: bool = False
-) -> list[Figure]:
+    parent: Harness, path: str, make_driver: _DriverFactory, on_valkey: bool = False
+) -> list[Result]:
     assert parent.baseline
-    async with Stage(f"compare-{path}", parent.size) as stage:
+    async with Harness(f"compare-{path}", parent.size) as harness:
         drivers = []
         for program in (PROGRAM, parent.baseline):
             # Each server gets its own Valkey, because their stored formats may differ.
-            flags = store_flags(start_valkey(stage)[0]) if on_valkey else ()
-            drivers.append(make_driver(stage, stage.server(*flags, program=program)))
-        ours, base = await driver.in_turns(stage, *drivers)
+            flags = store_flags(start_valkey(harness)[0]) if on_valkey else ()
+            drivers.append(make_driver(harness, harness.server(*flags, program=program)))
+        ours, base = await driver.interleave(harness, *drivers)
     return [
-        middle(f"{path}: this server's CPU a move", ours, "µs"),
-        middle(f"{path}: the baseline's CPU a move", base, "µs"),
+        summarize(f"{path}: this server's CPU a move", ours, "µs"),
+        summarize(f"{path}: the baseline's CPU a move", base, "µs"),
         ratio(f"{path}: this server against the baseline", ours, base, _MAX_RATIO),
     ]

@@ -9,63 +9,67 @@ from time import monotonic
 
 import psutil
 
-from benchmarks.harness import Stage
-from benchmarks.paced_games import Crowd
-from benchmarks.results import Figure, percentile
-from loadtests.processes import LIARSDICE, Running, started
+from benchmarks.harness import Harness
+from benchmarks.paced_games import PacedGames
+from benchmarks.results import Result, percentile
+from loadtests.processes import SERVE_COMMAND, ServerProcess, run_process
 
 # A game of about 70 moves then lasts 18 s, so the row sees whole games come and go.
-_THINK = (0.1, 0.4)
-_MOVES_A_GAME = 70
-_STALL = 2000
-_CALM_FOR = 5
+_THINK_TIME = (0.1, 0.4)
+_MOVES_PER_GAME = 70
+_MAX_LATENCY_MS = 2000
+_QUIET_PERIOD = 5
 _RECOVERY_LIMIT = 60
 
 
-async def overload(stage: Stage) -> list[Figure]:
+async def overload(harness: Harness) -> list[Result]:
     """New games arrive three times as fast as they can be served, and then at a third of that."""
-    server = stage.run(*LIARSDICE)
-    _hobble(stage, server)
-    capacity = await _moves_a_second(stage, server)
-    games_a_second = capacity / _MOVES_A_GAME
-    crowd = Crowd(stage, server, _THINK)
+    server = harness.run(*SERVE_COMMAND)
+    _throttle(harness, server)
+    capacity = await _measure_capacity(harness, server)
+    games_per_second = capacity / _MOVES_PER_GAME
+    traffic = PacedGames(harness, server, _THINK_TIME)
 
-    until = monotonic() + stage.sized(40, least=20)
-    await _arrive(crowd, games_a_second * 3, lambda: monotonic() > until)
-    delays, refused, admitted = crowd.delays(), crowd.refused, crowd.admitted
+    until = monotonic() + harness.scaled(40, minimum=20)
+    await _offer_games(traffic, games_per_second * 3, lambda: monotonic() > until)
+    latencies, refused, admitted = traffic.latencies(), traffic.refused, traffic.admitted
 
-    eased_at = last_refusal = monotonic()
+    reduced_at = last_refusal = monotonic()
     seen = refused
 
-    def calm() -> bool:
+    def recovered() -> bool:
         nonlocal last_refusal, seen
-        if crowd.refused > seen:
-            last_refusal, seen = monotonic(), crowd.refused
-        return monotonic() > min(last_refusal + _CALM_FOR, eased_at + _RECOVERY_LIMIT)
+        if traffic.refused > seen:
+            last_refusal, seen = monotonic(), traffic.refused
+        return monotonic() > min(last_refusal + _QUIET_PERIOD, reduced_at + _RECOVERY_LIMIT)
 
-    await _arrive(crowd, games_a_second / 3, calm)
-    before = crowd.admitted
-    until = monotonic() + _CALM_FOR
-    crowd.delays()
-    await _arrive(crowd, games_a_second / 3, lambda: monotonic() > until)
+    await _offer_games(traffic, games_per_second / 3, recovered)
+    before = traffic.admitted
+    until = monotonic() + _QUIET_PERIOD
+    traffic.latencies()
+    await _offer_games(traffic, games_per_second / 3, lambda: monotonic() > until)
     return [
-        Figure("what the hobbled server can serve", capacity, "moves/s"),
-        Figure("games admitted", admitted),
-        Figure("games refused with SERVER_FULL", refused, at_least=1),
-        Figure("a move seen by every seat, median", percentile(delays, 0.5), "ms"),
-        Figure("a move seen by every seat, 99%", percentile(delays, 0.99), "ms"),
-        Figure("a move seen by every seat, slowest", max(delays, default=inf), "ms", _STALL),
-        crowd.failures(),
-        Figure("last refusal, after the load eased", last_refusal - eased_at, "s", at_most=30),
-        Figure("afterwards: games admitted", crowd.admitted - before, at_least=1),
-        Figure("afterwards: games refused", crowd.refused - seen, at_most=0),
-        Figure(
-            "afterwards: a move seen by every seat, 99%", percentile(crowd.delays(), 0.99), "ms"
+        Result("what the hobbled server can serve", capacity, "moves/s"),
+        Result("games admitted", admitted),
+        Result("games refused with SERVER_FULL", refused, at_least=1),
+        Result("a move seen by every seat, median", percentile(latencies, 0.5), "ms"),
+        Result("a move seen by every seat, 99%", percentile(latencies, 0.99), "ms"),
+        Result(
+            "a move seen by every seat, slowest", max(latencies, default=inf), "ms", _MAX_LATENCY_MS
+        ),
+        traffic.failures(),
+        Result("last refusal, after the load eased", last_refusal - reduced_at, "s", at_most=30),
+        Result("afterwards: games admitted", traffic.admitted - before, at_least=1),
+        Result("afterwards: games refused", traffic.refused - seen, at_most=0),
+        Result(
+            "afterwards: a move seen by every seat, 99%",
+            percentile(traffic.latencies(), 0.99),
+            "ms",
         ),
     ]
 
 
-def _hobble(stage: Stage, server: Running) -> None:
+def _throttle(harness: Harness, server: ServerProcess) -> None:
     """A call costs the driver as much as the server, so only a slowed server can be overloaded.
 
     A busy loop at a higher priority leaves it about a third of its core.
@@ -74,26 +78,28 @@ def _hobble(stage: Stage, server: Running) -> None:
     for thread in psutil.Process(pid).threads():
         os.setpriority(os.PRIO_PROCESS, thread.id, os.getpriority(os.PRIO_PROCESS, 0) + 5)
     spin = f"import os\nwhile os.getppid() == {os.getpid()}: pass"
-    stage.enter_context(started([sys.executable, "-c", spin], stage.file("log")))
+    harness.enter_context(run_process([sys.executable, "-c", spin], harness.file("log")))
 
 
-async def _moves_a_second(stage: Stage, server: Running) -> float:
+async def _measure_capacity(harness: Harness, server: ServerProcess) -> float:
     """With enough games to keep the server busy, and no time to think."""
-    crowd = Crowd(stage, server, (0, 0))
+    traffic = PacedGames(harness, server, (0, 0))
     for _ in range(32):
-        crowd.add_game()
+        traffic.add_game()
     await asyncio.sleep(1)
-    crowd.delays()
+    traffic.latencies()
     await asyncio.sleep(3)
-    moves = len(crowd.delays())
-    await crowd.leave()
+    moves = len(traffic.latencies())
+    await traffic.stop()
     await asyncio.sleep(3)  # for the server to forget it
     return max(moves, 1) / 3
 
 
-async def _arrive(crowd: Crowd, games_a_second: float, done: Callable[[], bool]) -> None:
+async def _offer_games(
+    traffic: PacedGames, games_per_second: float, done: Callable[[], bool]
+) -> None:
     due = monotonic()
     while not done():
-        crowd.add_game()
-        due += 1 / games_a_second
+        traffic.add_game()
+        due += 1 / games_per_second
         await asyncio.sleep(due - monotonic())

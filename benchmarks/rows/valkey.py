@@ -8,38 +8,41 @@ import subprocess
 from tempfile import TemporaryDirectory
 
 from benchmarks import driver
-from benchmarks.harness import Stage, cpu_seconds
-from benchmarks.results import Figure, middle, ratio
-from loadtests.connections import Line, MultiplexLine
-from loadtests.processes import ROOT, await_line, started
+from benchmarks.harness import Harness, cpu_seconds
+from benchmarks.results import Result, ratio, summarize
+from loadtests.connections import Connection, MultiplexConnection
+from loadtests.processes import ROOT, run_process, wait_for_log_line
 
 
-async def valkey(stage: Stage) -> list[Figure]:
+async def valkey(harness: Harness) -> list[Result]:
     """The unary path on Valkey, with its append-only file."""
-    port, pid = start_valkey(stage)
-    server = stage.server(*store_flags(port))
-    on_valkey = driver.per_seat(stage, server, Line)
+    port, pid = start_valkey(harness)
+    server = harness.server(*store_flags(port))
+    on_valkey = driver.per_seat(harness, server, Connection)
     before = cpu_seconds(pid)
-    ours, in_memory = await driver.in_turns(
-        stage, on_valkey, driver.per_seat(stage, stage.server(), Line)
+    ours, in_memory = await driver.interleave(
+        harness, on_valkey, driver.per_seat(harness, harness.server(), Connection)
     )
     valkey_cpu = (cpu_seconds(pid) - before) / on_valkey.moves * 1e6
 
-    line, games = stage.line(server, MultiplexLine), stage.sized(200, least=32)
+    connection, games = (
+        harness.connect(server, MultiplexConnection),
+        harness.scaled(200, minimum=32),
+    )
 
-    async def bytes_a_game(moves: int) -> float:
+    async def bytes_per_game(moves: int) -> float:
         used = _used_memory(port)
-        await driver.leave_behind(line, games, moves)
+        await driver.populate(connection, games, moves)
         await asyncio.sleep(0.5)  # for the watches' subscriptions to go
         return (_used_memory(port) - used) / games
 
     return [
-        middle("server CPU a move, on Valkey", ours, "µs"),
-        middle("server CPU a move, in memory", in_memory, "µs"),
+        summarize("server CPU a move, on Valkey", ours, "µs"),
+        summarize("server CPU a move, in memory", in_memory, "µs"),
         ratio("Valkey against memory", ours, in_memory, 1.6),
-        Figure("Valkey's own CPU a move", valkey_cpu, "µs", note="with making games and watches"),
-        Figure("Valkey's memory, a game twelve moves in", await bytes_a_game(12) / 1000, "KB"),
-        Figure("Valkey's memory, an ended game", await bytes_a_game(10_000) / 1000, "KB"),
+        Result("Valkey's own CPU a move", valkey_cpu, "µs", note="with making games and watches"),
+        Result("Valkey's memory, a game twelve moves in", await bytes_per_game(12) / 1000, "KB"),
+        Result("Valkey's memory, an ended game", await bytes_per_game(10_000) / 1000, "KB"),
     ]
 
 
@@ -54,18 +57,18 @@ def _program(name: str) -> str:
     return path
 
 
-def start_valkey(stage: Stage) -> tuple[int, int]:
+def start_valkey(harness: Harness) -> tuple[int, int]:
     """Its port and process id. It shares the driver's core, to leave the server its own."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port: int = probe.getsockname()[1]
-    log, folder = stage.file("log"), stage.enter_context(TemporaryDirectory())
+    log, folder = harness.file("log"), harness.enter_context(TemporaryDirectory())
     command = [_program("valkey-server"), "--bind", "127.0.0.1", "--port", str(port)]
     command += ["--dir", folder, "--save", "", "--appendonly", "yes"]
     # A rewrite's fork would do its work where this process's clock does not see it.
     command += ["--auto-aof-rewrite-percentage", "0"]
-    process = stage.enter_context(started(command, log, beside_server=False))
-    await_line(process, log, "Ready to accept connections")
+    process = harness.enter_context(run_process(command, log, on_server_core=False))
+    wait_for_log_line(process, log, "Ready to accept connections")
     return port, process.pid
 
 

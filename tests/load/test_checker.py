@@ -5,10 +5,10 @@ import copy
 import pytest
 
 from liarsdice import v1 as pb
-from loadtests.checker import Witness
-from loadtests.moves import choose
+from loadtests.checker import Checker
+from loadtests.moves import choose_move
 from loadtests.scenarios import RULES
-from loadtests.stats import Fault
+from loadtests.stats import GameFailure
 from tests.support.server import bearer
 
 
@@ -21,33 +21,33 @@ async def whole_game(server, rules):
     watch = server.stub.WatchGame(
         pb.WatchGameRequest(game_id=game_id, after_revision=0), metadata=keys[1]
     )
-    told = []
-    async for news in watch:
-        told.append(news)
-        if key := keys.get(news.view.turn.seat):
+    responses = []
+    async for response in watch:
+        responses.append(response)
+        if key := keys.get(response.view.turn.seat):
             seen = await server.stub.GetGame(pb.GetGameRequest(), metadata=key)
-            move = choose(seen.view)
+            move = choose_move(seen.view)
             move.game_id = game_id
             await getattr(server.stub, type(move).__name__.removesuffix("Request"))(
                 move, metadata=key
             )
-    return told
+    return responses
 
 
 @pytest.fixture
-async def told(server):
+async def responses(server):
     return await whole_game(server, pb.Rules(starting_dice=2))
 
 
-def witnessed(told):
-    witness = Witness()
-    for news in told:
-        witness.see(news)
-    return witness
+def check_all(responses):
+    checker = Checker()
+    for response in responses:
+        checker.check(response)
+    return checker
 
 
-def events(told, kind):
-    return [getattr(e, kind) for news in told for e in news.events if e.HasField(kind)]
+def events(responses, kind):
+    return [getattr(e, kind) for response in responses for e in response.events if e.HasField(kind)]
 
 
 def cup_of(reveal, seat):
@@ -56,60 +56,62 @@ def cup_of(reveal, seat):
 
 @pytest.mark.parametrize("rules", RULES, ids=range(len(RULES)))
 async def test_an_honest_game_passes(server, rules):
-    assert witnessed(await whole_game(server, rules)).view.state == pb.GAME_STATE_FINISHED
+    assert check_all(await whole_game(server, rules)).view.state == pb.GAME_STATE_FINISHED
 
 
 @pytest.mark.parametrize("rules", RULES, ids=range(len(RULES)))
-@pytest.mark.parametrize("together", [2, 7])
-async def test_a_watch_that_falls_behind_passes(server, rules, together):
-    told = await whole_game(server, rules)
+@pytest.mark.parametrize("batch", [2, 7])
+async def test_a_watch_that_falls_behind_passes(server, rules, batch):
+    responses = await whole_game(server, rules)
     merged = [
-        pb.WatchGameResponse(events=[e for news in part for e in news.events], view=part[-1].view)
-        for part in (told[start : start + together] for start in range(0, len(told), together))
+        pb.WatchGameResponse(
+            events=[e for response in part for e in response.events], view=part[-1].view
+        )
+        for part in (responses[start : start + batch] for start in range(0, len(responses), batch))
     ]
-    assert witnessed(merged).view.state == pb.GAME_STATE_FINISHED
+    assert check_all(merged).view.state == pb.GAME_STATE_FINISHED
 
 
-def lose_a_message(told):
-    del told[1]
+def lose_a_message(responses):
+    del responses[1]
 
 
-def repeat_a_message(told):
-    told.insert(1, copy.deepcopy(told[1]))
+def repeat_a_message(responses):
+    responses.insert(1, copy.deepcopy(responses[1]))
 
 
-def lose_the_last_event(told):
-    del told[-1].events[-1]
+def lose_the_last_event(responses):
+    del responses[-1].events[-1]
 
 
-def deal_an_extra_die(told):
-    events(told, "round_started")[1].stakes[0].dice_count += 1
+def deal_an_extra_die(responses):
+    events(responses, "round_started")[1].stakes[0].dice_count += 1
 
 
-def show_an_extra_die(told):
-    told[0].view.seats[1].dice_count += 1
+def show_an_extra_die(responses):
+    responses[0].view.seats[1].dice_count += 1
 
 
-def give_a_short_cup(told):
-    told[0].view.you.dice.pop()
+def give_a_short_cup(responses):
+    responses[0].view.you.dice.pop()
 
 
-def reveal_a_short_cup(told):
-    cup_of(events(told, "cups_revealed")[0], 2).dice.pop()
+def reveal_a_short_cup(responses):
+    cup_of(events(responses, "cups_revealed")[0], 2).dice.pop()
 
 
-def turn_a_die(told):
-    cup = cup_of(events(told, "cups_revealed")[0], 1)
+def turn_a_die(responses):
+    cup = cup_of(events(responses, "cups_revealed")[0], 1)
     cup.dice[0] = cup.dice[0] % 6 + 1
 
 
-def turn_a_die_in_a_later_round(told):
-    cup = cup_of(events(told, "cups_revealed")[1], 1)
+def turn_a_die_in_a_later_round(responses):
+    cup = cup_of(events(responses, "cups_revealed")[1], 1)
     cup.dice[0] = cup.dice[0] % 6 + 1
 
 
 @pytest.mark.parametrize(
-    ("tamper", "complaint"),
+    ("tamper", "error"),
     [
         (lose_a_message, "gap: an event"),
         (repeat_a_message, "gap: an event"),
@@ -122,7 +124,7 @@ def turn_a_die_in_a_later_round(told):
         (turn_a_die_in_a_later_round, "reveal: a cup differs"),
     ],
 )
-async def test_tampering_is_noticed(told, tamper, complaint):
-    tamper(told)
-    with pytest.raises(Fault, match=complaint):
-        witnessed(told)
+async def test_tampering_is_noticed(responses, tamper, error):
+    tamper(responses)
+    with pytest.raises(GameFailure, match=error):
+        check_all(responses)

@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 
-from loadtests.stats import SEEN
+from loadtests.stats import MOVE_SEEN
 from tests.support.processes import clean_environment, serving
 from tests.support.programs import ROOT
 
@@ -28,19 +28,19 @@ def locust(*arguments, **variables):
 
 
 def test_every_kind_of_user_finishes_a_game_with_no_failure(tmp_path):
-    patient = ("--quick-match-turn-limit", "1h", "--quick-match-fill", "1h")
+    long_timeouts = ("--quick-match-turn-limit", "1h", "--quick-match-fill", "1h")
     report = tmp_path / "report.html"
-    with serving(tmp_path, *patient) as server:
+    with serving(tmp_path, *long_timeouts) as server:
         ended = locust(
             "--host", server.address, "--html", report, "--json-file", tmp_path / "stats"
         )
         games_ended = server.log_lines("game ended")
     assert ended.returncode == 0, ended.stderr
     stats = {row["name"]: row for row in json.loads((tmp_path / "stats.json").read_text())}
-    assert stats.keys() >= USERS | {SEEN, "CreateGame", "JoinGame", "QuickMatch", "WatchGame"}
+    assert stats.keys() >= USERS | {MOVE_SEEN, "CreateGame", "JoinGame", "QuickMatch", "WatchGame"}
     assert not any(row["num_failures"] for row in stats.values())
     assert games_ended
-    assert SEEN in report.read_text()
+    assert MOVE_SEEN in report.read_text()
 
 
 def test_a_failure_fails_the_run(tmp_path):

@@ -7,12 +7,12 @@ from itertools import cycle
 import grpc
 import pytest
 
-from benchmarks.driver import create, sit_down
+from benchmarks.driver import create, watch_table
 from liarsdice import v1 as pb
 from liarsdice_server.runtime.clock import Clock
-from loadtests.connections import OPTIONS, CallFailed, Line, MultiplexLine
-from loadtests.scenarios import Club
-from loadtests.stats import SEEN, Fault, Ledger
+from loadtests.connections import OPTIONS, CallFailed, Connection, MultiplexConnection
+from loadtests.scenarios import Scenarios
+from loadtests.stats import MOVE_SEEN, GameFailure, Stats
 from loadtests.table import Table
 from tests.support.waiting import WAIT_LIMIT
 
@@ -20,17 +20,19 @@ HOUR = 3_600_000
 KEY = "a-key-for-the-load-test"
 
 
-@pytest.fixture(params=[Line, MultiplexLine])
+@pytest.fixture(params=[Connection, MultiplexConnection])
 async def connect(request):
-    lines = []
+    connections = []
 
     def connect(server):
-        lines.append(request.param(grpc.aio.insecure_channel(server.address, OPTIONS), Ledger()))
-        return lines[-1]
+        connections.append(
+            request.param(grpc.aio.insecure_channel(server.address, OPTIONS), Stats())
+        )
+        return connections[-1]
 
     yield connect
-    for line in lines:
-        await line.close()
+    for connection in connections:
+        await connection.close()
 
 
 @pytest.mark.parametrize(
@@ -40,69 +42,73 @@ async def test_each_kind_of_user_plays_to_the_end_with_a_key(start_server, conne
     server = await start_server(
         api_keys=(KEY,), clock=Clock(), quick_match_turn_limit=HOUR, quick_match_fill=HOUR
     )
-    line = connect(server)
-    await getattr(Club(cycle([line]), line.ledger, (0, 0), WAIT_LIMIT, KEY), scenario)()
-    entries = line.ledger.collect()
-    assert not [entry for entry in entries if entry.error]
-    assert any(entry.name == SEEN for entry in entries)
+    connection = connect(server)
+    await getattr(
+        Scenarios(cycle([connection]), connection.stats, (0, 0), WAIT_LIMIT, KEY), scenario
+    )()
+    samples = connection.stats.drain()
+    assert not [sample for sample in samples if sample.error]
+    assert any(sample.name == MOVE_SEEN for sample in samples)
 
 
 async def test_a_refused_call_is_a_failure_under_its_name(start_server, connect):
-    line = connect(await start_server(api_keys=(KEY,)))
+    connection = connect(await start_server(api_keys=(KEY,)))
     with pytest.raises(CallFailed, match="CreateGame failed: BAD_CREDENTIAL"):
-        await Club(cycle([line]), line.ledger, (0, 0), WAIT_LIMIT).friends()
-    assert [(e.name, e.error) for e in line.ledger.collect()] == [("CreateGame", "BAD_CREDENTIAL")]
+        await Scenarios(cycle([connection]), connection.stats, (0, 0), WAIT_LIMIT).friends()
+    assert [(e.name, e.error) for e in connection.stats.drain()] == [
+        ("CreateGame", "BAD_CREDENTIAL")
+    ]
 
 
 async def test_a_refused_move_is_a_failure(server, connect):
-    line = connect(server)
-    with closing(await sit_down(await create(line), [line] * 4)) as table:
-        table.seats[table.view.turn.seat].witness.view.turn.number += 1
+    connection = connect(server)
+    with closing(await watch_table(await create(connection), [connection] * 4)) as table:
+        table.seats[table.view.turn.seat].checker.view.turn.number += 1
         with pytest.raises(CallFailed, match="STALE_TURN"):
             await table.move()
 
 
 async def test_a_move_that_a_seat_never_sees_is_a_stall(server, connect):
-    line = connect(server)
-    with closing(await sit_down(await create(line), [line] * 4)) as table:
-        table.seats[4].cut()
-        table._patience = 0.05
-        with pytest.raises(Fault, match="stall"):
+    connection = connect(server)
+    with closing(await watch_table(await create(connection), [connection] * 4)) as table:
+        table.seats[4].disconnect()
+        table._timeout = 0.05
+        with pytest.raises(GameFailure, match="stall"):
             await table.move()
-    assert SEEN not in [entry.name for entry in line.ledger.collect()]
+    assert MOVE_SEEN not in [sample.name for sample in connection.stats.drain()]
 
 
 async def test_a_bot_that_never_moves_is_a_stall(server, connect):
-    line = connect(server)
+    connection = connect(server)
     seats = [pb.Player(), pb.Player(bot_level=pb.BOT_LEVEL_EASY)]
     created = await server.stub.CreateGame(pb.CreateGameRequest(seats=seats, first_seat=2))
-    with closing(await sit_down(created, [line])) as table:
-        table._patience = 0.05
-        with pytest.raises(Fault, match="stall"):
-            await table.await_person()  # the server's clock stands still
+    with closing(await watch_table(created, [connection])) as table:
+        table._timeout = 0.05
+        with pytest.raises(GameFailure, match="stall"):
+            await table.wait_for_human_turn()  # the server's clock stands still
 
 
 async def test_a_failed_check_fails_the_game(server, connect):
-    line = connect(server)
-    with closing(await sit_down(await create(line), [line] * 4)) as table:
-        table.seats[table.view.turn.seat % 4 + 1].witness.revision -= 1
-        with pytest.raises(Fault, match="gap"):
+    connection = connect(server)
+    with closing(await watch_table(await create(connection), [connection] * 4)) as table:
+        table.seats[table.view.turn.seat % 4 + 1].checker.revision -= 1
+        with pytest.raises(GameFailure, match="gap"):
             await table.move()
 
 
 async def test_a_refused_watch_fails_the_game(server, connect):
-    line = connect(server)
-    created = await create(line)
-    with closing(Table(created.view.game_id, line.ledger, WAIT_LIMIT)) as table:
-        table.admit(line, "no token", seat=1)
+    connection = connect(server)
+    created = await create(connection)
+    with closing(Table(created.view.game_id, connection.stats, WAIT_LIMIT)) as table:
+        table.add_watcher(connection, "no token", seat=1)
         with pytest.raises(CallFailed, match="BAD_CREDENTIAL"):
-            await table.reach(1)
+            await table.wait_for_revision(1)
 
 
 async def test_a_server_that_stops_fails_the_game(server, connect):
-    line = connect(server)
-    with closing(await sit_down(await create(line), [line] * 4)) as table:
+    connection = connect(server)
+    with closing(await watch_table(await create(connection), [connection] * 4)) as table:
         stopping = asyncio.create_task(server.app.stop())
         with pytest.raises(CallFailed):
-            await table.reach(table.view.revision + 1)
+            await table.wait_for_revision(table.view.revision + 1)
     await stopping

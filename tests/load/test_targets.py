@@ -4,8 +4,8 @@ from math import inf, nan
 
 import pytest
 
-from benchmarks.results import Figure, percentile, ratio
-from loadtests.targets import judge
+from benchmarks.results import Result, percentile, ratio
+from loadtests.targets import check_targets
 
 
 @pytest.mark.parametrize(
@@ -25,23 +25,23 @@ from loadtests.targets import judge
 def test_a_load_test_passes_only_with_moves_made_in_time_and_no_failure(
     failures, times, limit, met
 ):
-    assert all(verdict for _, verdict in judge(failures, times, limit)) is met
+    assert all(verdict for _, verdict in check_targets(failures, times, limit)) is met
 
 
 @pytest.mark.parametrize(
-    ("figure", "verdict"),
+    ("result", "verdict"),
     [
-        (Figure("", 1.35, at_most=1.35), "met"),
-        (Figure("", 1.36, at_most=1.35), "MISSED"),
-        (Figure("", 1, at_most=0), "MISSED"),
-        (Figure("", nan, at_most=1), "MISSED"),
-        (Figure("", 0, at_least=1), "MISSED"),
-        (Figure("", 1, at_least=1), "met"),
+        (Result("", 1.35, at_most=1.35), "met"),
+        (Result("", 1.36, at_most=1.35), "MISSED"),
+        (Result("", 1, at_most=0), "MISSED"),
+        (Result("", nan, at_most=1), "MISSED"),
+        (Result("", 0, at_least=1), "MISSED"),
+        (Result("", 1, at_least=1), "met"),
     ],
 )
-def test_a_figure_says_whether_it_met_its_target(figure, verdict):
-    assert str(figure).endswith(verdict)
-    assert figure.missed is (verdict == "MISSED")
+def test_a_figure_says_whether_it_met_its_target(result, verdict):
+    assert str(result).endswith(verdict)
+    assert result.missed is (verdict == "MISSED")
 
 
 def test_a_ratio_is_blind_to_drift():
