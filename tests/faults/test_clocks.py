@@ -4,7 +4,7 @@ import pytest
 
 from liarsdice import Client, Retry
 from liarsdice import v1 as pb
-from liarsdice_server.store.location import make_store
+from liarsdice_server.store.factory import make_store
 from tests.support.valkey import OUTLASTS_A_KILL, Valkey
 from tests.support.waiting import WAIT_LIMIT, until
 

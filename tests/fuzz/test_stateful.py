@@ -17,7 +17,7 @@ from hypothesis.stateful import (
 
 from liarsdice import v1 as pb
 from liarsdice_server.rules import seeded_dice
-from liarsdice_server.store.location import make_store
+from liarsdice_server.store.factory import make_store
 from tests.support.games import KEY, count, create, legal_moves, new_id
 from tests.support.server import running_server
 from tests.support.transports import MOVES, Multiplexed, Refused, Unary, call, refused

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from liarsdice import v1 as pb
 from liarsdice_server.cli.verify import verify
 from liarsdice_server.runtime.webhooks import WebhookTarget
-from liarsdice_server.store.location import make_store
+from liarsdice_server.store.factory import make_store
 from liarsdice_server.tables import index
 from liarsdice_server.tables.policy import DAY, HOUR
 from tests.platform.calls import KEY, WEBHOOK_KEY, WEBHOOK_SECRET, end_a_game

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from liarsdice import v1 as pb
 from liarsdice_server.refusal import Refusal
-from liarsdice_server.store.location import make_store
+from liarsdice_server.store.factory import make_store
 from liarsdice_server.tables.commands.create import Entropy, create
 from liarsdice_server.tables.permissions import Platform
 from liarsdice_server.tables.policy import Policy

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from liarsdice_server.store.factory import make_store
 from liarsdice_server.store.interface import CannotOpen
-from liarsdice_server.store.location import Location, make_store, read_location
+from liarsdice_server.store.location import Location, read_location
 
 
 @pytest.mark.parametrize(

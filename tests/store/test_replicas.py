@@ -9,7 +9,7 @@ import pytest
 from liarsdice import Client, LiarsDiceError, Retry, count_bid
 from liarsdice import v1 as pb
 from liarsdice_server.runtime.webhooks import WebhookTarget
-from liarsdice_server.store.location import make_store
+from liarsdice_server.store.factory import make_store
 from liarsdice_server.tables.index import listing
 from tests.faults.results import results_at
 from tests.support.clock import ManualClock

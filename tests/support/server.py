@@ -18,7 +18,7 @@ from liarsdice import v1 as pb
 from liarsdice_server.app import App
 from liarsdice_server.config.settings import Limits, Settings
 from liarsdice_server.runtime import matchmaking
-from liarsdice_server.store.location import make_store
+from liarsdice_server.store.factory import make_store
 from liarsdice_server.tables.policy import Policy
 from tests.support.clock import ManualClock
 from tests.support.dice import LoadedDice

@@ -18,8 +18,8 @@ from liarsdice_server.config.loading import location_from, settings_from
 from liarsdice_server.config.settings import Settings
 from liarsdice_server.config.warnings import cautions
 from liarsdice_server.observability.logs import configure_logs, log_stray_fault
+from liarsdice_server.store.factory import make_store
 from liarsdice_server.store.interface import CannotOpen, Store
-from liarsdice_server.store.location import make_store
 from liarsdice_server.tables import index
 from liarsdice_server.tables.policy import SECOND
 from liarsdice_server.transport.addresses import CannotListen

@@ -2,11 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from importlib.util import find_spec
 from pathlib import Path
-
-from liarsdice_server.store.interface import CannotOpen, Store
-from liarsdice_server.store.memory import MemoryStore
 
 DEFAULT_PREFIX = "liarsdice"
 DEFAULT_TIMEOUT = 2.0
@@ -84,17 +80,3 @@ def read_location(
         prefix=prefix.strip(),
         timeout=timeout,
     )
-
-
-def make_store(location: Location | None) -> Store:
-    """It connects when it is opened. Either step may raise CannotOpen."""
-    if location is None:
-        return MemoryStore()
-    if find_spec("glide") is None:
-        raise CannotOpen(
-            "the Valkey store needs valkey-glide: install liarsdice with its extra, "
-            "as in pip install '.[valkey]'"
-        )
-    from liarsdice_server.store.valkey.store import ValkeyStore
-
-    return ValkeyStore(location)

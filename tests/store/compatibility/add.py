@@ -16,7 +16,7 @@ from google.protobuf.json_format import MessageToDict
 from liarsdice import v1 as pb
 from liarsdice_server.runtime.webhooks import WebhookTarget
 from liarsdice_server.store.codec import FORMAT
-from liarsdice_server.store.location import make_store
+from liarsdice_server.store.factory import make_store
 from tests.store.compatibility.play import KEY, client_of, is_over, play_until
 from tests.store.compatibility.raw import dump
 from tests.support.server import running_server

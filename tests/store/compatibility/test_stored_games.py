@@ -12,7 +12,7 @@ from liarsdice import v1 as pb
 from liarsdice_server.audit import Record, verify
 from liarsdice_server.runtime.webhooks import WebhookTarget
 from liarsdice_server.store import codec
-from liarsdice_server.store.location import make_store
+from liarsdice_server.store.factory import make_store
 from tests.faults.results import results_at
 from tests.store.compatibility.add import FOLDER, SCENES
 from tests.store.compatibility.play import KEY, client_of, is_over, play_until
