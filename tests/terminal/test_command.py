@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 from liarsdice import Client
 from liarsdice import v1 as pb
 from liarsdice_server.cli.rule_flags import with_rule_flags
-from tests.clients.python.tables import KEY, PATIENT, PEOPLE
+from tests.clients.python.helpers import KEY, PATIENT, PEOPLE
 from tests.support.processes import clean_environment
 
 # A suite that runs in the background or under nohup hands down signals that are ignored.

@@ -7,7 +7,7 @@ from contextlib import suppress
 import grpc
 
 from liarsdice import v1 as pb
-from liarsdice._link import Link, authorization
+from liarsdice._connection import Link, authorization
 from liarsdice.errors import LiarsDiceError
 
 # A message past either of the server's limits would end the stream for every game on it.

@@ -5,8 +5,8 @@ from collections.abc import AsyncGenerator, Callable
 import grpc
 
 from liarsdice import v1 as pb
-from liarsdice._link import Link, WatchStream
-from liarsdice._sight import Sight
+from liarsdice._connection import Link, WatchStream
+from liarsdice._view_tracker import Sight
 from liarsdice.errors import LiarsDiceError
 from liarsdice.retry import Backoff
 

@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from liarsdice import v1 as pb
-from liarsdice._blocking_link import BlockingLink, drain, finish
+from liarsdice._blocking_connection import BlockingLink, drain, finish
 from liarsdice.client import Client
 from liarsdice.created import CreatedGame
 from liarsdice.game import Game

@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator, Iterable, Mapping
 from typing import TYPE_CHECKING, Self
 
 from liarsdice import v1 as pb
-from liarsdice._link import Link, clean_credential, or_new_id
+from liarsdice._connection import Link, clean_credential, or_new_id
 from liarsdice.created import CreatedGame
 from liarsdice.game import Game
 from liarsdice.multiplex import Multiplexer

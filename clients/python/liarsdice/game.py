@@ -4,8 +4,8 @@ from collections.abc import AsyncGenerator, Iterable
 from typing import Any
 
 from liarsdice import v1 as pb
-from liarsdice._link import Link, or_new_id
-from liarsdice._sight import Sight
+from liarsdice._connection import Link, or_new_id
+from liarsdice._view_tracker import Sight
 from liarsdice._watch import watch
 from liarsdice.errors import LiarsDiceError
 

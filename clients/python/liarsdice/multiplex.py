@@ -6,7 +6,7 @@ from typing import Self
 from weakref import WeakValueDictionary
 
 from liarsdice import v1 as pb
-from liarsdice._link import Link
+from liarsdice._connection import Link
 from liarsdice._multiplex_stream import Inbox, MultiplexStream
 from liarsdice._watch import watch
 from liarsdice.game import Game

@@ -1,9 +1,5 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { Transport } from "@connectrpc/connect";
-import { CreatedGame } from "./created.js";
-import { Game, seated } from "./game.js";
-import type * as service from "./gen/liarsdice/v1/service_pb.js";
-import type { GameView } from "./gen/liarsdice/v1/view_pb.js";
 import {
   type CallOptions,
   type ChangeOptions,
@@ -11,9 +7,13 @@ import {
   Link,
   orNewId,
   type Stub,
-} from "./link.js";
+} from "./connection.js";
+import { CreatedGame } from "./created.js";
+import { Game, seated } from "./game.js";
+import type * as service from "./gen/liarsdice/v1/service_pb.js";
+import type { GameView } from "./gen/liarsdice/v1/view_pb.js";
 import { type Retry, withDefaults } from "./retry.js";
-import { viewOf } from "./sight.js";
+import { viewOf } from "./view-tracker.js";
 
 export interface BaseClientOptions {
   /** An API key or a player's JWT. Without one, the caller is a guest. */

@@ -3,6 +3,7 @@
 export { Code } from "@connectrpc/connect";
 export { countBid, handBid, legalBids, sumBid } from "./bids.js";
 export { BaseClient, type BaseClientOptions, type JoinOptions } from "./client.js";
+export type { CallOptions, ChangeOptions, Stub } from "./connection.js";
 export type { CreatedGame } from "./created.js";
 export { LiarsDiceError } from "./errors.js";
 export type { BidOptions, Game, MoveOptions, MoveResult, WatchOptions } from "./game.js";
@@ -11,6 +12,5 @@ export * from "./gen/liarsdice/v1/event_pb.js";
 export * from "./gen/liarsdice/v1/rules_pb.js";
 export * from "./gen/liarsdice/v1/service_pb.js";
 export * from "./gen/liarsdice/v1/view_pb.js";
-export type { CallOptions, ChangeOptions, Stub } from "./link.js";
 export type { Retry } from "./retry.js";
 export type { WatchUpdate } from "./watch.js";

@@ -1,8 +1,8 @@
+import type { Link } from "./connection.js";
 import { type Game, seated } from "./game.js";
 import type { CreateGameResponse } from "./gen/liarsdice/v1/service_pb.js";
 import type { GameView } from "./gen/liarsdice/v1/view_pb.js";
-import type { Link } from "./link.js";
-import { viewOf } from "./sight.js";
+import { viewOf } from "./view-tracker.js";
 
 /** A new game, and the keys to it. Hand each token only to its player. */
 export class CreatedGame {

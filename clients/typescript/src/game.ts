@@ -1,13 +1,13 @@
 import { create } from "@bufbuild/protobuf";
 import type { CallOptions as StubOptions } from "@connectrpc/connect";
+import { type CallOptions, type ChangeOptions, type Link, orNewId } from "./connection.js";
 import { LiarsDiceError } from "./errors.js";
 import { ErrorReason } from "./gen/liarsdice/v1/error_pb.js";
 import type { Event } from "./gen/liarsdice/v1/event_pb.js";
 import type { Bid } from "./gen/liarsdice/v1/rules_pb.js";
 import { type Odds, WatchGameRequestSchema } from "./gen/liarsdice/v1/service_pb.js";
 import type { BotLevel, GameView } from "./gen/liarsdice/v1/view_pb.js";
-import { type CallOptions, type ChangeOptions, type Link, orNewId } from "./link.js";
-import { Sight, viewOf } from "./sight.js";
+import { Sight, viewOf } from "./view-tracker.js";
 import { type WatchUpdate, watch } from "./watch.js";
 
 export interface MoveOptions extends ChangeOptions {

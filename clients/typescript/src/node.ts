@@ -2,7 +2,7 @@
 
 import { createGrpcTransport, Http2SessionManager } from "@connectrpc/connect-node";
 import { BaseClient, type BaseClientOptions } from "./client.js";
-import { baseUrl } from "./link.js";
+import { baseUrl } from "./connection.js";
 
 export * from "./common.js";
 

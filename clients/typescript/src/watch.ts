@@ -1,12 +1,12 @@
 /** A watch that outlives its streams. */
 
 import { Code, ConnectError } from "@connectrpc/connect";
+import { authorization, type Link } from "./connection.js";
 import type { Event } from "./gen/liarsdice/v1/event_pb.js";
 import type { WatchGameRequest, WatchGameResponse } from "./gen/liarsdice/v1/service_pb.js";
 import type { GameView } from "./gen/liarsdice/v1/view_pb.js";
-import { authorization, type Link } from "./link.js";
 import { Backoff } from "./retry.js";
-import type { Sight } from "./sight.js";
+import type { Sight } from "./view-tracker.js";
 
 /** What a watch yields: events, and always the view after them. */
 export type WatchUpdate = WatchGameResponse & { view: GameView };

@@ -2,7 +2,7 @@
 
 import { createGrpcWebTransport } from "@connectrpc/connect-web";
 import { BaseClient, type BaseClientOptions } from "./client.js";
-import { baseUrl } from "./link.js";
+import { baseUrl } from "./connection.js";
 
 export * from "./common.js";
 

@@ -5,7 +5,7 @@ import { after, test } from "node:test";
 import { Client, legalBids } from "liarsdice";
 import { chromium, type Page } from "playwright-core";
 import { gate } from "./fake-server.js";
-import { PATIENT } from "./patient.js";
+import { PATIENT } from "./retry.js";
 
 const { CHROMIUM, PAGE_URL, PROXY_ADDRESS } = process.env;
 assert.ok(CHROMIUM && PAGE_URL && PROXY_ADDRESS, "run this through pytest");

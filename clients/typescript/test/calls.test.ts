@@ -18,7 +18,7 @@ import {
 } from "liarsdice";
 import { Client as WebClient } from "liarsdice/web";
 import { clientOf, connect, gate, listen, refusal, viewAt } from "./fake-server.js";
-import { PATIENT } from "./patient.js";
+import { PATIENT } from "./retry.js";
 
 const UUID = /^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$/;
 

@@ -5,7 +5,7 @@ import type { TestContext } from "node:test";
 import { type Code, ConnectError, type ServiceImpl } from "@connectrpc/connect";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
 import { Client, type ClientOptions, GameService } from "liarsdice";
-import { PATIENT } from "./patient.js";
+import { PATIENT } from "./retry.js";
 
 /** Starts `server` for the length of a test, and gives its address. */
 export async function listen(test: TestContext, server: Server) {

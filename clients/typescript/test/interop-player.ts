@@ -12,7 +12,7 @@ import {
   legalBids,
   type You,
 } from "liarsdice";
-import { PATIENT } from "./patient.js";
+import { PATIENT } from "./retry.js";
 
 const [address] = process.argv.slice(2);
 if (!address) throw new Error("give the server's HOST:PORT");

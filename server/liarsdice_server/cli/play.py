@@ -11,8 +11,8 @@ import typer
 
 from liarsdice import Client, LiarsDiceError, Tls
 from liarsdice import v1 as pb
-from liarsdice.terminal.visit import Visit
-from liarsdice.terminal.words import harmless
+from liarsdice.terminal.app import Visit
+from liarsdice.terminal.formatting import harmless
 from liarsdice_server.app import App
 from liarsdice_server.cli import remote
 from liarsdice_server.cli.rule_flags import enum_option, with_rule_flags

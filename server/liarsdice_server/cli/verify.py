@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from liarsdice import BlockingClient, LiarsDiceError, Tls
-from liarsdice.terminal.words import counted, harmless
+from liarsdice.terminal.formatting import counted, harmless
 from liarsdice_server import audit
 from liarsdice_server.audit import Mismatch, Record, Unverifiable
 from liarsdice_server.audit.verifying import HEX_256

@@ -1,7 +1,7 @@
 import re
 import shutil
 
-from tests.interop.stage import stage
+from tests.interop.environment import stage
 from tests.interop.toolchains import GO, go_binary, output_of
 from tests.support.programs import require
 

@@ -1,7 +1,7 @@
 import re
 import shutil
 
-from tests.interop.stage import stage
+from tests.interop.environment import stage
 from tests.interop.toolchains import KOTLIN, QUICK_JVM, kotlin_build, kotlin_command, output_of
 from tests.support.programs import require
 

@@ -3,7 +3,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from liarsdice import Client
-from tests.clients.python.tables import PATIENT
+from tests.clients.python.helpers import PATIENT
 from tests.support.proxy import Proxy
 
 

@@ -14,8 +14,8 @@ from liarsdice import (
     legal_bids,
 )
 from liarsdice import v1 as pb
-from tests.clients.python.scripted import SILENCE, scripted
-from tests.clients.python.tables import PATIENT, PEOPLE, kinds, open_watches, refused
+from tests.clients.python.fake_server import SILENCE, scripted
+from tests.clients.python.helpers import PATIENT, PEOPLE, kinds, open_watches, refused
 from tests.support.proxy import Proxy, seeded_plan
 from tests.support.waiting import until
 

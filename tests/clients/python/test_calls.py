@@ -2,7 +2,7 @@ import pytest
 
 from liarsdice import Client, count_bid, legal_bids, sum_bid
 from liarsdice import v1 as pb
-from tests.clients.python.tables import (
+from tests.clients.python.helpers import (
     BOT,
     KEY,
     NO_WAITING,

@@ -10,7 +10,7 @@ import pytest
 from liarsdice import BlockingClient, count_bid
 from liarsdice import v1 as pb
 from liarsdice_server.tables.policy import DAY
-from tests.clients.python.tables import KEY, PATIENT, PEOPLE
+from tests.clients.python.helpers import KEY, PATIENT, PEOPLE
 
 ROOT = Path(__file__).parents[3]
 

@@ -6,8 +6,8 @@ from grpc import StatusCode
 
 from liarsdice import LiarsDiceError, count_bid
 from liarsdice import v1 as pb
-from tests.clients.python.scripted import SILENCE, scripted
-from tests.clients.python.tables import KEY, PEOPLE, kinds, play_out, refused, two_seats
+from tests.clients.python.fake_server import SILENCE, scripted
+from tests.clients.python.helpers import KEY, PEOPLE, kinds, play_out, refused, two_seats
 from tests.support.proxy import Fate
 from tests.support.waiting import until
 

@@ -7,8 +7,8 @@ from grpc import StatusCode
 from liarsdice import LiarsDiceError, Retry, count_bid
 from liarsdice import v1 as pb
 from liarsdice.retry import Backoff
-from tests.clients.python.scripted import SILENCE, failure, scripted
-from tests.clients.python.tables import PATIENT, PEOPLE, kinds, refused, two_seats
+from tests.clients.python.fake_server import SILENCE, failure, scripted
+from tests.clients.python.helpers import PATIENT, PEOPLE, kinds, refused, two_seats
 from tests.support.proxy import Fate
 
 DONE = pb.CallLiarResponse(view=pb.GameView(revision=9))

@@ -7,9 +7,9 @@ import pytest
 
 from liarsdice import BlockingClient, Client, LiarsDiceError, Tls
 from liarsdice import v1 as pb
-from tests.clients.python.scripted import scripted
-from tests.clients.python.tables import PATIENT
-from tests.interop.stage import self_signed
+from tests.clients.python.fake_server import scripted
+from tests.clients.python.helpers import PATIENT
+from tests.interop.environment import self_signed
 
 DONE = pb.CallLiarResponse(view=pb.GameView(revision=9))
 

@@ -7,8 +7,8 @@ import pytest
 
 from liarsdice import LiarsDiceError, count_bid
 from liarsdice import v1 as pb
-from tests.clients.python.scripted import SILENCE, scripted
-from tests.clients.python.tables import (
+from tests.clients.python.fake_server import SILENCE, scripted
+from tests.clients.python.helpers import (
     BOT,
     NO_WAITING,
     PATIENT,

@@ -1,6 +1,6 @@
 import os
 
-from tests.clients.typescript.built import node, run
+from tests.clients.typescript.commands import node, run
 from tests.deploy.stack import Stack
 from tests.support.ports import free_port
 from tests.support.programs import require

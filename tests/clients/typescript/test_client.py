@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from tests.clients.typescript.built import PACKAGE, node, run
-from tests.interop.stage import stage
+from tests.clients.typescript.commands import PACKAGE, node, run
+from tests.interop.environment import stage
 from tests.support.processes import serving
 from tests.support.programs import require
 

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from liarsdice import v1 as pb
 from liarsdice.terminal import dice
-from liarsdice.terminal.words import Words, harmless, percent
+from liarsdice.terminal.formatting import Words, harmless, percent
 
 _BIDS_SHOWN = 3
 _HOW_TO_BID = {

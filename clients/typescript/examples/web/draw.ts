@@ -1,7 +1,7 @@
 /** Draws a view. Players' words only ever become text nodes, so a name cannot be markup. */
 
 import { GameState, type GameView, legalBids, RoundKind, type Seat, type You } from "liarsdice";
-import { bidWords, nameOf, plural, seatName, verdict } from "./words.js";
+import { bidWords, nameOf, plural, seatName, verdict } from "./format.js";
 
 // Each face's pips, on a grid of nine.
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];

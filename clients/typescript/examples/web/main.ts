@@ -10,7 +10,7 @@ import {
   VariantSchema,
 } from "liarsdice";
 import { $, draw, drawMoves } from "./draw.js";
-import { title } from "./words.js";
+import { title } from "./format.js";
 
 declare const SERVER_URL: string; // Filled in by serve.ts.
 

@@ -28,7 +28,7 @@ class Client(
     retry: Retry = Retry(),
 ) : AutoCloseable {
     private val credential = cleanCredential(credential)
-    private val link = Link(address, tls, retry)
+    private val link = Connection(address, tls, retry)
 
     /** The generated stub on this connection. It adds no credential, and retries nothing. */
     val stub: GameServiceCoroutineStub get() = link.stub
@@ -117,7 +117,7 @@ class Client(
 
     /** Makes a handle without a call. It has the client's credential unless given another. */
     fun game(gameId: String, credential: String = this.credential, asPlayerId: String = ""): Game =
-        Game(link, gameId, cleanCredential(credential), asPlayerId, Sight(null))
+        Game(link, gameId, cleanCredential(credential), asPlayerId, ViewTracker(null))
 
     /** Comes back to a game with nothing but a seat or spectator token. */
     suspend fun resume(token: String): Game {

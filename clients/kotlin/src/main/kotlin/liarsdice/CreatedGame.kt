@@ -4,7 +4,7 @@ import liarsdice.v1.CreateGameResponse
 import liarsdice.v1.GameView
 
 /** A new game, and the keys to it. Hand each token only to its player. */
-class CreatedGame internal constructor(private val link: Link, reply: CreateGameResponse) {
+class CreatedGame internal constructor(private val link: Connection, reply: CreateGameResponse) {
     /** The public view. */
     val view: GameView = reply.view
     val gameId: String = view.gameId

@@ -40,14 +40,14 @@ private const val EVENTS_PER_PAGE = 500
  * @property credential after joining, the seat's token. Keep it for [Client.resume].
  */
 class Game internal constructor(
-    private val link: Link,
+    private val link: Connection,
     val gameId: String,
     val credential: String,
     val asPlayerId: String,
-    internal val sight: Sight,
+    internal val sight: ViewTracker,
 ) {
-    internal constructor(link: Link, view: GameView, token: String) :
-        this(link, view.gameId, token, "", Sight(view))
+    internal constructor(link: Connection, view: GameView, token: String) :
+        this(link, view.gameId, token, "", ViewTracker(view))
 
     /** The newest view that this handle has given out. It never fetches one unasked. */
     val view: GameView

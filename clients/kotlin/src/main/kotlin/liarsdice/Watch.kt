@@ -19,9 +19,9 @@ import kotlin.time.Duration
 
 /** A watch that outlives its streams. Each collector needs its own. */
 internal class Watch(
-    private val link: Link,
+    private val link: Connection,
     private val credential: String,
-    private val sight: Sight,
+    private val sight: ViewTracker,
     private val request: WatchGameRequest.Builder,
 ) {
     private var backoff = newBackoff()

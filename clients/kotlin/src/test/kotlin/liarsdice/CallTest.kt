@@ -26,7 +26,7 @@ class CallTest {
     private suspend fun Game.failure() = assertFailsWith<LiarsDiceException> { bid() }
 
     @Test
-    fun `retries keep the request id`() = Script(onBid = {
+    fun `retries keep the request id`() = FakeServer(onBid = {
         if (it == 1) refuse(Status.UNAVAILABLE, "SHUTTING_DOWN")
         if (it == 2) refuse(Status.RESOURCE_EXHAUSTED, "RATE_LIMITED")
         viewAt(2)
@@ -38,7 +38,7 @@ class CallTest {
     }
 
     @Test
-    fun `a refusal is typed and not retried`() = Script(onBid = {
+    fun `a refusal is typed and not retried`() = FakeServer(onBid = {
         refuse(Status.ABORTED, if (it == 1) "STALE_TURN" else "FROM_THE_FUTURE")
     }).test {
         val known = game.failure()
@@ -52,7 +52,7 @@ class CallTest {
     }
 
     @Test
-    fun `leave takes a dead token for success only after a lost reply`() = Script(onLeave = {
+    fun `leave takes a dead token for success only after a lost reply`() = FakeServer(onLeave = {
         if (it == 1) throw Status.UNAVAILABLE.asException()
         refuse(Status.UNAUTHENTICATED, "BAD_CREDENTIAL")
     }).test {
@@ -62,7 +62,7 @@ class CallTest {
     }
 
     @Test
-    fun `tries run out`() = Script(onBid = {
+    fun `tries run out`() = FakeServer(onBid = {
         refuse(Status.UNAVAILABLE, "STORE_UNAVAILABLE")
     }).test(PATIENT.copy(attempts = 3)) {
         assertTrue(game.failure().outcomeUnknown)
@@ -70,7 +70,7 @@ class CallTest {
     }
 
     @Test
-    fun `a rate limit says how long to wait`() = Script(onBid = {
+    fun `a rate limit says how long to wait`() = FakeServer(onBid = {
         refuse(Status.RESOURCE_EXHAUSTED, "RATE_LIMITED", retryAfter = "1500")
     }).test(PATIENT.copy(attempts = 1)) {
         val failure = game.failure()
@@ -88,7 +88,7 @@ class CallTest {
     }
 
     @Test
-    fun `each try has a deadline`() = Script(onBid = {
+    fun `each try has a deadline`() = FakeServer(onBid = {
         awaitCancellation()
     }).test(PATIENT.copy(attempts = 2, timeout = 20.milliseconds)) {
         assertTrue(game.failure().outcomeUnknown)
@@ -97,7 +97,7 @@ class CallTest {
     @Test
     fun `closing ends a call`() {
         val arrived = CompletableDeferred<Unit>()
-        Script(onBid = {
+        FakeServer(onBid = {
             arrived.complete(Unit)
             awaitCancellation()
         }).test { scope ->
@@ -109,7 +109,7 @@ class CallTest {
     }
 
     @Test
-    fun `a move answers the newest view`() = Script().test {
+    fun `a move answers the newest view`() = FakeServer().test {
         assertFailsWith<IllegalStateException> { game.bid(sumBid(7)) }
         game.bid(sumBid(7), showDice = listOf(6), turnNumber = 4, requestId = "mine")
         game.bid(sumBid(8))
@@ -118,7 +118,7 @@ class CallTest {
     }
 
     @Test
-    fun `each handle sends only its own credential`() = Script().test(PATIENT, "\uFEFFkey\r\n") {
+    fun `each handle sends only its own credential`() = FakeServer().test(PATIENT, "\uFEFFkey\r\n") {
         client.game("game", asPlayerId = "ann").bid()
         client.game("game", " token\n").bid()
         client.game("game", "").bid()

@@ -32,7 +32,7 @@ class WatchTest {
     )
 
     @Test
-    fun `it resumes without gap or repeat, and only failures in a row count`() = Script(onWatch = {
+    fun `it resumes without gap or repeat, and only failures in a row count`() = FakeServer(onWatch = {
         streams[it - 1].forEach { message -> emit(message) }
         if (it < streams.size) refuse(Status.UNAVAILABLE, "SHUTTING_DOWN")
     }).test(PATIENT.copy(watchAttempts = 2)) {
@@ -43,7 +43,7 @@ class WatchTest {
     }
 
     @Test
-    fun `it holds back views that a move overtook`() = Script(onBid = { viewAt(3) }, onWatch = {
+    fun `it holds back views that a move overtook`() = FakeServer(onBid = { viewAt(3) }, onWatch = {
         listOf(news(1), news(2, 2), news(3, 3)).forEach { emit(it) }
     }).test {
         val updates = game.watch().onEach { game.bid(sumBid(7)) }.outline()
@@ -52,7 +52,7 @@ class WatchTest {
     }
 
     @Test
-    fun `a cut lets the collector finish its move`() = Script(onWatch = {
+    fun `a cut lets the collector finish its move`() = FakeServer(onWatch = {
         emit(news(1))
         if (it == 1) refuse(Status.UNAVAILABLE, "SHUTTING_DOWN")
     }).test {
@@ -60,14 +60,14 @@ class WatchTest {
     }
 
     @Test
-    fun `the collector's own failure is not retried`() = Script(onWatch = { emit(news(1)) }).test {
+    fun `the collector's own failure is not retried`() = FakeServer(onWatch = { emit(news(1)) }).test {
         val own = Status.UNAVAILABLE.asException()
         assertFailsWith(own::class) { game.watch().collect { throw own } }
         assertEquals(1, watches.size)
     }
 
     @Test
-    fun `it notices silence`() = Script(onWatch = {
+    fun `it notices silence`() = FakeServer(onWatch = {
         awaitCancellation()
     }).test(PATIENT.copy(watchAttempts = 2, heartbeatTimeout = 20.milliseconds)) {
         val failure = assertFailsWith<LiarsDiceException> { game.watch().first() }
@@ -75,7 +75,7 @@ class WatchTest {
     }
 
     @Test
-    fun `it connects again after silence`() = Script(onWatch = {
+    fun `it connects again after silence`() = FakeServer(onWatch = {
         if (it == 1) awaitCancellation()
         emit(news(2))
     }).test(PATIENT.copy(heartbeatTimeout = 200.milliseconds)) {
@@ -83,7 +83,7 @@ class WatchTest {
     }
 
     @Test
-    fun `a refusal ends it`() = Script(onWatch = {
+    fun `a refusal ends it`() = FakeServer(onWatch = {
         refuse(Status.UNAUTHENTICATED, "BAD_CREDENTIAL")
     }).test {
         val failure = assertFailsWith<LiarsDiceException> { game.watch().first() }
@@ -94,7 +94,7 @@ class WatchTest {
     @Test
     fun `leaving the flow ends the stream`() {
         val ended = CompletableDeferred<Unit>()
-        Script(onWatch = {
+        FakeServer(onWatch = {
             try {
                 emit(news(1))
                 awaitCancellation()

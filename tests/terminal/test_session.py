@@ -4,9 +4,9 @@ import pytest
 
 from liarsdice import Client, count_bid
 from liarsdice import v1 as pb
-from liarsdice.terminal.words import Words, harmless, percent
-from tests.clients.python.tables import BOT, KEY, NO_WAITING, PATIENT, PEOPLE, two_seats
-from tests.terminal.seat import Seat
+from liarsdice.terminal.formatting import Words, harmless, percent
+from tests.clients.python.helpers import BOT, KEY, NO_WAITING, PATIENT, PEOPLE, two_seats
+from tests.terminal.driver import Seat
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from rich.console import Console
 
 from liarsdice import v1 as pb
 from liarsdice.terminal.keyboard import Keyboard
-from liarsdice.terminal.sitting import Sitting
+from liarsdice.terminal.session import Sitting
 from tests.support.waiting import until
 
 

@@ -30,7 +30,7 @@ import kotlin.time.Duration.Companion.milliseconds
 val PATIENT = Retry(1000, 1000, 1.milliseconds, 100.milliseconds, 1.hours, 1.hours)
 
 /** A server that misbehaves to order. Its functions get the number of the try, from 1. */
-class Script(
+class FakeServer(
     private val onBid: suspend (Int) -> GameView = { viewAt(2) },
     private val onLeave: (Int) -> Nothing = { error("nobody should leave") },
     private val onWatch: suspend FlowCollector<WatchGameResponse>.(Int) -> Unit = {},
@@ -63,7 +63,7 @@ class Script(
     fun test(
         retry: Retry = PATIENT,
         credential: String = "",
-        body: suspend Script.(CoroutineScope) -> Unit,
+        body: suspend FakeServer.(CoroutineScope) -> Unit,
     ) {
         val server = OkHttpServerBuilder
             .forPort(InetSocketAddress("127.0.0.1", 0), InsecureServerCredentials.create())

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from liarsdice import v1 as pb
 from liarsdice.terminal import dice
-from liarsdice.terminal.words import Words, counted, harmless
+from liarsdice.terminal.formatting import Words, counted, harmless
 
 _WHY_OUT = {
     pb.OUT_REASON_LEFT: " (left the table)",

@@ -10,7 +10,7 @@ import kotlin.time.TimeMark
 import kotlin.time.TimeSource
 
 /** The newest view handed to the user. Moves answer it, so none lands on an unseen bid. */
-internal class Sight(first: GameView?) {
+internal class ViewTracker(first: GameView?) {
     @Volatile
     var view: GameView? = first
         private set

@@ -11,10 +11,10 @@ from rich.text import Text
 
 from liarsdice import Game, LiarsDiceError, count_bid, legal_bids
 from liarsdice import v1 as pb
-from liarsdice.terminal import drawing, story
+from liarsdice.terminal import drawing, narration
+from liarsdice.terminal.formatting import Words, harmless
 from liarsdice.terminal.keyboard import Keyboard
-from liarsdice.terminal.typed import NotUnderstood, Typed, Verb, parse
-from liarsdice.terminal.words import Words, harmless
+from liarsdice.terminal.parser import NotUnderstood, Typed, Verb, parse
 
 _LOBBY_VERBS = {Verb.START, Verb.FILL, Verb.REMOVE, Verb.LOOK, Verb.HELP, Verb.QUIT}
 _RAISES_PER_FACE = 6
@@ -171,7 +171,7 @@ class Sitting:
         turn_before, self._view = self._view.turn.number, update.view
         words = Words(update.view)
         for event in update.events:
-            self._print(*story.tell(event, words))
+            self._print(*narration.tell(event, words))
         if self._view.state == pb.GAME_STATE_LOBBY or (
             self._on_turn and self._view.turn.number != turn_before
         ):

@@ -12,7 +12,7 @@ import java.util.UUID
 import java.util.concurrent.TimeUnit
 
 /** The connection under a client and its games. */
-internal class Link(address: String, tls: ChannelCredentials?, val retry: Retry) {
+internal class Connection(address: String, tls: ChannelCredentials?, val retry: Retry) {
     private val channel = OkHttpChannelBuilder
         .forTarget(address, tls ?: InsecureChannelCredentials.create())
         // A dead connection is dropped before a watch on it misses its heartbeats and tries again.

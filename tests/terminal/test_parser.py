@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from liarsdice import count_bid, hand_bid, sum_bid
 from liarsdice import v1 as pb
-from liarsdice.terminal.typed import NotUnderstood, Typed, Verb, parse
-from liarsdice.terminal.words import Words
+from liarsdice.terminal.formatting import Words
+from liarsdice.terminal.parser import NotUnderstood, Typed, Verb, parse
 
 COUNT, SUM, HAND = pb.ROUND_KIND_NORMAL, pb.ROUND_KIND_SUM, pb.ROUND_KIND_HAND
 PAIR, TWO_PAIR, THREE, STRAIGHT, FULL_HOUSE, FOUR, FIVE = pb.HandCategory.values()[1:]

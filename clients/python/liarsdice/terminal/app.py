@@ -13,7 +13,7 @@ from rich.text import Text
 from liarsdice import Client, Game
 from liarsdice import v1 as pb
 from liarsdice.terminal.keyboard import Keyboard
-from liarsdice.terminal.sitting import Sitting
+from liarsdice.terminal.session import Sitting
 
 _BOT_NAMES = ("Bonny", "Drake", "Flint", "Grace", "Hook", "Kidd", "Morgan", "Silver", "Teach")
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import grpc
 
 from liarsdice import v1 as pb
-from liarsdice._link import Link, WatchStream, authorization
+from liarsdice._connection import Link, WatchStream, authorization
 from liarsdice.retry import Retry
 from liarsdice.tls import Tls
 
