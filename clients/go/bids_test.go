@@ -20,5 +20,5 @@ func TestLegalBidsListsEveryOffer(t *testing.T) {
 	if !slices.EqualFunc(got, want, func(a, b *pb.Bid) bool { return proto.Equal(a, b) }) {
 		t.Fatalf("got %v, want %v", got, want)
 	}
-	same(t, len(LegalBids(nil)), 0)
+	assertEqual(t, len(LegalBids(nil)), 0)
 }

@@ -16,8 +16,8 @@ import (
 
 func accept(context.Context, int) (*pb.GameView, error) { return viewAt(2), nil }
 
-func refuseAlways(code codes.Code, reason string, trailers ...string) *script {
-	return &script{onBid: func(ctx context.Context, _ int) (*pb.GameView, error) {
+func refuseAlways(code codes.Code, reason string, trailers ...string) *fakeServer {
+	return &fakeServer{onBid: func(ctx context.Context, _ int) (*pb.GameView, error) {
 		return nil, refuse(ctx, code, reason, trailers...)
 	}}
 }
@@ -28,8 +28,8 @@ func bid(ctx context.Context, game *Game) error {
 }
 
 func TestRetriesKeepTheRequestID(t *testing.T) {
-	s := &script{onBid: func(ctx context.Context, try int) (*pb.GameView, error) {
-		switch try {
+	s := &fakeServer{onBid: func(ctx context.Context, attempt int) (*pb.GameView, error) {
+		switch attempt {
 		case 1:
 			return nil, refuse(ctx, codes.Unavailable, "SHUTTING_DOWN")
 		case 2:
@@ -37,12 +37,12 @@ func TestRetriesKeepTheRequestID(t *testing.T) {
 		}
 		return viewAt(2), nil
 	}}
-	game := s.game(t, patient)
-	same(t, bid(t.Context(), game), nil)
-	same(t, bid(t.Context(), game), nil)
+	game := s.game(t, testRetry)
+	assertEqual(t, bid(t.Context(), game), nil)
+	assertEqual(t, bid(t.Context(), game), nil)
 	id := must(uuid.Parse(s.bids[0].RequestId)).String()
-	same(t, []string{s.bids[1].RequestId, s.bids[2].RequestId}, []string{id, id})
-	same(t, s.bids[3].RequestId == id, false)
+	assertEqual(t, []string{s.bids[1].RequestId, s.bids[2].RequestId}, []string{id, id})
+	assertEqual(t, s.bids[3].RequestId == id, false)
 }
 
 func TestRefusalIsTypedAndNotRetried(t *testing.T) {
@@ -51,39 +51,39 @@ func TestRefusalIsTypedAndNotRetried(t *testing.T) {
 		"FROM_THE_FUTURE": pb.ErrorReason_ERROR_REASON_UNSPECIFIED,
 	} {
 		s := refuseAlways(codes.Aborted, name)
-		err := bid(t.Context(), s.game(t, patient))
-		same(t, *failureOf(t, err), Error{Code: codes.Aborted, Message: "no", Reason: reason, ReasonName: name})
-		same(t, err.Error(), name+": no")
-		same(t, status.Code(err), codes.Aborted)
-		same(t, len(s.bids), 1)
+		err := bid(t.Context(), s.game(t, testRetry))
+		assertEqual(t, *failureOf(t, err), Error{Code: codes.Aborted, Message: "no", Reason: reason, ReasonName: name})
+		assertEqual(t, err.Error(), name+": no")
+		assertEqual(t, status.Code(err), codes.Aborted)
+		assertEqual(t, len(s.bids), 1)
 	}
 }
 
 func TestLeaveTakesADeadTokenForSuccessOnlyAfterALostReply(t *testing.T) {
-	game := (&script{onLeave: func(ctx context.Context, try int) error {
-		if try == 1 {
+	game := (&fakeServer{onLeave: func(ctx context.Context, attempt int) error {
+		if attempt == 1 {
 			return status.Error(codes.Unavailable, "cut")
 		}
 		return refuse(ctx, codes.Unauthenticated, "BAD_CREDENTIAL")
-	}}).game(t, patient)
-	same(t, game.Leave(t.Context()), nil)
-	same(t, failureOf(t, game.Leave(t.Context())).ReasonName, "BAD_CREDENTIAL")
+	}}).game(t, testRetry)
+	assertEqual(t, game.Leave(t.Context()), nil)
+	assertEqual(t, failureOf(t, game.Leave(t.Context())).ReasonName, "BAD_CREDENTIAL")
 }
 
 func TestTriesRunOut(t *testing.T) {
-	s, retry := refuseAlways(codes.Unavailable, "STORE_UNAVAILABLE"), patient
+	s, retry := refuseAlways(codes.Unavailable, "STORE_UNAVAILABLE"), testRetry
 	retry.Attempts = 3
-	same(t, failureOf(t, bid(t.Context(), s.game(t, retry))).OutcomeUnknown, true)
-	same(t, len(s.bids), 3)
+	assertEqual(t, failureOf(t, bid(t.Context(), s.game(t, retry))).OutcomeUnknown, true)
+	assertEqual(t, len(s.bids), 3)
 }
 
 func TestRateLimitSaysHowLongToWait(t *testing.T) {
-	s, retry := refuseAlways(codes.ResourceExhausted, "RATE_LIMITED", "liarsdice-retry-after-ms", "1500"), patient
+	s, retry := refuseAlways(codes.ResourceExhausted, "RATE_LIMITED", "liarsdice-retry-after-ms", "1500"), testRetry
 	retry.Attempts = 1
 	failure := failureOf(t, bid(t.Context(), s.game(t, retry)))
-	same(t, failure.RetryAfter, 1500*time.Millisecond)
-	delay, again := newBackoff(patient, 2).delayAfter(failure)
-	same(t, again && delay >= failure.RetryAfter, true)
+	assertEqual(t, failure.RetryAfter, 1500*time.Millisecond)
+	delay, again := newBackoff(testRetry, 2).delayAfter(failure)
+	assertEqual(t, again && delay >= failure.RetryAfter, true)
 }
 
 func TestDelaysDoubleUpToTheLimit(t *testing.T) {
@@ -96,8 +96,8 @@ func TestDelaysDoubleUpToTheLimit(t *testing.T) {
 	}
 }
 
-func neverAnswer(then func()) *script {
-	return &script{onBid: func(ctx context.Context, _ int) (*pb.GameView, error) {
+func neverAnswer(then func()) *fakeServer {
+	return &fakeServer{onBid: func(ctx context.Context, _ int) (*pb.GameView, error) {
 		then()
 		<-ctx.Done()
 		return nil, ctx.Err()
@@ -106,44 +106,44 @@ func neverAnswer(then func()) *script {
 
 func TestEachTryHasADeadline(t *testing.T) {
 	retry := Retry{Attempts: 2, Timeout: 20 * time.Millisecond}
-	same(t, failureOf(t, bid(t.Context(), neverAnswer(func() {}).game(t, retry))).OutcomeUnknown, true)
+	assertEqual(t, failureOf(t, bid(t.Context(), neverAnswer(func() {}).game(t, retry))).OutcomeUnknown, true)
 }
 
 func TestCancelEndsACall(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	err := bid(ctx, neverAnswer(cancel).game(t, patient))
-	same(t, errors.Is(err, context.Canceled), true)
-	same(t, failureOf(t, err).OutcomeUnknown, true)
+	err := bid(ctx, neverAnswer(cancel).game(t, testRetry))
+	assertEqual(t, errors.Is(err, context.Canceled), true)
+	assertEqual(t, failureOf(t, err).OutcomeUnknown, true)
 }
 
 func TestCloseEndsACall(t *testing.T) {
 	arrived, result := make(chan struct{}), make(chan error)
-	client := neverAnswer(func() { close(arrived) }).connect(t, Options{Retry: patient})
+	client := neverAnswer(func() { close(arrived) }).connect(t, Options{Retry: testRetry})
 	go func() { result <- bid(t.Context(), client.Game("game", "token")) }()
 	<-arrived
-	same(t, client.Close(), nil)
-	same(t, errors.Is(<-result, ErrClosed), true)
+	assertEqual(t, client.Close(), nil)
+	assertEqual(t, errors.Is(<-result, ErrClosed), true)
 }
 
 func TestMoveAnswersTheNewestView(t *testing.T) {
-	s := &script{onBid: accept}
-	game := s.game(t, patient)
+	s := &fakeServer{onBid: accept}
+	game := s.game(t, testRetry)
 	_, err := game.Bid(t.Context(), SumBid(7))
-	same(t, err, ErrNoView)
+	assertEqual(t, err, ErrNoView)
 	must(game.Bid(t.Context(), SumBid(7), TurnNumber(4), RequestID("mine"), ShowDice{6}))
 	must(game.Bid(t.Context(), SumBid(8)))
-	same(t, []any{s.bids[0].TurnNumber, s.bids[0].RequestId, s.bids[0].ShowDice}, []any{int32(4), "mine", []int32{6}})
-	same(t, s.bids[1].TurnNumber, 20)
+	assertEqual(t, []any{s.bids[0].TurnNumber, s.bids[0].RequestId, s.bids[0].ShowDice}, []any{int32(4), "mine", []int32{6}})
+	assertEqual(t, s.bids[1].TurnNumber, 20)
 }
 
 func TestEachHandleSendsOnlyItsOwnCredential(t *testing.T) {
-	s := &script{onBid: accept}
-	client := s.connect(t, Options{Credential: "\ufeffkey\r\n", Retry: patient})
+	s := &fakeServer{onBid: accept}
+	client := s.connect(t, Options{Credential: "\ufeffkey\r\n", Retry: testRetry})
 	ctx := metadata.AppendToOutgoingContext(t.Context(), "authorization", "Bearer stray")
 	for _, game := range []*Game{client.GameAs("game", "ann"), client.Game("game", " token\n"), client.Game("game", "")} {
-		same(t, bid(ctx, game), nil)
+		assertEqual(t, bid(ctx, game), nil)
 	}
-	same(t, bid(ctx, client.Game("game", "two\nlines")).Error(), "liarsdice: a credential is one line of ASCII text")
-	same(t, s.credentials, []string{"Bearer key", "Bearer token", ""})
-	same(t, s.bids[0].AsPlayerId, "ann")
+	assertEqual(t, bid(ctx, client.Game("game", "two\nlines")).Error(), "liarsdice: a credential is one line of ASCII text")
+	assertEqual(t, s.credentials, []string{"Bearer key", "Bearer token", ""})
+	assertEqual(t, s.bids[0].AsPlayerId, "ann")
 }

@@ -27,7 +27,7 @@ type Options struct {
 // Client is a connection to a server, for any number of games. Its methods leave the requests
 // given to them unchanged, and send a random request id where one has none.
 type Client struct {
-	link       *link
+	conn       *connection
 	credential string
 }
 
@@ -37,54 +37,54 @@ func NewClient(address string, options Options) (*Client, error) {
 	if err := checkCredential(credential); err != nil {
 		return nil, err
 	}
-	link, err := newLink(address, options)
+	conn, err := newConnection(address, options)
 	if err != nil {
 		return nil, err
 	}
-	return &Client{link, credential}, nil
+	return &Client{conn, credential}, nil
 }
 
 // Close closes the connection. Whatever is still using it fails with [ErrClosed].
 func (c *Client) Close() error {
-	return c.link.close()
+	return c.conn.close()
 }
 
 // Stub is the generated stub on this connection. It adds no credential, and retries nothing.
 func (c *Client) Stub() pb.GameServiceClient {
-	return c.link.stub
+	return c.conn.stub
 }
 
 // CreateGame lays a table. It starts at once unless it has open seats.
 func (c *Client) CreateGame(ctx context.Context, request *pb.CreateGameRequest) (*CreatedGame, error) {
 	request = copyOf(request)
-	request.RequestId = orNewID(request.RequestId)
-	reply, err := call(ctx, c.link, c.credential, c.link.stub.CreateGame, request)
+	request.RequestId = ensureRequestID(request.RequestId)
+	reply, err := call(ctx, c.conn, c.credential, c.conn.stub.CreateGame, request)
 	if err != nil {
 		return nil, err
 	}
-	return newCreatedGame(c.link, reply), nil
+	return newCreatedGame(c.conn, reply), nil
 }
 
 // JoinGame takes a seat by invite code.
 func (c *Client) JoinGame(ctx context.Context, request *pb.JoinGameRequest) (*Game, error) {
 	request = copyOf(request)
-	request.RequestId = orNewID(request.RequestId)
-	reply, err := call(ctx, c.link, c.credential, c.link.stub.JoinGame, request)
+	request.RequestId = ensureRequestID(request.RequestId)
+	reply, err := call(ctx, c.conn, c.credential, c.conn.stub.JoinGame, request)
 	if err != nil {
 		return nil, err
 	}
-	return seated(c.link, reply.View, reply.Token), nil
+	return gameWithToken(c.conn, reply.View, reply.Token), nil
 }
 
 // QuickMatch takes a seat among strangers who asked for the same pool, rules and size.
 func (c *Client) QuickMatch(ctx context.Context, request *pb.QuickMatchRequest) (*Game, error) {
 	request = copyOf(request)
-	request.RequestId = orNewID(request.RequestId)
-	reply, err := call(ctx, c.link, c.credential, c.link.stub.QuickMatch, request)
+	request.RequestId = ensureRequestID(request.RequestId)
+	reply, err := call(ctx, c.conn, c.credential, c.conn.stub.QuickMatch, request)
 	if err != nil {
 		return nil, err
 	}
-	return seated(c.link, reply.View, reply.Token), nil
+	return gameWithToken(c.conn, reply.View, reply.Token), nil
 }
 
 // ListGames yields public views, newest first, and fetches each page when it is reached. A nil
@@ -93,7 +93,7 @@ func (c *Client) ListGames(ctx context.Context, request *pb.ListGamesRequest) it
 	return func(yield func(*pb.GameView, error) bool) {
 		request := copyOf(request)
 		for {
-			page, err := call(ctx, c.link, c.credential, c.link.stub.ListGames, request)
+			page, err := call(ctx, c.conn, c.credential, c.conn.stub.ListGames, request)
 			if err != nil {
 				yield(nil, err)
 				return
@@ -112,13 +112,13 @@ func (c *Client) ListGames(ctx context.Context, request *pb.ListGamesRequest) it
 
 // Game makes a handle from a seat or spectator token, without a call.
 func (c *Client) Game(gameID, token string) *Game {
-	return &Game{link: c.link, id: gameID, credential: cleanCredential(token)}
+	return &Game{conn: c.conn, id: gameID, credential: cleanCredential(token)}
 }
 
 // GameAs makes a handle with the client's own credential, without a call. With an API key,
 // playerID is the player to act as; leave it empty to act as the platform, or with a JWT.
 func (c *Client) GameAs(gameID, playerID string) *Game {
-	return &Game{link: c.link, id: gameID, credential: c.credential, asPlayerID: playerID}
+	return &Game{conn: c.conn, id: gameID, credential: c.credential, asPlayerID: playerID}
 }
 
 // Resume comes back to a game with nothing but a seat or spectator token.

@@ -19,15 +19,15 @@ import (
 	pb "liarsdice/liarsdicev1"
 )
 
-// link is the connection under a client and its games.
-type link struct {
+// connection is the connection under a client and its games.
+type connection struct {
 	stub   pb.GameServiceClient
 	retry  Retry
 	closed <-chan struct{}
 	close  func() error
 }
 
-func newLink(address string, options Options) (*link, error) {
+func newConnection(address string, options Options) (*connection, error) {
 	security := insecure.NewCredentials()
 	if options.TLS != nil {
 		security = credentials.NewTLS(options.TLS)
@@ -35,7 +35,7 @@ func newLink(address string, options Options) (*link, error) {
 	// gRPC's own waits between connections would grow to two minutes, and outlast every retry.
 	reconnect := grpcbackoff.DefaultConfig
 	reconnect.BaseDelay, reconnect.MaxDelay = 100*time.Millisecond, 2*time.Second
-	conn, err := grpc.NewClient(address,
+	channel, err := grpc.NewClient(address,
 		grpc.WithTransportCredentials(security),
 		grpc.WithConnectParams(grpc.ConnectParams{Backoff: reconnect, MinConnectTimeout: 20 * time.Second}),
 		// A dead connection is dropped before a watch on it misses its heartbeats and tries again.
@@ -47,13 +47,13 @@ func newLink(address string, options Options) (*link, error) {
 		return nil, err
 	}
 	closed := make(chan struct{})
-	return &link{
-		stub:   pb.NewGameServiceClient(conn),
+	return &connection{
+		stub:   pb.NewGameServiceClient(channel),
 		retry:  options.Retry.withDefaults(),
 		closed: closed,
 		close: sync.OnceValue(func() error {
 			close(closed)
-			return conn.Close()
+			return channel.Close()
 		}),
 	}, nil
 }
@@ -61,43 +61,43 @@ func newLink(address string, options Options) (*link, error) {
 // call sends one request until it gets a clear answer, or runs out of tries.
 func call[Request, Reply any](
 	ctx context.Context,
-	l *link,
+	c *connection,
 	credential string,
 	method func(context.Context, Request, ...grpc.CallOption) (Reply, error),
 	request Request,
 ) (Reply, error) {
-	var none Reply
+	var zero Reply
 	ctx, err := authorize(ctx, credential)
 	if err != nil {
-		return none, err
+		return zero, err
 	}
-	backoff := newBackoff(l.retry, l.retry.Attempts)
+	backoff := newBackoff(c.retry, c.retry.Attempts)
 	for {
 		var trailer metadata.MD
-		try, cancel := context.WithTimeout(ctx, l.retry.Timeout)
-		reply, err := method(try, request, grpc.Trailer(&trailer))
+		attemptCtx, cancel := context.WithTimeout(ctx, c.retry.Timeout)
+		reply, err := method(attemptCtx, request, grpc.Trailer(&trailer))
 		cancel()
 		if err == nil {
 			return reply, nil
 		}
-		if err := l.waitAfter(ctx, backoff, ErrorFrom(err, trailer)); err != nil {
-			return none, err
+		if err := c.waitAfter(ctx, backoff, ErrorFrom(err, trailer)); err != nil {
+			return zero, err
 		}
 	}
 }
 
 // waitAfter sleeps until the next try, or gives the error to end with.
-func (l *link) waitAfter(ctx context.Context, backoff *backoff, failure *Error) error {
+func (c *connection) waitAfter(ctx context.Context, backoff *backoff, failure *Error) error {
 	delay, again := backoff.delayAfter(failure)
 	if again {
 		select {
 		case <-time.After(delay):
 		case <-ctx.Done():
-		case <-l.closed:
+		case <-c.closed:
 		}
 	}
 	select {
-	case <-l.closed:
+	case <-c.closed:
 		failure.cause = ErrClosed
 	default:
 		failure.cause = ctx.Err()
@@ -131,7 +131,7 @@ func checkCredential(credential string) error {
 	return nil
 }
 
-func orNewID(requestID string) string {
+func ensureRequestID(requestID string) string {
 	if requestID == "" {
 		return uuid.NewString()
 	}

@@ -17,10 +17,10 @@ type CreatedGame struct {
 	// InviteCode is set if there are open seats.
 	InviteCode string
 
-	link *link
+	conn *connection
 }
 
-func newCreatedGame(link *link, reply *pb.CreateGameResponse) *CreatedGame {
+func newCreatedGame(conn *connection, reply *pb.CreateGameResponse) *CreatedGame {
 	tokens := map[int32]string{}
 	for _, entry := range reply.SeatTokens {
 		tokens[entry.Seat] = entry.Token
@@ -31,7 +31,7 @@ func newCreatedGame(link *link, reply *pb.CreateGameResponse) *CreatedGame {
 		SeatTokens:     tokens,
 		SpectatorToken: reply.SpectatorToken,
 		InviteCode:     reply.InviteCode,
-		link:           link,
+		conn:           conn,
 	}
 }
 
@@ -41,10 +41,10 @@ func (c *CreatedGame) Seat(seat int32) (*Game, error) {
 	if !found {
 		return nil, fmt.Errorf("liarsdice: no person was seated in seat %d", seat)
 	}
-	return seated(c.link, c.View, token), nil
+	return gameWithToken(c.conn, c.View, token), nil
 }
 
 // Spectator makes a handle that sees the public view.
 func (c *CreatedGame) Spectator() *Game {
-	return seated(c.link, c.View, c.SpectatorToken)
+	return gameWithToken(c.conn, c.View, c.SpectatorToken)
 }

@@ -20,17 +20,17 @@ import (
 )
 
 // No test waits for these limits, however slow the machine.
-var patient = Retry{
+var testRetry = Retry{
 	Attempts: 1000, WatchAttempts: 1000, FirstDelay: time.Millisecond, MaxDelay: 20 * time.Millisecond,
 	Timeout: time.Hour, HeartbeatTimeout: time.Hour,
 }
 
-// script is a server that misbehaves to order. Its functions get the number of the try, from 1.
-type script struct {
+// script is a server that misbehaves to order. Its functions get the number of the attempt, from 1.
+type fakeServer struct {
 	pb.UnimplementedGameServiceServer
-	onBid   func(ctx context.Context, try int) (*pb.GameView, error)
-	onLeave func(ctx context.Context, try int) error
-	onWatch func(ctx context.Context, try int, send func(*pb.WatchGameResponse)) error
+	onBid   func(ctx context.Context, attempt int) (*pb.GameView, error)
+	onLeave func(ctx context.Context, attempt int) error
+	onWatch func(ctx context.Context, attempt int, send func(*pb.WatchGameResponse)) error
 
 	mutex       sync.Mutex
 	bids        []*pb.SubmitBidRequest
@@ -39,7 +39,7 @@ type script struct {
 	credentials []string
 }
 
-func note[T any](ctx context.Context, s *script, requests *[]T, request T) int {
+func recordRequest[T any](ctx context.Context, s *fakeServer, requests *[]T, request T) int {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.credentials = append(s.credentials, strings.Join(metadata.ValueFromIncomingContext(ctx, "authorization"), "+"))
@@ -47,21 +47,21 @@ func note[T any](ctx context.Context, s *script, requests *[]T, request T) int {
 	return len(*requests)
 }
 
-func (s *script) SubmitBid(ctx context.Context, request *pb.SubmitBidRequest) (*pb.SubmitBidResponse, error) {
-	view, err := s.onBid(ctx, note(ctx, s, &s.bids, request))
+func (s *fakeServer) SubmitBid(ctx context.Context, request *pb.SubmitBidRequest) (*pb.SubmitBidResponse, error) {
+	view, err := s.onBid(ctx, recordRequest(ctx, s, &s.bids, request))
 	return &pb.SubmitBidResponse{View: view}, err
 }
 
-func (s *script) LeaveGame(ctx context.Context, request *pb.LeaveGameRequest) (*pb.LeaveGameResponse, error) {
-	return nil, s.onLeave(ctx, note(ctx, s, &s.leaves, request))
+func (s *fakeServer) LeaveGame(ctx context.Context, request *pb.LeaveGameRequest) (*pb.LeaveGameResponse, error) {
+	return nil, s.onLeave(ctx, recordRequest(ctx, s, &s.leaves, request))
 }
 
-func (s *script) WatchGame(request *pb.WatchGameRequest, stream pb.GameService_WatchGameServer) error {
+func (s *fakeServer) WatchGame(request *pb.WatchGameRequest, stream pb.GameService_WatchGameServer) error {
 	ctx := stream.Context()
-	return s.onWatch(ctx, note(ctx, s, &s.watches, request), func(m *pb.WatchGameResponse) { _ = stream.Send(m) })
+	return s.onWatch(ctx, recordRequest(ctx, s, &s.watches, request), func(m *pb.WatchGameResponse) { _ = stream.Send(m) })
 }
 
-func (s *script) connect(t *testing.T, options Options) *Client {
+func (s *fakeServer) connect(t *testing.T, options Options) *Client {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	server := grpc.NewServer()
 	pb.RegisterGameServiceServer(server, s)
@@ -72,7 +72,7 @@ func (s *script) connect(t *testing.T, options Options) *Client {
 	return client
 }
 
-func (s *script) game(t *testing.T, retry Retry) *Game {
+func (s *fakeServer) game(t *testing.T, retry Retry) *Game {
 	return s.connect(t, Options{Retry: retry}).Game("game", "token")
 }
 
@@ -86,7 +86,7 @@ func viewAt(revision int32) *pb.GameView {
 	return &pb.GameView{Revision: revision, Turn: &pb.Turn{Number: 10 * revision}}
 }
 
-func news(view *pb.GameView, revisions ...int32) *pb.WatchGameResponse {
+func watchMessage(view *pb.GameView, revisions ...int32) *pb.WatchGameResponse {
 	message := &pb.WatchGameResponse{View: view, ServerTime: &timestamppb.Timestamp{Seconds: 1000}}
 	for _, revision := range revisions {
 		message.Events = append(message.Events, &pb.Event{Revision: revision})
@@ -101,7 +101,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func same[T any](t *testing.T, got, want T) {
+func assertEqual[T any](t *testing.T, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {
 		t.Fatalf("got %v, want %v", got, want)

@@ -17,13 +17,13 @@ const eventsPerPage = 500
 // A move answers [Game.View] unless it is given a [TurnNumber]. Every change gets a random request
 // id unless it is given a [RequestID], and keeps it through retries.
 type Game struct {
-	link                       *link
+	conn                       *connection
 	id, credential, asPlayerID string
-	sight                      sight
+	tracker                    viewTracker
 }
 
-func seated(link *link, view *pb.GameView, token string) *Game {
-	return &Game{link: link, id: view.GetGameId(), credential: token, sight: sight{view: view}}
+func gameWithToken(conn *connection, view *pb.GameView, token string) *Game {
+	return &Game{conn: conn, id: view.GetGameId(), credential: token, tracker: viewTracker{view: view}}
 }
 
 // ID names the game.
@@ -33,18 +33,18 @@ func (g *Game) ID() string { return g.id }
 func (g *Game) Credential() string { return g.credential }
 
 // View is the newest view that this handle has given out, or nil. It never fetches one.
-func (g *Game) View() *pb.GameView { return g.sight.newest() }
+func (g *Game) View() *pb.GameView { return g.tracker.latest() }
 
 // TimeLeft is the time until the deadline in [Game.View], by the server's clock, if there is one.
-func (g *Game) TimeLeft() (left time.Duration, limited bool) { return g.sight.timeLeft() }
+func (g *Game) TimeLeft() (left time.Duration, limited bool) { return g.tracker.timeLeft() }
 
 // Get fetches the view.
 func (g *Game) Get(ctx context.Context) (*pb.GameView, error) {
-	reply, err := look(ctx, g, g.link.stub.GetGame, &pb.GetGameRequest{GameId: g.id, AsPlayerId: g.asPlayerID})
+	reply, err := callAndRecord(ctx, g, g.conn.stub.GetGame, &pb.GetGameRequest{GameId: g.id, AsPlayerId: g.asPlayerID})
 	if err != nil {
 		return nil, err
 	}
-	g.sight.setClock(reply.ServerTime)
+	g.tracker.syncClock(reply.ServerTime)
 	return reply.View, nil
 }
 
@@ -54,7 +54,7 @@ func (g *Game) Bid(ctx context.Context, bid *pb.Bid, options ...BidOption) (*pb.
 	if err != nil {
 		return nil, err
 	}
-	return look(ctx, g, g.link.stub.SubmitBid, &pb.SubmitBidRequest{
+	return callAndRecord(ctx, g, g.conn.stub.SubmitBid, &pb.SubmitBidRequest{
 		GameId: g.id, AsPlayerId: g.asPlayerID, RequestId: move.requestID, TurnNumber: *move.turnNumber,
 		Bid: bid, ShowDice: move.showDice,
 	})
@@ -66,7 +66,7 @@ func (g *Game) CallLiar(ctx context.Context, options ...MoveOption) (*pb.CallLia
 	if err != nil {
 		return nil, err
 	}
-	return look(ctx, g, g.link.stub.CallLiar, &pb.CallLiarRequest{
+	return callAndRecord(ctx, g, g.conn.stub.CallLiar, &pb.CallLiarRequest{
 		GameId: g.id, AsPlayerId: g.asPlayerID, RequestId: move.requestID, TurnNumber: *move.turnNumber,
 	})
 }
@@ -77,7 +77,7 @@ func (g *Game) CallSpotOn(ctx context.Context, options ...MoveOption) (*pb.CallS
 	if err != nil {
 		return nil, err
 	}
-	return look(ctx, g, g.link.stub.CallSpotOn, &pb.CallSpotOnRequest{
+	return callAndRecord(ctx, g, g.conn.stub.CallSpotOn, &pb.CallSpotOnRequest{
 		GameId: g.id, AsPlayerId: g.asPlayerID, RequestId: move.requestID, TurnNumber: *move.turnNumber,
 	})
 }
@@ -85,7 +85,7 @@ func (g *Game) CallSpotOn(ctx context.Context, options ...MoveOption) (*pb.CallS
 // Odds gives the chances of up to 200 bids, or with none, of the standing bid.
 func (g *Game) Odds(ctx context.Context, bids ...*pb.Bid) ([]*pb.Odds, error) {
 	request := &pb.GetOddsRequest{GameId: g.id, AsPlayerId: g.asPlayerID, Bids: bids}
-	reply, err := call(ctx, g.link, g.credential, g.link.stub.GetOdds, request)
+	reply, err := call(ctx, g.conn, g.credential, g.conn.stub.GetOdds, request)
 	return reply.GetOdds(), err
 }
 
@@ -94,7 +94,7 @@ func (g *Game) Events(ctx context.Context) ([]*pb.Event, error) {
 	request := &pb.ListEventsRequest{GameId: g.id, AsPlayerId: g.asPlayerID, PageSize: eventsPerPage}
 	var events []*pb.Event
 	for {
-		page, err := call(ctx, g.link, g.credential, g.link.stub.ListEvents, request)
+		page, err := call(ctx, g.conn, g.credential, g.conn.stub.ListEvents, request)
 		if err != nil {
 			return nil, err
 		}
@@ -107,7 +107,7 @@ func (g *Game) Events(ctx context.Context) ([]*pb.Event, error) {
 
 // Leave gives up the seat.
 func (g *Game) Leave(ctx context.Context, options ...ChangeOption) error {
-	_, err := look(ctx, g, g.link.stub.LeaveGame, &pb.LeaveGameRequest{
+	_, err := callAndRecord(ctx, g, g.conn.stub.LeaveGame, &pb.LeaveGameRequest{
 		GameId: g.id, AsPlayerId: g.asPlayerID, RequestId: changeOf(options).requestID,
 	})
 	// Leaving a lobby ends the token, so a try whose reply was lost gets the next refused.
@@ -121,7 +121,7 @@ func (g *Game) Leave(ctx context.Context, options ...ChangeOption) error {
 
 // Start starts the lobby with bots in the open seats, or, with no level, without those seats.
 func (g *Game) Start(ctx context.Context, fillWith pb.BotLevel, options ...ChangeOption) (*pb.GameView, error) {
-	reply, err := look(ctx, g, g.link.stub.StartGame, &pb.StartGameRequest{
+	reply, err := callAndRecord(ctx, g, g.conn.stub.StartGame, &pb.StartGameRequest{
 		GameId: g.id, AsPlayerId: g.asPlayerID, RequestId: changeOf(options).requestID, FillWith: fillWith,
 	})
 	return reply.GetView(), err
@@ -129,7 +129,7 @@ func (g *Game) Start(ctx context.Context, fillWith pb.BotLevel, options ...Chang
 
 // RemovePlayer empties a seat. It is for the host in a lobby, or the platform.
 func (g *Game) RemovePlayer(ctx context.Context, seat int32, options ...ChangeOption) (*pb.GameView, error) {
-	reply, err := look(ctx, g, g.link.stub.RemovePlayer, &pb.RemovePlayerRequest{
+	reply, err := callAndRecord(ctx, g, g.conn.stub.RemovePlayer, &pb.RemovePlayerRequest{
 		GameId: g.id, AsPlayerId: g.asPlayerID, RequestId: changeOf(options).requestID, Seat: seat,
 	})
 	return reply.GetView(), err
@@ -137,7 +137,7 @@ func (g *Game) RemovePlayer(ctx context.Context, seat int32, options ...ChangeOp
 
 // ReclaimSeat takes the seat back from the bot that stands in for it.
 func (g *Game) ReclaimSeat(ctx context.Context, options ...ChangeOption) (*pb.GameView, error) {
-	reply, err := look(ctx, g, g.link.stub.ReclaimSeat, &pb.ReclaimSeatRequest{
+	reply, err := callAndRecord(ctx, g, g.conn.stub.ReclaimSeat, &pb.ReclaimSeatRequest{
 		GameId: g.id, AsPlayerId: g.asPlayerID, RequestId: changeOf(options).requestID,
 	})
 	return reply.GetView(), err
@@ -145,18 +145,18 @@ func (g *Game) ReclaimSeat(ctx context.Context, options ...ChangeOption) (*pb.Ga
 
 // Rematch opens or joins the game that follows this one, and gives the same seat there.
 func (g *Game) Rematch(ctx context.Context, options ...ChangeOption) (*Game, error) {
-	reply, err := call(ctx, g.link, g.credential, g.link.stub.Rematch, &pb.RematchRequest{
+	reply, err := call(ctx, g.conn, g.credential, g.conn.stub.Rematch, &pb.RematchRequest{
 		GameId: g.id, AsPlayerId: g.asPlayerID, RequestId: changeOf(options).requestID,
 	})
 	if err != nil {
 		return nil, err
 	}
-	return seated(g.link, reply.View, reply.Token), nil
+	return gameWithToken(g.conn, reply.View, reply.Token), nil
 }
 
 // RotateSeatToken ends a seat's token and gives the new one. It is for the platform.
 func (g *Game) RotateSeatToken(ctx context.Context, seat int32, options ...ChangeOption) (string, error) {
-	reply, err := call(ctx, g.link, g.credential, g.link.stub.RotateSeatToken, &pb.RotateSeatTokenRequest{
+	reply, err := call(ctx, g.conn, g.credential, g.conn.stub.RotateSeatToken, &pb.RotateSeatTokenRequest{
 		GameId: g.id, AsPlayerId: g.asPlayerID, RequestId: changeOf(options).requestID, Seat: seat,
 	})
 	return reply.GetToken(), err
@@ -164,22 +164,22 @@ func (g *Game) RotateSeatToken(ctx context.Context, seat int32, options ...Chang
 
 // Abort ends the game with no winner. It is for the platform.
 func (g *Game) Abort(ctx context.Context, reason string, options ...ChangeOption) (*pb.GameView, error) {
-	reply, err := look(ctx, g, g.link.stub.AbortGame, &pb.AbortGameRequest{
+	reply, err := callAndRecord(ctx, g, g.conn.stub.AbortGame, &pb.AbortGameRequest{
 		GameId: g.id, AsPlayerId: g.asPlayerID, RequestId: changeOf(options).requestID, Reason: reason,
 	})
 	return reply.GetView(), err
 }
 
-// look makes a call whose reply hands the user a view of this game.
-func look[Request any, Reply interface{ GetView() *pb.GameView }](
+// callAndRecord makes a call whose reply hands the user a view of this game.
+func callAndRecord[Request any, Reply interface{ GetView() *pb.GameView }](
 	ctx context.Context,
 	g *Game,
 	method func(context.Context, Request, ...grpc.CallOption) (Reply, error),
 	request Request,
 ) (Reply, error) {
-	reply, err := call(ctx, g.link, g.credential, method, request)
+	reply, err := call(ctx, g.conn, g.credential, method, request)
 	if err == nil {
-		g.sight.show(reply.GetView())
+		g.tracker.record(reply.GetView())
 	}
 	return reply, err
 }

@@ -45,7 +45,7 @@ func changeOf[Option BidOption](options []Option) change {
 	for _, option := range options {
 		option.apply(&c)
 	}
-	c.requestID = orNewID(c.requestID)
+	c.requestID = ensureRequestID(c.requestID)
 	return c
 }
 

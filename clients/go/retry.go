@@ -10,7 +10,7 @@ import (
 	pb "liarsdice/liarsdicev1"
 )
 
-// Retry says how patient a client is. A zero field takes its default.
+// Retry says how testRetry a client is. A zero field takes its default.
 type Retry struct {
 	// Attempts is the tries for one call: 10. 1 turns retries off.
 	Attempts int
@@ -51,11 +51,11 @@ func newBackoff(retry Retry, attempts int) *backoff {
 
 // delayAfter gives the wait before the next try, if there is to be one.
 func (b *backoff) delayAfter(failure *Error) (delay time.Duration, again bool) {
-	unclear := isUnclear(failure.Code)
-	b.outcomeUnknown = b.outcomeUnknown || unclear
+	ambiguous := isAmbiguous(failure.Code)
+	b.outcomeUnknown = b.outcomeUnknown || ambiguous
 	failure.OutcomeUnknown = b.outcomeUnknown
 	b.attemptsLeft--
-	if b.attemptsLeft < 1 || !(unclear || failure.Reason == pb.ErrorReason_ERROR_REASON_RATE_LIMITED) {
+	if b.attemptsLeft < 1 || !(ambiguous || failure.Reason == pb.ErrorReason_ERROR_REASON_RATE_LIMITED) {
 		return 0, false
 	}
 	delay = min(b.delay, b.maxDelay)
@@ -64,7 +64,7 @@ func (b *backoff) delayAfter(failure *Error) (delay time.Duration, again bool) {
 	return failure.RetryAfter + time.Duration(float64(delay)*(1+rand.Float64())/2), true
 }
 
-func isUnclear(code codes.Code) bool {
+func isAmbiguous(code codes.Code) bool {
 	switch code {
 	// A cut connection is usually Unavailable, but proxies and stopping servers also give the last two.
 	case codes.Unavailable, codes.Internal, codes.DeadlineExceeded, codes.Canceled, codes.Unknown:

@@ -12,7 +12,7 @@ import (
 )
 
 // setting describes one of the real servers that tests/clients/go starts.
-func setting(t *testing.T, name string) string {
+func requireEnv(t *testing.T, name string) string {
 	value := os.Getenv(name)
 	if value == "" {
 		t.Skip("needs a real server, which `make test` starts")
@@ -21,7 +21,7 @@ func setting(t *testing.T, name string) string {
 }
 
 func realClient(t *testing.T, credential string) *Client {
-	client := must(NewClient(setting(t, "TEST_SERVER"), Options{Credential: credential, Retry: patient}))
+	client := must(NewClient(requireEnv(t, "TEST_SERVER"), Options{Credential: credential, Retry: testRetry}))
 	t.Cleanup(func() { client.Close() })
 	return client
 }
@@ -30,38 +30,38 @@ func TestServerGuestsPlayFromLobbyToRematch(t *testing.T) {
 	ctx, client := t.Context(), realClient(t, "")
 	request := &pb.CreateGameRequest{Seats: []*pb.Player{{DisplayName: "Ann"}}, OpenSeats: 3, FirstSeat: 1}
 	created := must(client.CreateGame(ctx, request))
-	same(t, request.RequestId, "")
+	assertEqual(t, request.RequestId, "")
 	ann := must(created.Seat(1))
 	join := func(name string) *Game {
 		return must(client.JoinGame(ctx, &pb.JoinGameRequest{InviteCode: created.InviteCode, DisplayName: name}))
 	}
 	bo := join("Bo")
-	same(t, join("Cy").Leave(ctx), nil)
-	same(t, must(ann.RemovePlayer(ctx, join("Di").View().You.Seat)).Seats[2].Open, true)
-	same(t, len(must(ann.Start(ctx, pb.BotLevel_BOT_LEVEL_UNSPECIFIED)).Seats), 2)
+	assertEqual(t, join("Cy").Leave(ctx), nil)
+	assertEqual(t, must(ann.RemovePlayer(ctx, join("Di").View().You.Seat)).Seats[2].Open, true)
+	assertEqual(t, len(must(ann.Start(ctx, pb.BotLevel_BOT_LEVEL_UNSPECIFIED)).Seats), 2)
 
 	must(ann.Bid(ctx, CountBid(1, 2)))
 	bo = must(client.Resume(ctx, bo.Credential()))
-	same(t, bo.ID(), created.GameID)
+	assertEqual(t, bo.ID(), created.GameID)
 	odds := must(bo.Odds(ctx, CountBid(1, 2), CountBid(10, 2)))
-	same(t, odds[0].AtLeast > odds[1].AtLeast, true)
-	same(t, must(bo.ReclaimSeat(ctx)).You.Seat, 2)
-	same(t, must(bo.CallLiar(ctx)).View.LastReveal.CallerSeat, 2)
-	same(t, bo.Leave(ctx), nil)
+	assertEqual(t, odds[0].AtLeast > odds[1].AtLeast, true)
+	assertEqual(t, must(bo.ReclaimSeat(ctx)).You.Seat, 2)
+	assertEqual(t, must(bo.CallLiar(ctx)).View.LastReveal.CallerSeat, 2)
+	assertEqual(t, bo.Leave(ctx), nil)
 
 	spectator := created.Spectator()
 	end := must(spectator.Get(ctx))
-	same(t, end.WinnerSeat, 1)
-	same(t, len(must(spectator.Events(ctx))), int(end.Revision))
+	assertEqual(t, end.WinnerSeat, 1)
+	assertEqual(t, len(must(spectator.Events(ctx))), int(end.Revision))
 	next := must(ann.Rematch(ctx))
-	same(t, must(next.Get(ctx)).GameId, must(ann.Get(ctx)).RematchGameId)
+	assertEqual(t, must(next.Get(ctx)).GameId, must(ann.Get(ctx)).RematchGameId)
 
 	stranger := must(client.QuickMatch(ctx, &pb.QuickMatchRequest{SeatCount: 3, Pool: "go"}))
-	same(t, len(must(stranger.Get(ctx)).Seats), 3)
+	assertEqual(t, len(must(stranger.Get(ctx)).Seats), 3)
 }
 
 func TestServerPlatformRunsItsGames(t *testing.T) {
-	ctx, client := t.Context(), realClient(t, setting(t, "TEST_API_KEY"))
+	ctx, client := t.Context(), realClient(t, requireEnv(t, "TEST_API_KEY"))
 	request := &pb.CreateGameRequest{Seats: []*pb.Player{{PlayerId: "ann"}, {PlayerId: "bo"}}}
 	made := map[string]bool{}
 	var created *CreatedGame
@@ -73,31 +73,31 @@ func TestServerPlatformRunsItsGames(t *testing.T) {
 	for view, err := range client.ListGames(ctx, &pb.ListGamesRequest{AsPlayerId: "ann", PageSize: 2}) {
 		listed[must(view, err).GameId] = true
 	}
-	same(t, len(made), 3)
-	same(t, listed, made)
-	same(t, must(client.GameAs(created.GameID, "bo").Get(ctx)).You.Seat, 2)
+	assertEqual(t, len(made), 3)
+	assertEqual(t, listed, made)
+	assertEqual(t, must(client.GameAs(created.GameID, "bo").Get(ctx)).You.Seat, 2)
 
 	platform := client.GameAs(created.GameID, "")
 	token := must(platform.RotateSeatToken(ctx, 1))
-	same(t, must(client.Resume(ctx, token)).View().You.Seat, 1)
+	assertEqual(t, must(client.Resume(ctx, token)).View().You.Seat, 1)
 	_, err := must(created.Seat(1)).Get(ctx)
-	same(t, failureOf(t, err).Reason, pb.ErrorReason_ERROR_REASON_BAD_CREDENTIAL)
-	same(t, must(platform.Abort(ctx, "closing time")).AbortReason, "closing time")
+	assertEqual(t, failureOf(t, err).Reason, pb.ErrorReason_ERROR_REASON_BAD_CREDENTIAL)
+	assertEqual(t, must(platform.Abort(ctx, "closing time")).AbortReason, "closing time")
 }
 
 func TestServerWithMutualTLS(t *testing.T) {
 	create := func(config *tls.Config, retry Retry) error {
-		client := must(NewClient(setting(t, "TEST_TLS_SERVER"), Options{TLS: config, Retry: retry}))
+		client := must(NewClient(requireEnv(t, "TEST_TLS_SERVER"), Options{TLS: config, Retry: retry}))
 		defer client.Close()
 		_, err := client.CreateGame(t.Context(), &pb.CreateGameRequest{OpenSeats: 2})
 		return err
 	}
 	roots := x509.NewCertPool()
-	roots.AppendCertsFromPEM(must(os.ReadFile(setting(t, "TEST_CA"))))
-	own := []tls.Certificate{must(tls.LoadX509KeyPair(setting(t, "TEST_CERT"), setting(t, "TEST_KEY")))}
-	same(t, create(&tls.Config{RootCAs: roots, Certificates: own}, patient), nil)
+	roots.AppendCertsFromPEM(must(os.ReadFile(requireEnv(t, "TEST_CA"))))
+	own := []tls.Certificate{must(tls.LoadX509KeyPair(requireEnv(t, "TEST_CERT"), requireEnv(t, "TEST_KEY")))}
+	assertEqual(t, create(&tls.Config{RootCAs: roots, Certificates: own}, testRetry), nil)
 
-	once := patient
+	once := testRetry
 	once.Attempts = 1
-	same(t, failureOf(t, create(&tls.Config{Certificates: own}, once)).Code, codes.Unavailable)
+	assertEqual(t, failureOf(t, create(&tls.Config{Certificates: own}, once)).Code, codes.Unavailable)
 }

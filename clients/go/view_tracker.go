@@ -9,47 +9,47 @@ import (
 	pb "liarsdice/liarsdicev1"
 )
 
-// sight is the newest view handed to the user. Moves answer it, so none lands on an unseen bid.
-type sight struct {
+// viewTracker is the newest view handed to the user. Moves answer it, so none lands on an unseen bid.
+type viewTracker struct {
 	mutex sync.Mutex
 	view  *pb.GameView
 	// What the server's clock last read, and when by ours.
-	serverTime, heardAt time.Time
+	serverTime, receivedAt time.Time
 }
 
-func (s *sight) newest() *pb.GameView {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	return s.view
+func (t *viewTracker) latest() *pb.GameView {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.view
 }
 
-// show notes that the user gets this view, and says whether it is the newest.
-func (s *sight) show(view *pb.GameView) bool {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if view.GetRevision() < s.view.GetRevision() {
+// record notes that the user gets this view, and says whether it is the newest.
+func (t *viewTracker) record(view *pb.GameView) bool {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if view.GetRevision() < t.view.GetRevision() {
 		return false
 	}
-	s.view = view
+	t.view = view
 	return true
 }
 
-func (s *sight) setClock(serverTime *timestamppb.Timestamp) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.serverTime, s.heardAt = serverTime.AsTime(), time.Now()
+func (t *viewTracker) syncClock(serverTime *timestamppb.Timestamp) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.serverTime, t.receivedAt = serverTime.AsTime(), time.Now()
 }
 
-func (s *sight) timeLeft() (time.Duration, bool) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	deadline := s.view.GetTurn().GetDeadline()
+func (t *viewTracker) timeLeft() (time.Duration, bool) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	deadline := t.view.GetTurn().GetDeadline()
 	if deadline == nil {
 		return 0, false
 	}
 	now := time.Now()
-	if !s.heardAt.IsZero() {
-		now = s.serverTime.Add(now.Sub(s.heardAt))
+	if !t.receivedAt.IsZero() {
+		now = t.serverTime.Add(now.Sub(t.receivedAt))
 	}
 	return max(0, deadline.AsTime().Sub(now)), true
 }

@@ -13,7 +13,7 @@ import (
 	pb "liarsdice/liarsdicev1"
 )
 
-var errSilence = errors.New("the server's heartbeats stopped")
+var errHeartbeatTimeout = errors.New("the server's heartbeats stopped")
 
 // Watch yields the view, then each batch of events with the view after it, until the game ends.
 // It resumes by itself after a cut, so each event comes once and in order. Nothing follows an
@@ -36,44 +36,44 @@ type watch struct {
 	request *pb.WatchGameRequest
 	yield   func(*pb.WatchGameResponse, error) bool
 	backoff *backoff
-	// held are events that wait for a view to go with them.
-	held          []*pb.Event
-	shownRevision int32
+	// pending are events that wait for a view to go with them.
+	pending           []*pb.Event
+	deliveredRevision int32
 }
 
 func (w *watch) run(ctx context.Context) error {
 	ctx, err := authorize(ctx, w.game.credential)
 	w.resetBackoff()
 	for err == nil {
-		failure := w.follow(ctx)
+		failure := w.readStream(ctx)
 		if failure == nil {
 			break
 		}
-		err = w.game.link.waitAfter(ctx, w.backoff, failure)
+		err = w.game.conn.waitAfter(ctx, w.backoff, failure)
 	}
 	return err
 }
 
 func (w *watch) resetBackoff() {
-	retry := w.game.link.retry
+	retry := w.game.conn.retry
 	w.backoff = newBackoff(retry, retry.WatchAttempts)
 }
 
 // follow reads one stream. It gives nil when the game ends, or the user has had enough.
-func (w *watch) follow(ctx context.Context) *Error {
-	link := w.game.link
+func (w *watch) readStream(ctx context.Context) *Error {
+	conn := w.game.conn
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	silence := time.AfterFunc(link.retry.HeartbeatTimeout, func() { cancel(errSilence) })
-	defer silence.Stop()
+	watchdog := time.AfterFunc(conn.retry.HeartbeatTimeout, func() { cancel(errHeartbeatTimeout) })
+	defer watchdog.Stop()
 	failure := func(err error, trailer metadata.MD) *Error {
-		if context.Cause(ctx) == errSilence {
-			return &Error{Code: codes.Unavailable, Message: errSilence.Error()}
+		if context.Cause(ctx) == errHeartbeatTimeout {
+			return &Error{Code: codes.Unavailable, Message: errHeartbeatTimeout.Error()}
 		}
 		return ErrorFrom(err, trailer)
 	}
 
-	stream, err := link.stub.WatchGame(ctx, w.request)
+	stream, err := conn.stub.WatchGame(ctx, w.request)
 	if err != nil {
 		return failure(err, nil)
 	}
@@ -86,20 +86,20 @@ func (w *watch) follow(ctx context.Context) *Error {
 			return failure(err, stream.Trailer())
 		}
 		// The time that the user takes over an update is not the server's silence.
-		silence.Stop()
+		watchdog.Stop()
 		w.resetBackoff()
-		if w.take(message) && !w.yield(message, nil) {
+		if w.advance(message) && !w.yield(message, nil) {
 			return nil
 		}
-		silence.Reset(link.retry.HeartbeatTimeout)
+		watchdog.Reset(conn.retry.HeartbeatTimeout)
 	}
 }
 
-// take moves on past a message. If the user is to get it, it is given the held events too.
-func (w *watch) take(message *pb.WatchGameResponse) bool {
-	view, sight := message.View, &w.game.sight
-	sight.setClock(message.ServerTime)
-	w.held = append(w.held, message.Events...)
+// take moves on past a message. If the user is to get it, it is given the pending events too.
+func (w *watch) advance(message *pb.WatchGameResponse) bool {
+	view, tracker := message.View, &w.game.tracker
+	tracker.syncClock(message.ServerTime)
+	w.pending = append(w.pending, message.Events...)
 	if view == nil {
 		if count := len(message.Events); count > 0 {
 			w.request.AfterRevision = new(message.Events[count-1].Revision)
@@ -107,15 +107,15 @@ func (w *watch) take(message *pb.WatchGameResponse) bool {
 		return false
 	}
 	w.request.AfterRevision = new(view.Revision)
-	if view.Revision <= w.shownRevision {
+	if view.Revision <= w.deliveredRevision {
 		return false
 	}
 	// A move's reply can overtake the stream. A view from before that move would invite a second
 	// one, under a turn number that belongs to a later view. A game's last view invites none.
-	if !sight.show(view) && view.EndTime == nil {
+	if !tracker.record(view) && view.EndTime == nil {
 		return false
 	}
-	w.shownRevision = view.Revision
-	message.Events, w.held = w.held, nil
+	w.deliveredRevision = view.Revision
+	message.Events, w.pending = w.pending, nil
 	return true
 }

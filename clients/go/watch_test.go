@@ -13,8 +13,8 @@ import (
 
 type send = func(*pb.WatchGameResponse)
 
-// outline is the revisions of an update's events, then that of its view.
-func outline(update *pb.WatchGameResponse) (revisions []int32) {
+// revisionsOf is the revisions of an update's events, then that of its view.
+func revisionsOf(update *pb.WatchGameResponse) (revisions []int32) {
 	for _, event := range update.Events {
 		revisions = append(revisions, event.Revision)
 	}
@@ -23,55 +23,55 @@ func outline(update *pb.WatchGameResponse) (revisions []int32) {
 
 func TestWatchResumesWithoutGapOrRepeat(t *testing.T) {
 	streams := [][]*pb.WatchGameResponse{
-		{news(nil, 1, 2)},
-		{news(viewAt(3), 3), {Heartbeat: true}},
-		{news(viewAt(3))},
-		{news(viewAt(3)), news(viewAt(4), 4)},
+		{watchMessage(nil, 1, 2)},
+		{watchMessage(viewAt(3), 3), {Heartbeat: true}},
+		{watchMessage(viewAt(3))},
+		{watchMessage(viewAt(3)), watchMessage(viewAt(4), 4)},
 	}
-	s := &script{onWatch: func(ctx context.Context, try int, send send) error {
-		for _, message := range streams[try-1] {
+	s := &fakeServer{onWatch: func(ctx context.Context, attempt int, send send) error {
+		for _, message := range streams[attempt-1] {
 			send(message)
 		}
-		if try == len(streams) {
+		if attempt == len(streams) {
 			return nil
 		}
 		return refuse(ctx, codes.Unavailable, "SHUTTING_DOWN")
 	}}
-	retry := patient
+	retry := testRetry
 	retry.WatchAttempts = 2 // Only failures in a row count.
 	var got [][]int32
 	for update, err := range s.game(t, retry).Watch(t.Context(), AfterRevision(0), StayOpen()) {
-		got = append(got, outline(must(update, err)))
+		got = append(got, revisionsOf(must(update, err)))
 	}
-	same(t, got, [][]int32{{1, 2, 3, 3}, {4, 4}})
-	for try, after := range []int32{0, 2, 3, 3} {
-		same(t, *s.watches[try].AfterRevision, after)
-		same(t, s.watches[try].StayOpen, true)
+	assertEqual(t, got, [][]int32{{1, 2, 3, 3}, {4, 4}})
+	for attempt, after := range []int32{0, 2, 3, 3} {
+		assertEqual(t, *s.watches[attempt].AfterRevision, after)
+		assertEqual(t, s.watches[attempt].StayOpen, true)
 	}
 }
 
 func TestWatchHoldsBackViewsThatAMoveOvertook(t *testing.T) {
-	s := &script{
+	s := &fakeServer{
 		onBid: func(context.Context, int) (*pb.GameView, error) { return viewAt(3), nil },
 		onWatch: func(_ context.Context, _ int, send send) error {
-			send(news(viewAt(1)))
-			send(news(viewAt(2), 2))
-			send(news(viewAt(3), 3))
+			send(watchMessage(viewAt(1)))
+			send(watchMessage(viewAt(2), 2))
+			send(watchMessage(viewAt(3), 3))
 			return nil
 		},
 	}
-	game := s.game(t, patient)
+	game := s.game(t, testRetry)
 	var got [][]int32
 	for update, err := range game.Watch(t.Context()) {
-		got = append(got, outline(must(update, err)))
+		got = append(got, revisionsOf(must(update, err)))
 		must(game.Bid(t.Context(), SumBid(7)))
 	}
-	same(t, got, [][]int32{{1}, {2, 3, 3}})
-	same(t, s.bids[0].TurnNumber, 10)
+	assertEqual(t, got, [][]int32{{1}, {2, 3, 3}})
+	assertEqual(t, s.bids[0].TurnNumber, 10)
 }
 
 func TestWatchNoticesSilence(t *testing.T) {
-	s := &script{onWatch: func(ctx context.Context, _ int, _ send) error {
+	s := &fakeServer{onWatch: func(ctx context.Context, _ int, _ send) error {
 		<-ctx.Done()
 		return ctx.Err()
 	}}
@@ -79,53 +79,53 @@ func TestWatchNoticesSilence(t *testing.T) {
 	var last error
 	for _, last = range s.game(t, retry).Watch(t.Context()) {
 	}
-	same(t, failureOf(t, last).Error(), "Unavailable: the server's heartbeats stopped")
+	assertEqual(t, failureOf(t, last).Error(), "Unavailable: the server's heartbeats stopped")
 }
 
 func TestWatchConnectsAgainAfterSilence(t *testing.T) {
-	s := &script{onWatch: func(ctx context.Context, try int, send send) error {
-		if try == 1 {
+	s := &fakeServer{onWatch: func(ctx context.Context, attempt int, send send) error {
+		if attempt == 1 {
 			<-ctx.Done()
 		}
-		send(news(viewAt(int32(min(try, 2)))))
+		send(watchMessage(viewAt(int32(min(attempt, 2)))))
 		return nil
 	}}
-	retry := patient
+	retry := testRetry
 	retry.HeartbeatTimeout = 100 * time.Millisecond
 	var got [][]int32
 	for update, err := range s.game(t, retry).Watch(t.Context()) {
-		got = append(got, outline(must(update, err)))
+		got = append(got, revisionsOf(must(update, err)))
 	}
-	same(t, got, [][]int32{{2}})
+	assertEqual(t, got, [][]int32{{2}})
 }
 
 func TestWatchEndsOnRefusal(t *testing.T) {
-	s := &script{onWatch: func(ctx context.Context, _ int, _ send) error {
+	s := &fakeServer{onWatch: func(ctx context.Context, _ int, _ send) error {
 		return refuse(ctx, codes.Unauthenticated, "BAD_CREDENTIAL")
 	}}
 	var last error
-	for _, last = range s.game(t, patient).Watch(t.Context()) {
+	for _, last = range s.game(t, testRetry).Watch(t.Context()) {
 	}
-	same(t, failureOf(t, last).Reason, pb.ErrorReason_ERROR_REASON_BAD_CREDENTIAL)
-	same(t, len(s.watches), 1)
+	assertEqual(t, failureOf(t, last).Reason, pb.ErrorReason_ERROR_REASON_BAD_CREDENTIAL)
+	assertEqual(t, len(s.watches), 1)
 }
 
 func TestLeavingTheLoopEndsTheStream(t *testing.T) {
 	ended := make(chan struct{})
 	view := viewAt(1)
 	view.Turn.Deadline = &timestamppb.Timestamp{Seconds: 1000 + 7200}
-	s := &script{onWatch: func(ctx context.Context, _ int, send send) error {
-		send(news(view))
+	s := &fakeServer{onWatch: func(ctx context.Context, _ int, send send) error {
+		send(watchMessage(view))
 		<-ctx.Done()
 		close(ended)
 		return nil
 	}}
-	game := s.game(t, patient)
+	game := s.game(t, testRetry)
 	for range game.Watch(t.Context()) {
 		break
 	}
 	<-ended
 	// The server's clock is decades behind ours.
 	left, limited := game.TimeLeft()
-	same(t, limited && left > time.Hour && left <= 2*time.Hour, true)
+	assertEqual(t, limited && left > time.Hour && left <= 2*time.Hour, true)
 }

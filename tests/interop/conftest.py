@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import pytest
 
 from liarsdice import Client
-from tests.interop.player import PATIENT
-from tests.interop.toolchains import end, player_commands
+from tests.interop.player import TEST_RETRY
+from tests.interop.toolchains import player_commands, stop_process
 from tests.support.programs import ROOT
 from tests.support.proxy import Proxy, seeded_plan
 
@@ -39,7 +39,7 @@ async def players(server):
             process = await asyncio.create_subprocess_exec(
                 *command, proxy.address, cwd=ROOT, stdin=pipe, stdout=pipe, limit=2**24
             )
-            stack.push_async_callback(end, process)
+            stack.push_async_callback(stop_process, process)
             players.append(Player(language, process, proxy))
         yield players
 
@@ -47,5 +47,5 @@ async def players(server):
 @pytest.fixture
 async def client(server):
     """The test's own way to the server, with no proxy."""
-    async with Client(server.address, retry=PATIENT) as client:
+    async with Client(server.address, retry=TEST_RETRY) as client:
         yield client

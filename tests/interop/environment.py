@@ -16,7 +16,7 @@ API_KEY = "a-key-for-the-clients-own-tests-0123456789"
 
 
 @asynccontextmanager
-async def stage(folder):
+async def server_environment(folder):
     """One door loses two of every three changes on their first try. The other wants mutual TLS."""
     server_cert, server_key = self_signed(folder, "server")
     client_cert, client_key = self_signed(folder, "client")
@@ -27,18 +27,18 @@ async def stage(folder):
     async with (
         running_server(api_keys=(API_KEY,), allow_guests=True) as server,
         Proxy(server.address, seeded_plan(1, passes=1)) as lossy,
-        Proxy(server.address, tls=tls) as guarded,
+        Proxy(server.address, tls=tls) as tls_proxy,
     ):
         yield {
             "TEST_SERVER": lossy.address,
             "TEST_API_KEY": API_KEY,
-            "TEST_TLS_SERVER": guarded.address,
+            "TEST_TLS_SERVER": tls_proxy.address,
             "TEST_CA": server_cert,
             "TEST_CERT": client_cert,
             "TEST_KEY": client_key,
         }
         # Those tests skip when they find no server, which must not pass for success.
-        assert lossy.losses[Fate.LOSE_REPLY] and guarded.connections
+        assert lossy.losses[Fate.LOSE_REPLY] and tls_proxy.connections
 
 
 def self_signed(folder, name):

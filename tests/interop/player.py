@@ -6,7 +6,7 @@ import sys
 from liarsdice import Client, LiarsDiceError, Retry, count_bid, legal_bids
 from liarsdice import v1 as pb
 
-PATIENT = Retry(attempts=1000, watch_attempts=1000, first_delay=0.01, max_delay=0.1, timeout=120)
+TEST_RETRY = Retry(attempts=1000, watch_attempts=1000, first_delay=0.01, max_delay=0.1, timeout=120)
 
 
 async def play(game):
@@ -57,7 +57,7 @@ async def attempt(game, words):
 
 
 async def main(address):
-    async with Client(address, retry=PATIENT) as client:
+    async with Client(address, retry=TEST_RETRY) as client:
         while words := (await asyncio.to_thread(sys.stdin.readline)).split():
             if words[0] in ("play", "look"):
                 game = client.game(*words[1:])

@@ -56,7 +56,7 @@ async def play_and_check(players, client, rules):
 
     # The same dice and the same choices, in one language and with no cuts, make the same game.
     await asyncio.gather(*(play(twin.seat(seat)) for seat in SEATS))
-    assert what_happened(log) == what_happened(await twin.spectator().events())
+    assert comparable_events(log) == comparable_events(await twin.spectator().events())
     return log
 
 
@@ -70,7 +70,7 @@ def turns_by_seat(log):
     return turns
 
 
-def what_happened(log):
+def comparable_events(log):
     """Without the times and the first event, which names the game."""
     return [getattr(event, event.WhichOneof("kind")) for event in log[1:]]
 
@@ -82,16 +82,16 @@ def kind_of_move(event):
 
 
 async def test_the_same_illegal_moves_get_the_same_reasons(players, client):
-    async def tell_all(command):
+    async def ask_all(command):
         answers = await asyncio.gather(*(player.ask(command) for player in players))
         return {player.language: answer for player, answer in zip(players, answers, strict=True)}
 
     async def look(game_id, token):
-        answers = await tell_all(f"look {game_id} {token}")
+        answers = await ask_all(f"look {game_id} {token}")
         assert all(answer.startswith("turn ") for answer in answers.values()), answers
 
     async def refused(command, reason):
-        answers = await tell_all(command)
+        answers = await ask_all(command)
         assert answers == dict.fromkeys(answers, f"refused {reason}")
 
     lobby = await client.create_game([pb.Player()], open_seats=1)
@@ -113,7 +113,7 @@ async def test_the_same_illegal_moves_get_the_same_reasons(players, client):
     assert (await table.spectator().get()).revision == table.view.revision
 
     # All four answer the same view, so however they race, one bid lands.
-    answers = await tell_all("bid 1 2")
+    answers = await ask_all("bid 1 2")
     assert sorted(answers.values()) == ["accepted", *["refused STALE_TURN"] * 3]
 
     await look(game_id, tokens[2])

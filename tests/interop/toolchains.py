@@ -14,7 +14,7 @@ TYPESCRIPT = ROOT / "clients" / "typescript"
 QUICK_JVM = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 
 
-def built(path, program, target):
+def require_built(path, program, target):
     require(program)
     if not path.exists():
         pytest.fail(f"{path} is missing: run `make {target}`")
@@ -22,11 +22,11 @@ def built(path, program, target):
 
 
 def go_binary(name):
-    return built(GO / "build" / name, "go", "build-go")
+    return require_built(GO / "build" / name, "go", "build-go")
 
 
 def kotlin_build(name):
-    return built(KOTLIN / "target" / name, "mvn", "build-kotlin")
+    return require_built(KOTLIN / "target" / name, "mvn", "build-kotlin")
 
 
 def kotlin_command(main_class):
@@ -36,7 +36,9 @@ def kotlin_command(main_class):
 
 
 def player_commands():
-    script = built(TYPESCRIPT / "build" / "test" / "interop-player.js", "node", "build-typescript")
+    script = require_built(
+        TYPESCRIPT / "build" / "test" / "interop-player.js", "node", "build-typescript"
+    )
     return {
         "Python": [sys.executable, "-m", "tests.interop.player"],
         "TypeScript": [require("node"), script],
@@ -58,12 +60,12 @@ async def output_of(*command, cwd, env=None):
     try:
         output = (await process.communicate())[0].decode()
     finally:
-        await end(process)
+        await stop_process(process)
     assert process.returncode == 0, output
     return output
 
 
-async def end(process):
+async def stop_process(process):
     if process.returncode is None:
         process.kill()
     await process.wait()

@@ -9,11 +9,11 @@ from rich.console import Console
 
 from liarsdice import v1 as pb
 from liarsdice.terminal.keyboard import Keyboard
-from liarsdice.terminal.session import Sitting
+from liarsdice.terminal.session import Session
 from tests.support.waiting import until
 
 
-class Seat:
+class TerminalDriver:
     def __init__(self, game, *, interactive, colour=False):
         self._keys, self._input = pty.openpty() if interactive else reversed(os.pipe())
         self._screen = io.StringIO()
@@ -25,10 +25,10 @@ class Seat:
             color_system="standard" if colour else None,
         )
         self._keyboard = Keyboard(self._input)
-        sitting = Sitting(
+        session = Session(
             game, self._keyboard, console, join_command="play", bot_level=pb.BOT_LEVEL_EASY
         )
-        self.playing = asyncio.ensure_future(sitting.play())
+        self.playing = asyncio.ensure_future(session.play())
 
     @property
     def screen(self):
@@ -51,5 +51,5 @@ class Seat:
     async def close(self):
         self.end_input()
         await self.playing
-        await self._keyboard.more()  # Its thread must be done before the descriptor is reused.
+        await self._keyboard.read_more()  # Its thread must be done before the descriptor is reused.
         os.close(self._input)

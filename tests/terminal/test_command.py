@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 from liarsdice import Client
 from liarsdice import v1 as pb
 from liarsdice_server.cli.rule_flags import with_rule_flags
-from tests.clients.python.helpers import KEY, PATIENT, PEOPLE
+from tests.clients.python.helpers import KEY, PEOPLE, TEST_RETRY
 from tests.support.processes import clean_environment
 
 # A suite that runs in the background or under nohup hands down signals that are ignored.
@@ -43,7 +43,7 @@ async def playing(*flags, **variables):
         await process.communicate()
 
 
-def complaints(errors):
+def error_lines(errors):
     """The lines of standard error, less gRPC's own log, in which a slow machine can show."""
     grpc_log = re.compile(r"[IWE]\d{4} |WARNING: All log messages before absl")
     return [line for line in errors.decode().splitlines() if not grpc_log.match(line)]
@@ -53,14 +53,14 @@ async def test_it_brings_its_own_server_and_needs_no_unicode():
     flags = ["--fast", "--seed", "1", "--starting-dice", "2", "--name", "李雷"]
     async with playing(*flags, PYTHONIOENCODING="ascii") as game:
         screen, errors = await game.communicate(b"\xff\xfe\n" + b"liar\n1 2\n" * 40)
-    assert (game.returncode, complaints(errors)) == (0, [])
+    assert (game.returncode, error_lines(errors)) == (0, [])
     assert "Round 1, 8 dice" in screen.decode("ascii")
     assert b"Game over" in screen
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGHUP, None])
 async def test_ctrl_c_a_closed_window_and_end_of_input_give_up_the_seat(server, ending):
-    async with Client(server.address, retry=PATIENT) as client:
+    async with Client(server.address, retry=TEST_RETRY) as client:
         created = await client.create_game(PEOPLE[:1], open_seats=1, first_seat=2)
         code = created.invite_code.lower().replace("-", " ")
         async with playing("--server", server.address, "--join", code, "--name", "Zoë") as game:
@@ -69,7 +69,7 @@ async def test_ctrl_c_a_closed_window_and_end_of_input_give_up_the_seat(server, 
                 game.send_signal(ending)
                 await game.wait()
             _, errors = await game.communicate(b"\n")
-        assert (game.returncode, complaints(errors)) == (0, [])
+        assert (game.returncode, error_lines(errors)) == (0, [])
         seat = (await created.seat(1).get()).seats[1]
     assert (seat.display_name, seat.out_reason) == ("Zoë", pb.OUT_REASON_LEFT)
 
@@ -81,7 +81,7 @@ async def test_hosting_on_a_server_that_wants_a_credential(start_server, tmp_pat
     (tmp_path / "key").write_text(f"{KEY}\r\n", encoding="utf-8-sig")
     async with (
         playing(*flags, LIARSDICE_CREDENTIAL_FILE=str(tmp_path / "key")) as game,
-        Client(server.address, credential=KEY, retry=PATIENT) as client,
+        Client(server.address, credential=KEY, retry=TEST_RETRY) as client,
     ):
         screen = await game.stdout.readuntil(b"Type start")
         view = (await client.join_game(re.search(r"--join (\S+)", screen.decode())[1])).view
@@ -93,17 +93,17 @@ async def test_hosting_on_a_server_that_wants_a_credential(start_server, tmp_pat
     ("flags", "cause"),
     [
         (["--join", "CODE"], "need --server"),
-        (["--server", "RIG", "--join", "CODE", "--lives", "2"], "leave out the flags"),
-        (["--server", "RIG", "--lives", "2"], "lives"),
-        (["--server", "RIG", "--tls-ca", "missing.pem"], "missing.pem"),
+        (["--server", "SERVER", "--join", "CODE", "--lives", "2"], "leave out the flags"),
+        (["--server", "SERVER", "--lives", "2"], "lives"),
+        (["--server", "SERVER", "--tls-ca", "missing.pem"], "missing.pem"),
     ],
 )
 async def test_a_mistake_gets_one_line(server, flags, cause):
-    flags = [server.address if flag == "RIG" else flag for flag in flags]
+    flags = [server.address if flag == "SERVER" else flag for flag in flags]
     async with playing(*flags) as game:
         screen, errors = await game.communicate(b"\n")
     assert (game.returncode, screen) == (1, b"")
-    (line,) = complaints(errors)
+    (line,) = error_lines(errors)
     assert cause in line
 
 

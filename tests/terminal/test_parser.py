@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from liarsdice import count_bid, hand_bid, sum_bid
 from liarsdice import v1 as pb
-from liarsdice.terminal.formatting import Words
-from liarsdice.terminal.parser import NotUnderstood, Typed, Verb, parse
+from liarsdice.terminal.formatting import Formatter
+from liarsdice.terminal.parser import Command, ParseError, Verb, parse
 
 COUNT, SUM, HAND = pb.ROUND_KIND_NORMAL, pb.ROUND_KIND_SUM, pb.ROUND_KIND_HAND
 PAIR, TWO_PAIR, THREE, STRAIGHT, FULL_HOUSE, FOUR, FIVE = pb.HandCategory.values()[1:]
@@ -36,26 +36,26 @@ SPELLINGS = [
 @pytest.mark.parametrize(("kind", "bid", "lines"), SPELLINGS)
 def test_bids_are_read_as_people_type_them(kind, bid, lines):
     for line in lines.split("|"):
-        assert parse(line, kind) == Typed(Verb.BID, bid), line
-    assert parse(f"odds {lines.split('|')[0]}", kind) == Typed(Verb.ODDS, bid)
+        assert parse(line, kind) == Command(Verb.BID, bid), line
+    assert parse(f"odds {lines.split('|')[0]}", kind) == Command(Verb.ODDS, bid)
 
 
 @pytest.mark.parametrize(
-    ("typed", "lines"),
+    ("command", "lines"),
     [
-        (Typed(Verb.LIAR), "liar|LIAR!|dudo|\u00a1Dudo!|call liar|l"),
-        (Typed(Verb.SPOT_ON), "spot on|Spot-On|spoton|calza|I call spot on|exact"),
-        (Typed(Verb.ODDS), "odds|odds?"),
-        (Typed(Verb.HELP), "help|?"),
-        (Typed(Verb.LOOK), "| \r|look"),
-        (Typed(Verb.REMOVE, seat=3), "remove 3|kick seat three"),
-        (Typed(Verb.BID, count_bid(4, 5), (5, 5)), "4 5 show 5 5|4x5, showing 55"),
-        (Typed(Verb.BID, count_bid(4, 5), (5, 1)), "four fives show five and star|4 5 show 5 *"),
+        (Command(Verb.LIAR), "liar|LIAR!|dudo|\u00a1Dudo!|call liar|l"),
+        (Command(Verb.SPOT_ON), "spot on|Spot-On|spoton|calza|I call spot on|exact"),
+        (Command(Verb.ODDS), "odds|odds?"),
+        (Command(Verb.HELP), "help|?"),
+        (Command(Verb.LOOK), "| \r|look"),
+        (Command(Verb.REMOVE, seat=3), "remove 3|kick seat three"),
+        (Command(Verb.BID, count_bid(4, 5), (5, 5)), "4 5 show 5 5|4x5, showing 55"),
+        (Command(Verb.BID, count_bid(4, 5), (5, 1)), "four fives show five and star|4 5 show 5 *"),
     ],
 )
-def test_calls_and_commands(typed, lines):
+def test_calls_and_commands(command, lines):
     for line in lines.split("|"):
-        assert parse(line, COUNT) == typed, line
+        assert parse(line, COUNT) == command, line
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_calls_and_commands(typed, lines):
 )
 def test_a_doubtful_line_is_never_taken_for_a_move(kind, lines):
     for line in lines.split("|"):
-        with pytest.raises(NotUnderstood):
+        with pytest.raises(ParseError):
             parse(line, kind)
 
 
@@ -84,10 +84,10 @@ def test_every_bid_can_be_typed_as_it_is_printed(variant):
         SUM: [sum_bid(total) for total in range(2, 13)],
         HAND: [*hands, hand_bid(STRAIGHT, 5), hand_bid(STRAIGHT, 6)],
     }
-    words = Words(pb.GameView(rules=pb.Rules(variant=variant)))
+    fmt = Formatter(pb.GameView(rules=pb.Rules(variant=variant)))
     for kind, of_kind in bids.items():
         for bid in of_kind:
-            assert parse(words.bid(bid), kind).bid == bid
+            assert parse(fmt.bid(bid), kind).bid == bid
 
 
 VOCABULARY = (
@@ -104,10 +104,10 @@ near_misses = st.builds(
 def test_any_line_is_refused_or_fits_in_a_request(line):
     for kind, claim in [(COUNT, "count"), (SUM, "sum"), (HAND, "hand")]:
         try:
-            typed = parse(line, kind)
-        except NotUnderstood:
+            command = parse(line, kind)
+        except ParseError:
             continue
-        pb.SubmitBidRequest(bid=typed.bid, show_dice=typed.show_dice).SerializeToString()
-        pb.RemovePlayerRequest(seat=typed.seat).SerializeToString()
-        if typed.verb is Verb.BID:
-            assert typed.bid.WhichOneof("claim") == claim
+        pb.SubmitBidRequest(bid=command.bid, show_dice=command.show_dice).SerializeToString()
+        pb.RemovePlayerRequest(seat=command.seat).SerializeToString()
+        if command.verb is Verb.BID:
+            assert command.bid.WhichOneof("claim") == claim

@@ -1,4 +1,4 @@
-"""A link whose coroutines block and never suspend, so that they need no event loop."""
+"""A connection whose coroutines block and never suspend, so that they need no event loop."""
 
 import os
 import threading
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import grpc
 
 from liarsdice import v1 as pb
-from liarsdice._connection import Link, WatchStream, authorization
+from liarsdice._connection import Connection, WatchStream, authorization
 from liarsdice.retry import Retry
 from liarsdice.tls import Tls
 
@@ -19,23 +19,23 @@ if TYPE_CHECKING:
 _Result = TypeVar("_Result")
 
 
-class BlockingLink(Link):
+class BlockingConnection(Connection):
     """A blocking channel for each process, shared by its threads."""
 
     def __init__(self, address: str, tls: Tls | bool, retry: Retry) -> None:
         super().__init__(address, tls, retry)
         # By process id. A lock would not do: a fork can copy it while it is held.
-        self._connections: dict[int, tuple[grpc.Channel, pb.GameServiceStub]] = {}
+        self._channels: dict[int, tuple[grpc.Channel, pb.GameServiceStub]] = {}
 
     @property
     def stub(self) -> "GameServiceAsyncStub":
         self._check_open()
-        process = os.getpid()
-        if process not in self._connections:
+        pid = os.getpid()
+        if pid not in self._channels:
             # A channel connects at its first call, so the loser of a race costs nothing.
             channel: grpc.Channel = self._connect(grpc)
-            self._connections.setdefault(process, (channel, pb.GameServiceStub(channel)))
-        return cast("GameServiceAsyncStub", self._connections[process][1])
+            self._channels.setdefault(pid, (channel, pb.GameServiceStub(channel)))
+        return cast("GameServiceAsyncStub", self._channels[pid][1])
 
     def open_watch(self, request: pb.WatchGameRequest, credential: str) -> WatchStream:
         return _WatchCall(self.stub.WatchGame(request, metadata=authorization(credential)))
@@ -45,8 +45,8 @@ class BlockingLink(Link):
 
     async def close(self) -> None:
         self._closed = True
-        if connection := self._connections.get(os.getpid()):
-            connection[0].close()
+        if entry := self._channels.get(os.getpid()):
+            entry[0].close()
 
     async def _call_once(self, method: Any, request: Any, credential: str) -> Any:
         return method(request, metadata=authorization(credential), timeout=self.retry.timeout)
@@ -74,8 +74,8 @@ class _WatchCall:
         self._call.cancel()
 
 
-def finish(coroutine: Coroutine[Any, Any, _Result]) -> _Result:
-    """Runs a coroutine that waits only on a BlockingLink."""
+def run_sync(coroutine: Coroutine[Any, Any, _Result]) -> _Result:
+    """Runs a coroutine that waits only on a BlockingConnection."""
     try:
         coroutine.send(None)
     except StopIteration as stop:
@@ -83,12 +83,12 @@ def finish(coroutine: Coroutine[Any, Any, _Result]) -> _Result:
     raise AssertionError("a blocking call tried to wait on an event loop")
 
 
-def drain(items: AsyncGenerator[_Result, None]) -> Generator[_Result, None, None]:
-    """Iterates a generator that waits only on a BlockingLink."""
+def iterate_sync(items: AsyncGenerator[_Result, None]) -> Generator[_Result, None, None]:
+    """Iterates a generator that waits only on a BlockingConnection."""
     try:
         while True:
-            yield finish(items.__anext__())
+            yield run_sync(items.__anext__())
     except StopAsyncIteration:
         return
     finally:
-        finish(items.aclose())
+        run_sync(items.aclose())

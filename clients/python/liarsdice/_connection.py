@@ -44,7 +44,7 @@ class WatchStream(Protocol):
         """Frees the stream, whether or not it has ended."""
 
 
-class Link:
+class Connection:
     """An asyncio channel. The blocking client swaps the methods that wait."""
 
     def __init__(self, address: str, tls: Tls | bool, retry: Retry) -> None:
@@ -71,10 +71,12 @@ class Link:
         request: _Request,
         credential: str,
     ) -> _Response:
-        reply: _Response = await self.retrying(lambda: self._call_once(method, request, credential))
+        reply: _Response = await self.with_retries(
+            lambda: self._call_once(method, request, credential)
+        )
         return reply
 
-    async def retrying(self, attempt: Callable[[], Awaitable[_Response]]) -> _Response:
+    async def with_retries(self, attempt: Callable[[], Awaitable[_Response]]) -> _Response:
         backoff = Backoff(self.retry, self.retry.attempts)
         while True:
             try:
@@ -142,5 +144,5 @@ def clean_credential(credential: str) -> str:
     return credential
 
 
-def or_new_id(request_id: str) -> str:
+def ensure_request_id(request_id: str) -> str:
     return request_id or str(uuid.uuid4())

@@ -7,7 +7,7 @@ from contextlib import suppress
 import grpc
 
 from liarsdice import v1 as pb
-from liarsdice._connection import Link, authorization
+from liarsdice._connection import Connection, authorization
 from liarsdice.errors import LiarsDiceError
 
 # A message past either of the server's limits would end the stream for every game on it.
@@ -20,25 +20,25 @@ _STATUSES = {code.value[0]: code for code in grpc.StatusCode}
 class MultiplexStream:
     """It is not used again once `ended`. Whoever was waiting gets the error, and may retry."""
 
-    def __init__(self, link: Link, credential: str) -> None:
+    def __init__(self, connection: Connection, credential: str) -> None:
         self.ended = False
-        self.messages_heard = 0
-        self._call = link.stub.Multiplex(metadata=authorization(credential))
+        self.messages_received = 0
+        self._call = connection.stub.Multiplex(metadata=authorization(credential))
         self._inboxes: dict[int, Inbox] = {}
         self._outbox: deque[tuple[pb.Command, int]] = deque()
-        self._has_mail = asyncio.Event()
+        self._outbox_filled = asyncio.Event()
         self._last_id = 0
         self._tasks = [asyncio.create_task(self._read()), asyncio.create_task(self._write())]
 
     def send(self, command: pb.Command) -> "Inbox":
-        self._post(command)
+        self._enqueue(command)
         inbox = self._inboxes[command.id] = Inbox(self, command)
         return inbox
 
-    def forget(self, command: pb.Command) -> None:
+    def release(self, command: pb.Command) -> None:
         still_open = self._inboxes.pop(command.id, None)
         if still_open and command.HasField("watch"):
-            self._post(pb.Command(unwatch=pb.Unwatch(id=command.id)))
+            self._enqueue(pb.Command(unwatch=pb.Unwatch(id=command.id)))
 
     def end(self, code: grpc.StatusCode, message: str, reason_name: str = "") -> None:
         self.ended = True
@@ -53,7 +53,7 @@ class MultiplexStream:
         self.end(grpc.StatusCode.CANCELLED, "the multiplexer is closed")
         await asyncio.wait(self._tasks)
 
-    def _post(self, command: pb.Command) -> None:
+    def _enqueue(self, command: pb.Command) -> None:
         # A busy gateway runs through every id in days, while its watches stay open.
         self._last_id = self._last_id % _MAX_ID + 1
         while self._last_id in self._inboxes:
@@ -63,7 +63,7 @@ class MultiplexStream:
         if size > _MAX_BYTES:
             raise LiarsDiceError(grpc.StatusCode.RESOURCE_EXHAUSTED, "the command is over 1 MB")
         self._outbox.append((command, size))
-        self._has_mail.set()
+        self._outbox_filled.set()
 
     def _next_batch(self) -> pb.MultiplexRequest:
         commands: list[pb.Command] = []
@@ -77,15 +77,15 @@ class MultiplexStream:
     async def _write(self) -> None:
         # A write fails when the call has ended, and the reader learns why.
         with suppress(grpc.RpcError, asyncio.InvalidStateError):
-            while await self._has_mail.wait():
-                self._has_mail.clear()
+            while await self._outbox_filled.wait():
+                self._outbox_filled.clear()
                 while self._outbox:
                     await self._call.write(self._next_batch())
 
     async def _read(self) -> None:
         try:
             async for message in self._call:
-                self.messages_heard += 1
+                self.messages_received += 1
                 for update in message.updates:
                     take = self._inboxes.get if update.HasField("watch") else self._inboxes.pop
                     if update.WhichOneof("kind") and (inbox := take(update.id, None)):
@@ -103,54 +103,54 @@ class Inbox:
     def __init__(self, stream: MultiplexStream, command: pb.Command) -> None:
         self._stream = stream
         self._command = command
-        self._news: pb.WatchGameResponse | None = None
-        self._last: pb.Update | None = None
+        self._unread: pb.WatchGameResponse | None = None
+        self._final: pb.Update | None = None
         self._arrived = asyncio.Event()
 
     def put(self, update: pb.Update) -> None:
         if not update.HasField("watch"):
-            self._last = update
-        elif self._news is None:
-            self._news = update.watch
+            self._final = update
+        elif self._unread is None:
+            self._unread = update.watch
         elif not update.watch.heartbeat:
             # A slow reader gets more events in one message, and holds up no other game.
-            self._news.ClearField("view")
-            self._news.ClearField("heartbeat")
-            self._news.ClearField("server_time")
-            self._news.MergeFrom(update.watch)
+            self._unread.ClearField("view")
+            self._unread.ClearField("heartbeat")
+            self._unread.ClearField("server_time")
+            self._unread.MergeFrom(update.watch)
         self._arrived.set()
 
     async def read(self, timeout: float) -> pb.WatchGameResponse | None:
         await self._wait(timeout)
-        news, self._news = self._news, None
-        if news is None:
-            self._outcome()
-        return news
+        message, self._unread = self._unread, None
+        if message is None:
+            self._result()
+        return message
 
-    async def acknowledged(self, timeout: float) -> int:
+    async def wait_for_ack(self, timeout: float) -> int:
         await self._wait(timeout)
-        return self._outcome().ack.revision
+        return self._result().ack.revision
 
     def cancel(self) -> None:
-        self._stream.forget(self._command)
+        self._stream.release(self._command)
 
     async def _wait(self, timeout: float) -> None:
-        if self._news is not None or self._last is not None:
+        if self._unread is not None or self._final is not None:
             return
         self._arrived.clear()
-        heard = self._stream.messages_heard
+        received = self._stream.messages_received
         try:
             async with asyncio.timeout(timeout):
                 await self._arrived.wait()
         except TimeoutError:
-            if self._stream.messages_heard == heard:
+            if self._stream.messages_received == received:
                 self._stream.end(grpc.StatusCode.UNAVAILABLE, "the Multiplex stream went silent")
             raise LiarsDiceError(grpc.StatusCode.DEADLINE_EXCEEDED, "no answer in time") from None
 
-    def _outcome(self) -> pb.Update:
-        assert self._last is not None
-        if self._last.HasField("error"):
-            error = self._last.error
+    def _result(self) -> pb.Update:
+        assert self._final is not None
+        if self._final.HasField("error"):
+            error = self._final.error
             code = _STATUSES.get(error.code, grpc.StatusCode.UNKNOWN)
             raise LiarsDiceError(code, error.message, error.reason)
-        return self._last
+        return self._final

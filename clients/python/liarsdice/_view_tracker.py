@@ -7,24 +7,24 @@ from google.protobuf.timestamp_pb2 import Timestamp
 from liarsdice import v1 as pb
 
 
-class Sight:
+class ViewTracker:
     """The newest view handed over. Moves answer it, so none lands on an unseen bid."""
 
     def __init__(self, view: pb.GameView | None) -> None:
         self.view = view
         self._revision = 0 if view is None else view.revision
-        self._server_clock: float | None = None
+        self._server_offset: float | None = None
 
-    def show(self, view: pb.GameView) -> pb.GameView:
+    def record(self, view: pb.GameView) -> pb.GameView:
         if self.view is None or view.revision >= self.view.revision:
             self.view = view
-            self.moved_to(view.revision)
+            self.record_revision(view.revision)
         return view
 
-    def moved_to(self, revision: int) -> None:
+    def record_revision(self, revision: int) -> None:
         self._revision = max(self._revision, revision)
 
-    def is_past(self, view: pb.GameView) -> bool:
+    def is_stale(self, view: pb.GameView) -> bool:
         """Whether the user has seen or moved further. An ended game's view is never past."""
         return view.revision < self._revision and not view.HasField("end_time")
 
@@ -35,12 +35,12 @@ class Sight:
             raise ValueError("a move answers a view: get or watch the game, or pass turn_number")
         return self.view.turn.number
 
-    def set_clock(self, server_time: Timestamp) -> None:
-        self._server_clock = server_time.ToMilliseconds() / 1000 - time.monotonic()
+    def sync_clock(self, server_time: Timestamp) -> None:
+        self._server_offset = server_time.ToMilliseconds() / 1000 - time.monotonic()
 
     def seconds_left(self) -> float | None:
         if self.view is None or not self.view.turn.HasField("deadline"):
             return None
-        clock = self._server_clock
-        now = time.time() if clock is None else clock + time.monotonic()
+        offset = self._server_offset
+        now = time.time() if offset is None else offset + time.monotonic()
         return max(0.0, self.view.turn.deadline.ToMilliseconds() / 1000 - now)

@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from liarsdice import v1 as pb
-from liarsdice._blocking_connection import BlockingLink, drain, finish
+from liarsdice._blocking_connection import BlockingConnection, iterate_sync, run_sync
 from liarsdice.client import Client
 from liarsdice.created import CreatedGame
 from liarsdice.game import Game
@@ -31,21 +31,23 @@ def _adapt(
 def _call(
     method: Callable[Concatenate[Any, _Arguments], Coroutine[Any, Any, _Result]],
 ) -> Callable[Concatenate[Any, _Arguments], _Result]:
-    return _adapt(method, finish)
+    return _adapt(method, run_sync)
 
 
 def _iterate(
     method: Callable[Concatenate[Any, _Arguments], AsyncGenerator[_Result, None]],
 ) -> Callable[Concatenate[Any, _Arguments], Generator[_Result, None, None]]:
-    return _adapt(method, drain)
+    return _adapt(method, iterate_sync)
 
 
-def _finish_game(call: Coroutine[Any, Any, Game]) -> "BlockingGame":
-    return BlockingGame(finish(call))
+def _to_blocking_game(call: Coroutine[Any, Any, Game]) -> "BlockingGame":
+    return BlockingGame(run_sync(call))
 
 
-def _finish_created(call: Coroutine[Any, Any, CreatedGame[Game]]) -> "CreatedGame[BlockingGame]":
-    created = finish(call)
+def _to_blocking_created(
+    call: Coroutine[Any, Any, CreatedGame[Game]],
+) -> "CreatedGame[BlockingGame]":
+    created = run_sync(call)
     return CreatedGame(created._reply, lambda token: BlockingGame(created._handle(token)))
 
 
@@ -78,13 +80,13 @@ class BlockingGame:
     start = _call(Game.start)
     remove_player = _call(Game.remove_player)
     reclaim_seat = _call(Game.reclaim_seat)
-    rematch = _adapt(Game.rematch, _finish_game)
+    rematch = _adapt(Game.rematch, _to_blocking_game)
     rotate_seat_token = _call(Game.rotate_seat_token)
     abort = _call(Game.abort)
 
 
-class _ClientOnBlockingLink(Client):
-    _link_type = BlockingLink
+class _ClientWithBlockingConnection(Client):
+    _connection_type = BlockingConnection
 
 
 class BlockingClient:
@@ -98,7 +100,9 @@ class BlockingClient:
         tls: Tls | bool = False,
         retry: Retry | None = None,
     ) -> None:
-        self._inner = _ClientOnBlockingLink(address, credential=credential, tls=tls, retry=retry)
+        self._inner = _ClientWithBlockingConnection(
+            address, credential=credential, tls=tls, retry=retry
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -112,9 +116,9 @@ class BlockingClient:
         return self._inner.stub
 
     close = _call(Client.close)
-    create_game = _adapt(Client.create_game, _finish_created)
-    join_game = _adapt(Client.join_game, _finish_game)
-    quick_match = _adapt(Client.quick_match, _finish_game)
+    create_game = _adapt(Client.create_game, _to_blocking_created)
+    join_game = _adapt(Client.join_game, _to_blocking_game)
+    quick_match = _adapt(Client.quick_match, _to_blocking_game)
     list_games = _iterate(Client.list_games)
     game = _adapt(Client.game, BlockingGame)
-    resume = _adapt(Client.resume, _finish_game)
+    resume = _adapt(Client.resume, _to_blocking_game)

@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator, Iterable, Mapping
 from typing import TYPE_CHECKING, Self
 
 from liarsdice import v1 as pb
-from liarsdice._connection import Link, clean_credential, or_new_id
+from liarsdice._connection import Connection, clean_credential, ensure_request_id
 from liarsdice.created import CreatedGame
 from liarsdice.game import Game
 from liarsdice.multiplex import Multiplexer
@@ -22,7 +22,7 @@ class Client:
     for a server with a public certificate. Failed calls raise `LiarsDiceError`.
     """
 
-    _link_type = Link
+    _connection_type = Connection
 
     def __init__(
         self,
@@ -33,7 +33,7 @@ class Client:
         retry: Retry | None = None,
     ) -> None:
         self._credential = clean_credential(credential)
-        self._link = self._link_type(address, tls, retry or Retry())
+        self._connection = self._connection_type(address, tls, retry or Retry())
 
     async def __aenter__(self) -> Self:
         return self
@@ -43,12 +43,12 @@ class Client:
 
     async def close(self) -> None:
         """Closes the connection, and cancels whatever is still using it."""
-        await self._link.close()
+        await self._connection.close()
 
     @property
     def stub(self) -> "GameServiceAsyncStub":
         """The generated stub on this connection. It adds no credential, and retries nothing."""
-        return self._link.stub
+        return self._connection.stub
 
     async def create_game(
         self,
@@ -71,10 +71,10 @@ class Client:
             first_seat=first_seat,
             labels=labels,
             seed=seed,
-            request_id=or_new_id(request_id),
+            request_id=ensure_request_id(request_id),
         )
-        reply = await self._link.call(self.stub.CreateGame, request, self._credential)
-        return CreatedGame(reply, lambda token: self._seated(reply.view, token))
+        reply = await self._connection.call(self.stub.CreateGame, request, self._credential)
+        return CreatedGame(reply, lambda token: self._game_with_token(reply.view, token))
 
     async def join_game(
         self,
@@ -89,10 +89,10 @@ class Client:
             invite_code=invite_code,
             display_name=display_name,
             as_player_id=as_player_id,
-            request_id=or_new_id(request_id),
+            request_id=ensure_request_id(request_id),
         )
-        reply = await self._link.call(self.stub.JoinGame, request, self._credential)
-        return self._seated(reply.view, reply.token)
+        reply = await self._connection.call(self.stub.JoinGame, request, self._credential)
+        return self._game_with_token(reply.view, reply.token)
 
     async def quick_match(
         self,
@@ -111,10 +111,10 @@ class Client:
             pool=pool,
             display_name=display_name,
             as_player_id=as_player_id,
-            request_id=or_new_id(request_id),
+            request_id=ensure_request_id(request_id),
         )
-        reply = await self._link.call(self.stub.QuickMatch, request, self._credential)
-        return self._seated(reply.view, reply.token)
+        reply = await self._connection.call(self.stub.QuickMatch, request, self._credential)
+        return self._game_with_token(reply.view, reply.token)
 
     async def list_games(
         self,
@@ -126,7 +126,7 @@ class Client:
         """Yields public views, newest first, and fetches each page when it is reached."""
         request = pb.ListGamesRequest(state=state, as_player_id=as_player_id, page_size=page_size)
         while True:
-            page = await self._link.call(self.stub.ListGames, request, self._credential)
+            page = await self._connection.call(self.stub.ListGames, request, self._credential)
             for view in page.games:
                 yield view
             if not page.next_page_token:
@@ -137,7 +137,7 @@ class Client:
         """Makes a handle without a call. It has the client's credential unless given another."""
         # An empty token must not fall back on the client's API key.
         credential = self._credential if credential is None else clean_credential(credential)
-        return Game(self._link, game_id, credential, as_player_id)
+        return Game(self._connection, game_id, credential, as_player_id)
 
     async def resume(self, token: str) -> Game:
         """Comes back to a game with nothing but a seat or spectator token."""
@@ -147,7 +147,7 @@ class Client:
 
     def multiplex(self) -> Multiplexer:
         """Makes one stream for the watches and moves of many games. Use it with `async with`."""
-        return Multiplexer(self._link, self._credential)
+        return Multiplexer(self._connection, self._credential)
 
-    def _seated(self, view: pb.GameView, token: str) -> Game:
-        return Game(self._link, view.game_id, token, view=view)
+    def _game_with_token(self, view: pb.GameView, token: str) -> Game:
+        return Game(self._connection, view.game_id, token, view=view)

@@ -4,8 +4,8 @@ from collections.abc import AsyncGenerator, Iterable
 from typing import Any
 
 from liarsdice import v1 as pb
-from liarsdice._connection import Link, or_new_id
-from liarsdice._view_tracker import Sight
+from liarsdice._connection import Connection, ensure_request_id
+from liarsdice._view_tracker import ViewTracker
 from liarsdice._watch import watch
 from liarsdice.errors import LiarsDiceError
 
@@ -21,7 +21,7 @@ class Game:
 
     def __init__(
         self,
-        link: Link,
+        link: Connection,  # Part of the public signature, so it keeps this name.
         game_id: str,
         credential: str,
         as_player_id: str = "",
@@ -31,26 +31,26 @@ class Game:
         self.credential = credential
         """After joining, this is the seat's token. Keep it for `Client.resume`."""
         self.as_player_id = as_player_id
-        self._link = link
-        self._sight = Sight(view)
+        self._connection = link
+        self._tracker = ViewTracker(view)
 
     @property
     def view(self) -> pb.GameView:
         """The newest view that this handle has given out. It never fetches one unasked."""
-        if self._sight.view is None:
+        if self._tracker.view is None:
             raise ValueError("there is no view yet: get or watch the game first")
-        return self._sight.view
+        return self._tracker.view
 
     def seconds_left(self) -> float | None:
         """The time until the deadline in `view`, by the server's clock. None if there is none."""
-        return self._sight.seconds_left()
+        return self._tracker.seconds_left()
 
     async def get(self) -> pb.GameView:
         """Fetches the view."""
-        request = pb.GetGameRequest(**self._about())
-        reply = await self._link.call(self._link.stub.GetGame, request, self.credential)
-        self._sight.set_clock(reply.server_time)
-        return self._sight.show(reply.view)
+        request = pb.GetGameRequest(**self._game_fields())
+        reply = await self._connection.call(self._connection.stub.GetGame, request, self.credential)
+        self._tracker.sync_clock(reply.server_time)
+        return self._tracker.record(reply.view)
 
     def watch(
         self, *, after_revision: int | None = None, stay_open: bool = False
@@ -61,8 +61,10 @@ class Game:
         `stay_open` goes on past the end, to hear of a rematch.
         """
         request = self._watch_request(after_revision, stay_open)
-        link = self._link
-        return watch(link, self._sight, request, lambda r: link.open_watch(r, self.credential))
+        connection = self._connection
+        return watch(
+            connection, self._tracker, request, lambda r: connection.open_watch(r, self.credential)
+        )
 
     async def bid(
         self,
@@ -73,42 +75,50 @@ class Game:
         request_id: str = "",
     ) -> pb.SubmitBidResponse:
         """Opens or raises, laying open the faces in `show_dice`."""
-        move = self._move(turn_number, request_id)
+        move = self._move_fields(turn_number, request_id)
         request = pb.SubmitBidRequest(**move, bid=bid, show_dice=show_dice)
-        reply = await self._link.call(self._link.stub.SubmitBid, request, self.credential)
-        self._sight.show(reply.view)
+        reply = await self._connection.call(
+            self._connection.stub.SubmitBid, request, self.credential
+        )
+        self._tracker.record(reply.view)
         return reply
 
     async def call_liar(
         self, *, turn_number: int | None = None, request_id: str = ""
     ) -> pb.CallLiarResponse:
         """Claims that the standing bid is too high."""
-        request = pb.CallLiarRequest(**self._move(turn_number, request_id))
-        reply = await self._link.call(self._link.stub.CallLiar, request, self.credential)
-        self._sight.show(reply.view)
+        request = pb.CallLiarRequest(**self._move_fields(turn_number, request_id))
+        reply = await self._connection.call(
+            self._connection.stub.CallLiar, request, self.credential
+        )
+        self._tracker.record(reply.view)
         return reply
 
     async def call_spot_on(
         self, *, turn_number: int | None = None, request_id: str = ""
     ) -> pb.CallSpotOnResponse:
         """Claims that the standing bid is exactly right."""
-        request = pb.CallSpotOnRequest(**self._move(turn_number, request_id))
-        reply = await self._link.call(self._link.stub.CallSpotOn, request, self.credential)
-        self._sight.show(reply.view)
+        request = pb.CallSpotOnRequest(**self._move_fields(turn_number, request_id))
+        reply = await self._connection.call(
+            self._connection.stub.CallSpotOn, request, self.credential
+        )
+        self._tracker.record(reply.view)
         return reply
 
     async def odds(self, *bids: pb.Bid) -> list[pb.Odds]:
         """Gives the chances of up to 200 bids, or with none, of the standing bid."""
-        request = pb.GetOddsRequest(**self._about(), bids=bids)
-        reply = await self._link.call(self._link.stub.GetOdds, request, self.credential)
+        request = pb.GetOddsRequest(**self._game_fields(), bids=bids)
+        reply = await self._connection.call(self._connection.stub.GetOdds, request, self.credential)
         return list(reply.odds)
 
     async def events(self) -> list[pb.Event]:
         """Fetches every event so far."""
-        request = pb.ListEventsRequest(**self._about(), page_size=_PAGE_SIZE)
+        request = pb.ListEventsRequest(**self._game_fields(), page_size=_PAGE_SIZE)
         events: list[pb.Event] = []
         while True:
-            page = await self._link.call(self._link.stub.ListEvents, request, self.credential)
+            page = await self._connection.call(
+                self._connection.stub.ListEvents, request, self.credential
+            )
             events += page.events
             if not page.next_page_token:
                 return events
@@ -116,15 +126,17 @@ class Game:
 
     async def leave(self, *, request_id: str = "") -> None:
         """Gives up the seat."""
-        request = pb.LeaveGameRequest(**self._change(request_id))
+        request = pb.LeaveGameRequest(**self._change_fields(request_id))
         try:
-            reply = await self._link.call(self._link.stub.LeaveGame, request, self.credential)
+            reply = await self._connection.call(
+                self._connection.stub.LeaveGame, request, self.credential
+            )
         except LiarsDiceError as error:
             # Leaving a lobby ends the token, so a try whose reply was lost gets the next refused.
             if not (error.outcome_unknown and error.reason == pb.ERROR_REASON_BAD_CREDENTIAL):
                 raise
         else:
-            self._sight.show(reply.view)
+            self._tracker.record(reply.view)
 
     async def start(
         self,
@@ -133,50 +145,62 @@ class Game:
         request_id: str = "",
     ) -> pb.GameView:
         """Starts the lobby, with bots in the open seats or without those seats."""
-        request = pb.StartGameRequest(**self._change(request_id), fill_with=fill_with)
-        reply = await self._link.call(self._link.stub.StartGame, request, self.credential)
-        return self._sight.show(reply.view)
+        request = pb.StartGameRequest(**self._change_fields(request_id), fill_with=fill_with)
+        reply = await self._connection.call(
+            self._connection.stub.StartGame, request, self.credential
+        )
+        return self._tracker.record(reply.view)
 
     async def remove_player(self, seat: int, *, request_id: str = "") -> pb.GameView:
         """Empties a seat. For the host in a lobby, or the platform."""
-        request = pb.RemovePlayerRequest(**self._change(request_id), seat=seat)
-        reply = await self._link.call(self._link.stub.RemovePlayer, request, self.credential)
-        return self._sight.show(reply.view)
+        request = pb.RemovePlayerRequest(**self._change_fields(request_id), seat=seat)
+        reply = await self._connection.call(
+            self._connection.stub.RemovePlayer, request, self.credential
+        )
+        return self._tracker.record(reply.view)
 
     async def reclaim_seat(self, *, request_id: str = "") -> pb.GameView:
         """Takes the seat back from the bot that stands in for it."""
-        request = pb.ReclaimSeatRequest(**self._change(request_id))
-        reply = await self._link.call(self._link.stub.ReclaimSeat, request, self.credential)
-        return self._sight.show(reply.view)
+        request = pb.ReclaimSeatRequest(**self._change_fields(request_id))
+        reply = await self._connection.call(
+            self._connection.stub.ReclaimSeat, request, self.credential
+        )
+        return self._tracker.record(reply.view)
 
     async def rematch(self, *, request_id: str = "") -> "Game":
         """Opens or joins the game that follows this one, and gives the same seat there."""
-        request = pb.RematchRequest(**self._change(request_id))
-        reply = await self._link.call(self._link.stub.Rematch, request, self.credential)
-        return Game(self._link, reply.view.game_id, reply.token, view=reply.view)
+        request = pb.RematchRequest(**self._change_fields(request_id))
+        reply = await self._connection.call(self._connection.stub.Rematch, request, self.credential)
+        return Game(self._connection, reply.view.game_id, reply.token, view=reply.view)
 
     async def rotate_seat_token(self, seat: int, *, request_id: str = "") -> str:
         """Ends a seat's token and gives the new one. For the platform."""
-        request = pb.RotateSeatTokenRequest(**self._change(request_id), seat=seat)
-        reply = await self._link.call(self._link.stub.RotateSeatToken, request, self.credential)
+        request = pb.RotateSeatTokenRequest(**self._change_fields(request_id), seat=seat)
+        reply = await self._connection.call(
+            self._connection.stub.RotateSeatToken, request, self.credential
+        )
         return reply.token
 
     async def abort(self, reason: str = "", *, request_id: str = "") -> pb.GameView:
         """Ends the game with no winner. For the platform."""
-        request = pb.AbortGameRequest(**self._change(request_id), reason=reason)
-        reply = await self._link.call(self._link.stub.AbortGame, request, self.credential)
-        return self._sight.show(reply.view)
+        request = pb.AbortGameRequest(**self._change_fields(request_id), reason=reason)
+        reply = await self._connection.call(
+            self._connection.stub.AbortGame, request, self.credential
+        )
+        return self._tracker.record(reply.view)
 
-    def _about(self) -> dict[str, Any]:
+    def _game_fields(self) -> dict[str, Any]:
         return {"game_id": self.game_id, "as_player_id": self.as_player_id}
 
     def _watch_request(self, after_revision: int | None, stay_open: bool) -> pb.WatchGameRequest:
         return pb.WatchGameRequest(
-            **self._about(), after_revision=after_revision, stay_open=stay_open
+            **self._game_fields(), after_revision=after_revision, stay_open=stay_open
         )
 
-    def _change(self, request_id: str) -> dict[str, Any]:
-        return self._about() | {"request_id": or_new_id(request_id)}
+    def _change_fields(self, request_id: str) -> dict[str, Any]:
+        return self._game_fields() | {"request_id": ensure_request_id(request_id)}
 
-    def _move(self, turn_number: int | None, request_id: str) -> dict[str, Any]:
-        return self._change(request_id) | {"turn_number": self._sight.turn_number(turn_number)}
+    def _move_fields(self, turn_number: int | None, request_id: str) -> dict[str, Any]:
+        return self._change_fields(request_id) | {
+            "turn_number": self._tracker.turn_number(turn_number)
+        }

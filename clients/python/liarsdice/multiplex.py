@@ -6,7 +6,7 @@ from typing import Self
 from weakref import WeakValueDictionary
 
 from liarsdice import v1 as pb
-from liarsdice._connection import Link
+from liarsdice._connection import Connection
 from liarsdice._multiplex_stream import Inbox, MultiplexStream
 from liarsdice._watch import watch
 from liarsdice.game import Game
@@ -18,12 +18,12 @@ class Multiplexer:
     Commands given while the stream is busy, or in one pass of the event loop, share a message.
     """
 
-    def __init__(self, link: Link, credential: str) -> None:
-        self._link = link
+    def __init__(self, link: Connection, credential: str) -> None:
+        self._connection = link
         self._credential = credential
         self._stream: MultiplexStream | None = None
         self._closed = False
-        self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._move_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def __aenter__(self) -> Self:
         return self
@@ -47,24 +47,24 @@ class Multiplexer:
         if self._closed:
             raise RuntimeError("the multiplexer is closed")
         if self._stream is None or self._stream.ended:
-            self._stream = MultiplexStream(self._link, self._credential)
+            self._stream = MultiplexStream(self._connection, self._credential)
         if credential != self._credential:
             command.token = credential
         return self._stream.send(command)
 
-    async def _move(self, command: pb.Command, game: Game) -> int:
+    async def _send_move(self, command: pb.Command, game: Game) -> int:
         async def attempt() -> int:
             inbox = self._send(pb.Command.FromString(content), game.credential)
             try:
-                return await inbox.acknowledged(self._link.retry.timeout)
+                return await inbox.wait_for_ack(self._connection.retry.timeout)
             finally:
                 inbox.cancel()
 
         # Each try has an id of its own, and an earlier one may still be waiting to go out.
         content = command.SerializeToString()
         # One move of a game is under way at a time, so that resending cannot change their order.
-        async with self._queues.setdefault(game.game_id, asyncio.Lock()):
-            return await self._link.retrying(attempt)
+        async with self._move_locks.setdefault(game.game_id, asyncio.Lock()):
+            return await self._connection.with_retries(attempt)
 
 
 class MultiplexedGame:
@@ -81,8 +81,8 @@ class MultiplexedGame:
         """Yields the view, then each batch of events with the view after it."""
         game, multiplexer = self.game, self._multiplexer
         return watch(
-            multiplexer._link,
-            game._sight,
+            multiplexer._connection,
+            game._tracker,
             game._watch_request(after_revision, stay_open),
             lambda request: multiplexer._send(pb.Command(watch=request), game.credential),
         )
@@ -96,21 +96,21 @@ class MultiplexedGame:
         request_id: str = "",
     ) -> int:
         """Opens or raises, laying open the faces in `show_dice`."""
-        move = self.game._move(turn_number, request_id)
+        move = self.game._move_fields(turn_number, request_id)
         request = pb.SubmitBidRequest(**move, bid=bid, show_dice=show_dice)
-        return await self._play(pb.Command(submit_bid=request))
+        return await self._submit(pb.Command(submit_bid=request))
 
     async def call_liar(self, *, turn_number: int | None = None, request_id: str = "") -> int:
         """Claims that the standing bid is too high."""
-        request = pb.CallLiarRequest(**self.game._move(turn_number, request_id))
-        return await self._play(pb.Command(call_liar=request))
+        request = pb.CallLiarRequest(**self.game._move_fields(turn_number, request_id))
+        return await self._submit(pb.Command(call_liar=request))
 
     async def call_spot_on(self, *, turn_number: int | None = None, request_id: str = "") -> int:
         """Claims that the standing bid is exactly right."""
-        request = pb.CallSpotOnRequest(**self.game._move(turn_number, request_id))
-        return await self._play(pb.Command(call_spot_on=request))
+        request = pb.CallSpotOnRequest(**self.game._move_fields(turn_number, request_id))
+        return await self._submit(pb.Command(call_spot_on=request))
 
-    async def _play(self, command: pb.Command) -> int:
-        revision = await self._multiplexer._move(command, self.game)
-        self.game._sight.moved_to(revision)
+    async def _submit(self, command: pb.Command) -> int:
+        revision = await self._multiplexer._send_move(command, self.game)
+        self.game._tracker.record_revision(revision)
         return revision

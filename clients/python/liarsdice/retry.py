@@ -9,7 +9,7 @@ from liarsdice import v1 as pb
 from liarsdice.errors import LiarsDiceError
 
 # A cut connection is usually UNAVAILABLE, but proxies and stopping servers also give the last two.
-_NO_CLEAR_ANSWER = {
+_AMBIGUOUS_CODES = {
     StatusCode.UNAVAILABLE,
     StatusCode.INTERNAL,
     StatusCode.DEADLINE_EXCEEDED,
@@ -45,10 +45,12 @@ class Backoff:
 
     def delay_after(self, error: LiarsDiceError) -> float:
         """Gives the wait before the next try, or raises `error` if there is to be none."""
-        unclear = error.code in _NO_CLEAR_ANSWER
-        self._outcome_unknown |= unclear
+        ambiguous = error.code in _AMBIGUOUS_CODES
+        self._outcome_unknown |= ambiguous
         self._attempts_left -= 1
-        if self._attempts_left < 1 or not (unclear or error.reason == pb.ERROR_REASON_RATE_LIMITED):
+        if self._attempts_left < 1 or not (
+            ambiguous or error.reason == pb.ERROR_REASON_RATE_LIMITED
+        ):
             error.outcome_unknown = self._outcome_unknown
             raise error
         delay = min(self._delay, self._retry.max_delay)

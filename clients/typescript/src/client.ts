@@ -3,13 +3,13 @@ import type { Transport } from "@connectrpc/connect";
 import {
   type CallOptions,
   type ChangeOptions,
+  Connection,
   cleanCredential,
-  Link,
-  orNewId,
+  ensureRequestId,
   type Stub,
 } from "./connection.js";
 import { CreatedGame } from "./created.js";
-import { Game, seated } from "./game.js";
+import { Game, gameWithToken } from "./game.js";
 import type * as service from "./gen/liarsdice/v1/service_pb.js";
 import type { GameView } from "./gen/liarsdice/v1/view_pb.js";
 import { type Retry, withDefaults } from "./retry.js";
@@ -26,22 +26,22 @@ export interface BaseClientOptions {
  * `Client` picks the transport; use this class to bring one of your own.
  */
 export class BaseClient {
-  readonly #link: Link;
+  readonly #connection: Connection;
   readonly #credential: string;
 
   constructor(transport: Transport, options: BaseClientOptions = {}) {
     this.#credential = cleanCredential(options.credential ?? "");
-    this.#link = new Link(transport, withDefaults(options.retry));
+    this.#connection = new Connection(transport, withDefaults(options.retry));
   }
 
   /** The generated stub on this connection. It adds no credential, and retries nothing. */
   get stub(): Stub {
-    return this.#link.stub;
+    return this.#connection.stub;
   }
 
   /** Stops every call and watch, each of which throws an `AbortError`. */
   close(): void {
-    this.#link.close();
+    this.#connection.close();
   }
 
   /** Lays a table. It starts at once unless it has open seats. */
@@ -49,16 +49,23 @@ export class BaseClient {
     request: MessageInitShape<typeof service.CreateGameRequestSchema>,
     options: CallOptions = {},
   ): Promise<CreatedGame> {
-    const link = this.#link;
-    const reply = await link.call(link.stub.createGame, withId(request), this.#credential, options);
-    return new CreatedGame(link, reply);
+    const connection = this.#connection;
+    const reply = await connection.call(
+      connection.stub.createGame,
+      withId(request),
+      this.#credential,
+      options,
+    );
+    return new CreatedGame(connection, reply);
   }
 
   /** Takes a seat by invite code. */
   async joinGame(inviteCode: string, { signal, ...player }: JoinOptions = {}): Promise<Game> {
     const request = withId({ ...player, inviteCode });
-    const reply = await this.#link.call(this.stub.joinGame, request, this.#credential, { signal });
-    return seated(this.#link, viewOf(reply), reply.token);
+    const reply = await this.#connection.call(this.stub.joinGame, request, this.#credential, {
+      signal,
+    });
+    return gameWithToken(this.#connection, viewOf(reply), reply.token);
   }
 
   /** Takes a seat among strangers who asked for the same pool, rules and size. */
@@ -66,9 +73,14 @@ export class BaseClient {
     request: MessageInitShape<typeof service.QuickMatchRequestSchema> = {},
     options: CallOptions = {},
   ): Promise<Game> {
-    const link = this.#link;
-    const reply = await link.call(link.stub.quickMatch, withId(request), this.#credential, options);
-    return seated(link, viewOf(reply), reply.token);
+    const connection = this.#connection;
+    const reply = await connection.call(
+      connection.stub.quickMatch,
+      withId(request),
+      this.#credential,
+      options,
+    );
+    return gameWithToken(connection, viewOf(reply), reply.token);
   }
 
   /** Yields public views, newest first, and fetches each page when it is reached. */
@@ -79,7 +91,12 @@ export class BaseClient {
     let pageToken = filter.pageToken ?? "";
     do {
       const request = { ...filter, pageToken };
-      const page = await this.#link.call(this.stub.listGames, request, this.#credential, options);
+      const page = await this.#connection.call(
+        this.stub.listGames,
+        request,
+        this.#credential,
+        options,
+      );
       yield* page.games;
       pageToken = page.nextPageToken;
     } while (pageToken);
@@ -89,7 +106,7 @@ export class BaseClient {
   game(gameId: string, as: { credential?: string | undefined; asPlayerId?: string } = {}): Game {
     // A token that turns out to be missing must not fall back on the client's API key.
     const credential = "credential" in as ? cleanCredential(as.credential ?? "") : this.#credential;
-    return new Game(this.#link, gameId, credential, as.asPlayerId);
+    return new Game(this.#connection, gameId, credential, as.asPlayerId);
   }
 
   /** Comes back to a game with nothing but a seat or spectator token. */
@@ -107,5 +124,5 @@ export interface JoinOptions extends ChangeOptions {
 }
 
 function withId<Request extends { requestId?: string | undefined }>(request: Request): Request {
-  return { ...request, requestId: orNewId(request.requestId) };
+  return { ...request, requestId: ensureRequestId(request.requestId) };
 }

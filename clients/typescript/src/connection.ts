@@ -19,7 +19,7 @@ export interface ChangeOptions extends CallOptions {
   requestId?: string | undefined;
 }
 
-export class Link {
+export class Connection {
   readonly stub: Stub;
   readonly retry: Retry;
   readonly #running = new Set<AbortController>();
@@ -39,43 +39,43 @@ export class Link {
     const backoff = new Backoff(this.retry, this.retry.attempts);
     const options = { headers: authorization(credential), timeoutMs: this.retry.timeoutMs };
     for (;;) {
-      const step = this.begin(signal);
+      const controller = this.createController(signal);
       try {
-        return await method(request, { ...options, signal: step.signal });
+        return await method(request, { ...options, signal: controller.signal });
       } catch (error) {
         await this.waitAfter(error, backoff, signal);
       } finally {
-        step.abort();
+        controller.abort();
       }
     }
   }
 
-  /** Gives a controller that `signal` and `close` also abort. Abort it when the step is over. */
-  begin(signal: AbortSignal | undefined): AbortController {
-    this.#checkWanted(signal);
-    const step = new AbortController();
-    signal?.addEventListener("abort", () => step.abort(), { signal: step.signal });
-    this.#running.add(step);
-    step.signal.addEventListener("abort", () => this.#running.delete(step));
-    return step;
+  /** Gives a controller that `signal` and `close` also abort. Abort it when the controller is over. */
+  createController(signal: AbortSignal | undefined): AbortController {
+    this.#throwIfCancelled(signal);
+    const controller = new AbortController();
+    signal?.addEventListener("abort", () => controller.abort(), { signal: controller.signal });
+    this.#running.add(controller);
+    controller.signal.addEventListener("abort", () => this.#running.delete(controller));
+    return controller;
   }
 
   /** Waits until the next try is due, or throws if there is to be none. */
   async waitAfter(error: unknown, backoff: Backoff, signal: AbortSignal | undefined) {
-    this.#checkWanted(signal);
+    this.#throwIfCancelled(signal);
     const delayMs = backoff.delayAfter(LiarsDiceError.from(error));
-    const step = this.begin(signal);
-    const timer = setTimeout(() => step.abort(), delayMs);
-    await new Promise((resolve) => step.signal.addEventListener("abort", resolve));
+    const controller = this.createController(signal);
+    const timer = setTimeout(() => controller.abort(), delayMs);
+    await new Promise((resolve) => controller.signal.addEventListener("abort", resolve));
     clearTimeout(timer);
   }
 
   close(): void {
     this.#closed = true;
-    for (const step of this.#running) step.abort();
+    for (const controller of this.#running) controller.abort();
   }
 
-  #checkWanted(signal: AbortSignal | undefined): void {
+  #throwIfCancelled(signal: AbortSignal | undefined): void {
     signal?.throwIfAborted();
     if (this.#closed) throw new DOMException("the client is closed", "AbortError");
   }
@@ -93,7 +93,7 @@ export function cleanCredential(credential: string): string {
 }
 
 /** A page served over plain HTTP has no `crypto.randomUUID`, so the UUID is put together here. */
-export function orNewId(requestId: string | undefined): string {
+export function ensureRequestId(requestId: string | undefined): string {
   if (requestId) return requestId;
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   const hex = Array.from(bytes, (byte, index) => {

@@ -1,5 +1,5 @@
-import type { Link } from "./connection.js";
-import { type Game, seated } from "./game.js";
+import type { Connection } from "./connection.js";
+import { type Game, gameWithToken } from "./game.js";
 import type { CreateGameResponse } from "./gen/liarsdice/v1/service_pb.js";
 import type { GameView } from "./gen/liarsdice/v1/view_pb.js";
 import { viewOf } from "./view-tracker.js";
@@ -13,26 +13,26 @@ export class CreatedGame {
   readonly seatTokens: ReadonlyMap<number, string>;
   readonly spectatorToken: string;
   readonly inviteCode: string;
-  readonly #link: Link;
+  readonly #connection: Connection;
 
-  constructor(link: Link, reply: CreateGameResponse) {
+  constructor(connection: Connection, reply: CreateGameResponse) {
     this.view = viewOf(reply);
     this.gameId = this.view.gameId;
     this.seatTokens = new Map(reply.seatTokens.map(({ seat, token }) => [seat, token]));
     this.spectatorToken = reply.spectatorToken;
     this.inviteCode = reply.inviteCode;
-    this.#link = link;
+    this.#connection = connection;
   }
 
   /** Makes a handle that plays a person's seat. Seats count from 1. */
   seat(seat: number): Game {
     const token = this.seatTokens.get(seat);
     if (token === undefined) throw new RangeError(`no person was seated in seat ${seat}`);
-    return seated(this.#link, this.view, token);
+    return gameWithToken(this.#connection, this.view, token);
   }
 
   /** Makes a handle that sees the public view. */
   spectator(): Game {
-    return seated(this.#link, this.view, this.spectatorToken);
+    return gameWithToken(this.#connection, this.view, this.spectatorToken);
   }
 }

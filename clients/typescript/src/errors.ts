@@ -3,7 +3,7 @@ import { ErrorReason, ErrorReasonSchema } from "./gen/liarsdice/v1/error_pb.js";
 
 // Connect's codes for a reset connection, and for a reply that stops in the middle of a message.
 // From the server they would come with a reason.
-const CUT_SHORT = new Set([Code.Aborted, Code.InvalidArgument]);
+const TRUNCATED_REPLY_CODES = new Set([Code.Aborted, Code.InvalidArgument]);
 
 /** A call was refused, or never got through. `message` says what to do instead. */
 export class LiarsDiceError extends Error {
@@ -24,7 +24,8 @@ export class LiarsDiceError extends Error {
     this.reason =
       ErrorReasonSchema.values.find((value) => value.localName === this.reasonName)?.number ??
       ErrorReason.UNSPECIFIED;
-    this.code = !this.reasonName && CUT_SHORT.has(cause.code) ? Code.Unavailable : cause.code;
+    this.code =
+      !this.reasonName && TRUNCATED_REPLY_CODES.has(cause.code) ? Code.Unavailable : cause.code;
     const wait = cause.metadata.get("liarsdice-retry-after-ms") ?? "";
     this.retryAfterMs = /^\d+$/.test(wait) ? Number(wait) : undefined;
   }

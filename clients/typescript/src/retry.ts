@@ -19,7 +19,7 @@ export interface Retry {
 }
 
 // A timer set for longer than this fires at once.
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export function withDefaults(retry: Partial<Retry> = {}): Retry {
   return {
@@ -27,13 +27,13 @@ export function withDefaults(retry: Partial<Retry> = {}): Retry {
     watchAttempts: retry.watchAttempts ?? 30,
     firstDelayMs: retry.firstDelayMs ?? 100,
     maxDelayMs: retry.maxDelayMs ?? 5_000,
-    timeoutMs: Math.min(Math.ceil(retry.timeoutMs ?? 10_000), LONGEST_TIMER_MS),
-    heartbeatTimeoutMs: Math.min(retry.heartbeatTimeoutMs ?? 60_000, LONGEST_TIMER_MS),
+    timeoutMs: Math.min(Math.ceil(retry.timeoutMs ?? 10_000), MAX_TIMER_MS),
+    heartbeatTimeoutMs: Math.min(retry.heartbeatTimeoutMs ?? 60_000, MAX_TIMER_MS),
   };
 }
 
 // A cut connection can be any of these, by the transport and the moment.
-const NO_CLEAR_ANSWER = new Set([
+const AMBIGUOUS_CODES = new Set([
   Code.Unavailable,
   Code.Internal,
   Code.DeadlineExceeded,
@@ -56,10 +56,10 @@ export class Backoff {
 
   /** Gives the wait before the next try, or throws `error` if there is to be none. */
   delayAfter(error: LiarsDiceError): number {
-    const unclear = NO_CLEAR_ANSWER.has(error.code);
-    this.#outcomeUnknown ||= unclear;
+    const ambiguous = AMBIGUOUS_CODES.has(error.code);
+    this.#outcomeUnknown ||= ambiguous;
     this.#attemptsLeft -= 1;
-    if (this.#attemptsLeft < 1 || !(unclear || error.reason === ErrorReason.RATE_LIMITED)) {
+    if (this.#attemptsLeft < 1 || !(ambiguous || error.reason === ErrorReason.RATE_LIMITED)) {
       error.outcomeUnknown = this.#outcomeUnknown;
       throw error;
     }

@@ -2,9 +2,9 @@ import { type Timestamp, timestampMs } from "@bufbuild/protobuf/wkt";
 import type { GameView } from "./gen/liarsdice/v1/view_pb.js";
 
 /** The newest view handed to the user. Moves answer it, so none lands on an unseen bid. */
-export class Sight {
+export class ViewTracker {
   #view: GameView | undefined;
-  #serverAheadMs = 0;
+  #serverOffsetMs = 0;
 
   constructor(view: GameView | undefined) {
     this.#view = view;
@@ -19,24 +19,26 @@ export class Sight {
     return this.#view?.gameId ?? "";
   }
 
-  show(view: GameView): GameView {
+  record(view: GameView): GameView {
     if (view.revision >= (this.#view?.revision ?? 0)) this.#view = view;
     return view;
   }
 
   /** Whether the user has seen further. An ended game's view is never past. */
-  isPast(view: GameView): boolean {
+  isStale(view: GameView): boolean {
     return view.revision < (this.#view?.revision ?? 0) && !view.endTime;
   }
 
   // By Date and not by `performance`, whose clock can stop while a phone sleeps.
-  setClock(serverTime: Timestamp | undefined): void {
-    if (serverTime) this.#serverAheadMs = timestampMs(serverTime) - Date.now();
+  syncClock(serverTime: Timestamp | undefined): void {
+    if (serverTime) this.#serverOffsetMs = timestampMs(serverTime) - Date.now();
   }
 
   secondsLeft(): number | undefined {
     const deadline = this.#view?.turn?.deadline;
-    return deadline && Math.max(0, timestampMs(deadline) - Date.now() - this.#serverAheadMs) / 1000;
+    return (
+      deadline && Math.max(0, timestampMs(deadline) - Date.now() - this.#serverOffsetMs) / 1000
+    );
   }
 }
 

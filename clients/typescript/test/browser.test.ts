@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { Client, legalBids } from "liarsdice";
 import { chromium, type Page } from "playwright-core";
-import { gate } from "./fake-server.js";
-import { PATIENT } from "./retry.js";
+import { deferred } from "./fake-server.js";
+import { TEST_RETRY } from "./retry.js";
 
 const { CHROMIUM, PAGE_URL, PROXY_ADDRESS } = process.env;
 assert.ok(CHROMIUM && PAGE_URL && PROXY_ADDRESS, "run this through pytest");
@@ -25,16 +25,16 @@ const browser = await chromium.launch({
 });
 const phone = await browser.newContext({ viewport: { width: 360, height: 740 } });
 phone.setDefaultTimeout(120_000);
-const client = new Client(PROXY_ADDRESS, { retry: PATIENT });
+const client = new Client(PROXY_ADDRESS, { retry: TEST_RETRY });
 after(async () => {
   client.close();
   await browser.close();
 });
 
-const mishaps: string[] = [];
-phone.on("weberror", (error) => mishaps.push(String(error.error())));
+const pageErrors: string[] = [];
+phone.on("weberror", (error) => pageErrors.push(String(error.error())));
 phone.on("dialog", (dialog) => {
-  mishaps.push(`dialog: ${dialog.message()}`);
+  pageErrors.push(`dialog: ${dialog.message()}`);
   void dialog.dismiss();
 });
 
@@ -69,27 +69,27 @@ const seatTwo = async (variant: string) => {
   await friend.keyboard.press("Enter");
   for (const tab of [host, friend]) await shows(tab, "round", "Round 1");
 
-  const referee = await client.resume(await token(host));
+  const observer = await client.resume(await token(host));
   /** The tab on turn and the other, once both show the deal. */
   async function deal(): Promise<[Page, Page]> {
-    const { round, turn } = await referee.get();
+    const { round, turn } = await observer.get();
     const number = new RegExp(`Round ${round?.number}\\b`);
     for (const tab of [host, friend]) await shows(tab, "round", number).then(() => idle(tab));
     return turn?.seat === 1 ? [host, friend] : [friend, host];
   }
-  return { host, friend, referee, deal };
+  return { host, friend, observer, deal };
 };
 
 test("two tabs play a game to its end", async () => {
-  const { host, friend, referee, deal } = await seatTwo("Classic");
+  const { host, friend, observer, deal } = await seatTwo("Classic");
   assert.deepEqual(await host.locator("#seats bdi").allTextContents(), ["Ada", HTML_NAME]);
-  assert.deepEqual(await labels(host, "#cup .die"), referee.view.you?.dice);
+  assert.deepEqual(await labels(host, "#cup .die"), observer.view.you?.dice);
   await shows(host, "clock", /^\d+:\d\d$/);
 
   // The opener's bid is held up on its way, while the same player moves from another device.
   const [opener, other] = await deal();
-  const [held, hold] = gate();
-  const [released, release] = gate();
+  const [held, hold] = deferred();
+  const [released, release] = deferred();
   await opener.route("**/SubmitBid", async (route) => {
     hold();
     await released;
@@ -101,7 +101,7 @@ test("two tabs play a game to its end", async () => {
   const [lowest] = legalBids(elsewhere.view.you?.legal);
   await elsewhere.bid(lowest ?? assert.fail("an opener can always bid"));
   release();
-  await shows(opener, "problem", "(STALE_TURN)");
+  await shows(opener, "error", "(STALE_TURN)");
 
   await shows(other, "status", "Your turn");
   const cup = await labels(other, "#cup .die");
@@ -113,7 +113,7 @@ test("two tabs play a game to its end", async () => {
   for (let caller = other, round = 1; ; round += 1) {
     await caller.getByRole("button", { name: "Liar!" }).press("Enter");
     for (const tab of [host, friend]) await shows(tab, "reveal-title", `Round ${round} revealed`);
-    if ((await referee.get()).endTime) break;
+    if ((await observer.get()).endTime) break;
     const [bidder, next] = await deal();
     // The focus is already on the lowest face, so an arrow and Enter make a bid.
     await bidder.keyboard.press("ArrowRight");
@@ -122,14 +122,14 @@ test("two tabs play a game to its end", async () => {
     caller = next;
   }
 
-  const winner = referee.view.winnerSeat === 1 ? "Ada" : HTML_NAME;
+  const winner = observer.view.winnerSeat === 1 ? "Ada" : HTML_NAME;
   for (const tab of [host, friend]) {
     await shows(tab, "standing", "wins");
     assert.equal(await tab.locator("#standing").textContent(), `\u2068${winner}\u2069 wins`);
     assert.equal(await tab.locator("img").count(), 0);
     assert.equal(await tab.evaluate(() => document.documentElement.scrollWidth), 360);
   }
-  assert.deepEqual(mishaps, []);
+  assert.deepEqual(pageErrors, []);
 });
 
 test("a bidder lays a die open", async () => {
@@ -155,7 +155,7 @@ test("a refused watch says why", async () => {
     await route.continue();
   });
   await tab.reload();
-  await shows(tab, "problem", "(BAD_CREDENTIAL)");
+  await shows(tab, "error", "(BAD_CREDENTIAL)");
   await tab.getByLabel("Your name").waitFor();
 });
 
@@ -163,5 +163,5 @@ test("a dead invitation says so", async () => {
   const tab = await open(`${PAGE_URL}#AAAA-AAAA`);
   await tab.getByLabel("Your name").fill("Cy");
   await tab.keyboard.press("Enter");
-  await shows(tab, "problem", "(INVITE_NOT_FOUND)");
+  await shows(tab, "error", "(INVITE_NOT_FOUND)");
 });

@@ -17,8 +17,8 @@ import {
   sumBid,
 } from "liarsdice";
 import { Client as WebClient } from "liarsdice/web";
-import { clientOf, connect, gate, listen, refusal, viewAt } from "./fake-server.js";
-import { PATIENT } from "./retry.js";
+import { clientOf, connect, deferred, listen, refusal, viewAt } from "./fake-server.js";
+import { TEST_RETRY } from "./retry.js";
 
 const UUID = /^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$/;
 
@@ -89,11 +89,11 @@ test("a rate limit is tried again until the attempts run out", async (t) => {
 
 test("connections that are reset or closed are tried again", async (t) => {
   let connections = 0;
-  const rude = net.createServer((socket) => {
+  const resetting = net.createServer((socket) => {
     const reset = ++connections % 2 === 0;
     socket.once("data", () => (reset ? socket.resetAndDestroy() : socket.end()));
   });
-  const client = connect(t, await listen(t, rude), { retry: { attempts: 12 } });
+  const client = connect(t, await listen(t, resetting), { retry: { attempts: 12 } });
   await assert.rejects(client.game("game").get(), { outcomeUnknown: true });
   assert.ok(connections > 2);
 });
@@ -118,7 +118,7 @@ test("gRPC-Web reads a refusal in the headers, despite Traefik's empty trailer",
   const proxy = http.createServer((_, response) => {
     response.writeHead(200, headers).end(Buffer.from([0x80, 0, 0, 0, 0]));
   });
-  const client = new WebClient(await listen(t, proxy), { retry: PATIENT });
+  const client = new WebClient(await listen(t, proxy), { retry: TEST_RETRY });
   await assert.rejects(client.game("game").get(), { code: Code.ResourceExhausted });
 });
 
@@ -132,9 +132,9 @@ for (const tls of [false, true]) {
 }
 
 test("a signal stops a call, and closing stops the wait before a retry", async (t) => {
-  const [arrived, arrive] = gate();
-  const [refused, refuse] = gate();
-  const [over, finish] = gate();
+  const [arrived, arrive] = deferred();
+  const [refused, refuse] = deferred();
+  const [over, finish] = deferred();
   t.after(finish);
   const methods = {
     async getGame() {
@@ -150,13 +150,13 @@ test("a signal stops a call, and closing stops the wait before a retry", async (
   const client = await clientOf(t, methods, { retry: { firstDelayMs: 1e9, maxDelayMs: 1e9 } });
   const stop = new AbortController();
   const getting = client.game("game").get({ signal: stop.signal });
-  const weighing = client.game("game").odds();
+  const gettingOdds = client.game("game").odds();
   await Promise.all([arrived, refused]);
 
   stop.abort(new Error("enough"));
   await assert.rejects(getting, /enough/);
   client.close();
-  await assert.rejects(weighing, { name: "AbortError" });
+  await assert.rejects(gettingOdds, { name: "AbortError" });
   await assert.rejects(client.game("game").get(), /the client is closed/);
 });
 

@@ -5,7 +5,7 @@ import type { TestContext } from "node:test";
 import { type Code, ConnectError, type ServiceImpl } from "@connectrpc/connect";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
 import { Client, type ClientOptions, GameService } from "liarsdice";
-import { PATIENT } from "./retry.js";
+import { TEST_RETRY } from "./retry.js";
 
 /** Starts `server` for the length of a test, and gives its address. */
 export async function listen(test: TestContext, server: Server) {
@@ -30,7 +30,7 @@ export async function clientOf(
 }
 
 export function connect(test: TestContext, address: string, options: ClientOptions = {}): Client {
-  const client = new Client(address, { ...options, retry: { ...PATIENT, ...options.retry } });
+  const client = new Client(address, { ...options, retry: { ...TEST_RETRY, ...options.retry } });
   test.after(() => client.close());
   return client;
 }
@@ -45,7 +45,7 @@ export function viewAt(revision: number) {
 }
 
 /** A promise, and the function that fulfils it. */
-export function gate(): [Promise<void>, () => void] {
+export function deferred(): [Promise<void>, () => void] {
   let open = () => {};
   const opened = new Promise<void>((resolve) => {
     open = resolve;

@@ -12,11 +12,11 @@ import {
   legalBids,
   type You,
 } from "liarsdice";
-import { PATIENT } from "./retry.js";
+import { TEST_RETRY } from "./retry.js";
 
 const [address] = process.argv.slice(2);
 if (!address) throw new Error("give the server's HOST:PORT");
-const client = new Client(address, { retry: PATIENT });
+const client = new Client(address, { retry: TEST_RETRY });
 
 async function play(game: Game): Promise<string> {
   const turns: number[] = [];
@@ -44,17 +44,17 @@ function move(game: Game, { legal, dice }: You, turn: number): Promise<unknown> 
   return lowest ? game.bid(lowest) : game.callLiar();
 }
 
-let kept: Game | undefined;
+let current: Game | undefined;
 
 async function attempt(command: string, first: string, second: string): Promise<string> {
   if (command === "look") {
-    kept = client.game(first, { credential: second });
-    return `turn ${(await kept.get()).turn?.number ?? 0}`;
+    current = client.game(first, { credential: second });
+    return `turn ${(await current.get()).turn?.number ?? 0}`;
   }
-  if (!kept) throw new Error(`${command} needs a look first`);
-  if (command === "bid") await kept.bid(countBid(Number(first), Number(second)));
-  else if (command === "liar") await kept.callLiar();
-  else if (command === "spot_on") await kept.callSpotOn();
+  if (!current) throw new Error(`${command} needs a look first`);
+  if (command === "bid") await current.bid(countBid(Number(first), Number(second)));
+  else if (command === "liar") await current.callLiar();
+  else if (command === "spot_on") await current.callSpotOn();
   else throw new Error(`no such command: ${command}`);
   return "accepted";
 }

@@ -1,7 +1,7 @@
 import type { Retry } from "liarsdice";
 
 /** Quick to try again and slow to give up, so that no test races a timeout. */
-export const PATIENT: Retry = {
+export const TEST_RETRY: Retry = {
   attempts: 3000,
   watchAttempts: 3000,
   firstDelayMs: 10,

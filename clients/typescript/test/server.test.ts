@@ -7,9 +7,9 @@ import { test } from "node:test";
 import { BotLevel, Code, countBid, ErrorReason, type Game, GameState, legalBids } from "liarsdice";
 import { connect } from "./fake-server.js";
 
-const setting = (name: string) => process.env[name] ?? assert.fail("run this through pytest");
-const address = setting("TEST_SERVER");
-const credential = setting("TEST_API_KEY");
+const requireEnv = (name: string) => process.env[name] ?? assert.fail("run this through pytest");
+const address = requireEnv("TEST_SERVER");
+const credential = requireEnv("TEST_API_KEY");
 const twoPeople = { seats: [{ playerId: "ada" }, { playerId: "bo" }], firstSeat: 1 };
 
 async function play(game: Game) {
@@ -79,15 +79,17 @@ test("a platform acts for its players", async (t) => {
 });
 
 test("mutual TLS needs the authority and the client's certificate", async (t) => {
-  const door = setting("TEST_TLS_SERVER");
+  const tlsAddress = requireEnv("TEST_TLS_SERVER");
   const [ca, cert, key] = ["CA", "CERT", "KEY"].map((name) =>
-    readFileSync(setting(`TEST_${name}`)),
+    readFileSync(requireEnv(`TEST_${name}`)),
   );
   const request = { seats: [{}, {}] };
   const savedOnWindows = `\ufeff${String(ca).replaceAll("\n", "\r\n")}`;
-  assert.ok(await connect(t, door, { tls: { ca: savedOnWindows, cert, key } }).createGame(request));
+  assert.ok(
+    await connect(t, tlsAddress, { tls: { ca: savedOnWindows, cert, key } }).createGame(request),
+  );
   for (const tls of [{ ca }, { cert, key }, false]) {
-    const client = connect(t, door, { tls, retry: { attempts: 1 } });
+    const client = connect(t, tlsAddress, { tls, retry: { attempts: 1 } });
     await assert.rejects(client.createGame(request), { name: "LiarsDiceError" });
   }
 });

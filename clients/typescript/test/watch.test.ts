@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
 import { Code, ErrorReason, type WatchUpdate } from "liarsdice";
-import { clientOf, gate, refusal, viewAt } from "./fake-server.js";
+import { clientOf, deferred, refusal, viewAt } from "./fake-server.js";
 
 const events = (...revisions: number[]) => revisions.map((revision) => ({ revision }));
 
@@ -76,7 +76,7 @@ test("a watch notices that the heartbeats have stopped", async (t) => {
 });
 
 test("a move answers the view handed over, not one that has merely arrived", async (t) => {
-  const [sent, markSent] = gate();
+  const [sent, markSent] = deferred();
   let answered = 0;
   const client = await clientOf(t, {
     async *watchGame() {
@@ -101,7 +101,7 @@ test("a move answers the view handed over, not one that has merely arrived", asy
 });
 
 test("breaking out of a watch closes its stream", async (t) => {
-  const [closed, markClosed] = gate();
+  const [closed, markClosed] = deferred();
   const client = await clientOf(t, {
     async *watchGame(_, { signal }) {
       once(signal, "abort").then(markClosed);

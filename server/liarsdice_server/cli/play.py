@@ -11,8 +11,8 @@ import typer
 
 from liarsdice import Client, LiarsDiceError, Tls
 from liarsdice import v1 as pb
-from liarsdice.terminal.app import Visit
-from liarsdice.terminal.formatting import harmless
+from liarsdice.terminal.app import TerminalApp
+from liarsdice.terminal.formatting import sanitize
 from liarsdice_server.app import App
 from liarsdice_server.cli import remote
 from liarsdice_server.cli.rule_flags import enum_option, with_rule_flags
@@ -101,7 +101,7 @@ def play(
     if fast:
         timing.bot_delay.SetInParent()
         timing.reveal_pause.SetInParent()
-    visit = Visit(
+    terminal = TerminalApp(
         name=name.strip(),
         invite_code=join,
         rules=rules,
@@ -112,10 +112,10 @@ def play(
         seed=seed,
     )
     with suppress(KeyboardInterrupt, asyncio.CancelledError):
-        asyncio.run(_play(visit, server, secure))
+        asyncio.run(_play(terminal, server, secure))
 
 
-async def _play(visit: Visit, server: str | None, tls: Tls | bool) -> None:
+async def _play(terminal: TerminalApp, server: str | None, tls: Tls | bool) -> None:
     async with _own_server() if server is None else nullcontext(server) as address:
         try:
             credential = "" if server is None else secret(os.environ, remote.CREDENTIAL)
@@ -123,7 +123,7 @@ async def _play(visit: Visit, server: str | None, tls: Tls | bool) -> None:
                 address, credential=credential, tls=tls, retry=remote.RETRY
             ) as client:
                 flags = ["--server", address, *["--tls"] * bool(tls)]
-                await visit.play(client, shlex.join(["liarsdice", "play", *flags]))
+                await terminal.play(client, shlex.join(["liarsdice", "play", *flags]))
         except LiarsDiceError as error:
             _fail(remote.cause_of(error, address))
         except UnicodeEncodeError as error:
@@ -146,5 +146,5 @@ async def _own_server() -> AsyncIterator[str]:
 
 
 def _fail(cause: str) -> NoReturn:
-    typer.echo(f"liarsdice play: {harmless(cause)}", err=True)
+    typer.echo(f"liarsdice play: {sanitize(cause)}", err=True)
     raise typer.Exit(1)

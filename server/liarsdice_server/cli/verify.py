@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from liarsdice import BlockingClient, LiarsDiceError, Tls
-from liarsdice.terminal.formatting import counted, harmless
+from liarsdice.terminal.formatting import pluralize, sanitize
 from liarsdice_server import audit
 from liarsdice_server.audit import Mismatch, Record, Unverifiable
 from liarsdice_server.audit.verifying import HEX_256
@@ -77,7 +77,7 @@ def verify(
     except OSError as error:
         _fail(f"{error.filename or source}: {error.strerror}", _NOT_CHECKED)
     for line in _report(record, noted):
-        typer.echo(harmless(line))
+        typer.echo(sanitize(line))
 
 
 def _hex_digest(text: str) -> str:
@@ -127,9 +127,9 @@ def _report(record: Record, noted: str | None) -> list[str]:
     outcome = f"seat {view.winner_seat} won" if view.winner_seat else "it was aborted"
     lines = [
         f"OK: game {view.game_id} matches its commitment, and {outcome}.",
-        f"Replayed {counted(kinds['round_started'], 'round', 'rounds')}, "
-        f"{counted(kinds['bid_placed'], 'bid', 'bids')} and "
-        f"{counted(kinds['cups_revealed'], 'reveal', 'reveals')} from the seed.",
+        f"Replayed {pluralize(kinds['round_started'], 'round', 'rounds')}, "
+        f"{pluralize(kinds['bid_placed'], 'bid', 'bids')} and "
+        f"{pluralize(kinds['cups_revealed'], 'reveal', 'reveals')} from the seed.",
         f"Commitment: {view.fairness.commitment}",
         "The dice were fixed before play"
         + ("." if noted else ", if that is the commitment that was shown then."),
@@ -137,11 +137,11 @@ def _report(record: Record, noted: str | None) -> list[str]:
     if view.fairness.seeded:
         lines.append("The game's creator chose the seed, and so could know every die.")
     if kinds[None]:
-        lines.append(f"Skipped {counted(kinds[None], 'event', 'events')} of no known kind.")
+        lines.append(f"Skipped {pluralize(kinds[None], 'event', 'events')} of no known kind.")
     return lines
 
 
 def _fail(cause: str, status: int) -> NoReturn:
     line = cause if len(cause) <= _LONGEST_LINE else f"{cause[:_LONGEST_LINE]}..."
-    typer.echo(f"liarsdice verify: {harmless(line)}", err=True)
+    typer.echo(f"liarsdice verify: {sanitize(line)}", err=True)
     raise typer.Exit(status)

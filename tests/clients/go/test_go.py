@@ -1,15 +1,15 @@
 import re
 import shutil
 
-from tests.interop.environment import stage
+from tests.interop.environment import server_environment
 from tests.interop.toolchains import GO, go_binary, output_of
 from tests.support.programs import require
 
 
 async def test_its_own_tests_pass_with_a_real_server(tmp_path):
     tests = go_binary("liarsdice.test")
-    async with stage(tmp_path) as settings:
-        output = await output_of(tests, "-test.v", "-test.timeout=9m", cwd=GO, env=settings)
+    async with server_environment(tmp_path) as variables:
+        output = await output_of(tests, "-test.v", "-test.timeout=9m", cwd=GO, env=variables)
     assert "--- SKIP" not in output
 
 

@@ -1,7 +1,7 @@
 import re
 import shutil
 
-from tests.interop.environment import stage
+from tests.interop.environment import server_environment
 from tests.interop.toolchains import KOTLIN, QUICK_JVM, kotlin_build, kotlin_command, output_of
 from tests.support.programs import require
 
@@ -11,8 +11,8 @@ async def test_its_own_tests_pass_with_a_real_server(tmp_path):
     files = sorted(KOTLIN.glob("src/test/kotlin/liarsdice/*Test.kt"))
     count = sum(file.read_text().count("@Test") for file in files)
     classes = [f"liarsdice.{file.stem}" for file in files]
-    async with stage(tmp_path) as settings:
-        output = await output_of(*junit, *classes, cwd=KOTLIN, env=settings)
+    async with server_environment(tmp_path) as variables:
+        output = await output_of(*junit, *classes, cwd=KOTLIN, env=variables)
     assert f"OK ({count} tests)" in output
 
 

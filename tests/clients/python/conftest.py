@@ -3,7 +3,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from liarsdice import Client
-from tests.clients.python.helpers import PATIENT
+from tests.clients.python.helpers import TEST_RETRY
 from tests.support.proxy import Proxy
 
 
@@ -12,7 +12,9 @@ async def connect():
     async with AsyncExitStack() as stack:
 
         async def open_client(address, **options):
-            return await stack.enter_async_context(Client(address, **{"retry": PATIENT} | options))
+            return await stack.enter_async_context(
+                Client(address, **{"retry": TEST_RETRY} | options)
+            )
 
         yield open_client
 
@@ -29,6 +31,6 @@ async def proxy(server):
 
 
 @pytest.fixture
-async def shaky(proxy, connect):
+async def proxied_client(proxy, connect):
     """A client whose connection the test can break."""
     return await connect(proxy.address)

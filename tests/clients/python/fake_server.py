@@ -16,7 +16,7 @@ def failure(code, reason="", **trailers):
     return code, [(f"liarsdice-{k.replace('_', '-')}", v) for k, v in named.items() if v]
 
 
-class Scripted(GameServiceServicer):
+class FakeServer(GameServiceServicer):
     """Each call takes the next answer. The last one is given for ever."""
 
     def __init__(self, answers):
@@ -48,16 +48,16 @@ class Scripted(GameServiceServicer):
 
 
 @asynccontextmanager
-async def scripted(*answers, credentials=None):
-    script, server = Scripted(answers), grpc.aio.server()
-    add_GameServiceServicer_to_server(script, server)
+async def fake_server(*answers, credentials=None):
+    fake, server = FakeServer(answers), grpc.aio.server()
+    add_GameServiceServicer_to_server(fake, server)
     if credentials:
         port = server.add_secure_port("127.0.0.1:0", credentials)
     else:
         port = server.add_insecure_port("127.0.0.1:0")
-    script.address = f"127.0.0.1:{port}"
+    fake.address = f"127.0.0.1:{port}"
     await server.start()
     try:
-        yield script
+        yield fake
     finally:
         await server.stop(None)

@@ -8,7 +8,7 @@ from liarsdice import LiarsDiceError, Retry, legal_bids
 from liarsdice import v1 as pb
 
 # No timeout can fire, and no reconnection can outlast the retries.
-PATIENT = Retry(
+TEST_RETRY = Retry(
     attempts=5000,
     watch_attempts=5000,
     first_delay=0.001,
@@ -28,7 +28,7 @@ async def two_seats(client, **options):
     return created.seat(1), created.seat(2)
 
 
-async def play_out(game, after_update=lambda: None):
+async def play_to_end(game, after_update=lambda: None):
     """Plays a seat to the end, and gives every event that its watch brought."""
     events = []
     async for update in game.watch(after_revision=0):

@@ -14,8 +14,8 @@ from liarsdice import (
     legal_bids,
 )
 from liarsdice import v1 as pb
-from tests.clients.python.fake_server import SILENCE, scripted
-from tests.clients.python.helpers import PATIENT, PEOPLE, kinds, open_watches, refused
+from tests.clients.python.fake_server import SILENCE, fake_server
+from tests.clients.python.helpers import PEOPLE, TEST_RETRY, kinds, open_watches, refused
 from tests.support.proxy import Proxy, seeded_plan
 from tests.support.waiting import until
 
@@ -42,7 +42,7 @@ async def test_threads_share_a_client_over_a_bad_connection(server):
         return game.view.winner_seat
 
     async with Proxy(server.address, seeded_plan(1)) as proxy:
-        with BlockingClient(proxy.address, retry=PATIENT) as client:
+        with BlockingClient(proxy.address, retry=TEST_RETRY) as client:
             rules = pb.Rules(starting_dice=3)
             created = await asyncio.to_thread(client.create_game, PEOPLE, rules=rules, seed="s")
             winners = await asyncio.gather(
@@ -53,7 +53,7 @@ async def test_threads_share_a_client_over_a_bad_connection(server):
 
 
 async def test_handles_of_handles_block_too_and_a_dropped_watch_is_cancelled(server):
-    def visit(client):
+    def use(client):
         created = client.create_game(PEOPLE[:1], open_seats=1, first_seat=1)
         bob = client.resume(client.join_game(created.invite_code).credential)
         with refused("NOT_YOUR_TURN"):
@@ -65,14 +65,14 @@ async def test_handles_of_handles_block_too_and_a_dropped_watch_is_cancelled(ser
         assert kinds(created.seat(1).rematch().events())[0] == "game_created"
         assert client.stub.CreateGame(pb.CreateGameRequest(seats=PEOPLE)).spectator_token
 
-    with BlockingClient(server.address, retry=PATIENT) as client:
-        await asyncio.to_thread(visit, client)
+    with BlockingClient(server.address, retry=TEST_RETRY) as client:
+        await asyncio.to_thread(use, client)
         await until(lambda: open_watches(server) == 0)
 
 
 async def test_a_silent_watch_is_noticed():
-    retry = replace(PATIENT, heartbeat_timeout=0.05, watch_attempts=2)
-    async with scripted(SILENCE) as server:
+    retry = replace(TEST_RETRY, heartbeat_timeout=0.05, watch_attempts=2)
+    async with fake_server(SILENCE) as server:
         with (
             BlockingClient(server.address, retry=retry) as client,
             pytest.raises(LiarsDiceError, match="heartbeats"),

@@ -8,7 +8,7 @@ from tests.clients.python.helpers import (
     NO_WAITING,
     PEOPLE,
     kinds,
-    play_out,
+    play_to_end,
     refused,
     two_seats,
 )
@@ -20,7 +20,7 @@ async def test_a_whole_game_from_the_legal_moves_alone(client, variant):
         [PEOPLE[0], BOT], rules=pb.Rules(variant=variant), timing=NO_WAITING, seed="whole"
     )
     game = created.seat(1)
-    events = await play_out(game)
+    events = await play_to_end(game)
     assert game.view.state == pb.GAME_STATE_FINISHED
     assert events == await created.spectator().events()
 
@@ -54,11 +54,11 @@ async def test_a_move_never_lands_on_a_bid_that_the_handle_has_not_given_out(cli
 
 async def test_a_handle_with_no_view_must_be_told_the_turn(client):
     ann, _ = await two_seats(client)
-    blind = client.game(ann.game_id, ann.credential)
+    viewless = client.game(ann.game_id, ann.credential)
     with pytest.raises(ValueError, match="turn_number"):
-        await blind.bid(count_bid(1, 2))
-    reply = await blind.bid(count_bid(1, 2), turn_number=ann.view.turn.number)
-    assert blind.view == reply.view
+        await viewless.bid(count_bid(1, 2))
+    reply = await viewless.bid(count_bid(1, 2), turn_number=ann.view.turn.number)
+    assert viewless.view == reply.view
 
 
 async def test_showing_dice_spot_on_and_odds(server, client):
@@ -80,10 +80,10 @@ async def test_a_lobby_from_invite_to_rematch(client):
     with pytest.raises(ValueError, match="seat 2"):
         created.seat(2)
     bob = await client.join_game(created.invite_code.lower(), display_name="Bob")
-    pest = await client.join_game(created.invite_code)
-    await ann.remove_player(pest.view.you.seat)
+    third = await client.join_game(created.invite_code)
+    await ann.remove_player(third.view.you.seat)
     with refused("BAD_CREDENTIAL"):
-        await pest.leave()
+        await third.leave()
     assert (await ann.start()).state == pb.GAME_STATE_PLAYING
     await bob.leave()
     assert bob.view.winner_seat == 1

@@ -10,7 +10,7 @@ import pytest
 from liarsdice import BlockingClient, count_bid
 from liarsdice import v1 as pb
 from liarsdice_server.tables.policy import DAY
-from tests.clients.python.helpers import KEY, PATIENT, PEOPLE
+from tests.clients.python.helpers import KEY, PEOPLE, TEST_RETRY
 
 ROOT = Path(__file__).parents[3]
 
@@ -52,7 +52,7 @@ async def test_many_games(server, manual):
 async def test_blocking_code(start_server, manual):
     server = await start_server(api_keys=(KEY,))
     seats = [pb.Player(player_id="u1"), pb.Player(player_id="u2")]
-    with BlockingClient(server.address, credential=KEY, retry=PATIENT) as client:
+    with BlockingClient(server.address, credential=KEY, retry=TEST_RETRY) as client:
         created = await asyncio.to_thread(client.create_game, seats, first_seat=1)
         form = {"quantity": "4", "face": "5", "turn_number": str(created.view.turn.number)}
         view = await asyncio.to_thread(manual["place_bid"], client, created.game_id, "u1", form)

@@ -6,33 +6,35 @@ from grpc import StatusCode
 
 from liarsdice import LiarsDiceError, count_bid
 from liarsdice import v1 as pb
-from tests.clients.python.fake_server import SILENCE, scripted
-from tests.clients.python.helpers import KEY, PEOPLE, kinds, play_out, refused, two_seats
+from tests.clients.python.fake_server import SILENCE, fake_server
+from tests.clients.python.helpers import KEY, PEOPLE, kinds, play_to_end, refused, two_seats
 from tests.support.proxy import Fate
 from tests.support.waiting import until
 
 
-async def test_many_games_play_through_cuts(shaky, proxy):
+async def test_many_games_play_through_cuts(proxied_client, proxy):
     updates = itertools.count(1)
 
     def cut_now_and_then():
         if next(updates) % 40 == 0:
             proxy.cut()
 
-    seats = [seat for n in range(12) for seat in await two_seats(shaky, seed=str(n))]
-    async with shaky.multiplex() as stream:
-        logs = await asyncio.gather(*(play_out(stream.carry(s), cut_now_and_then) for s in seats))
+    seats = [seat for n in range(12) for seat in await two_seats(proxied_client, seed=str(n))]
+    async with proxied_client.multiplex() as stream:
+        logs = await asyncio.gather(
+            *(play_to_end(stream.carry(s), cut_now_and_then) for s in seats)
+        )
     assert proxy.connections > 2
     for seat, log in zip(seats, logs, strict=True):
         assert log == await seat.events()
         assert seat.view.state == pb.GAME_STATE_FINISHED
 
 
-async def test_unacknowledged_moves_are_sent_again_in_order(shaky, proxy):
-    ann, bob = await two_seats(shaky)
+async def test_unacknowledged_moves_are_sent_again_in_order(proxied_client, proxy):
+    ann, bob = await two_seats(proxied_client)
     turn, revision = ann.view.turn.number, ann.view.revision
     proxy.lose_next_reply()
-    async with shaky.multiplex() as stream:
+    async with proxied_client.multiplex() as stream:
         revisions = await asyncio.gather(
             stream.carry(ann).bid(count_bid(1, 2)),
             stream.carry(bob).bid(count_bid(2, 2), turn_number=turn + 1),
@@ -68,7 +70,7 @@ async def test_batches_keep_within_the_servers_limits(client, count, token):
 
 
 async def test_commands_given_together_share_a_message(connect):
-    async with scripted(SILENCE) as server:
+    async with fake_server(SILENCE) as server:
         client = await connect(server.address)
         async with client.multiplex() as stream:
             games = [stream.carry(client.game(f"g{n}", "t")) for n in range(50)]
@@ -81,7 +83,7 @@ async def test_commands_given_together_share_a_message(connect):
 
 async def test_a_move_is_retried_when_the_store_is_away_and_unknown_updates_are_skipped(connect):
     away = pb.CommandError(code=StatusCode.UNAVAILABLE.value[0], reason="STORE_UNAVAILABLE")
-    async with scripted(pb.Update(error=away), pb.Update(ack=pb.Ack(revision=7))) as server:
+    async with fake_server(pb.Update(error=away), pb.Update(ack=pb.Ack(revision=7))) as server:
         client = await connect(server.address)
         async with client.multiplex() as stream:
             assert await stream.carry(client.game("g", "t")).call_liar(turn_number=1) == 7
@@ -95,7 +97,7 @@ async def test_a_gateway_mixes_its_key_with_seat_tokens(start_server, connect):
     created = await gateway.create_game([pb.Player(player_id="u1"), PEOPLE[1]], seed="mix")
     async with gateway.multiplex() as stream:
         seats = [gateway.game(created.game_id, as_player_id="u1"), created.seat(2)]
-        log, _ = await asyncio.gather(*(play_out(stream.carry(seat)) for seat in seats))
+        log, _ = await asyncio.gather(*(play_to_end(stream.carry(seat)) for seat in seats))
         with pytest.raises(ValueError, match="no credential"):
             stream.carry(gateway.game(created.game_id, "", as_player_id="u1"))
     moves = {(e.bid_placed.seat, e.actor) for e in log if e.HasField("bid_placed")}

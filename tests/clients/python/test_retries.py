@@ -7,21 +7,21 @@ from grpc import StatusCode
 from liarsdice import LiarsDiceError, Retry, count_bid
 from liarsdice import v1 as pb
 from liarsdice.retry import Backoff
-from tests.clients.python.fake_server import SILENCE, failure, scripted
-from tests.clients.python.helpers import PATIENT, PEOPLE, kinds, refused, two_seats
+from tests.clients.python.fake_server import SILENCE, failure, fake_server
+from tests.clients.python.helpers import PEOPLE, TEST_RETRY, kinds, refused, two_seats
 from tests.support.proxy import Fate
 
 DONE = pb.CallLiarResponse(view=pb.GameView(revision=9))
 
 
-async def call(connect, server, **patience):
-    client = await connect(server.address, retry=replace(PATIENT, **patience))
+async def call(connect, server, **overrides):
+    client = await connect(server.address, retry=replace(TEST_RETRY, **overrides))
     return await client.game("g", "token").call_liar(turn_number=1)
 
 
 @pytest.mark.parametrize("lose", ["lose_next_request", "lose_next_reply"])
-async def test_a_call_that_is_cut_off_costs_one_die(shaky, proxy, lose):
-    ann, bob = await two_seats(shaky)
+async def test_a_call_that_is_cut_off_costs_one_die(proxied_client, proxy, lose):
+    ann, bob = await two_seats(proxied_client)
     await ann.bid(count_bid(1, 2))
     await bob.get()
     getattr(proxy, lose)()
@@ -31,10 +31,10 @@ async def test_a_call_that_is_cut_off_costs_one_die(shaky, proxy, lose):
     assert sum(seat.dice_count for seat in (await ann.get()).seats) == 9
 
 
-async def test_joining_and_leaving_a_lobby_survive_lost_replies(shaky, proxy):
-    created = await shaky.create_game(PEOPLE[:1], open_seats=3)
+async def test_joining_and_leaving_a_lobby_survive_lost_replies(proxied_client, proxy):
+    created = await proxied_client.create_game(PEOPLE[:1], open_seats=3)
     proxy.lose_next_reply()
-    bob = await shaky.join_game(created.invite_code)
+    bob = await proxied_client.join_game(created.invite_code)
     proxy.lose_next_reply()
     await bob.leave()
     assert proxy.losses[Fate.LOSE_REPLY] == 2
@@ -48,7 +48,7 @@ async def test_unclear_answers_and_rate_limits_are_retried_under_one_id(connect)
         failure(StatusCode.DEADLINE_EXCEEDED),
         failure(StatusCode.RESOURCE_EXHAUSTED, "RATE_LIMITED", retry_after_ms="5"),
     ]
-    async with scripted(*answers, DONE) as server:
+    async with fake_server(*answers, DONE) as server:
         assert await call(connect, server) == DONE
     assert len(server.requests) == 5
     assert len({request.request_id for request in server.requests}) == 1
@@ -63,7 +63,7 @@ async def test_unclear_answers_and_rate_limits_are_retried_under_one_id(connect)
     ],
 )
 async def test_a_refusal_is_raised_at_once_with_its_reason(connect, code, name, reason):
-    async with scripted(failure(code, name), DONE) as server:
+    async with fake_server(failure(code, name), DONE) as server:
         with pytest.raises(LiarsDiceError) as caught:
             await call(connect, server)
     error = pickle.loads(pickle.dumps(caught.value))
@@ -74,14 +74,14 @@ async def test_a_refusal_is_raised_at_once_with_its_reason(connect, code, name, 
 
 async def test_retries_run_out_and_say_how_long_a_rate_limit_asked_for(connect):
     limited = failure(StatusCode.RESOURCE_EXHAUSTED, "RATE_LIMITED", retry_after_ms="1500")
-    async with scripted(failure(StatusCode.UNAVAILABLE), limited) as server:
+    async with fake_server(failure(StatusCode.UNAVAILABLE), limited) as server:
         with refused("RATE_LIMITED") as caught:
             await call(connect, server, attempts=2)
     assert (caught.value.retry_after, caught.value.outcome_unknown) == (1.5, True)
 
 
 async def test_a_server_that_never_answers_runs_into_the_deadline(connect):
-    async with scripted(SILENCE) as server:
+    async with fake_server(SILENCE) as server:
         with pytest.raises(LiarsDiceError) as caught:
             await call(connect, server, attempts=2, timeout=0.05)
     assert caught.value.outcome_unknown
@@ -90,7 +90,7 @@ async def test_a_server_that_never_answers_runs_into_the_deadline(connect):
 async def test_a_watch_cut_after_the_last_view_is_complete(connect):
     last = pb.WatchGameResponse(view=pb.GameView(revision=9, end_time={"seconds": 1}))
     cut, gone = failure(StatusCode.UNAVAILABLE), failure(StatusCode.NOT_FOUND, "GAME_NOT_FOUND")
-    async with scripted([last, cut], gone) as server:
+    async with fake_server([last, cut], gone) as server:
         client = await connect(server.address)
         assert [update async for update in client.game("g", "t").watch()] == [last]
 

@@ -7,8 +7,8 @@ import pytest
 
 from liarsdice import BlockingClient, Client, LiarsDiceError, Tls
 from liarsdice import v1 as pb
-from tests.clients.python.fake_server import scripted
-from tests.clients.python.helpers import PATIENT
+from tests.clients.python.fake_server import fake_server
+from tests.clients.python.helpers import TEST_RETRY
 from tests.interop.environment import self_signed
 
 DONE = pb.CallLiarResponse(view=pb.GameView(revision=9))
@@ -23,14 +23,14 @@ async def test_mutual_tls_and_each_way_to_get_it_wrong(tmp_path, connect):
     for file in (ca, cert, key):  # as saved on Windows
         file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
     mutual = Tls(ca=ca, cert=cert, key=str(key))
-    async with scripted(DONE, credentials=credentials) as server:
+    async with fake_server(DONE, credentials=credentials) as server:
         client = await connect(server.address, tls=mutual)
         assert await client.game("g").call_liar(turn_number=1) == DONE
-        with BlockingClient(server.address, tls=mutual, retry=PATIENT) as blocking:
+        with BlockingClient(server.address, tls=mutual, retry=TEST_RETRY) as blocking:
             assert await asyncio.to_thread(blocking.game("g").call_liar, turn_number=1) == DONE
 
         for wrong in (False, Tls(ca=ca), Tls(cert=cert, key=key), replace(mutual, ca=cert)):
-            client = await connect(server.address, tls=wrong, retry=replace(PATIENT, attempts=1))
+            client = await connect(server.address, tls=wrong, retry=replace(TEST_RETRY, attempts=1))
             with pytest.raises(LiarsDiceError):
                 await client.game("wrong").call_liar(turn_number=1)
     assert {request.game_id for request in server.requests} == {"g"}

@@ -7,15 +7,15 @@ import pytest
 
 from liarsdice import LiarsDiceError, count_bid
 from liarsdice import v1 as pb
-from tests.clients.python.fake_server import SILENCE, scripted
+from tests.clients.python.fake_server import SILENCE, fake_server
 from tests.clients.python.helpers import (
     BOT,
     NO_WAITING,
-    PATIENT,
     PEOPLE,
+    TEST_RETRY,
     kinds,
     open_watches,
-    play_out,
+    play_to_end,
     refused,
     two_seats,
 )
@@ -37,18 +37,20 @@ async def carry(request):
         await stream.close()
 
 
-async def test_a_cut_after_every_update_loses_and_repeats_nothing(shaky, proxy, carry):
+async def test_a_cut_after_every_update_loses_and_repeats_nothing(proxied_client, proxy, carry):
     rules = pb.Rules(starting_dice=2)
-    created = await shaky.create_game([PEOPLE[0], BOT], rules=rules, timing=NO_WAITING, seed="cut")
-    events = await play_out(carry(shaky, created.seat(1)), proxy.cut)
+    created = await proxied_client.create_game(
+        [PEOPLE[0], BOT], rules=rules, timing=NO_WAITING, seed="cut"
+    )
+    events = await play_to_end(carry(proxied_client, created.seat(1)), proxy.cut)
     assert events == await created.seat(1).events()
     assert kinds(events)[-1] == "game_ended"
     assert proxy.connections > 2
 
 
-async def test_a_watch_from_the_current_view_resumes_from_that_view(shaky, proxy, carry):
-    ann, bob = await two_seats(shaky)
-    watch = carry(shaky, bob).watch()
+async def test_a_watch_from_the_current_view_resumes_from_that_view(proxied_client, proxy, carry):
+    ann, bob = await two_seats(proxied_client)
+    watch = carry(proxied_client, bob).watch()
     assert not (await anext(watch)).events
     proxy.freeze()
     proxy.cut()
@@ -57,10 +59,10 @@ async def test_a_watch_from_the_current_view_resumes_from_that_view(shaky, proxy
 
 
 async def test_a_watch_moves_to_another_replica_when_its_own_stops(
-    server, start_server, shaky, proxy, carry
+    server, start_server, proxied_client, proxy, carry
 ):
-    ann, bob = await two_seats(shaky)
-    watch = carry(shaky, bob).watch()
+    ann, bob = await two_seats(proxied_client)
+    watch = carry(proxied_client, bob).watch()
     await anext(watch)
     await server.app.stop()
     proxy.target = (await start_server(store=server.store, clock=server.clock)).address
@@ -127,8 +129,8 @@ async def test_a_watch_that_is_dropped_or_cancelled_frees_its_stream(server, cli
 
 
 async def test_silence_makes_a_watch_connect_again_and_at_last_give_up(connect, carry):
-    async with scripted(SILENCE) as server:
-        retry = replace(PATIENT, heartbeat_timeout=0.05)
+    async with fake_server(SILENCE) as server:
+        retry = replace(TEST_RETRY, heartbeat_timeout=0.05)
         client = await connect(server.address, retry=retry)
         waiting = asyncio.ensure_future(anext(carry(client, client.game("g", "t")).watch()))
         await until(lambda: len(server.requests) > 1)

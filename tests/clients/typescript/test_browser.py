@@ -11,6 +11,6 @@ def test_make_web_serves_a_page_that_plays_in_chromium(tmp_path):
     with Stack(tmp_path, "web", variables=[f"WEB_PORT={free_port()}"]) as stack:
         page = stack.wait_for(r"Open (http://\S+)\n")[1]
         assert stack.listening() == {"127.0.0.1"}
-        places = {"CHROMIUM": chromium, "PAGE_URL": page, "PROXY_ADDRESS": stack.address}
-        run(command, env=os.environ | places)
+        variables = {"CHROMIUM": chromium, "PAGE_URL": page, "PROXY_ADDRESS": stack.address}
+        run(command, env=os.environ | variables)
     assert stack.survivors() == []

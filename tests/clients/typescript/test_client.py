@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from tests.clients.typescript.commands import PACKAGE, node, run
-from tests.interop.environment import stage
+from tests.interop.environment import server_environment
 from tests.support.processes import serving
 from tests.support.programs import require
 
@@ -22,8 +22,8 @@ def test_against_a_scripted_server(suite):
 
 async def test_against_the_real_server(tmp_path):
     command = node("test/server.test.js")
-    async with stage(tmp_path) as places:
-        await asyncio.to_thread(run, command, env=os.environ | places)
+    async with server_environment(tmp_path) as variables:
+        await asyncio.to_thread(run, command, env=os.environ | variables)
 
 
 def test_the_packed_package_runs_the_example_in_an_empty_project(tmp_path):

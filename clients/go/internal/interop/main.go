@@ -30,7 +30,7 @@ func main() {
 	p := player{client: client}
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		words := strings.Fields(lines.Text())
-		answer, err := p.obey(context.Background(), words)
+		answer, err := p.execute(context.Background(), words)
 		var refusal *liarsdice.Error
 		if errors.As(err, &refusal) && refusal.ReasonName != "" && words[0] != "play" {
 			answer = "refused " + strings.TrimPrefix(refusal.Reason.String(), "ERROR_REASON_")
@@ -46,7 +46,7 @@ type player struct {
 	game   *liarsdice.Game
 }
 
-func (p *player) obey(ctx context.Context, words []string) (answer string, err error) {
+func (p *player) execute(ctx context.Context, words []string) (answer string, err error) {
 	switch words[0] {
 	case "play":
 		return play(ctx, p.client.Game(words[1], words[2]))

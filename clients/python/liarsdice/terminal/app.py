@@ -13,13 +13,13 @@ from rich.text import Text
 from liarsdice import Client, Game
 from liarsdice import v1 as pb
 from liarsdice.terminal.keyboard import Keyboard
-from liarsdice.terminal.session import Sitting
+from liarsdice.terminal.session import Session
 
 _BOT_NAMES = ("Bonny", "Drake", "Flint", "Grace", "Hook", "Kidd", "Morgan", "Silver", "Teach")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Visit:
+class TerminalApp:
     """A seat at the table that has `invite_code`, or else at a new one."""
 
     name: str
@@ -39,10 +39,10 @@ class Visit:
         console.width = min(console.width, 90)
         keyboard = Keyboard(0)
         game: Game | None = await self._take_seat(client)
-        _leave_when_hung_up()
+        _cancel_on_hangup()
         console.print(Text.assemble(("Liar's Dice. ", "bold"), "Type help at any time."))
         while game is not None:
-            game = await Sitting(
+            game = await Session(
                 game, keyboard, console, join_command=join_command, bot_level=self.bot_level
             ).play()
 
@@ -61,7 +61,7 @@ class Visit:
         return created.seat(1)
 
 
-def _leave_when_hung_up() -> None:
+def _cancel_on_hangup() -> None:
     """Treats a closed window like Ctrl-C, so that the others do not wait for an empty seat."""
     task = asyncio.current_task()
     if task is not None and sys.platform != "win32":

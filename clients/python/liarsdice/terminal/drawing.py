@@ -9,10 +9,10 @@ from rich.text import Text
 
 from liarsdice import v1 as pb
 from liarsdice.terminal import dice
-from liarsdice.terminal.formatting import Words, harmless, percent
+from liarsdice.terminal.formatting import Formatter, percent, sanitize
 
 _BIDS_SHOWN = 3
-_HOW_TO_BID = {
+_BID_HELP = {
     pb.ROUND_KIND_SUM: [("7, seven", "bid that the two dice add up to at least 7")],
     pb.ROUND_KIND_HAND: [
         ("pair 5, two pair 5 3, three 4s", "bid that your cup holds at least that hand;"),
@@ -20,63 +20,63 @@ _HOW_TO_BID = {
         ("four 6s, five 2s", ""),
     ],
 }
-_HOW_TO_COUNT = [("4 5, 4x5, four fives", "bid that at least four of all the dice are fives")]
+_COUNT_BID_HELP = [("4 5, 4x5, four fives", "bid that at least four of all the dice are fives")]
 
 
-def lobby(words: Words) -> Panel:
-    view = words.view
+def lobby(fmt: Formatter) -> Panel:
+    view = fmt.view
     seats = Table.grid(padding=(0, 2))
     for seat in view.seats:
-        name = Text("open", "dim") if seat.open and not seat.held else Text(words.name(seat.seat))
+        name = Text("open", "dim") if seat.open and not seat.held else Text(fmt.name(seat.seat))
         notes = {"host": seat.seat == view.host_seat, "bot": seat.bot_level, "awaited": seat.held}
         seats.add_row(str(seat.seat), name, Text(" ".join(n for n in notes if notes[n]), "dim"))
     parts: list[RenderableType] = [seats]
-    if code := harmless(view.you.invite_code):
+    if code := sanitize(view.you.invite_code):
         parts += [Text(), Text.assemble("Invite code: ", (code, "bold yellow"))]
     return Panel.fit(Group(*parts), title="Lobby", border_style="blue")
 
 
-def table(words: Words, *, ascii_only: bool) -> Panel:
-    view = words.view
+def table(fmt: Formatter, *, ascii_only: bool) -> Panel:
+    view = fmt.view
     seats = Table.grid(padding=(0, 2))
     for seat in view.seats:
-        bids = [words.bid(placed.bid) for placed in view.round.bids if placed.seat == seat.seat]
-        said = Text("; ".join(bids[-_BIDS_SHOWN:]))
+        bids = [fmt.bid(placed.bid) for placed in view.round.bids if placed.seat == seat.seat]
+        bid_text = Text("; ".join(bids[-_BIDS_SHOWN:]))
         if bids and view.round.bids[-1].seat == seat.seat:
-            said.stylize("bold yellow", -len(bids[-1]))
-        name = words.name(seat.seat) + " (away)" * seat.away
+            bid_text.stylize("bold yellow", -len(bids[-1]))
+        name = fmt.name(seat.seat) + " (away)" * seat.away
         if seat.out:
             seats.add_row(Text(name, "dim"), Text("out", "dim"))
             continue
-        held = Text(words.stake(seat.lives if words.lives else seat.dice_count))
+        stake = Text(fmt.stake(seat.lives if fmt.lives else seat.dice_count))
         if seat.shown_dice:
-            held += Text(", showing") + dice.small(seat.shown_dice, stars=words.stars)
-        seats.add_row(Text(name, "bold" if seat.seat == view.turn.seat else ""), held, said)
-    cup = dice.large(view.you.dice, stars=words.stars, ascii_only=ascii_only)
+            stake += Text(", showing") + dice.small(seat.shown_dice, stars=fmt.stars)
+        seats.add_row(Text(name, "bold" if seat.seat == view.turn.seat else ""), stake, bid_text)
+    cup = dice.large(view.you.dice, stars=fmt.stars, ascii_only=ascii_only)
     title = "Your turn" if view.turn.seat == view.you.seat else "The table"
     return Panel(Group(seats, cup), title=title, title_align="left", border_style="cyan")
 
 
-def odds_of(odds: pb.Odds, words: Words) -> Text:
-    chances = f"{percent(odds.at_least)} true, {percent(odds.exactly)} exactly right"
-    return Text.assemble((words.bid(odds.bid), "bold"), f": {chances}.")
+def bid_odds(odds: pb.Odds, fmt: Formatter) -> Text:
+    probabilities = f"{percent(odds.at_least)} true, {percent(odds.exactly)} exactly right"
+    return Text.assemble((fmt.bid(odds.bid), "bold"), f": {probabilities}.")
 
 
-def odds_of_raises(raises: list[pb.Odds], words: Words) -> RenderableType:
+def raise_odds(raises: list[pb.Odds], fmt: Formatter) -> RenderableType:
     if raises[0].bid.HasField("hand"):
         true = [odds.bid for odds in raises if odds.at_least]
-        return Text(f"Your cup holds {words.bid(true[-1])}." if true else "Any bid is a bluff.")
+        return Text(f"Your cup holds {fmt.bid(true[-1])}." if true else "Any bid is a bluff.")
     grid = Table.grid(padding=(0, 2))
     for face, row in groupby(raises, lambda odds: odds.bid.count.face):
         cells = [
             f"{odds.bid.count.quantity or odds.bid.sum.total:>2}: {percent(odds.at_least):>4}"
             for odds in row
         ]
-        grid.add_row(words.faces(face) if face else "total", Text("  ".join(cells)))
+        grid.add_row(fmt.faces(face) if face else "total", Text("  ".join(cells)))
     return Group(Text("The chance that each bid of yours would be true:"), grid)
 
 
-def help_for(view: pb.GameView) -> Table:
+def help_table(view: pb.GameView) -> Table:
     if view.state == pb.GAME_STATE_LOBBY:
         rows = [
             ("start", "begin with those here (for the host)"),
@@ -84,14 +84,14 @@ def help_for(view: pb.GameView) -> Table:
             ("remove 3", "empty seat 3"),
         ]
     else:
-        rows = [*_HOW_TO_BID.get(view.round.kind, _HOW_TO_COUNT)]
+        rows = [*_BID_HELP.get(view.round.kind, _COUNT_BID_HELP)]
         if view.rules.show_and_reroll:
             rows.append(("4 5 show 5 *", "bid, lay a five and a star open, and reroll the rest"))
         rows.append(("liar, dudo", "say that the last bid is too high"))
         if view.rules.spot_on > pb.SPOT_ON_OFF:
             rows.append(("spot on, calza", "say that it is exactly right"))
-        rows.append(("odds, odds BID", "the chances, from the dice that you can see"))
+        rows.append(("odds, odds BID", "the probabilities, from the dice that you can see"))
     grid = Table.grid(padding=(0, 3))
-    for typed, meaning in [*rows, ("look", "draw the table again"), ("quit", "leave the game")]:
-        grid.add_row(Text(typed, "bold"), meaning)
+    for example, meaning in [*rows, ("look", "draw the table again"), ("quit", "leave the game")]:
+        grid.add_row(Text(example, "bold"), meaning)
     return grid

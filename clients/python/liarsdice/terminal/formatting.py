@@ -19,7 +19,7 @@ _HANDS = {
 _JOINERS = "\u200c\u200d"  # Persian and emoji need them.
 
 
-def harmless(text: str) -> str:
+def sanitize(text: str) -> str:
     """Replaces whatever a terminal would obey rather than show."""
     return "".join(
         "\ufffd"
@@ -29,29 +29,29 @@ def harmless(text: str) -> str:
     )
 
 
-def counted(number: int, one: str, many: str) -> str:
+def pluralize(number: int, one: str, many: str) -> str:
     return f"{number} {one if number == 1 else many}"
 
 
-def either(choices: list[str]) -> str:
+def join_with_or(choices: list[str]) -> str:
     return f"{', '.join(choices[:-1])} or {choices[-1]}" if choices[1:] else "".join(choices)
 
 
-def percent(chance: float) -> str:
+def percent(probability: float) -> str:
     """Only what is certain reads as 0% or 100%."""
-    if 0 < chance <= 0.005:
+    if 0 < probability <= 0.005:
         return "<1%"
-    return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
+    return ">99%" if 0.995 <= probability < 1 else f"{probability:.0%}"
 
 
-class Words:
+class Formatter:
     """The words for one view of a game."""
 
     def __init__(self, view: pb.GameView) -> None:
         self.view = view
         self.stars = view.rules.variant == pb.VARIANT_CALL_MY_BLUFF
         self.lives = view.rules.HasField("lives")
-        self._names = {seat.seat: harmless(seat.display_name).strip() for seat in view.seats}
+        self._names = {seat.seat: sanitize(seat.display_name).strip() for seat in view.seats}
 
     def name(self, seat: int) -> str:
         if seat == self.view.you.seat:
@@ -62,13 +62,15 @@ class Words:
         taken = [other.casefold() for number, other in self._names.items() if number != seat]
         return f"{name} (seat {seat})" if name.casefold() in ["you", *taken] else name
 
-    def does(self, seat: int, you_do: str, they_do: str = "") -> str:
+    def with_verb(self, seat: int, second_person: str, third_person: str = "") -> str:
         """As in "You bid" and "Ann bids"."""
-        verb = you_do if seat == self.view.you.seat else they_do or f"{you_do}s"
+        verb = second_person if seat == self.view.you.seat else third_person or f"{second_person}s"
         return f"{self.name(seat)} {verb}"
 
     def stake(self, number: int) -> str:
-        return counted(number, "life", "lives") if self.lives else counted(number, "die", "dice")
+        return (
+            pluralize(number, "life", "lives") if self.lives else pluralize(number, "die", "dice")
+        )
 
     def faces(self, face: int) -> str:
         return "stars" if self.stars and face == 1 else _PLURAL[face - 1]
@@ -81,9 +83,9 @@ class Words:
             return _HANDS[bid.hand.category].format(*map(self.faces, faces), top=faces[0])
         face = bid.count.face
         one = "star" if self.stars and face == 1 else _SINGULAR[face - 1]
-        return counted(bid.count.quantity, one, self.faces(face))
+        return pluralize(bid.count.quantity, one, self.faces(face))
 
-    def legal(self) -> str:
+    def legal_moves(self) -> str:
         """What the player can do just now."""
         view, legal = self.view, self.view.you.legal
         if view.state == pb.GAME_STATE_LOBBY:
@@ -95,7 +97,7 @@ class Words:
         lines = self._bids() if view.turn.seat == view.you.seat else [self._waiting()]
         calls = ["liar"] * legal.can_call_liar + ["spot on"] * legal.can_call_spot_on
         if calls:
-            lines.append(f"You can call {either(calls)}.")
+            lines.append(f"You can call {join_with_or(calls)}.")
         return "\n".join(lines)
 
     def _waiting(self) -> str:
@@ -106,7 +108,7 @@ class Words:
         if legal.count_bids:
             least = sorted((offer.min_quantity, offer.face) for offer in legal.count_bids)
             most = max(offer.max_quantity for offer in legal.count_bids)
-            choices = either([self.bid(count_bid(*bid)) for bid in least])
+            choices = join_with_or([self.bid(count_bid(*bid)) for bid in least])
             lines = [f"Bid at least {choices} (up to {most})."]
         elif legal.HasField("sum_bids"):
             lines = [f"Bid a total from {legal.sum_bids.min_total} to {legal.sum_bids.max_total}."]

@@ -7,7 +7,7 @@ import threading
 from collections import deque
 from contextlib import suppress
 
-_CHUNK = 4096
+_CHUNK_SIZE = 4096
 
 
 class Keyboard:
@@ -17,7 +17,7 @@ class Keyboard:
         self.interactive = os.isatty(descriptor)
         self._descriptor = descriptor
         self._lines: deque[str] = deque()
-        self._unfinished = b""
+        self._partial_line = b""
         self._ended = False
         self._reading: asyncio.Future[None] | None = None
 
@@ -33,7 +33,7 @@ class Keyboard:
     def take(self) -> str | None:
         return self._lines.popleft() if self._lines else None
 
-    def more(self) -> asyncio.Future[None]:
+    def read_more(self) -> asyncio.Future[None]:
         """Completes when more has been read."""
         if self._reading is None or self._reading.done():
             self._reading = asyncio.get_running_loop().create_future()
@@ -43,15 +43,15 @@ class Keyboard:
 
     def _read(self, reading: asyncio.Future[None]) -> None:
         try:
-            chunk = os.read(self._descriptor, _CHUNK)
+            chunk = os.read(self._descriptor, _CHUNK_SIZE)
         except OSError:
             chunk = b""
         with suppress(RuntimeError):  # The loop has closed.
             reading.get_loop().call_soon_threadsafe(self._split, chunk, reading)
 
     def _split(self, chunk: bytes, reading: asyncio.Future[None]) -> None:
-        *lines, rest = (self._unfinished + chunk).split(b"\n")
-        self._unfinished = rest[:_CHUNK]
+        *lines, rest = (self._partial_line + chunk).split(b"\n")
+        self._partial_line = rest[:_CHUNK_SIZE]
         self._ended = not chunk
         if self._ended and rest:
             lines.append(rest)

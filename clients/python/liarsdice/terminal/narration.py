@@ -10,125 +10,125 @@ from rich.text import Text
 
 from liarsdice import v1 as pb
 from liarsdice.terminal import dice
-from liarsdice.terminal.formatting import Words, counted, harmless
+from liarsdice.terminal.formatting import Formatter, pluralize, sanitize
 
-_WHY_OUT = {
+_OUT_REASONS = {
     pb.OUT_REASON_LEFT: " (left the table)",
     pb.OUT_REASON_TIMED_OUT: " (out of time)",
     pb.OUT_REASON_REMOVED: " (removed)",
 }
-_WHY_ENDED = {
+_END_REASONS = {
     pb.END_REASON_IDLE: "nobody was playing",
     pb.END_REASON_ROUND_LIMIT: "it reached the limit on rounds",
 }
 
 
-def tell(event: pb.Event, words: Words) -> Iterator[RenderableType]:
+def narrate(event: pb.Event, fmt: Formatter) -> Iterator[RenderableType]:
     """A lobby's events are left to the drawing of the lobby, and unknown kinds are skipped."""
-    stand_in = " (out of time, so a bot moved)" if event.actor == pb.ACTOR_TIMEOUT else ""
+    timeout_note = " (out of time, so a bot moved)" if event.actor == pb.ACTOR_TIMEOUT else ""
     match event.WhichOneof("kind"):
         case "game_started":
-            yield from _start(event.game_started, words)
+            yield from _start(event.game_started, fmt)
         case "round_started":
-            yield from _deal(event.round_started, words)
+            yield from _deal(event.round_started, fmt)
         case "bid_placed":
-            yield _bid(event.bid_placed, words).append(f"{stand_in}.")
+            yield _bid(event.bid_placed, fmt).append(f"{timeout_note}.")
         case "cups_revealed":
-            yield _call(event.cups_revealed, words).append(f"{stand_in}!")
-            yield _reveal(event.cups_revealed, words)
+            yield _call(event.cups_revealed, fmt).append(f"{timeout_note}!")
+            yield _reveal(event.cups_revealed, fmt)
         case "round_voided":
             yield Text("The round is void, and everyone rolls again.")
         case "player_out":
             out = event.player_out
-            who, why = words.does(out.seat, "are", "is"), _WHY_OUT.get(out.reason, "")
+            who, why = fmt.with_verb(out.seat, "are", "is"), _OUT_REASONS.get(out.reason, "")
             yield Text(f"{who} out{why}, in place {out.place}.", "red")
-            if out.seat == words.view.you.seat and words.view.HasField("turn"):
+            if out.seat == fmt.view.you.seat and fmt.view.HasField("turn"):
                 yield Text("Watch the rest, or type quit.", "dim")
         case "away_changed":
-            yield _away(event.away_changed, words)
+            yield _away(event.away_changed, fmt)
         case "game_ended":
-            yield from _end(event.game_ended, words)
+            yield from _end(event.game_ended, fmt)
         case "rematch_opened":
-            yield Text(f"{words.does(event.rematch_opened.seat, 'want')} a rematch.")
+            yield Text(f"{fmt.with_verb(event.rematch_opened.seat, 'want')} a rematch.")
 
 
-def _start(start: pb.GameStarted, words: Words) -> Iterator[Text]:
+def _start(start: pb.GameStarted, fmt: Formatter) -> Iterator[Text]:
     for roll in start.opening_rolls:
-        throws = ", ".join(f"{words.name(die.seat)} {die.face}" for die in roll.dice)
+        throws = ", ".join(f"{fmt.name(die.seat)} {die.face}" for die in roll.dice)
         yield Text(f"Rolling to open: {throws}.", "dim")
 
 
-def _deal(deal: pb.RoundStarted, words: Words) -> Iterator[RenderableType]:
+def _deal(deal: pb.RoundStarted, fmt: Formatter) -> Iterator[RenderableType]:
     facts = [f"Round {deal.number}"]
     if deal.kind == pb.ROUND_KIND_HAND:
         facts.append("name a hand in your own cup")
     else:
-        facts.append(counted(sum(stake.dice_count for stake in deal.stakes), "die", "dice"))
+        facts.append(pluralize(sum(stake.dice_count for stake in deal.stakes), "die", "dice"))
     if deal.kind == pb.ROUND_KIND_SUM:
         facts.append("bid on their total")
     elif deal.kind == pb.ROUND_KIND_PALIFICO:
         facts.append("Palifico: nothing is wild, and the face is fixed")
     elif deal.wild_ones:
-        facts.append(f"{words.faces(1)} are wild")
+        facts.append(f"{fmt.faces(1)} are wild")
     yield Text()
     yield Rule(Text(", ".join(facts), "bold"), style="blue")
-    view = words.view
+    view = fmt.view
     if view.round.number == deal.number and view.you.dice and view.turn.seat != view.you.seat:
-        yield Text("Your cup:") + dice.small(view.you.dice, stars=words.stars)
+        yield Text("Your cup:") + dice.small(view.you.dice, stars=fmt.stars)
 
 
-def _bid(placed: pb.BidPlaced, words: Words) -> Text:
-    line = Text.assemble(f"{words.does(placed.seat, 'bid')} ", (words.bid(placed.bid), "bold"))
+def _bid(placed: pb.BidPlaced, fmt: Formatter) -> Text:
+    line = Text.assemble(f"{fmt.with_verb(placed.seat, 'bid')} ", (fmt.bid(placed.bid), "bold"))
     if placed.shown_dice:
-        line += Text(", showing") + dice.small(placed.shown_dice, stars=words.stars)
+        line += Text(", showing") + dice.small(placed.shown_dice, stars=fmt.stars)
         line.rstrip()
     return line
 
 
-def _call(reveal: pb.Reveal, words: Words) -> Text:
+def _call(reveal: pb.Reveal, fmt: Formatter) -> Text:
     call = "Liar" if reveal.call == pb.CALL_LIAR else "Spot On"
-    return Text.assemble(f"{words.does(reveal.caller_seat, 'call')} ", (call, "bold magenta"))
+    return Text.assemble(f"{fmt.with_verb(reveal.caller_seat, 'call')} ", (call, "bold magenta"))
 
 
-def _reveal(reveal: pb.Reveal, words: Words) -> Panel:
+def _reveal(reveal: pb.Reveal, fmt: Formatter) -> Panel:
     cups = Table.grid(padding=(0, 2))
     for cup in reveal.cups:
-        drawn = dice.small(cup.dice, stars=words.stars, matching=cup.matching)
-        cups.add_row(Text(words.name(cup.seat)), drawn)
+        drawn = dice.small(cup.dice, stars=fmt.stars, matching=cup.matching)
+        cups.add_row(Text(fmt.name(cup.seat)), drawn)
     if reveal.HasField("actual_count"):
-        found = f"{counted(reveal.actual_count, 'die matches', 'dice match')}"
+        found = f"{pluralize(reveal.actual_count, 'die matches', 'dice match')}"
     elif reveal.HasField("actual_total"):
         found = f"the dice add up to {reveal.actual_total}"
     else:
-        hand = reveal.HasField("actual_hand") and words.bid(pb.Bid(hand=reveal.actual_hand))
-        found = f"{words.does(reveal.bidder_seat, 'have', 'has')} {hand or 'no hand'}"
+        hand = reveal.HasField("actual_hand") and fmt.bid(pb.Bid(hand=reveal.actual_hand))
+        found = f"{fmt.with_verb(reveal.bidder_seat, 'have', 'has')} {hand or 'no hand'}"
     verdict = "right" if reveal.caller_was_right else "wrong"
     lines = [
-        Text(f"The bid was {words.bid(reveal.bid)}, and {found}."),
-        Text(f"{words.does(reveal.caller_seat, 'were', 'was')} {verdict}."),
+        Text(f"The bid was {fmt.bid(reveal.bid)}, and {found}."),
+        Text(f"{fmt.with_verb(reveal.caller_seat, 'were', 'was')} {verdict}."),
     ]
     for change in reveal.changes:
-        who = words.does(change.seat, "gain" if change.delta > 0 else "lose")
-        lines.append(Text(f"{who} {words.stake(abs(change.delta))}.", "bold"))
+        who = fmt.with_verb(change.seat, "gain" if change.delta > 0 else "lose")
+        lines.append(Text(f"{who} {fmt.stake(abs(change.delta))}.", "bold"))
     return Panel.fit(Group(cups, Text(), *lines), title="Cups up", border_style="magenta")
 
 
-def _away(change: pb.AwayChanged, words: Words) -> Text:
-    who = words.does(change.seat, "are", "is")
+def _away(change: pb.AwayChanged, fmt: Formatter) -> Text:
+    who = fmt.with_verb(change.seat, "are", "is")
     if not change.away:
         return Text(f"{who} back.")
-    hint = " Type back to take over." if change.seat == words.view.you.seat else ""
+    hint = " Type back to take over." if change.seat == fmt.view.you.seat else ""
     return Text(f"{who} away, and a bot stands in.{hint}", "yellow")
 
 
-def _end(end: pb.GameEnded, words: Words) -> Iterator[RenderableType]:
+def _end(end: pb.GameEnded, fmt: Formatter) -> Iterator[RenderableType]:
     yield Text()
     if not end.winner_seat:
-        why = harmless(end.abort_reason) or _WHY_ENDED.get(end.reason, "the platform stopped it")
+        why = sanitize(end.abort_reason) or _END_REASONS.get(end.reason, "the platform stopped it")
         yield Text(f"The game ended with no winner: {why}.", "bold red")
         return
     places = Table.grid(padding=(0, 1))
-    for seat in sorted(words.view.seats, key=lambda seat: seat.place):
-        places.add_row(f"{seat.place}.", Text(words.name(seat.seat)))
-    headline = Text(f"{words.does(end.winner_seat, 'win')}!", "bold green")
+    for seat in sorted(fmt.view.seats, key=lambda seat: seat.place):
+        places.add_row(f"{seat.place}.", Text(fmt.name(seat.seat)))
+    headline = Text(f"{fmt.with_verb(end.winner_seat, 'win')}!", "bold green")
     yield Panel.fit(Group(headline, Text(), places), title="Game over", border_style="green")

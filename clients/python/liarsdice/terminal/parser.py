@@ -25,14 +25,14 @@ class Verb(enum.Enum):
 
 
 @dataclass(frozen=True)
-class Typed:
+class Command:
     verb: Verb
     bid: pb.Bid | None = None
     show_dice: tuple[int, ...] = ()
     seat: int = 0
 
 
-class NotUnderstood(ValueError):
+class ParseError(ValueError):
     """The line is neither a move nor a command."""
 
 
@@ -71,37 +71,37 @@ _HANDS = (
     (r"(?:(?:four|4) of a kind|quads)(.*)", pb.HAND_CATEGORY_FOUR_OF_A_KIND, 1),
     (r"(?:five|5) of a kind(.*)", pb.HAND_CATEGORY_FIVE_OF_A_KIND, 1),
 )
-_ALIKE = {
+_OF_A_KIND = {
     2: pb.HAND_CATEGORY_PAIR,
     3: pb.HAND_CATEGORY_THREE_OF_A_KIND,
     4: pb.HAND_CATEGORY_FOUR_OF_A_KIND,
     5: pb.HAND_CATEGORY_FIVE_OF_A_KIND,
 }
-_LONGEST_LINE = 200
+_MAX_LINE_LENGTH = 200
 
 
-def parse(line: str, kind: pb.RoundKind.ValueType) -> Typed:
+def parse(line: str, kind: pb.RoundKind.ValueType) -> Command:
     """Reads a line, taking a bid to be of the sort that a round of this kind has."""
-    if len(line) > _LONGEST_LINE:
-        raise NotUnderstood
-    text = _plain_words(line)
+    if len(line) > _MAX_LINE_LENGTH:
+        raise ParseError
+    text = _normalize(line)
     if not text:
-        return Typed(Verb.LOOK)
+        return Command(Verb.LOOK)
     if verb := _VERBS.get(text) or _VERBS.get(re.sub(r"^(i )?call | \?$", "", text)):
-        return Typed(verb)
+        return Command(verb)
     if match := re.fullmatch(r"(?:remove|kick)(?: seat)? (.+)", text):
-        return Typed(Verb.REMOVE, seat=_number(match[1]))
+        return Command(Verb.REMOVE, seat=_number(match[1]))
     if match := re.fullmatch(r"(?:odds|o)(?: of| on| for)? (.+?)(?: \?)?", text):
-        return Typed(Verb.ODDS, _bid(match[1], kind))
+        return Command(Verb.ODDS, _bid(match[1], kind))
     text = re.sub(r"^(i )?(bid|raise( to)?) ", "", text)
     if match := re.fullmatch(r"(.+?) show(?:ing)? (.+)", text):
         # "show 55" is two dice, since no face has two digits.
         faces = _words(re.sub(r"(?<=\d)(?=\d)", " ", match[2]))
-        return Typed(Verb.BID, _bid(match[1], kind), tuple(map(_one_die, faces)))
-    return Typed(Verb.BID, _bid(text, kind))
+        return Command(Verb.BID, _bid(match[1], kind), tuple(map(_one_die, faces)))
+    return Command(Verb.BID, _bid(text, kind))
 
 
-def _plain_words(line: str) -> str:
+def _normalize(line: str) -> str:
     text = unicodedata.normalize("NFKC", line).casefold()
     text = re.sub("['\"\u2018\u2019\u201c\u201d\ufeff]", "", text)
     text = re.sub(r"(?<=\d)\s*[*\u00d7]\s*(?=\d)", " x ", text)
@@ -124,10 +124,10 @@ def _count(text: str) -> tuple[int, int]:
         case ["a" | "an", face]:
             return 1, _face(face)
         case [tens, unit] if tens in _TENS.split() and unit in _UNITS.split():
-            raise NotUnderstood  # "twenty five" is a number that lacks its face.
+            raise ParseError  # "twenty five" is a number that lacks its face.
         case [*quantity, face]:
             return _number(" ".join(quantity)), _face(face)
-    raise NotUnderstood
+    raise ParseError
 
 
 def _hand(text: str) -> pb.Bid:
@@ -139,20 +139,20 @@ def _hand(text: str) -> pb.Bid:
         if match := re.fullmatch(pattern, text):
             faces = [_face(word) for word in _words(match[1])]
             if len(faces) != face_count:
-                raise NotUnderstood
+                raise ParseError
             if category == pb.HAND_CATEGORY_TWO_PAIR:
                 faces.sort(reverse=True)
             return hand_bid(category, *faces)
     quantity, face = _count(text)
-    if quantity not in _ALIKE:
-        raise NotUnderstood
-    return hand_bid(_ALIKE[quantity], face)
+    if quantity not in _OF_A_KIND:
+        raise ParseError
+    return hand_bid(_OF_A_KIND[quantity], face)
 
 
 def _words(text: str) -> list[str]:
     words = [word for word in text.split() if word not in _FILLER]
     if not words:
-        raise NotUnderstood
+        raise ParseError
     return words
 
 
@@ -163,7 +163,7 @@ def _number(text: str) -> int:
     if tens in _TENS.split() and unit in _UNITS.split():
         return _NUMBERS[tens] + _NUMBERS[unit]
     if text not in _NUMBERS:
-        raise NotUnderstood
+        raise ParseError
     return _NUMBERS[text]
 
 
@@ -174,5 +174,5 @@ def _face(word: str) -> int:
 def _one_die(word: str) -> int:
     # "show two fives" must not lay open a two and a five.
     if word.endswith("s"):
-        raise NotUnderstood
+        raise ParseError
     return _face(word)

@@ -12,15 +12,15 @@ from rich.text import Text
 from liarsdice import Game, LiarsDiceError, count_bid, legal_bids
 from liarsdice import v1 as pb
 from liarsdice.terminal import drawing, narration
-from liarsdice.terminal.formatting import Words, harmless
+from liarsdice.terminal.formatting import Formatter, sanitize
 from liarsdice.terminal.keyboard import Keyboard
-from liarsdice.terminal.parser import NotUnderstood, Typed, Verb, parse
+from liarsdice.terminal.parser import Command, ParseError, Verb, parse
 
 _LOBBY_VERBS = {Verb.START, Verb.FILL, Verb.REMOVE, Verb.LOOK, Verb.HELP, Verb.QUIT}
 _RAISES_PER_FACE = 6
 
 
-class Sitting:
+class Session:
     """One game. Input that is not a terminal is a script, whose moves wait for their turn."""
 
     def __init__(
@@ -44,26 +44,26 @@ class Sitting:
         self._rematch: Game | None = None
 
     async def play(self) -> Game | None:
-        """Plays until the game or the person is done. Gives the rematch, if they asked for one."""
+        """Plays until the game ends or the user quits. Returns the rematch, if requested."""
         watch = self._game.watch(after_revision=0, stay_open=self._keyboard.interactive)
         reachable = True
         async with aclosing(watch):
-            news = asyncio.ensure_future(anext(watch, None))
+            next_update = asyncio.ensure_future(anext(watch, None))
             try:
                 while not self._finished:
-                    # A person's line answers the screen as it was; a script's, the latest news.
-                    in_order = self._keyboard.interactive or not news.done()
-                    if in_order and self._keyboard.ready and self._can_take_line():
-                        await self._take_line()
+                    # A user's line applies to what is on screen. A script's waits for updates.
+                    in_order = self._keyboard.interactive or not next_update.done()
+                    if in_order and self._keyboard.ready and self._can_handle_line():
+                        await self._handle_line()
                         await asyncio.sleep(0)  # An endless script must not shut out Ctrl-C.
-                    elif not news.done():
-                        awaited: list[asyncio.Future[Any]] = [news]
+                    elif not next_update.done():
+                        awaited: list[asyncio.Future[Any]] = [next_update]
                         if not self._keyboard.ready:
-                            awaited.append(self._keyboard.more())
+                            awaited.append(self._keyboard.read_more())
                         await asyncio.wait(awaited, return_when=asyncio.FIRST_COMPLETED)
-                    elif update := news.result():
-                        self._draw(update)
-                        news = asyncio.ensure_future(anext(watch, None))
+                    elif update := next_update.result():
+                        self._draw_update(update)
+                        next_update = asyncio.ensure_future(anext(watch, None))
                     else:
                         break
             except LiarsDiceError as error:
@@ -72,8 +72,8 @@ class Sitting:
                     raise
                 self._print(Text("You no longer have a seat at this table.", "red"))
             finally:
-                news.cancel()
-                await asyncio.gather(news, return_exceptions=True)
+                next_update.cancel()
+                await asyncio.gather(next_update, return_exceptions=True)
                 if reachable:
                     await self._leave()
                 self._end_line()
@@ -87,7 +87,7 @@ class Sitting:
     def _over(self) -> bool:
         return self._view.HasField("end_time")
 
-    def _can_take_line(self) -> bool:
+    def _can_handle_line(self) -> bool:
         view, line = self._view, self._keyboard.peek()
         if not view.revision or view.revision < self._game.view.revision:
             # The last move is not drawn yet, and only Ctrl-D need not wait for it.
@@ -96,64 +96,64 @@ class Sitting:
             return True
         if line is None:
             return not self._over
-        with suppress(NotUnderstood):
+        with suppress(ParseError):
             verb = parse(line, view.round.kind).verb
             return verb in _LOBBY_VERBS if view.state == pb.GAME_STATE_LOBBY else verb is Verb.QUIT
         return False
 
-    async def _take_line(self) -> None:
+    async def _handle_line(self) -> None:
         line = self._keyboard.take()
         if line is None:
             self._finished = True
             return
         if not self._keyboard.interactive:
-            self._console.print(Text(harmless(line.strip()[:80])))
+            self._console.print(Text(sanitize(line.strip()[:80])))
         self._prompting = False
         try:
-            await self._obey(parse(line, self._view.round.kind))
-        except NotUnderstood:
-            self._refuse("I did not understand that. Type help for examples.")
+            await self._execute(parse(line, self._view.round.kind))
+        except ParseError:
+            self._show_error("I did not understand that. Type help for examples.")
         except LiarsDiceError as error:
             spot_on_off = self._view.rules.spot_on <= pb.SPOT_ON_OFF
             if error.reason == pb.ERROR_REASON_SPOT_ON_NOT_ALLOWED and spot_on_off:
-                self._refuse("This game is played without Spot On.")
+                self._show_error("This game is played without Spot On.")
             else:
-                self._refuse(f"{error.message[:1].upper()}{error.message[1:].rstrip('.')}.")
+                self._show_error(f"{error.message[:1].upper()}{error.message[1:].rstrip('.')}.")
         if not self._finished and self._view.revision >= self._game.view.revision:
             self._prompt()
 
-    async def _obey(self, typed: Typed) -> None:
+    async def _execute(self, command: Command) -> None:
         game, turn = self._game, self._view.turn.number
-        match typed.verb:
+        match command.verb:
             case Verb.BID:
-                assert typed.bid is not None
-                await game.bid(typed.bid, show_dice=typed.show_dice, turn_number=turn)
+                assert command.bid is not None
+                await game.bid(command.bid, show_dice=command.show_dice, turn_number=turn)
             case Verb.LIAR:
                 await game.call_liar(turn_number=turn)
             case Verb.SPOT_ON:
                 await game.call_spot_on(turn_number=turn)
             case Verb.ODDS:
-                await self._odds(typed.bid)
+                await self._show_odds(command.bid)
             case Verb.START:
                 await game.start()
             case Verb.FILL:
                 await game.start(fill_with=self._bot_level)
             case Verb.REMOVE:
-                await game.remove_player(typed.seat)
+                await game.remove_player(command.seat)
             case Verb.BACK:
                 await game.reclaim_seat()
             case Verb.AGAIN:
                 self._rematch = await game.rematch()
                 self._finished = True
             case Verb.HELP:
-                self._print(drawing.help_for(self._view))
+                self._print(drawing.help_table(self._view))
             case Verb.LOOK if not self._over:
-                self._look()
+                self._draw_state()
             case Verb.QUIT | Verb.LOOK:
                 self._finished = True
 
-    async def _odds(self, bid: pb.Bid | None) -> None:
-        words, legal = Words(self._view), self._view.you.legal
+    async def _show_odds(self, bid: pb.Bid | None) -> None:
+        fmt, legal = Formatter(self._view), self._view.you.legal
         raises = [
             count_bid(quantity, offer.face)
             for offer in legal.count_bids
@@ -163,43 +163,43 @@ class Sitting:
         ] or legal_bids(legal)
         if bid or self._view.round.bids or not raises:
             for odds in await (self._game.odds(bid) if bid else self._game.odds()):
-                self._print(drawing.odds_of(odds, words))
+                self._print(drawing.bid_odds(odds, fmt))
         if raises and not bid:
-            self._print(drawing.odds_of_raises(await self._game.odds(*raises), words))
+            self._print(drawing.raise_odds(await self._game.odds(*raises), fmt))
 
-    def _draw(self, update: pb.WatchGameResponse) -> None:
+    def _draw_update(self, update: pb.WatchGameResponse) -> None:
         turn_before, self._view = self._view.turn.number, update.view
-        words = Words(update.view)
+        fmt = Formatter(update.view)
         for event in update.events:
-            self._print(*narration.tell(event, words))
+            self._print(*narration.narrate(event, fmt))
         if self._view.state == pb.GAME_STATE_LOBBY or (
             self._on_turn and self._view.turn.number != turn_before
         ):
-            self._look()
+            self._draw_state()
         elif self._over and self._keyboard.interactive:
-            self._print(Text(words.legal()))
+            self._print(Text(fmt.legal_moves()))
         elif self._view.you.legal.can_call_spot_on and not self._on_turn:
             self._print(Text("You can call spot on.", "dim"))
         self._prompt()
 
-    def _look(self) -> None:
-        words = Words(self._view)
+    def _draw_state(self) -> None:
+        fmt = Formatter(self._view)
         if self._view.state == pb.GAME_STATE_LOBBY:
-            self._print(drawing.lobby(words))
-            if code := harmless(self._view.you.invite_code):
+            self._print(drawing.lobby(fmt))
+            if code := sanitize(self._view.you.invite_code):
                 # Left for the terminal to wrap, so that it is copied as one line.
                 command = Text(f"{self._join_command} --join {code}", "dim")
                 self._console.print(Text("Friends run: ") + command, soft_wrap=True)
         else:
-            self._print(drawing.table(words, ascii_only=self._console.options.ascii_only))
-        self._print(Text(words.legal()))
+            self._print(drawing.table(fmt, ascii_only=self._console.options.ascii_only))
+        self._print(Text(fmt.legal_moves()))
 
-    def _refuse(self, why: str) -> None:
-        self._print(Text(harmless(why), "yellow"), Text(Words(self._view).legal()))
+    def _show_error(self, message: str) -> None:
+        self._print(Text(sanitize(message), "yellow"), Text(Formatter(self._view).legal_moves()))
 
     def _prompt(self) -> None:
-        asked = self._on_turn or self._view.you.legal.can_start
-        if not self._prompting and (asked or (self._over and self._keyboard.interactive)):
+        input_expected = self._on_turn or self._view.you.legal.can_start
+        if not self._prompting and (input_expected or (self._over and self._keyboard.interactive)):
             left = self._game.seconds_left()
             clock = "" if left is None else f"({math.ceil(left)} s) "
             self._console.print(Text(f"{clock}> ", "bold cyan"), end="")

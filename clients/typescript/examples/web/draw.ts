@@ -1,7 +1,7 @@
 /** Draws a view. Players' words only ever become text nodes, so a name cannot be markup. */
 
 import { GameState, type GameView, legalBids, RoundKind, type Seat, type You } from "liarsdice";
-import { bidWords, nameOf, plural, seatName, verdict } from "./format.js";
+import { formatBid, nameOf, plural, seatName, verdict } from "./format.js";
 
 // Each face's pips, on a grid of nine.
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
@@ -30,13 +30,13 @@ function die(face: number, matching = false): HTMLElement {
 export function draw(view: GameView): void {
   const { you, round, turn } = view;
   const standing = round?.bids.at(-1);
-  const mine = view.seats.find(({ seat }) => seat === you?.seat);
+  const ownSeat = view.seats.find(({ seat }) => seat === you?.seat);
   const palifico = round?.kind === RoundKind.PALIFICO ? " · Palifico" : "";
   const wild = round?.wildOnes ? " · ones are wild" : "";
 
   $("seats").replaceChildren(...view.seats.map((seat) => seatTile(view, seat)));
   $("round").textContent = round ? `Round ${round.number}${palifico}${wild}` : "";
-  $("standing").textContent = standing?.bid ? bidWords(standing.bid) : headline(view);
+  $("standing").textContent = standing?.bid ? formatBid(standing.bid) : headline(view);
   $("status").textContent = !turn
     ? ""
     : turn.seat === you?.seat
@@ -46,10 +46,10 @@ export function draw(view: GameView): void {
   $("lobby").hidden = view.state !== GameState.LOBBY;
   $("invite").value = `${location.origin}${location.pathname}#${you?.inviteCode}`;
   $("start").hidden = !you?.legal?.canStart;
-  $("reclaim").hidden = !mine?.away;
-  $("again").hidden = !view.endTime && !mine?.out;
+  $("reclaim").hidden = !ownSeat?.away;
+  $("again").hidden = !view.endTime && !ownSeat?.out;
   $("leave").hidden = !$("again").hidden;
-  $("moves").hidden = !turn || Boolean(mine?.out);
+  $("moves").hidden = !turn || Boolean(ownSeat?.out);
   drawReveal(view);
 }
 
@@ -68,7 +68,7 @@ function seatTile(view: GameView, seat: Seat): HTMLElement {
     seat.seat === view.you?.seat && "you",
     seat.away && "away",
     seat.place ? `place ${seat.place}` : view.round && stake,
-    bid && `bid ${bidWords(bid)}`,
+    bid && `bid ${formatBid(bid)}`,
   ];
   return make(
     "li",
@@ -107,7 +107,7 @@ export function drawMoves({ dice, legal }: You): void {
     const options = bids.flatMap(({ claim }, index) =>
       claim.case === "count" && claim.value.face !== face
         ? []
-        : new Option(bidWords({ claim }), String(index)),
+        : new Option(formatBid({ claim }), String(index)),
     );
     $("bids").replaceChildren(...options);
   };

@@ -14,7 +14,7 @@ export function plural(count: number, one: string, many: string): string {
   return `${count} ${count === 1 ? one : many}`;
 }
 
-export function bidWords({ claim }: Pick<Bid, "claim">): string {
+export function formatBid({ claim }: Pick<Bid, "claim">): string {
   switch (claim.case) {
     case "count": {
       const { quantity, face } = claim.value;
@@ -46,10 +46,10 @@ export function verdict(view: GameView, reveal: Reveal): string {
   const { actual, bid } = reveal;
   const call = reveal.call === Call.SPOT_ON ? "Spot On" : "Liar";
   let found = "no hand at all";
-  if (actual.case === "actualHand") found = bidWords({ claim: { ...actual, case: "hand" } });
+  if (actual.case === "actualHand") found = formatBid({ claim: { ...actual, case: "hand" } });
   else if (actual.case) found = String(actual.value);
   return (
-    `${nameOf(view, reveal.callerSeat)} called ${call} on ${bid && bidWords(bid)}, ` +
+    `${nameOf(view, reveal.callerSeat)} called ${call} on ${bid && formatBid(bid)}, ` +
     `and was ${reveal.callerWasRight ? "right" : "wrong"}: the cups held ${found}.`
   );
 }

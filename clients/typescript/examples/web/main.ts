@@ -24,15 +24,15 @@ function on(id: string, type: "click" | "submit", action: () => Promise<unknown>
     event.preventDefault();
     if (document.body.classList.contains("busy")) return;
     document.body.classList.add("busy");
-    $("problem").textContent = "";
-    await action().catch(complain);
+    $("error").textContent = "";
+    await action().catch(showError);
     document.body.classList.remove("busy");
   });
 }
 
-function complain(error: unknown): void {
+function showError(error: unknown): void {
   const { reasonName, message } = LiarsDiceError.from(error);
-  $("problem").textContent = reasonName ? `${message} (${reasonName})` : message;
+  $("error").textContent = reasonName ? `${message} (${reasonName})` : message;
 }
 
 async function takeSeat(): Promise<Game> {
@@ -51,12 +51,12 @@ async function takeSeat(): Promise<Game> {
   return created.seat(1);
 }
 
-async function follow(seat: Game): Promise<void> {
+async function watchGame(seat: Game): Promise<void> {
   game = seat;
   // For this tab alone: a reload carries on, and a second tab is a second player.
   sessionStorage.setItem("token", game.credential);
   history.replaceState(null, "", location.pathname);
-  $("door").hidden = true;
+  $("entry-form").hidden = true;
   for await (const _ of game.watch()) show();
 }
 
@@ -89,32 +89,32 @@ async function bid(): Promise<void> {
   if (picked) await game.bid(picked, { showDice }).then(show);
 }
 
-async function startAfresh(): Promise<void> {
+async function reset(): Promise<void> {
   sessionStorage.removeItem("token");
   location.reload();
 }
 
 /** The watch has given up. The seat is forgotten only if the server says that it is gone. */
-function lost(error: unknown): void {
-  complain(error);
+function onWatchFailed(error: unknown): void {
+  showError(error);
   if (![Code.NotFound, Code.Unauthenticated].includes(LiarsDiceError.from(error).code)) {
-    $("problem").append(" Reload to try again.");
+    $("error").append(" Reload to try again.");
     return;
   }
   sessionStorage.removeItem("token");
   $("table").hidden = $("leave").hidden = true;
-  $("door").hidden = false;
+  $("entry-form").hidden = false;
   offeredTurn = undefined;
 }
 
-on("door", "submit", async () => void follow(await takeSeat()).catch(lost));
+on("entry-form", "submit", async () => void watchGame(await takeSeat()).catch(onWatchFailed));
 on("moves", "submit", bid);
 on("liar", "click", () => game.callLiar().then(show));
 on("spot-on", "click", () => game.callSpotOn().then(show));
 on("start", "click", () => game.start({ fillWith: BotLevel.MEDIUM }).then(show));
 on("reclaim", "click", () => game.reclaimSeat().then(show));
-on("leave", "click", () => game.leave().then(startAfresh));
-on("again", "click", startAfresh);
+on("leave", "click", () => game.leave().then(reset));
+on("again", "click", reset);
 $("invite").addEventListener("focus", () => $("invite").select());
 // An invitation pasted into this tab changes only the hash, which loads nothing by itself.
 addEventListener("hashchange", () => location.reload());
@@ -125,12 +125,12 @@ for (const { localName, number } of VariantSchema.values.slice(1)) {
 }
 if (inviteCode) {
   $("setup").hidden = true;
-  $("sit").textContent = "Join";
+  $("play").textContent = "Join";
 }
 const token = sessionStorage.getItem("token");
 if (token && !inviteCode) {
-  client.resume(token).then(follow).catch(lost);
+  client.resume(token).then(watchGame).catch(onWatchFailed);
 } else {
-  $("door").hidden = false;
+  $("entry-form").hidden = false;
   $("name").focus();
 }

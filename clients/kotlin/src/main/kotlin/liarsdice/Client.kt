@@ -28,13 +28,13 @@ class Client(
     retry: Retry = Retry(),
 ) : AutoCloseable {
     private val credential = cleanCredential(credential)
-    private val link = Connection(address, tls, retry)
+    private val connection = Connection(address, tls, retry)
 
     /** The generated stub on this connection. It adds no credential, and retries nothing. */
-    val stub: GameServiceCoroutineStub get() = link.stub
+    val stub: GameServiceCoroutineStub get() = connection.stub
 
     /** Closes the connection. Whatever is still using it throws [IllegalStateException]. */
-    override fun close() = link.close()
+    override fun close() = connection.close()
 
     /** Lays a table. It starts at once unless it has open seats. */
     suspend fun createGame(
@@ -55,9 +55,9 @@ class Client(
             .setFirstSeat(firstSeat)
             .putAllLabels(labels)
             .setSeed(seed)
-            .setRequestId(orNewId(requestId))
+            .setRequestId(ensureRequestId(requestId))
             .build()
-        return CreatedGame(link, link.call(credential) { createGame(request, it) })
+        return CreatedGame(connection, connection.call(credential) { createGame(request, it) })
     }
 
     /** Takes a seat by invite code. */
@@ -71,10 +71,10 @@ class Client(
             .setInviteCode(inviteCode)
             .setDisplayName(displayName)
             .setAsPlayerId(asPlayerId)
-            .setRequestId(orNewId(requestId))
+            .setRequestId(ensureRequestId(requestId))
             .build()
-        val reply = link.call(credential) { joinGame(request, it) }
-        return Game(link, reply.view, reply.token)
+        val reply = connection.call(credential) { joinGame(request, it) }
+        return Game(connection, reply.view, reply.token)
     }
 
     /** Takes a seat among strangers who asked for the same pool, rules and size. */
@@ -92,10 +92,10 @@ class Client(
             .setPool(pool)
             .setDisplayName(displayName)
             .setAsPlayerId(asPlayerId)
-            .setRequestId(orNewId(requestId))
+            .setRequestId(ensureRequestId(requestId))
             .build()
-        val reply = link.call(credential) { quickMatch(request, it) }
-        return Game(link, reply.view, reply.token)
+        val reply = connection.call(credential) { quickMatch(request, it) }
+        return Game(connection, reply.view, reply.token)
     }
 
     /** Emits public views, newest first, and fetches each page when it is reached. */
@@ -109,7 +109,7 @@ class Client(
             .setAsPlayerId(asPlayerId)
             .setPageSize(pageSize)
         do {
-            val page = link.call(credential) { listGames(request.build(), it) }
+            val page = connection.call(credential) { listGames(request.build(), it) }
             page.gamesList.forEach { emit(it) }
             request.pageToken = page.nextPageToken
         } while (page.nextPageToken.isNotEmpty())
@@ -117,11 +117,11 @@ class Client(
 
     /** Makes a handle without a call. It has the client's credential unless given another. */
     fun game(gameId: String, credential: String = this.credential, asPlayerId: String = ""): Game =
-        Game(link, gameId, cleanCredential(credential), asPlayerId, ViewTracker(null))
+        Game(connection, gameId, cleanCredential(credential), asPlayerId, ViewTracker(null))
 
     /** Comes back to a game with nothing but a seat or spectator token. */
     suspend fun resume(token: String): Game {
-        val unnamed = game("", token)
-        return Game(link, unnamed.get().gameId, unnamed.credential, "", unnamed.sight)
+        val withoutId = game("", token)
+        return Game(connection, withoutId.get().gameId, withoutId.credential, "", withoutId.tracker)
     }
 }

@@ -72,4 +72,4 @@ internal fun cleanCredential(credential: String): String {
     return clean
 }
 
-internal fun orNewId(requestId: String) = requestId.ifEmpty { UUID.randomUUID().toString() }
+internal fun ensureRequestId(requestId: String) = requestId.ifEmpty { UUID.randomUUID().toString() }

@@ -4,7 +4,10 @@ import liarsdice.v1.CreateGameResponse
 import liarsdice.v1.GameView
 
 /** A new game, and the keys to it. Hand each token only to its player. */
-class CreatedGame internal constructor(private val link: Connection, reply: CreateGameResponse) {
+class CreatedGame internal constructor(
+    private val connection: Connection,
+    reply: CreateGameResponse,
+) {
     /** The public view. */
     val view: GameView = reply.view
     val gameId: String = view.gameId
@@ -19,9 +22,9 @@ class CreatedGame internal constructor(private val link: Connection, reply: Crea
     /** Makes a handle that plays a person's seat. */
     fun seat(seat: Int): Game {
         val token = requireNotNull(seatTokens[seat]) { "no person was seated in seat $seat" }
-        return Game(link, view, token)
+        return Game(connection, view, token)
     }
 
     /** Makes a handle that sees the public view. */
-    fun spectator(): Game = Game(link, view, spectatorToken)
+    fun spectator(): Game = Game(connection, view, spectatorToken)
 }

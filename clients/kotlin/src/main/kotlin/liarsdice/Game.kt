@@ -40,21 +40,21 @@ private const val EVENTS_PER_PAGE = 500
  * @property credential after joining, the seat's token. Keep it for [Client.resume].
  */
 class Game internal constructor(
-    private val link: Connection,
+    private val connection: Connection,
     val gameId: String,
     val credential: String,
     val asPlayerId: String,
-    internal val sight: ViewTracker,
+    internal val tracker: ViewTracker,
 ) {
-    internal constructor(link: Connection, view: GameView, token: String) :
-        this(link, view.gameId, token, "", ViewTracker(view))
+    internal constructor(connection: Connection, view: GameView, token: String) :
+        this(connection, view.gameId, token, "", ViewTracker(view))
 
     /** The newest view that this handle has given out. It never fetches one unasked. */
     val view: GameView
-        get() = checkNotNull(sight.view) { "there is no view yet: get or watch the game first" }
+        get() = checkNotNull(tracker.view) { "there is no view yet: get or watch the game first" }
 
     /** The time until the deadline in [view], by the server's clock. Null if there is none. */
-    fun timeLeft(): Duration? = sight.timeLeft()
+    fun timeLeft(): Duration? = tracker.timeLeft()
 
     /** Fetches the view. */
     suspend fun get(): GameView {
@@ -62,9 +62,9 @@ class Game internal constructor(
             .setGameId(gameId)
             .setAsPlayerId(asPlayerId)
             .build()
-        val reply = link.call(credential) { getGame(request, it) }
-        sight.setClock(reply.serverTime)
-        return reply.view.also(sight::show)
+        val reply = connection.call(credential) { getGame(request, it) }
+        tracker.syncClock(reply.serverTime)
+        return reply.view.also(tracker::record)
     }
 
     /**
@@ -81,7 +81,7 @@ class Game internal constructor(
                 .setAsPlayerId(asPlayerId)
                 .setStayOpen(stayOpen)
             afterRevision?.let(request::setAfterRevision)
-            emitAll(Watch(link, credential, sight, request).updates())
+            emitAll(Watch(connection, credential, tracker, request).updates())
         }
 
     /** Opens or raises, laying open the faces in [showDice]. */
@@ -94,12 +94,14 @@ class Game internal constructor(
         val request = SubmitBidRequest.newBuilder()
             .setGameId(gameId)
             .setAsPlayerId(asPlayerId)
-            .setRequestId(orNewId(requestId))
+            .setRequestId(ensureRequestId(requestId))
             .setTurnNumber(turnNumber ?: view.turn.number)
             .setBid(bid)
             .addAllShowDice(showDice)
             .build()
-        return link.call(credential) { submitBid(request, it) }.also { sight.show(it.view) }
+        return connection.call(credential) {
+            submitBid(request, it)
+        }.also { tracker.record(it.view) }
     }
 
     /** Claims that the standing bid is too high. */
@@ -107,10 +109,12 @@ class Game internal constructor(
         val request = CallLiarRequest.newBuilder()
             .setGameId(gameId)
             .setAsPlayerId(asPlayerId)
-            .setRequestId(orNewId(requestId))
+            .setRequestId(ensureRequestId(requestId))
             .setTurnNumber(turnNumber ?: view.turn.number)
             .build()
-        return link.call(credential) { callLiar(request, it) }.also { sight.show(it.view) }
+        return connection.call(credential) {
+            callLiar(request, it)
+        }.also { tracker.record(it.view) }
     }
 
     /** Claims that the standing bid is exactly right. */
@@ -118,10 +122,12 @@ class Game internal constructor(
         val request = CallSpotOnRequest.newBuilder()
             .setGameId(gameId)
             .setAsPlayerId(asPlayerId)
-            .setRequestId(orNewId(requestId))
+            .setRequestId(ensureRequestId(requestId))
             .setTurnNumber(turnNumber ?: view.turn.number)
             .build()
-        return link.call(credential) { callSpotOn(request, it) }.also { sight.show(it.view) }
+        return connection.call(credential) {
+            callSpotOn(request, it)
+        }.also { tracker.record(it.view) }
     }
 
     /** Gives the chances of up to 200 bids, or with none, of the standing bid. */
@@ -131,7 +137,7 @@ class Game internal constructor(
             .setAsPlayerId(asPlayerId)
             .addAllBids(bids)
             .build()
-        return link.call(credential) { getOdds(request, it) }.oddsList
+        return connection.call(credential) { getOdds(request, it) }.oddsList
     }
 
     /** Fetches every event so far. */
@@ -141,7 +147,7 @@ class Game internal constructor(
             .setAsPlayerId(asPlayerId)
             .setPageSize(EVENTS_PER_PAGE)
         do {
-            val page = link.call(credential) { listEvents(request.build(), it) }
+            val page = connection.call(credential) { listEvents(request.build(), it) }
             addAll(page.eventsList)
             request.pageToken = page.nextPageToken
         } while (page.nextPageToken.isNotEmpty())
@@ -152,10 +158,10 @@ class Game internal constructor(
         val request = LeaveGameRequest.newBuilder()
             .setGameId(gameId)
             .setAsPlayerId(asPlayerId)
-            .setRequestId(orNewId(requestId))
+            .setRequestId(ensureRequestId(requestId))
             .build()
         try {
-            sight.show(link.call(credential) { leaveGame(request, it) }.view)
+            tracker.record(connection.call(credential) { leaveGame(request, it) }.view)
         } catch (error: LiarsDiceException) {
             // Leaving a lobby ends the token, so a try whose reply was lost gets the next refused.
             val ended = error.reason == ErrorReason.ERROR_REASON_BAD_CREDENTIAL
@@ -171,10 +177,10 @@ class Game internal constructor(
         val request = StartGameRequest.newBuilder()
             .setGameId(gameId)
             .setAsPlayerId(asPlayerId)
-            .setRequestId(orNewId(requestId))
+            .setRequestId(ensureRequestId(requestId))
             .setFillWith(fillWith)
             .build()
-        return link.call(credential) { startGame(request, it) }.view.also(sight::show)
+        return connection.call(credential) { startGame(request, it) }.view.also(tracker::record)
     }
 
     /** Empties a seat. For the host in a lobby, or the platform. */
@@ -182,10 +188,10 @@ class Game internal constructor(
         val request = RemovePlayerRequest.newBuilder()
             .setGameId(gameId)
             .setAsPlayerId(asPlayerId)
-            .setRequestId(orNewId(requestId))
+            .setRequestId(ensureRequestId(requestId))
             .setSeat(seat)
             .build()
-        return link.call(credential) { removePlayer(request, it) }.view.also(sight::show)
+        return connection.call(credential) { removePlayer(request, it) }.view.also(tracker::record)
     }
 
     /** Takes the seat back from the bot that stands in for it. */
@@ -193,9 +199,9 @@ class Game internal constructor(
         val request = ReclaimSeatRequest.newBuilder()
             .setGameId(gameId)
             .setAsPlayerId(asPlayerId)
-            .setRequestId(orNewId(requestId))
+            .setRequestId(ensureRequestId(requestId))
             .build()
-        return link.call(credential) { reclaimSeat(request, it) }.view.also(sight::show)
+        return connection.call(credential) { reclaimSeat(request, it) }.view.also(tracker::record)
     }
 
     /** Opens or joins the game that follows this one, and gives the same seat there. */
@@ -203,10 +209,10 @@ class Game internal constructor(
         val request = RematchRequest.newBuilder()
             .setGameId(gameId)
             .setAsPlayerId(asPlayerId)
-            .setRequestId(orNewId(requestId))
+            .setRequestId(ensureRequestId(requestId))
             .build()
-        val reply = link.call(credential) { rematch(request, it) }
-        return Game(link, reply.view, reply.token)
+        val reply = connection.call(credential) { rematch(request, it) }
+        return Game(connection, reply.view, reply.token)
     }
 
     /** Ends a seat's token and gives the new one. For the platform. */
@@ -214,10 +220,10 @@ class Game internal constructor(
         val request = RotateSeatTokenRequest.newBuilder()
             .setGameId(gameId)
             .setAsPlayerId(asPlayerId)
-            .setRequestId(orNewId(requestId))
+            .setRequestId(ensureRequestId(requestId))
             .setSeat(seat)
             .build()
-        return link.call(credential) { rotateSeatToken(request, it) }.token
+        return connection.call(credential) { rotateSeatToken(request, it) }.token
     }
 
     /** Ends the game with no winner. For the platform. */
@@ -225,9 +231,9 @@ class Game internal constructor(
         val request = AbortGameRequest.newBuilder()
             .setGameId(gameId)
             .setAsPlayerId(asPlayerId)
-            .setRequestId(orNewId(requestId))
+            .setRequestId(ensureRequestId(requestId))
             .setReason(reason)
             .build()
-        return link.call(credential) { abortGame(request, it) }.view.also(sight::show)
+        return connection.call(credential) { abortGame(request, it) }.view.also(tracker::record)
     }
 }

@@ -27,7 +27,7 @@ data class Retry(
 )
 
 // A cut connection is usually UNAVAILABLE, but proxies and stopping servers also give the last two.
-private val NO_CLEAR_ANSWER =
+private val AMBIGUOUS_CODES =
     setOf(Code.UNAVAILABLE, Code.INTERNAL, Code.DEADLINE_EXCEEDED, Code.CANCELLED, Code.UNKNOWN)
 
 /** The failures in a row of one call or watch. */
@@ -37,11 +37,11 @@ internal class Backoff(private val retry: Retry, private var attemptsLeft: Int) 
 
     /** Gives the wait before the next try, or throws [failure] if there is to be none. */
     fun delayAfter(failure: LiarsDiceException): Duration {
-        val unclear = failure.code in NO_CLEAR_ANSWER
+        val ambiguous = failure.code in AMBIGUOUS_CODES
         val limited = failure.reason == ErrorReason.ERROR_REASON_RATE_LIMITED
-        outcomeUnknown = outcomeUnknown || unclear
+        outcomeUnknown = outcomeUnknown || ambiguous
         attemptsLeft--
-        if (attemptsLeft < 1 || !(unclear || limited)) {
+        if (attemptsLeft < 1 || !(ambiguous || limited)) {
             failure.outcomeUnknown = outcomeUnknown
             throw failure
         }

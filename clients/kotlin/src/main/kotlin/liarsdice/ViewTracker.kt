@@ -21,19 +21,19 @@ internal class ViewTracker(first: GameView?) {
 
     /** Notes that the user gets this view, and says whether it is the newest. */
     @Synchronized
-    fun show(shown: GameView): Boolean {
-        val newest = shown.revision >= (view?.revision ?: 0)
-        if (newest) view = shown
+    fun record(received: GameView): Boolean {
+        val newest = received.revision >= (view?.revision ?: 0)
+        if (newest) view = received
         return newest
     }
 
-    fun setClock(serverTime: Timestamp) {
+    fun syncClock(serverTime: Timestamp) {
         clock = serverTime.sinceEpoch() to TimeSource.Monotonic.markNow()
     }
 
     fun timeLeft(): Duration? {
         val turn = view?.turn?.takeIf { it.hasDeadline() } ?: return null
-        val now = clock?.let { (serverTime, heard) -> serverTime + heard.elapsedNow() }
+        val now = clock?.let { (serverTime, receivedAt) -> serverTime + receivedAt.elapsedNow() }
             ?: System.currentTimeMillis().milliseconds
         return (turn.deadline.sinceEpoch() - now).coerceAtLeast(Duration.ZERO)
     }

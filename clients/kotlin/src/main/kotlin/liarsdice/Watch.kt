@@ -19,42 +19,44 @@ import kotlin.time.Duration
 
 /** A watch that outlives its streams. Each collector needs its own. */
 internal class Watch(
-    private val link: Connection,
+    private val connection: Connection,
     private val credential: String,
-    private val sight: ViewTracker,
+    private val tracker: ViewTracker,
     private val request: WatchGameRequest.Builder,
 ) {
     private var backoff = newBackoff()
-    private var shownRevision = 0
+    private var deliveredRevision = 0
 
     /** Events that wait for a view to go with them. */
-    private val held = mutableListOf<Event>()
+    private val pending = mutableListOf<Event>()
 
     fun updates(): Flow<WatchGameResponse> =
-        flow { emitAll(link.stub.watchGame(request.build(), authorization(credential))) }
-            .failAfterSilence(link.retry.heartbeatTimeout)
+        flow { emitAll(connection.stub.watchGame(request.build(), authorization(credential))) }
+            .failWhenIdle(connection.retry.heartbeatTimeout)
             .retryWhen { error, _ ->
-                if (error is StatusException) link.waitAfter(backoff, error)
+                if (error is StatusException) connection.waitAfter(backoff, error)
                 error is StatusException
-            }.mapNotNull { take(it) }
+            }.mapNotNull { advance(it) }
 
-    private fun newBackoff() = Backoff(link.retry, link.retry.watchAttempts)
+    private fun newBackoff() = Backoff(connection.retry, connection.retry.watchAttempts)
 
     /** Moves on past a message, and gives what the user is to get of it. */
-    private fun take(message: WatchGameResponse): WatchGameResponse? {
+    private fun advance(message: WatchGameResponse): WatchGameResponse? {
         backoff = newBackoff()
-        sight.setClock(message.serverTime)
-        held += message.eventsList
+        tracker.syncClock(message.serverTime)
+        pending += message.eventsList
         message.eventsList.lastOrNull()?.let { request.afterRevision = it.revision }
         if (!message.hasView()) return null
         val view = message.view
         request.afterRevision = view.revision
-        if (view.revision <= shownRevision) return null
+        if (view.revision <= deliveredRevision) return null
         // A move's reply can overtake the stream. A view from before that move would invite a
         // second one, under a turn number that belongs to a later view. A last view invites none.
-        if (!sight.show(view) && !view.hasEndTime()) return null
-        shownRevision = view.revision
-        return message.toBuilder().clearEvents().addAllEvents(held).build().also { held.clear() }
+        if (!tracker.record(view) && !view.hasEndTime()) return null
+        deliveredRevision = view.revision
+        return message.toBuilder().clearEvents().addAllEvents(pending).build().also {
+            pending.clear()
+        }
     }
 }
 
@@ -62,16 +64,16 @@ internal class Watch(
  * Unlike `Flow.timeout`, this hands a failure over in its turn, so that a cut stream never cancels
  * a collector that is in the middle of a move.
  */
-private fun <T> Flow<T>.failAfterSilence(limit: Duration): Flow<T> = flow {
+private fun <T> Flow<T>.failWhenIdle(limit: Duration): Flow<T> = flow {
     val messages = Channel<T>()
     coroutineScope {
         launch {
-            this@failAfterSilence.catch { messages.close(it) }.collect(messages::send)
+            this@failWhenIdle.catch { messages.close(it) }.collect(messages::send)
             messages.close()
         }
         while (true) {
             val next = withTimeoutOrNull(limit) { messages.receiveCatching() }
-                ?: throw Status.UNAVAILABLE.withDescription(SILENCE).asException()
+                ?: throw Status.UNAVAILABLE.withDescription(HEARTBEAT_TIMEOUT_MESSAGE).asException()
             next.exceptionOrNull()?.let { throw it }
             if (next.isClosed) break
             emit(next.getOrThrow())
@@ -79,4 +81,4 @@ private fun <T> Flow<T>.failAfterSilence(limit: Duration): Flow<T> = flow {
     }
 }
 
-private const val SILENCE = "the server's heartbeats stopped"
+private const val HEARTBEAT_TIMEOUT_MESSAGE = "the server's heartbeats stopped"

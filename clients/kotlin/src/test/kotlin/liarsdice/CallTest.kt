@@ -64,7 +64,7 @@ class CallTest {
     @Test
     fun `tries run out`() = FakeServer(onBid = {
         refuse(Status.UNAVAILABLE, "STORE_UNAVAILABLE")
-    }).test(PATIENT.copy(attempts = 3)) {
+    }).test(TEST_RETRY.copy(attempts = 3)) {
         assertTrue(game.failure().outcomeUnknown)
         assertEquals(3, bids.size)
     }
@@ -72,10 +72,10 @@ class CallTest {
     @Test
     fun `a rate limit says how long to wait`() = FakeServer(onBid = {
         refuse(Status.RESOURCE_EXHAUSTED, "RATE_LIMITED", retryAfter = "1500")
-    }).test(PATIENT.copy(attempts = 1)) {
+    }).test(TEST_RETRY.copy(attempts = 1)) {
         val failure = game.failure()
         assertEquals(1500.milliseconds, failure.retryAfter)
-        assertTrue(Backoff(PATIENT, 2).delayAfter(failure) >= 1500.milliseconds)
+        assertTrue(Backoff(TEST_RETRY, 2).delayAfter(failure) >= 1500.milliseconds)
     }
 
     @Test
@@ -90,7 +90,7 @@ class CallTest {
     @Test
     fun `each try has a deadline`() = FakeServer(onBid = {
         awaitCancellation()
-    }).test(PATIENT.copy(attempts = 2, timeout = 20.milliseconds)) {
+    }).test(TEST_RETRY.copy(attempts = 2, timeout = 20.milliseconds)) {
         assertTrue(game.failure().outcomeUnknown)
     }
 
@@ -118,14 +118,15 @@ class CallTest {
     }
 
     @Test
-    fun `each handle sends only its own credential`() = FakeServer().test(PATIENT, "\uFEFFkey\r\n") {
-        client.game("game", asPlayerId = "ann").bid()
-        client.game("game", " token\n").bid()
-        client.game("game", "").bid()
-        assertFailsWith<IllegalArgumentException> { client.game("game", "two\nlines") }
-        assertEquals(listOf("Bearer key", "Bearer token", null), credentials)
-        assertEquals("ann", bids[0].asPlayerId)
-    }
+    fun `each handle sends only its own credential`() =
+        FakeServer().test(TEST_RETRY, "\uFEFFkey\r\n") {
+            client.game("game", asPlayerId = "ann").bid()
+            client.game("game", " token\n").bid()
+            client.game("game", "").bid()
+            assertFailsWith<IllegalArgumentException> { client.game("game", "two\nlines") }
+            assertEquals(listOf("Bearer key", "Bearer token", null), credentials)
+            assertEquals("ann", bids[0].asPlayerId)
+        }
 
     @Test
     fun `legalBids lists every offer`() {

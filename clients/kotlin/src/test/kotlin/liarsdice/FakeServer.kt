@@ -27,7 +27,7 @@ import kotlin.time.Duration.Companion.hours
 import kotlin.time.Duration.Companion.milliseconds
 
 /** No test waits for these limits, however slow the machine. */
-val PATIENT = Retry(1000, 1000, 1.milliseconds, 100.milliseconds, 1.hours, 1.hours)
+val TEST_RETRY = Retry(1000, 1000, 1.milliseconds, 100.milliseconds, 1.hours, 1.hours)
 
 /** A server that misbehaves to order. Its functions get the number of the try, from 1. */
 class FakeServer(
@@ -44,12 +44,12 @@ class FakeServer(
     val game by lazy { client.game("game", "token") }
 
     override suspend fun submitBid(request: SubmitBidRequest): SubmitBidResponse =
-        SubmitBidResponse.newBuilder().setView(onBid(bids.note(request))).build()
+        SubmitBidResponse.newBuilder().setView(onBid(bids.record(request))).build()
 
     override suspend fun leaveGame(request: LeaveGameRequest): Nothing =
-        onLeave(leaves.note(request))
+        onLeave(leaves.record(request))
 
-    override fun watchGame(request: WatchGameRequest) = flow { onWatch(watches.note(request)) }
+    override fun watchGame(request: WatchGameRequest) = flow { onWatch(watches.record(request)) }
 
     override fun <Request, Reply> interceptCall(
         call: ServerCall<Request, Reply>,
@@ -61,7 +61,7 @@ class FakeServer(
     }
 
     fun test(
-        retry: Retry = PATIENT,
+        retry: Retry = TEST_RETRY,
         credential: String = "",
         body: suspend FakeServer.(CoroutineScope) -> Unit,
     ) {
@@ -81,7 +81,7 @@ class FakeServer(
     }
 
     @Synchronized
-    private fun <T> MutableList<T>.note(request: T) = apply { add(request) }.size
+    private fun <T> MutableList<T>.record(request: T) = apply { add(request) }.size
 }
 
 fun refuse(status: Status, reason: String, retryAfter: String? = null): Nothing {
@@ -91,13 +91,13 @@ fun refuse(status: Status, reason: String, retryAfter: String? = null): Nothing 
     throw status.withDescription("no").asException(trailers)
 }
 
-/** A view whose turn number is ten times its revision, with two hours left by [news]'s clock. */
+/** A view whose turn number is ten times its revision, with two hours left by [watchMessage]'s clock. */
 fun viewAt(revision: Int): GameView {
     val turn = Turn.newBuilder().setNumber(10 * revision).setDeadline(timeAt(1000 + 7200))
     return GameView.newBuilder().setRevision(revision).setTurn(turn).build()
 }
 
-fun news(view: Int?, vararg events: Int): WatchGameResponse {
+fun watchMessage(view: Int?, vararg events: Int): WatchGameResponse {
     val message = WatchGameResponse.newBuilder().setServerTime(timeAt(1000))
     view?.let { message.view = viewAt(it) }
     events.forEach { message.addEvents(Event.newBuilder().setRevision(it)) }

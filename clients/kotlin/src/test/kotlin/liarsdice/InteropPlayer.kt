@@ -3,7 +3,7 @@ package liarsdice
 
 import liarsdice.v1.You
 
-suspend fun main(args: Array<String>) = Client(args.single(), retry = PATIENT).use { client ->
+suspend fun main(args: Array<String>) = Client(args.single(), retry = TEST_RETRY).use { client ->
     lateinit var game: Game
     for (words in generateSequence(::readlnOrNull).map { it.split(" ") }) {
         val answer = try {
@@ -15,7 +15,7 @@ suspend fun main(args: Array<String>) = Client(args.single(), retry = PATIENT).u
                     "turn ${game.get().turn.number}"
                 }
 
-                else -> "accepted".also { obey(game, words) }
+                else -> "accepted".also { execute(game, words) }
             }
         } catch (error: LiarsDiceException) {
             if (words[0] == "play" || error.reasonName.isEmpty()) throw error
@@ -25,7 +25,7 @@ suspend fun main(args: Array<String>) = Client(args.single(), retry = PATIENT).u
     }
 }
 
-private suspend fun obey(game: Game, words: List<String>) {
+private suspend fun execute(game: Game, words: List<String>) {
     when (words[0]) {
         "bid" -> game.bid(countBid(words[1].toInt(), words[2].toInt()))
         "liar" -> game.callLiar()

@@ -16,13 +16,13 @@ import kotlin.test.assertTrue
 
 /** Needs the real servers that tests/clients/kotlin starts. */
 class ServerTest {
-    private fun setting(name: String): String {
+    private fun requireEnv(name: String): String {
         assumeTrue("needs a real server, which `make test` starts", name in System.getenv())
         return System.getenv(name)
     }
 
     private fun withClient(credential: String, body: suspend Client.() -> Unit) =
-        Client(setting("TEST_SERVER"), credential, retry = PATIENT).use {
+        Client(requireEnv("TEST_SERVER"), credential, retry = TEST_RETRY).use {
             runBlocking { it.body() }
         }
 
@@ -53,7 +53,7 @@ class ServerTest {
     }
 
     @Test
-    fun `the platform runs its games`() = withClient(setting("TEST_API_KEY")) {
+    fun `the platform runs its games`() = withClient(requireEnv("TEST_API_KEY")) {
         val players = listOf("ann", "bo").map { Player.newBuilder().setPlayerId(it).build() }
         val made = List(3) { createGame(players) }
         val listed = listGames(asPlayerId = "ann", pageSize = 2).map { it.gameId }.toList()
@@ -71,14 +71,16 @@ class ServerTest {
     @Test
     fun `mutual TLS`() {
         val tls = TlsChannelCredentials.newBuilder()
-            .keyManager(File(setting("TEST_CERT")), File(setting("TEST_KEY")))
-        fun create(retry: Retry) = Client(setting("TEST_TLS_SERVER"), "", tls.build(), retry).use {
-            runBlocking { it.createGame(openSeats = 2) }
-        }
-        val untrusted = assertFailsWith<LiarsDiceException> { create(PATIENT.copy(attempts = 1)) }
+            .keyManager(File(requireEnv("TEST_CERT")), File(requireEnv("TEST_KEY")))
+        fun create(retry: Retry) =
+            Client(requireEnv("TEST_TLS_SERVER"), "", tls.build(), retry).use {
+                runBlocking { it.createGame(openSeats = 2) }
+            }
+        val untrusted =
+            assertFailsWith<LiarsDiceException> { create(TEST_RETRY.copy(attempts = 1)) }
         assertEquals(Status.Code.UNAVAILABLE, untrusted.code)
 
-        tls.trustManager(File(setting("TEST_CA")))
-        assertEquals(2, create(PATIENT).view.seatsCount)
+        tls.trustManager(File(requireEnv("TEST_CA")))
+        assertEquals(2, create(TEST_RETRY).view.seatsCount)
     }
 }

@@ -21,46 +21,49 @@ import kotlin.time.Duration.Companion.milliseconds
 
 class WatchTest {
     /** For each update, the revisions of its events and then that of its view. */
-    private suspend fun Flow<WatchGameResponse>.outline() =
+    private suspend fun Flow<WatchGameResponse>.revisions() =
         map { update -> update.eventsList.map { it.revision } + update.view.revision }.toList()
 
     private val streams = listOf(
-        listOf(news(null, 1, 2)),
-        listOf(news(3, 3), news(null)),
-        listOf(news(3)),
-        listOf(news(3), news(4, 4)),
+        listOf(watchMessage(null, 1, 2)),
+        listOf(watchMessage(3, 3), watchMessage(null)),
+        listOf(watchMessage(3)),
+        listOf(watchMessage(3), watchMessage(4, 4)),
     )
 
     @Test
-    fun `it resumes without gap or repeat, and only failures in a row count`() = FakeServer(onWatch = {
-        streams[it - 1].forEach { message -> emit(message) }
-        if (it < streams.size) refuse(Status.UNAVAILABLE, "SHUTTING_DOWN")
-    }).test(PATIENT.copy(watchAttempts = 2)) {
-        val updates = game.watch(afterRevision = 0, stayOpen = true).outline()
-        assertEquals(listOf(listOf(1, 2, 3, 3), listOf(4, 4)), updates)
-        assertEquals(listOf(0, 2, 3, 3), watches.map { it.afterRevision })
-        assertTrue(watches.all { it.hasAfterRevision() && it.stayOpen })
-    }
+    fun `it resumes without gap or repeat, and only failures in a row count`() =
+        FakeServer(onWatch = {
+            streams[it - 1].forEach { message -> emit(message) }
+            if (it < streams.size) refuse(Status.UNAVAILABLE, "SHUTTING_DOWN")
+        }).test(TEST_RETRY.copy(watchAttempts = 2)) {
+            val updates = game.watch(afterRevision = 0, stayOpen = true).revisions()
+            assertEquals(listOf(listOf(1, 2, 3, 3), listOf(4, 4)), updates)
+            assertEquals(listOf(0, 2, 3, 3), watches.map { it.afterRevision })
+            assertTrue(watches.all { it.hasAfterRevision() && it.stayOpen })
+        }
 
     @Test
     fun `it holds back views that a move overtook`() = FakeServer(onBid = { viewAt(3) }, onWatch = {
-        listOf(news(1), news(2, 2), news(3, 3)).forEach { emit(it) }
+        listOf(watchMessage(1), watchMessage(2, 2), watchMessage(3, 3)).forEach { emit(it) }
     }).test {
-        val updates = game.watch().onEach { game.bid(sumBid(7)) }.outline()
+        val updates = game.watch().onEach { game.bid(sumBid(7)) }.revisions()
         assertEquals(listOf(listOf(1), listOf(2, 3, 3)), updates)
         assertEquals(listOf(10, 30), bids.map { it.turnNumber })
     }
 
     @Test
     fun `a cut lets the collector finish its move`() = FakeServer(onWatch = {
-        emit(news(1))
+        emit(watchMessage(1))
         if (it == 1) refuse(Status.UNAVAILABLE, "SHUTTING_DOWN")
     }).test {
-        assertEquals(listOf(listOf(1)), game.watch().onEach { delay(200.milliseconds) }.outline())
+        assertEquals(listOf(listOf(1)), game.watch().onEach { delay(200.milliseconds) }.revisions())
     }
 
     @Test
-    fun `the collector's own failure is not retried`() = FakeServer(onWatch = { emit(news(1)) }).test {
+    fun `the collector's own failure is not retried`() = FakeServer(onWatch = {
+        emit(watchMessage(1))
+    }).test {
         val own = Status.UNAVAILABLE.asException()
         assertFailsWith(own::class) { game.watch().collect { throw own } }
         assertEquals(1, watches.size)
@@ -69,7 +72,7 @@ class WatchTest {
     @Test
     fun `it notices silence`() = FakeServer(onWatch = {
         awaitCancellation()
-    }).test(PATIENT.copy(watchAttempts = 2, heartbeatTimeout = 20.milliseconds)) {
+    }).test(TEST_RETRY.copy(watchAttempts = 2, heartbeatTimeout = 20.milliseconds)) {
         val failure = assertFailsWith<LiarsDiceException> { game.watch().first() }
         assertEquals("the server's heartbeats stopped", failure.message)
     }
@@ -77,9 +80,9 @@ class WatchTest {
     @Test
     fun `it connects again after silence`() = FakeServer(onWatch = {
         if (it == 1) awaitCancellation()
-        emit(news(2))
-    }).test(PATIENT.copy(heartbeatTimeout = 200.milliseconds)) {
-        assertEquals(listOf(listOf(2)), game.watch().outline())
+        emit(watchMessage(2))
+    }).test(TEST_RETRY.copy(heartbeatTimeout = 200.milliseconds)) {
+        assertEquals(listOf(listOf(2)), game.watch().revisions())
     }
 
     @Test
@@ -96,7 +99,7 @@ class WatchTest {
         val ended = CompletableDeferred<Unit>()
         FakeServer(onWatch = {
             try {
-                emit(news(1))
+                emit(watchMessage(1))
                 awaitCancellation()
             } finally {
                 ended.complete(Unit)
