@@ -1,5 +1,6 @@
 """A connection whose coroutines block and never suspend, so that they need no event loop."""
 
+import math
 import os
 import threading
 import time
@@ -38,7 +39,8 @@ class BlockingConnection(Connection):
         return cast("GameServiceAsyncStub", self._channels[pid][1])
 
     def open_watch(self, request: pb.WatchGameRequest, credential: str) -> WatchStream:
-        return _WatchCall(self.stub.WatchGame(request, metadata=authorization(credential)))
+        call = self.stub.WatchGame(request, metadata=authorization(credential))
+        return _WatchCall(call, self.retry.heartbeat_timeout)
 
     async def sleep(self, seconds: float) -> None:
         time.sleep(seconds)
@@ -53,14 +55,21 @@ class BlockingConnection(Connection):
 
 
 class _WatchCall:
-    def __init__(self, call: Any) -> None:
-        self._call = call
+    """gRPC's blocking read has no timeout, so a watchdog thread cancels a call that stays idle."""
 
-    async def read(self, timeout: float) -> pb.WatchGameResponse | None:
-        # A blocking read has no timeout of its own.
-        alarm = threading.Timer(timeout, self.cancel)
-        alarm.daemon = True
-        alarm.start()
+    def __init__(self, call: Any, timeout: float) -> None:
+        self._call = call
+        self._timeout = min(timeout, threading.TIMEOUT_MAX)
+        self._deadline = time.monotonic() + self._timeout
+        ended = threading.Event()
+        # gRPC runs the callback however the call ends, so the thread never outlives the call.
+        if call.add_callback(ended.set):
+            threading.Thread(
+                target=self._cancel_when_idle, args=[ended], name="liarsdice-watchdog", daemon=True
+            ).start()
+
+    async def read(self) -> pb.WatchGameResponse | None:
+        self._deadline = time.monotonic() + self._timeout
         try:
             return next(self._call, None)
         except grpc.RpcError:
@@ -68,10 +77,18 @@ class _WatchCall:
                 raise TimeoutError from None
             raise
         finally:
-            alarm.cancel()
+            # Time that the caller spends on a message does not count as idle.
+            self._deadline = math.inf
 
     def cancel(self) -> None:
         self._call.cancel()
+
+    def _cancel_when_idle(self, ended: threading.Event) -> None:
+        # No wait is longer than the timeout, so a new deadline is seen before it passes.
+        while (remaining := self._deadline - time.monotonic()) > 0:
+            if ended.wait(min(remaining, self._timeout)):
+                return
+        self.cancel()
 
 
 def run_sync(coroutine: Coroutine[Any, Any, _Result]) -> _Result:

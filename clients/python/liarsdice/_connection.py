@@ -37,7 +37,7 @@ _CHANNEL_OPTIONS = (
 class WatchStream(Protocol):
     """One try of a watch."""
 
-    async def read(self, timeout: float) -> pb.WatchGameResponse | None:
+    async def read(self) -> pb.WatchGameResponse | None:
         """Gives the next message, or None at the end. Raises TimeoutError after a silence."""
 
     def cancel(self) -> None:
@@ -89,7 +89,8 @@ class Connection:
             self._check_open()
 
     def open_watch(self, request: pb.WatchGameRequest, credential: str) -> WatchStream:
-        return _WatchCall(self.stub.WatchGame(request, metadata=authorization(credential)))
+        call = self.stub.WatchGame(request, metadata=authorization(credential))
+        return _WatchCall(call, self.retry.heartbeat_timeout)
 
     async def sleep(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
@@ -117,12 +118,15 @@ class Connection:
 
 class _WatchCall:
     def __init__(
-        self, call: "grpc.aio.UnaryStreamCall[pb.WatchGameRequest, pb.WatchGameResponse]"
+        self,
+        call: "grpc.aio.UnaryStreamCall[pb.WatchGameRequest, pb.WatchGameResponse]",
+        timeout: float,
     ) -> None:
         self._call = call
+        self._timeout = timeout
 
-    async def read(self, timeout: float) -> pb.WatchGameResponse | None:
-        async with asyncio.timeout(timeout):
+    async def read(self) -> pb.WatchGameResponse | None:
+        async with asyncio.timeout(self._timeout):
             message = await self._call.read()
         if message is None:  # gRPC's answer to bytes that it cannot parse, which is not the end.
             raise LiarsDiceError(grpc.StatusCode.INTERNAL, "a message could not be read")

@@ -21,6 +21,7 @@ class MultiplexStream:
     """It is not used again once `ended`. Whoever was waiting gets the error, and may retry."""
 
     def __init__(self, connection: Connection, credential: str) -> None:
+        self.retry = connection.retry
         self.ended = False
         self.messages_received = 0
         self._call = connection.stub.Multiplex(metadata=authorization(credential))
@@ -120,15 +121,15 @@ class Inbox:
             self._unread.MergeFrom(update.watch)
         self._arrived.set()
 
-    async def read(self, timeout: float) -> pb.WatchGameResponse | None:
-        await self._wait(timeout)
+    async def read(self) -> pb.WatchGameResponse | None:
+        await self._wait(self._stream.retry.heartbeat_timeout)
         message, self._unread = self._unread, None
         if message is None:
             self._result()
         return message
 
-    async def wait_for_ack(self, timeout: float) -> int:
-        await self._wait(timeout)
+    async def wait_for_ack(self) -> int:
+        await self._wait(self._stream.retry.timeout)
         return self._result().ack.revision
 
     def cancel(self) -> None:

@@ -25,7 +25,7 @@ async def watch(
     while True:
         stream = open_stream(request)
         try:
-            while (message := await stream.read(retry.heartbeat_timeout)) is not None:
+            while (message := await stream.read()) is not None:
                 backoff = Backoff(retry, retry.watch_attempts)
                 tracker.sync_clock(message.server_time)
                 if message.events:

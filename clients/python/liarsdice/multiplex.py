@@ -56,7 +56,7 @@ class Multiplexer:
         async def attempt() -> int:
             inbox = self._send(pb.Command.FromString(content), game.credential)
             try:
-                return await inbox.wait_for_ack(self._connection.retry.timeout)
+                return await inbox.wait_for_ack()
             finally:
                 inbox.cancel()
 

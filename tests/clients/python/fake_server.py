@@ -36,6 +36,8 @@ class FakeServer(GameServiceServicer):
 
     async def WatchGame(self, request, context):
         for message in await self._answer(request, context):
+            if message is SILENCE:
+                await asyncio.Future()
             if isinstance(message, tuple):
                 await context.abort(message[0])
             yield message
