@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from liarsdice import Client
 from liarsdice import v1 as pb
-from liarsdice_server.cli.rule_flags import with_rule_flags
+from liarsdice_server.config.rule_flags import with_rule_flags
 from tests.clients.python.helpers import KEY, PEOPLE, TEST_RETRY
 from tests.support.processes import clean_environment
 

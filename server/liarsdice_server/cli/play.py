@@ -14,9 +14,8 @@ from liarsdice import v1 as pb
 from liarsdice.terminal.app import TerminalApp
 from liarsdice.terminal.formatting import sanitize
 from liarsdice_server.app import App
-from liarsdice_server.cli import remote
-from liarsdice_server.cli.rule_flags import enum_option, with_rule_flags
-from liarsdice_server.config import parsers
+from liarsdice_server.config import parsers, remote
+from liarsdice_server.config.rule_flags import enum_option, with_rule_flags
 from liarsdice_server.config.secrets import secret
 from liarsdice_server.config.settings import Limits, Settings
 from liarsdice_server.observability.logs import configure_logs

@@ -14,7 +14,7 @@ from rich.table import Table
 from liarsdice import v1 as pb
 from liarsdice_server.bots import Level
 from liarsdice_server.bots.tournament import Score, Share, bot, tournament
-from liarsdice_server.cli.rule_flags import with_rule_flags
+from liarsdice_server.config.rule_flags import with_rule_flags
 from liarsdice_server.refusal import Refusal
 from liarsdice_server.rules import MAX_PLAYERS, MIN_PLAYERS, Call, Rules
 from liarsdice_server.rules.variants import options_set_in

@@ -13,7 +13,7 @@ from liarsdice.terminal.formatting import pluralize, sanitize
 from liarsdice_server import audit
 from liarsdice_server.audit import Mismatch, Record, Unverifiable
 from liarsdice_server.audit.verifying import HEX_256
-from liarsdice_server.cli import remote
+from liarsdice_server.config import remote
 from liarsdice_server.config.secrets import secret
 from liarsdice_server.tables.tokens import read_token
 
