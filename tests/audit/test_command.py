@@ -6,25 +6,23 @@ import subprocess
 from types import SimpleNamespace
 
 import pytest
-import typer
 from typer.testing import CliRunner
 
 from liarsdice import Client, Retry
 from liarsdice import v1 as pb
 from liarsdice_server.audit import record_as_json
-from liarsdice_server.cli.verify import verify
+from liarsdice_server.cli.main import make_app
 from tests.audit.session import eventful_game
 from tests.support.processes import LIARSDICE, clean_environment
 from tests.support.waiting import WAIT_LIMIT
 
 KEY = "k" * 32
-app = typer.Typer()
-app.command()(verify)
+app = make_app(["verify"])
 
 
 def run(*arguments, stdin=None, credential=None, credential_file=None):
     env = {"LIARSDICE_CREDENTIAL": credential, "LIARSDICE_CREDENTIAL_FILE": credential_file}
-    arguments = [str(argument) for argument in arguments]
+    arguments = ["verify", *map(str, arguments)]
     return CliRunner().invoke(app, arguments, input=stdin, env=env, catch_exceptions=False)
 
 

@@ -1,18 +1,17 @@
 import json
 
 import pytest
-import typer
 from typer.testing import CliRunner
 
 from liarsdice_server.bots.tournament import Share
-from liarsdice_server.cli.simulate import simulate
+from liarsdice_server.cli.main import make_app
 
-app = typer.Typer(rich_markup_mode=None)
-app.command()(simulate)
+app = make_app(["simulate"])
+app.rich_markup_mode = None
 
 
 def run(line, *more):
-    return CliRunner().invoke(app, [*line.split(), *more], env={"COLUMNS": "200"})
+    return CliRunner().invoke(app, ["simulate", *line.split(), *more], env={"COLUMNS": "200"})
 
 
 def report(line):

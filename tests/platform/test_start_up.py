@@ -1,4 +1,4 @@
-"""From flags and variables to settings, or to one line that says what is wrong."""
+"""Flags and variables become settings, or a one-line error."""
 
 import os
 import re
@@ -10,12 +10,12 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from typer.main import get_command
 
 from liarsdice_server.app import App
 from liarsdice_server.auth.jwt import Issuer
-from liarsdice_server.cli import serve
-from liarsdice_server.cli.main import main
-from liarsdice_server.config.flags import signature, spelled
+from liarsdice_server.cli.main import main, make_app
+from liarsdice_server.config.loading import load_config
 from liarsdice_server.config.settings import Limits, Settings
 from liarsdice_server.config.warnings import VARIABLES
 from liarsdice_server.runtime.webhooks import WebhookTarget
@@ -24,37 +24,33 @@ from liarsdice_server.tables.policy import Policy
 from liarsdice_server.transport.addresses import CannotListen
 from tests.platform.calls import JWT_SECRET, KEY, WEBHOOK_KEY, WEBHOOK_SECRET
 from tests.platform.certificates import issue
+from tests.support.processes import clean_environment
 from tests.support.server import settings_from
 
 
 @pytest.fixture
 def run(monkeypatch, capsys, tmp_path):
-    """Runs `NAME=value ... --flag ...` as far as the point where a server would be made."""
+    """Loads the configuration for `NAME=value ... --flag ...`, without starting a server."""
 
-    def running(line):
+    def run_line(line):
         result, words = SimpleNamespace(settings=None), shlex.split(line)
 
-        async def instead(settings, location, warnings):
-            vars(result).update(settings=settings, location=location, warnings=warnings)
+        def load(flags):
+            vars(result).update(vars(load_config(flags, os.environ)))
 
         variables = {}
         while words and not words[0].startswith("-"):
             name, _, value = words.pop(0).partition("=")
             variables[f"LIARSDICE_{name}"] = value
-        kept = {name: value for name, value in os.environ.items() if "LIARSDICE_" not in name}
         with monkeypatch.context() as patch, pytest.raises(SystemExit) as end:
             patch.chdir(tmp_path)
-            patch.setattr(os, "environ", kept | variables)
+            patch.setattr(os, "environ", clean_environment(**variables))
             patch.setattr(sys, "argv", ["liarsdice", "serve", *words])
-            patch.setattr(serve, "_run", instead)
-            patch.setattr(serve, "make_store", lambda location: location)
-            patch.setattr(serve, "configure_logs", lambda *_: None)
-            patch.setattr(serve, "_allow_many_connections", lambda: None)
-            main()
-        result.code, result.said = end.value.code, "".join(capsys.readouterr())
+            main(run=load)
+        result.code, result.output = end.value.code, "".join(capsys.readouterr())
         return result
 
-    return running
+    return run_line
 
 
 def test_the_defaults_are_those_of_the_settings(run):
@@ -63,7 +59,7 @@ def test_the_defaults_are_those_of_the_settings(run):
         assert (result.settings, result.location, result.warnings) == (Settings(), None, [])
 
 
-CHOICES = {
+FLAG_VALUES = {
     "listen": "[::1]:1",
     "metrics-listen": "localhost:2",
     "trusted-proxy": "10.0.0.0/8,192.0.2.7",
@@ -92,14 +88,14 @@ CHOICES = {
 
 
 @pytest.mark.parametrize("by", ["flags", "variables"])
-def test_each_choice_reaches_its_setting(run, by):
+def test_each_value_reaches_its_setting(run, by):
     line = f"API_KEY={KEY} JWT_SECRET={JWT_SECRET} WEBHOOK_SECRET={WEBHOOK_SECRET}"
     line += " STORE_PASSWORD=hush MAX_GAMES=1 "
     if by == "flags":
-        line += " ".join(f"--{flag} {value}" for flag, value in CHOICES.items())
+        line += " ".join(f"--{flag} {value}" for flag, value in FLAG_VALUES.items())
         line += " --allow-guests --allow-seeds"
     else:
-        line += " ".join(f"{flag.upper().replace('-', '_')}={v}" for flag, v in CHOICES.items())
+        line += " ".join(f"{flag.upper().replace('-', '_')}={v}" for flag, v in FLAG_VALUES.items())
         line += " ALLOW_GUESTS=True ALLOW_SEEDS=1"
     result = run(line)
     assert result.settings == Settings(
@@ -112,7 +108,7 @@ def test_each_choice_reaches_its_setting(run, by):
         grace=3000,
         drain_delay=1000,
         issuer=Issuer(
-            secret=JWT_SECRET.encode(), jwks_url=CHOICES["jwks-url"], name="Us", audience="Dice"
+            secret=JWT_SECRET.encode(), jwks_url=FLAG_VALUES["jwks-url"], name="Us", audience="Dice"
         ),
         metrics_listen="localhost:2",
         guest_rate=0.5,
@@ -122,12 +118,18 @@ def test_each_choice_reaches_its_setting(run, by):
     assert result.location == Location(host="127.0.0.1", port=4, prefix="ours", timeout=5, **login)
 
 
-def test_switches_as_people_write_them(run):
-    for word, meant in ("no", False), ("FALSE", False), ("0", False), ("on\r", True), ("Yes", True):
-        assert run(f"ALLOW_GUESTS='{word}'").settings.allow_guests is meant
+def test_switch_variables_accept_the_usual_spellings(run):
+    for word, expected in (
+        ("no", False),
+        ("FALSE", False),
+        ("0", False),
+        ("on\r", True),
+        ("Yes", True),
+    ):
+        assert run(f"ALLOW_GUESTS='{word}'").settings.allow_guests is expected
 
 
-MISTAKES = {
+BAD_LINES = {
     "--lsten 1": "--listen",
     "--listen": "--listen",
     "--listen 50051": "HOST:PORT",
@@ -176,8 +178,8 @@ MISTAKES = {
 }
 
 
-@pytest.mark.parametrize("line", MISTAKES)
-def test_a_mistake_gives_one_line_and_no_secret(run, tmp_path, line):
+@pytest.mark.parametrize("line", BAD_LINES)
+def test_a_bad_setting_gives_one_line_and_no_secret(run, tmp_path, line):
     (tmp_path / "empty").write_bytes(b"\xef\xbb\xbf\r\n")
     (tmp_path / "huge").write_bytes(b"a" * (2**20 + 1) if "huge" in line else b"")
     issue(tmp_path, "server")
@@ -185,9 +187,9 @@ def test_a_mistake_gives_one_line_and_no_secret(run, tmp_path, line):
     issue(tmp_path, "locked", passphrase=b"hush")
     result = run(line)
     assert (result.code, result.settings) == (2, None)
-    assert re.fullmatch(r"liarsdice serve: .+\n", result.said)
-    assert MISTAKES[line] in result.said
-    assert "hush" not in result.said
+    assert re.fullmatch(r"liarsdice serve: .+\n", result.output)
+    assert BAD_LINES[line] in result.output
+    assert "hush" not in result.output
 
 
 WARNINGS = {
@@ -204,7 +206,7 @@ WARNINGS = {
 
 
 @pytest.mark.parametrize("line", WARNINGS)
-def test_warnings(run, tmp_path, line):
+def test_risky_settings_give_warnings(run, tmp_path, line):
     issue(tmp_path, "server")
     for warning, words in zip(run(line).warnings, WARNINGS[line], strict=True):
         assert words in warning
@@ -212,19 +214,28 @@ def test_warnings(run, tmp_path, line):
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
 @pytest.mark.parametrize("flag", ["listen", "metrics_listen"])
-async def test_a_busy_port(flag, host):
+async def test_a_port_in_use_stops_the_start(flag, host):
     with socket.create_server(("127.0.0.1", 0)) as holder:
         address = f"{host}:{holder.getsockname()[1]}"
         with pytest.raises(CannotListen, match=f"{address}: the port is already in use"):
             await App(settings_from(**{flag: address})).start()
 
 
+def serve_options():
+    return get_command(make_app(["serve"])).commands["serve"].params
+
+
+def test_each_flag_is_named_after_its_field_and_has_a_known_variable():
+    for option in serve_options():
+        assert option.opts == ["--" + option.name.replace("_", "-")]
+        assert option.envvar in VARIABLES
+
+
 def test_the_manual_has_every_flag_with_its_default_and_every_secret():
     page = (Path(__file__).parents[2] / "docs" / "configuration.md").read_text()
     rows = dict(re.findall(r"^\| `(--[a-z-]+)[^`]*` \|([^|]*)\|", page, re.MULTILINE))
-    flags = signature().parameters
     assert {flag: default.strip(" `") for flag, default in rows.items()} == {
-        spelled(name): flag.default or "" for name, flag in flags.items()
+        option.opts[0]: option.default or "" for option in serve_options()
     }
     named = set(re.findall(r"LIARSDICE_[A-Z_]+", page))
     secrets = {name for name in VARIABLES if f"{name}_FILE" in VARIABLES}

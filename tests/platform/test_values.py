@@ -1,4 +1,4 @@
-"""What operators type in flags and save in files."""
+"""Parsing of flag values and secret files."""
 
 import base64
 
@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from standardwebhooks import Webhook
 
-from liarsdice_server.config import parsers
-from liarsdice_server.config import secrets as secret_values
+from liarsdice_server.config import parsers, secrets
 from liarsdice_server.config.secrets import API_KEY, JWT_SECRET, WEBHOOK_SECRET
 
 SPANS = {
@@ -33,7 +32,7 @@ def test_spans():
 @pytest.mark.parametrize(
     "text", ["", "90", "s", "-1s", "1e3s", "nans", "1w", "1,5h", "0.5ms", "366d", "9" * 5000 + "s"]
 )
-def test_what_is_no_span(text):
+def test_invalid_spans_are_rejected(text):
     with pytest.raises(ValueError, match=r"span|from 0 to 365d"):
         parsers.span(text)
 
@@ -44,7 +43,12 @@ def test_a_span_is_the_sum_of_its_parts(hours, minutes, seconds, milliseconds):
     assert parsers.span(f"{hours}h{minutes}m{seconds}.{milliseconds:03}s") == expected
 
 
-def test_other_values():
+@given(st.integers(0, 365 * 86_400_000))
+def test_a_formatted_span_parses_to_the_same_value(milliseconds):
+    assert parsers.span(parsers.format_span(milliseconds)) == milliseconds
+
+
+def test_counts_addresses_and_networks():
     assert [parsers.count(text) for text in ("7", " 100,000", "1_000")] == [7, 100_000, 1000]
     addresses = [parsers.address(text) for text in (":80", "LocalHost:0", "[::1]:65535")]
     assert addresses == ["0.0.0.0:80", "localhost:0", "[::1]:65535"]
@@ -86,30 +90,32 @@ KEYS = st.from_regex(r"abcde[!-+\--~]{11,30}", fullmatch=True)
     st.sampled_from(["utf-8", "utf-16-le", "utf-16-be"]),
     st.booleans(),
 )
-def test_keys_however_they_are_saved(file, keys, between, end, encoding, marked):
-    text = "\ufeff" * (marked or encoding != "utf-8") + between.join(keys) + end
+def test_api_keys_are_read_with_any_encoding_and_separator(
+    file, keys, separator, end, encoding, with_bom
+):
+    text = "\ufeff" * (with_bom or encoding != "utf-8") + separator.join(keys) + end
     file.write_bytes(text.encode(encoding))
-    assert secret_values.api_keys({f"{API_KEY}_FILE": str(file)}) == tuple(keys)
-    assert secret_values.api_keys({API_KEY: text}) == tuple(keys)
+    assert secrets.api_keys({f"{API_KEY}_FILE": str(file)}) == tuple(keys)
+    assert secrets.api_keys({API_KEY: text}) == tuple(keys)
 
 
 @given(st.sampled_from([b"", b"\xff\xfe", b"\xef\xbb\xbf", b"whsec_"]), st.binary(max_size=80))
 def test_any_file_gives_a_secret_or_a_line_that_names_its_variable(file, start, content):
     file.write_bytes(start + content)
     readers = {
-        API_KEY: secret_values.api_keys,
-        JWT_SECRET: secret_values.jwt_secret,
-        WEBHOOK_SECRET: secret_values.webhook_secret,
+        API_KEY: secrets.api_keys,
+        JWT_SECRET: secrets.jwt_secret,
+        WEBHOOK_SECRET: secrets.webhook_secret,
     }
     for name, read in readers.items():
         try:
-            assert read({f"{name}_FILE": str(file)}), "a file that is named must never mean none"
+            assert read({f"{name}_FILE": str(file)}), "a given file must never mean 'no secret'"
         except ValueError as error:
             assert name in str(error) and str(error).isprintable()
 
 
 @given(st.binary(min_size=19, max_size=59), st.sampled_from(["", "whsec_"]), st.booleans())
-def test_a_webhook_secret_means_what_it_means_to_a_receiver(rest, prefix, padded):
+def test_a_webhook_secret_is_decoded_as_standard_webhooks_does(rest, prefix, padded):
     key = b"abcde" + rest
     text = prefix + base64.encodebytes(key).decode().rstrip("" if padded else "=\n")
-    assert secret_values.webhook_secret({WEBHOOK_SECRET: text}) == key == Webhook(text)._whsecret
+    assert secrets.webhook_secret({WEBHOOK_SECRET: text}) == key == Webhook(text)._whsecret

@@ -3,12 +3,11 @@ import json
 from itertools import pairwise
 
 import pytest
-import typer
 from standardwebhooks import Webhook, WebhookVerificationError
 from typer.testing import CliRunner
 
 from liarsdice import v1 as pb
-from liarsdice_server.cli.verify import verify
+from liarsdice_server.cli.main import make_app
 from liarsdice_server.runtime.webhooks import WebhookTarget
 from liarsdice_server.store.factory import make_store
 from liarsdice_server.tables import index
@@ -70,10 +69,9 @@ async def test_a_result_is_signed_and_holds_the_record_that_verify_reads(
         Webhook(WEBHOOK_SECRET).verify(request.body + b" ", request.headers)
 
     (tmp_path / "result.json").write_bytes(request.body)
-    app = typer.Typer()
-    app.command()(verify)
+    app = make_app(["verify"])
     commitment = ["--commitment", created.view.fairness.commitment]
-    checked = CliRunner().invoke(app, [str(tmp_path / "result.json"), *commitment])
+    checked = CliRunner().invoke(app, ["verify", str(tmp_path / "result.json"), *commitment])
     assert (checked.exit_code, checked.output[:3]) == (0, "OK:")
 
 

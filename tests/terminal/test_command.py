@@ -8,12 +8,11 @@ from contextlib import asynccontextmanager
 from subprocess import PIPE
 
 import pytest
-import typer
 from typer.testing import CliRunner
 
 from liarsdice import Client
 from liarsdice import v1 as pb
-from liarsdice_server.config.rule_flags import with_rule_flags
+from liarsdice_server.cli.main import make_app
 from tests.clients.python.helpers import KEY, PEOPLE, TEST_RETRY
 from tests.support.processes import clean_environment
 
@@ -108,17 +107,14 @@ async def test_a_mistake_gets_one_line(server, flags, cause):
 
 
 def run(command, flags):
-    app = typer.Typer()
-    app.command()(command)
-    return CliRunner().invoke(app, flags)
+    return CliRunner().invoke(make_app(["play"], command), ["play", *flags])
 
 
 def test_there_is_a_flag_for_every_rule_and_unset_ones_stay_unset():
     given = []
 
-    @with_rule_flags
-    def command(rules: pb.Rules):
-        given.append(rules)
+    def command(play):
+        given.append(play.rules)
 
     flags = "--variant Call_My_Bluff --starting-dice 3 --no-wild-ones --raise-rule face-first "
     flags += "--spot-on off --palifico always --sum-endgame --no-show-and-reroll --lives 2"

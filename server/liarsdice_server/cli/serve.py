@@ -1,4 +1,4 @@
-"""`liarsdice serve`: runs a server until it is told to stop."""
+"""`liarsdice serve`: runs a server until it gets SIGTERM or SIGINT."""
 
 import asyncio
 import gc
@@ -6,17 +6,16 @@ import os
 import signal
 import threading
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass
 
 import structlog
 import typer
 
 from liarsdice import v1 as pb
 from liarsdice_server.app import App
-from liarsdice_server.config.flags import read_flags, signature
-from liarsdice_server.config.loading import location_from, settings_from
+from liarsdice_server.config.flags import ServerFlags
+from liarsdice_server.config.loading import load_config
 from liarsdice_server.config.settings import Settings
-from liarsdice_server.config.warnings import cautions
 from liarsdice_server.observability.logs import configure_logs, log_stray_fault
 from liarsdice_server.store.factory import make_store
 from liarsdice_server.store.interface import CannotOpen, Store
@@ -32,49 +31,39 @@ except ImportError:
 log = structlog.get_logger()
 
 
-class _BadSettings(typer.TyperException):
-    exit_code = 2
-
-
-def serve(**given: Any) -> None:
+@dataclass(frozen=True)
+class Serve(ServerFlags):
     """Serve games over gRPC.
 
-    Every flag is also a variable: --max-games is LIARSDICE_MAX_GAMES. Spans read as 90s, 15m or 2h.
+    Every flag is also an environment variable: --max-games is LIARSDICE_MAX_GAMES.
+    A time span has a unit, as in 90s, 15m or 2h.
 
-    Secrets come only from variables, or from the files that their _FILE twins name:
-    LIARSDICE_API_KEY, LIARSDICE_JWT_SECRET, LIARSDICE_WEBHOOK_SECRET and LIARSDICE_STORE_PASSWORD.
+    Secrets have no flags. Set LIARSDICE_API_KEY, LIARSDICE_JWT_SECRET, LIARSDICE_WEBHOOK_SECRET
+    or LIARSDICE_STORE_PASSWORD, or add _FILE to the name to read the secret from a file.
     """
-    try:
-        flags = read_flags(given)
-        settings = settings_from(flags, os.environ)
-        location = location_from(flags, os.environ)
-        warnings = list(cautions(settings, os.environ))
-    except ValueError as error:
-        raise _BadSettings(str(error)) from None
-    configure_logs(flags.log_level, flags.log_format)
-    _allow_many_connections()
-    try:
-        with asyncio.Runner(loop_factory=new_event_loop) as runner:
-            runner.run(_run(settings, make_store(location), warnings))
-    except (CannotListen, CannotOpen) as error:
-        raise typer.TyperException(str(error)) from None
+
+    def run(self) -> None:
+        config = load_config(self, os.environ)
+        configure_logs(self.log_level, self.log_format)
+        _raise_open_file_limit()
+        try:
+            with asyncio.Runner(loop_factory=new_event_loop) as runner:
+                runner.run(_serve(config.settings, make_store(config.location), config.warnings))
+        except (CannotListen, CannotOpen) as error:
+            raise typer.TyperException(str(error)) from None
 
 
-serve.__signature__ = signature()  # type: ignore[attr-defined]
-serve.__annotations__ = {name: flag.annotation for name, flag in signature().parameters.items()}
-
-
-async def _run(settings: Settings, store: Store, warnings: list[str]) -> None:
+async def _serve(settings: Settings, store: Store, warnings: list[str]) -> None:
     asyncio.get_running_loop().set_exception_handler(log_stray_fault)
-    told_to_stop = _listen_for_signals(settings.grace)
+    stop_requested = _handle_signals(settings.grace)
     server = App(settings, store)
     await server.start()
-    # All that is here by now stays for good, so no collection need look at it again.
+    # Everything allocated so far lives until exit, so the garbage collector can skip it.
     gc.freeze()
-    # Each waiting watch holds a few objects until its next move. At the default of 700 they are
-    # promoted so fast that the whole heap is walked again and again.
+    # Each waiting watch holds a few objects until its next move. At the default threshold of
+    # 700 they are promoted so fast that full collections run constantly.
     gc.set_threshold(20_000)
-    # Only now, so that a start that fails says one thing.
+    # Logged after the start, so that a failed start prints only its error.
     for warning in warnings:
         log.warning(warning)
     log.info(
@@ -84,7 +73,7 @@ async def _run(settings: Settings, store: Store, warnings: list[str]) -> None:
         store=store.traits.name,
         tls=settings.tls is not None,
     )
-    await told_to_stop.wait()
+    await stop_requested.wait()
     log.info("stopping")
     await server.stop()
     if not store.traits.durable:
@@ -92,30 +81,30 @@ async def _run(settings: Settings, store: Store, warnings: list[str]) -> None:
     log.info("stopped")
 
 
-def _allow_many_connections() -> None:
-    """A shell's usual limit of 1,024 open files is far under --max-watches."""
+def _raise_open_file_limit() -> None:
+    """A shell's usual limit of 1,024 open files is far below --max-watches."""
     with suppress(ImportError, OSError, ValueError):
         import resource
 
-        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+        _, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard_limit, hard_limit))
 
 
-def _listen_for_signals(grace: int) -> asyncio.Event:
-    """Not through the loop, so that the grace holds even if the loop is stuck writing the log."""
-    loop, told_to_stop = asyncio.get_running_loop(), asyncio.Event()
+def _handle_signals(grace: int) -> asyncio.Event:
+    """Bypasses the event loop, so that --grace holds even if the loop is blocked on the log."""
+    loop, stop_requested = asyncio.get_running_loop(), asyncio.Event()
 
     def on_signal(*_: object) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a further Ctrl-C does not wait
-        last_resort = threading.Timer(grace / SECOND, os._exit, [0])
-        last_resort.daemon = True
-        last_resort.start()
-        loop.call_soon_threadsafe(told_to_stop.set)
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a second Ctrl-C exits at once
+        forced_exit = threading.Timer(grace / SECOND, os._exit, [0])
+        forced_exit.daemon = True
+        forced_exit.start()
+        loop.call_soon_threadsafe(stop_requested.set)
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, on_signal)
-    return told_to_stop
+    return stop_requested
 
 
 async def _report_losses(store: Store) -> None:

@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections import deque
+from dataclasses import dataclass
 from enum import Enum
 from typing import Annotated
 
@@ -11,62 +12,67 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 
-from liarsdice import v1 as pb
 from liarsdice_server.bots import Level
 from liarsdice_server.bots.tournament import Score, Share, bot, tournament
-from liarsdice_server.config.rule_flags import with_rule_flags
+from liarsdice_server.config.rule_flags import RuleFlags
 from liarsdice_server.refusal import Refusal
 from liarsdice_server.rules import MAX_PLAYERS, MIN_PLAYERS, Call, Rules
 from liarsdice_server.rules.variants import options_set_in
 from liarsdice_server.tables.encoding.messages import rules_from
 
-_USUAL_PLAYERS = 4
+_DEFAULT_PLAYERS = 4
 
 
-@with_rule_flags
-def simulate(
-    rules: pb.Rules,
+@dataclass(frozen=True)
+class Simulate(RuleFlags):
+    """Play bots against each other, and print statistics."""
+
     levels: Annotated[
         list[str] | None,
         typer.Argument(
-            help="A level for each player: easy, medium or hard. With none, all are hard.",
+            help="A level for each player: easy, medium or hard. By default all are hard.",
             show_default=False,
         ),
-    ] = None,
+    ] = None
     players: Annotated[
         int | None,
         typer.Option(
             min=MIN_PLAYERS,
             max=MAX_PLAYERS,
-            help="How many play; the last level fills the table.",
-            show_default=f"the levels given if two or more, else {_USUAL_PLAYERS}",
+            help="The number of players. The last level fills the remaining seats.",
+            show_default=f"the levels given if two or more, else {_DEFAULT_PLAYERS}",
         ),
-    ] = None,
-    games: Annotated[int, typer.Option(min=1, max=10_000_000, help="Games to play.")] = 200,
+    ] = None
+    games: Annotated[int, typer.Option(min=1, max=10_000_000, help="Games to play.")] = 200
     seed: Annotated[
-        str | None, typer.Option(help="Any text; the same seed plays the same games.")
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
-) -> None:
-    """Play bots against each other, and print how they did."""
-    table = _levels_at_table(levels or [Level.HARD.name], players)
-    try:
-        played_by = rules_from(rules)
-    except Refusal as refusal:
-        raise typer.BadParameter(str(refusal)) from None
-    seed = secrets.token_hex(4) if seed is None else seed
-    if not seed.isprintable():
-        raise typer.BadParameter("use printable text", param_hint="--seed")
+        str | None, typer.Option(help="Any text. The same seed plays the same games.")
+    ] = None
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False
 
-    progress = Console(stderr=True)
-    scores = tournament(played_by, [bot(level) for level in table], games, seed)
-    hidden = not progress.is_terminal
-    shown = track(scores, "Playing", games, console=progress, transient=True, disable=hidden)
-    (score,) = deque(shown, maxlen=1)
-    if as_json:
-        typer.echo(json.dumps(_report(score, table, played_by, seed), indent=2))
-    else:
-        _print_tables(score, table, played_by, seed)
+    def run(self) -> None:
+        table = _levels_at_table(self.levels or [Level.HARD.name], self.players)
+        try:
+            rules = rules_from(self.rules)
+        except Refusal as refusal:
+            raise typer.BadParameter(str(refusal)) from None
+        seed = secrets.token_hex(4) if self.seed is None else self.seed
+        if not seed.isprintable():
+            raise typer.BadParameter("use printable text", param_hint="--seed")
+
+        stderr = Console(stderr=True)
+        scores = track(
+            tournament(rules, [bot(level) for level in table], self.games, seed),
+            "Playing",
+            self.games,
+            console=stderr,
+            transient=True,
+            disable=not stderr.is_terminal,
+        )
+        (score,) = deque(scores, maxlen=1)
+        if self.as_json:
+            typer.echo(json.dumps(_report(score, table, rules, seed), indent=2))
+        else:
+            _print_tables(score, table, rules, seed)
 
 
 def _levels_at_table(names: list[str], players: int | None) -> list[Level]:
@@ -75,11 +81,11 @@ def _levels_at_table(names: list[str], players: int | None) -> list[Level]:
         if name.upper() not in Level.__members__:
             raise typer.BadParameter(f"{name!r} is not easy, medium or hard", param_hint="LEVELS")
         levels.append(Level[name.upper()])
-    if len(levels) > (room := players or MAX_PLAYERS):
+    if len(levels) > (seats := players or MAX_PLAYERS):
         raise typer.BadParameter(
-            f"{len(levels)} levels are too many for {room} players", param_hint="LEVELS"
+            f"{len(levels)} levels are too many for {seats} players", param_hint="LEVELS"
         )
-    players = players or (len(levels) if len(levels) >= MIN_PLAYERS else _USUAL_PLAYERS)
+    players = players or (len(levels) if len(levels) >= MIN_PLAYERS else _DEFAULT_PLAYERS)
     return levels + levels[-1:] * (players - len(levels))
 
 

@@ -1,8 +1,9 @@
-"""`liarsdice verify`: check an ended game's dice against its commitment."""
+"""`liarsdice verify`: checks an ended game's dice against its commitment."""
 
 import os
 import sys
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, NoReturn
 
@@ -18,22 +19,28 @@ from liarsdice_server.config.secrets import secret
 from liarsdice_server.tables.tokens import read_token
 
 _MISMATCH, _NOT_CHECKED = 1, 2
-_LONGEST_LINE = 500
+_MAX_LINE_LENGTH = 500
 
 
-def verify(
+@dataclass(frozen=True)
+class Verify(remote.TlsFlags):
+    """Check an ended game's dice against its commitment.
+
+    Exits with 0 if all matches, 1 if something does not, and 2 if the game could not be checked.
+    """
+
     source: Annotated[
         str | None,
         typer.Argument(
             metavar="FILE | GAME_ID",
             help="A JSON record {view, events}, or - to read one from standard input. With "
-            "--server, a game's id, which a seat or spectator token makes unnecessary.",
+            "--server, a game's id, which is optional with a seat or spectator token.",
             show_default=False,
         ),
-    ] = None,
+    ] = None
     commitment: Annotated[
         str | None, typer.Option(metavar="HEX", help="The commitment that you noted before play.")
-    ] = None,
+    ] = None
     server: Annotated[
         str | None,
         typer.Option(
@@ -41,43 +48,39 @@ def verify(
             help=f"Fetch the game. A token, JWT or API key goes {remote.WHERE_CREDENTIAL_GOES}.",
             rich_help_panel=remote.PANEL,
         ),
-    ] = None,
+    ] = None
     save: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="Keep the record in this new file.", rich_help_panel=remote.PANEL
+            metavar="FILE", help="Save the record to this new file.", rich_help_panel=remote.PANEL
         ),
-    ] = None,
-    tls: remote.UseTls = False,
-    tls_ca: remote.TlsCa = None,
-    tls_cert: remote.TlsCert = None,
-    tls_key: remote.TlsKey = None,
-) -> None:
-    """Check an ended game's dice against its commitment.
+    ] = None
 
-    Exits with 0 if all matches, 1 if something does not, and 2 if the game could not be checked.
-    """
-    secure = remote.chosen_tls(tls, tls_ca, tls_cert, tls_key)
-    try:
-        noted = None if commitment is None else _hex_digest(commitment)
-        if server is not None:
-            record = _fetch(server, (source or "").strip(), secure)
-            if save and record.view.end_reason:  # before the check: a mismatch is worth keeping
-                with save.open("x", encoding="utf-8") as file:
-                    file.write(audit.record_as_json(record))
-        elif secure or save:
-            raise Unverifiable("--save and the TLS flags need --server HOST:PORT")
-        else:
-            record = _read(source)
-        audit.verify(record, noted)
-    except Mismatch as mismatch:
-        _fail(f"MISMATCH: {mismatch}", _MISMATCH)
-    except Unverifiable as error:
-        _fail(str(error), _NOT_CHECKED)
-    except OSError as error:
-        _fail(f"{error.filename or source}: {error.strerror}", _NOT_CHECKED)
-    for line in _report(record, noted):
-        typer.echo(sanitize(line))
+    def run(self) -> None:
+        try:
+            expected = None if self.commitment is None else _hex_digest(self.commitment)
+            record = self._load_record()
+            audit.verify(record, expected)
+        except Mismatch as mismatch:
+            _fail(f"MISMATCH: {mismatch}", _MISMATCH)
+        except Unverifiable as error:
+            _fail(str(error), _NOT_CHECKED)
+        except OSError as error:
+            _fail(f"{error.filename or self.source}: {error.strerror}", _NOT_CHECKED)
+        for line in _report(record, expected):
+            typer.echo(sanitize(line))
+
+    def _load_record(self) -> Record:
+        if self.server is None:
+            if self.tls or self.save:
+                raise Unverifiable("--save and the TLS flags need --server HOST:PORT")
+            return _read(self.source)
+        record = _fetch(self.server, (self.source or "").strip(), self.tls)
+        # Saved before the check, because a record that does not match is evidence.
+        if self.save and record.view.end_reason:
+            with self.save.open("x", encoding="utf-8") as file:
+                file.write(audit.record_as_json(record))
+        return record
 
 
 def _hex_digest(text: str) -> str:
@@ -107,7 +110,7 @@ def _fetch(server: str, game_id: str, tls: Tls | bool) -> Record:
             view.ClearField("you")
             return Record(view, game.events())
     except LiarsDiceError as error:
-        raise Unverifiable(remote.cause_of(error, server)) from None
+        raise Unverifiable(remote.describe_error(error, server)) from None
     except ValueError as error:
         raise Unverifiable(str(error)) from None
 
@@ -121,7 +124,7 @@ def _credential() -> str:
     return credential
 
 
-def _report(record: Record, noted: str | None) -> list[str]:
+def _report(record: Record, expected: str | None) -> list[str]:
     view = record.view
     kinds = Counter(event.WhichOneof("kind") for event in record.events)
     outcome = f"seat {view.winner_seat} won" if view.winner_seat else "it was aborted"
@@ -132,7 +135,7 @@ def _report(record: Record, noted: str | None) -> list[str]:
         f"{pluralize(kinds['cups_revealed'], 'reveal', 'reveals')} from the seed.",
         f"Commitment: {view.fairness.commitment}",
         "The dice were fixed before play"
-        + ("." if noted else ", if that is the commitment that was shown then."),
+        + ("." if expected else ", if that is the commitment that was shown then."),
     ]
     if view.fairness.seeded:
         lines.append("The game's creator chose the seed, and so could know every die.")
@@ -142,6 +145,6 @@ def _report(record: Record, noted: str | None) -> list[str]:
 
 
 def _fail(cause: str, status: int) -> NoReturn:
-    line = cause if len(cause) <= _LONGEST_LINE else f"{cause[:_LONGEST_LINE]}..."
+    line = cause if len(cause) <= _MAX_LINE_LENGTH else f"{cause[:_MAX_LINE_LENGTH]}..."
     typer.echo(f"liarsdice verify: {sanitize(line)}", err=True)
     raise typer.Exit(status)

@@ -1,4 +1,4 @@
-"""The server's TLS files. They are checked here, since gRPC would say only that it cannot bind."""
+"""Reads and validates the server's TLS files. gRPC would only report that it cannot bind."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -28,12 +28,12 @@ def read_certificates(
         raise ValueError("--tls-key must be an RSA or ECDSA key")
     if chain[0].public_key() != private.public_key():
         raise ValueError("--tls-key does not belong to the first certificate in --tls-cert")
-    if (end := chain[0].not_valid_after_utc) < datetime.now(UTC):
-        raise ValueError(f"--tls-cert: {cert} expired on {end:%Y-%m-%d}")
-    plain = serialization.NoEncryption()
+    if (expiry := chain[0].not_valid_after_utc) < datetime.now(UTC):
+        raise ValueError(f"--tls-cert: {cert} expired on {expiry:%Y-%m-%d}")
+    unencrypted = serialization.NoEncryption()
     return Certificates(
         _as_pem(chain),
-        private.private_bytes(_PEM, serialization.PrivateFormat.PKCS8, plain),
+        private.private_bytes(_PEM, serialization.PrivateFormat.PKCS8, unencrypted),
         _as_pem(_certificates(client_ca, "--tls-client-ca")) if client_ca else None,
     )
 

@@ -1,168 +1,140 @@
-"""The flags of `liarsdice serve`. Each is also a variable. Spans are milliseconds."""
+"""The flags of `liarsdice serve`. Typer reads them from the dataclass's constructor.
 
-# ruff: noqa: RUF009 - `_flag` gives a field, not a default
+To add one, declare it here with the default of the setting that it fills, pass it on in
+loading.py, and list it in docs/configuration.md.
+"""
 
-import dataclasses
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
-from inspect import Parameter, Signature
+# ruff: noqa: RUF009 - Typer takes a parameter's option from its default value
+
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-
-from liarsdice_server.config import parsers
+from liarsdice_server.config.options import OptionGroup
+from liarsdice_server.config.settings import Settings
 from liarsdice_server.observability.logs import FORMATS, LEVELS
-from liarsdice_server.service.client_address import Networks
-from liarsdice_server.store.location import DEFAULT_PREFIX, DEFAULT_TIMEOUT
+from liarsdice_server.runtime.webhooks import WebhookTarget
+from liarsdice_server.store.location import MEMORY, Location
+from liarsdice_server.tables.policy import SECOND
 
-_NETWORK, _STORE, _PLATFORM = "Network", "Store", "Platform"
-_GAMES, _LIMITS, _LOGS = "Games", "Limits", "Logs"
+_DEFAULT = Settings()
 
-
-@dataclass(frozen=True)
-class _Kind:
-    metavar: str
-    read: Callable[[str], object]
-    repeats: bool = False
-
-
-def _span(least: str, most: str = "365d") -> _Kind:
-    return _Kind("SPAN", partial(parsers.span, least=least, most=most))
-
-
-def _choice(among: tuple[str, ...]) -> _Kind:
-    return _Kind("WORD", partial(parsers.choice, among=among))
-
-
-_SWITCH = _Kind("", bool)
-_TEXT = _Kind("TEXT", str.strip)
-_ADDRESS = _Kind("HOST:PORT", parsers.address)
-_FILE = _Kind("FILE", parsers.path)
-_URL = _Kind("URL", parsers.url)
-_COUNT = _Kind("N", parsers.count)
-_RANGES = _Kind("RANGE", parsers.networks, repeats=True)
-
-
-def _flag(panel: str, kind: _Kind, default: str | None, about: str) -> Any:
-    return field(metadata={"panel": panel, "kind": kind, "default": default, "about": about})
+_network = OptionGroup("Network")
+_store = OptionGroup("Store")
+_platform = OptionGroup("Platform")
+_games = OptionGroup("Games")
+_limits = OptionGroup("Limits")
+_logs = OptionGroup("Logs")
 
 
 @dataclass(frozen=True)
-class Flags:
-    listen: str = _flag(_NETWORK, _ADDRESS, "127.0.0.1:50051", "Port 0 takes any free port.")
-    metrics_listen: str | None = _flag(
-        _NETWORK, _ADDRESS, None, "Serve /metrics, /ready and /live over HTTP."
+class ServerFlags:
+    """The parsed values. Time spans are in milliseconds."""
+
+    listen: str = _network.address(
+        "--listen", "The gRPC address. Port 0 picks a free port.", _DEFAULT.listen
     )
-    tls_cert: Path | None = _flag(_NETWORK, _FILE, None, "Serve TLS with this PEM chain.")
-    tls_key: Path | None = _flag(_NETWORK, _FILE, None, "The certificate's key.")
-    tls_client_ca: Path | None = _flag(
-        _NETWORK, _FILE, None, "Mutual TLS: take only clients that this authority signed."
+    metrics_listen: str | None = _network.address(
+        "--metrics-listen", "Serve /metrics, /ready and /live over HTTP."
     )
-    trusted_proxy: Networks | None = _flag(
-        _NETWORK, _RANGES, None, "Believe X-Forwarded-For from these addresses or ranges."
+    tls_cert: Path | None = _network.file("--tls-cert", "Serve TLS with this PEM chain.")
+    tls_key: Path | None = _network.file("--tls-key", "The certificate's private key.")
+    tls_client_ca: Path | None = _network.file(
+        "--tls-client-ca", "Mutual TLS: accept only clients that this CA signed."
     )
-    grace: int = _flag(_NETWORK, _span("0", "1h"), "10s", "The time allowed for stopping.")
-    drain_delay: int = _flag(
-        _NETWORK, _span("0", "1h"), "0", "Of the grace: go on serving while health says not to."
+    # The items are IPv4 or IPv6 networks, and Typer does not support a list of a union.
+    trusted_proxy: list[Any] | None = _network.networks(
+        "--trusted-proxy", "Trust X-Forwarded-For from these addresses or ranges."
+    )
+    grace: int = _network.span(
+        "--grace", "The longest that a shutdown may take.", _DEFAULT.grace, maximum="1h"
+    )
+    drain_delay: int = _network.span(
+        "--drain-delay",
+        "How long to keep serving after readiness starts to fail. Counts toward --grace.",
+        _DEFAULT.drain_delay,
+        maximum="1h",
     )
 
-    store: str = _flag(
-        _STORE, _TEXT, "memory", "memory, valkey://HOST:PORT or valkey+cluster://HOST:PORT."
+    store: str = _store.text(
+        "--store", "memory, valkey://HOST:PORT or valkey+cluster://HOST:PORT.", MEMORY
     )
-    store_user: str | None = _flag(_STORE, _TEXT, None, "Needs LIARSDICE_STORE_PASSWORD.")
-    store_tls: bool = _flag(_STORE, _SWITCH, None, "Reach Valkey over TLS.")
-    store_ca: Path | None = _flag(_STORE, _FILE, None, "TLS, with your own authority.")
-    store_prefix: str = _flag(_STORE, _TEXT, DEFAULT_PREFIX, "What every key starts with.")
-    store_timeout: int = _flag(
-        _STORE, _span("100ms", "1h"), f"{DEFAULT_TIMEOUT:g}s", "The wait for each command."
+    store_user: str | None = _store.text(
+        "--store-user", "A Valkey ACL user. Needs LIARSDICE_STORE_PASSWORD."
     )
-
-    allow_guests: bool = _flag(
-        _PLATFORM, _SWITCH, None, "Take guests although there are API keys or logins."
-    )
-    jwks_url: str | None = _flag(_PLATFORM, _URL, None, "The keys that sign players' JWTs.")
-    jwt_issuer: str | None = _flag(_PLATFORM, _TEXT, None, "The iss that a JWT must have.")
-    jwt_audience: str | None = _flag(_PLATFORM, _TEXT, None, "The aud that a JWT must have.")
-    webhook_url: str | None = _flag(
-        _PLATFORM, _URL, None, "Delivery each ended game here. Needs LIARSDICE_WEBHOOK_SECRET."
-    )
-    webhook_timeout: int = _flag(
-        _PLATFORM, _span("100ms", "5m"), "15s", "The wait for one post to be answered."
+    store_tls: bool = _store.switch("--store-tls", "Connect to Valkey with TLS.")
+    store_ca: Path | None = _store.file("--store-ca", "Connect with TLS, and trust this CA.")
+    store_prefix: str = _store.text("--store-prefix", "The prefix of every key.", Location.prefix)
+    store_timeout: int = _store.span(
+        "--store-timeout",
+        "The timeout for each command.",
+        round(Location.timeout * SECOND),
+        minimum="100ms",
+        maximum="1h",
     )
 
-    allow_seeds: bool = _flag(_GAMES, _SWITCH, None, "Let CreateGame fix the dice. For tests.")
-    keep_ended: int = _flag(_GAMES, _span("0"), "1h", "How long an ended game is kept.")
-    idle_timeout: int = _flag(
-        _GAMES, _span("1s"), "1h", "Abort a game in which no person has acted for this long."
+    allow_guests: bool = _platform.switch(
+        "--allow-guests", "Accept guests even when API keys or logins are configured."
     )
-    quick_match_turn_limit: int = _flag(
-        _GAMES, _span("1s", "7d"), "30s", "The time for a move in a quick match."
+    jwks_url: str | None = _platform.url("--jwks-url", "The public keys for players' JWTs.")
+    jwt_issuer: str | None = _platform.text("--jwt-issuer", "The iss claim that a JWT must have.")
+    jwt_audience: str | None = _platform.text(
+        "--jwt-audience", "The aud claim that a JWT must have."
     )
-    quick_match_fill: int = _flag(
-        _GAMES, _span("0", "7d"), "20s", "The wait before bots fill a quick match."
+    webhook_url: str | None = _platform.url(
+        "--webhook-url", "Post each ended game here. Needs LIARSDICE_WEBHOOK_SECRET."
     )
-
-    max_games: int = _flag(_LIMITS, _COUNT, "100000", "Games in the store.")
-    max_watches: int = _flag(_LIMITS, _COUNT, "50000", "Watches on this replica.")
-    max_lag: int = _flag(
-        _LIMITS, _span("0", "1h"), "100ms", "Refuse new games while this far behind; 0 never does."
-    )
-    guest_rate: float = _flag(
-        _LIMITS,
-        _Kind("N", parsers.rate),
-        "5",
-        "Games made or joined a second, by one address or login; 0 is no limit.",
+    webhook_timeout: int = _platform.span(
+        "--webhook-timeout",
+        "The timeout for each webhook request.",
+        WebhookTarget.timeout,
+        minimum="100ms",
+        maximum="5m",
     )
 
-    log_level: str = _flag(_LOGS, _choice(LEVELS), "info", "debug, info, warning or error.")
-    log_format: str = _flag(
-        _LOGS, _choice(FORMATS), "auto", "text, json, or auto: text on a terminal."
+    allow_seeds: bool = _games.switch("--allow-seeds", "Let CreateGame seed the dice. For tests.")
+    keep_ended: int = _games.span(
+        "--keep-ended", "How long an ended game is kept.", _DEFAULT.policy.keep_ended
+    )
+    idle_timeout: int = _games.span(
+        "--idle-timeout",
+        "Abort a game in which no person has acted for this long.",
+        _DEFAULT.policy.idle_timeout,
+        minimum="1s",
+    )
+    quick_match_turn_limit: int = _games.span(
+        "--quick-match-turn-limit",
+        "The time limit for a move in a quick match.",
+        _DEFAULT.policy.quick_match_turn_limit,
+        minimum="1s",
+        maximum="7d",
+    )
+    quick_match_fill: int = _games.span(
+        "--quick-match-fill",
+        "How long a quick match waits before bots fill it.",
+        _DEFAULT.policy.quick_match_fill,
+        maximum="7d",
     )
 
+    max_games: int = _limits.count(
+        "--max-games", "The most games in the store.", _DEFAULT.limits.max_games
+    )
+    max_watches: int = _limits.count(
+        "--max-watches", "The most watches on this replica.", _DEFAULT.limits.max_watches
+    )
+    max_lag: int = _limits.span(
+        "--max-lag",
+        "Refuse new games while calls queue for this long. 0 turns this off.",
+        _DEFAULT.limits.max_lag,
+        maximum="1h",
+    )
+    guest_rate: float = _limits.rate(
+        "--guest-rate",
+        "Games that one address or login may create or join per second. 0 is no limit.",
+        _DEFAULT.guest_rate,
+    )
 
-def signature() -> Signature:
-    """The flags as Typer takes them: all still text, for `read_flags`."""
-    parameters = []
-    for flag in dataclasses.fields(Flags):
-        kind: _Kind = flag.metadata["kind"]
-        option = typer.Option(
-            spelled(flag.name),
-            envvar=variable(flag.name),
-            show_envvar=False,
-            show_default=kind is not _SWITCH,
-            metavar=kind.metavar or None,
-            help=flag.metadata["about"],
-            rich_help_panel=flag.metadata["panel"],
-        )
-        typed = bool if kind is _SWITCH else list[str] | None if kind.repeats else str | None
-        default = False if kind is _SWITCH else flag.metadata["default"]
-        annotation = Annotated[typed, option]  # type: ignore[valid-type]
-        parameters.append(
-            Parameter(flag.name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
-        )
-    return Signature(parameters)
-
-
-def read_flags(given: dict[str, Any]) -> Flags:
-    read: dict[str, Any] = {}
-    for flag in dataclasses.fields(Flags):
-        kind: _Kind = flag.metadata["kind"]
-        text = ",".join(given[flag.name] or ()) if kind.repeats else given[flag.name]
-        # An empty value is how a template leaves a flag unset.
-        if isinstance(text, str) and not text.strip():
-            text = flag.metadata["default"]
-        try:
-            read[flag.name] = None if text is None else kind.read(text)
-        except ValueError as error:
-            raise ValueError(f"bad {spelled(flag.name)} ({variable(flag.name)}): {error}") from None
-    return Flags(**read)
-
-
-def spelled(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
-def variable(name: str) -> str:
-    return f"LIARSDICE_{name.upper()}"
+    log_level: str = _logs.choice("--log-level", "debug, info, warning or error.", "info", LEVELS)
+    log_format: str = _logs.choice(
+        "--log-format", "text, json, or auto for text on a terminal.", "auto", FORMATS
+    )

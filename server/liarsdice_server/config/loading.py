@@ -1,19 +1,39 @@
-"""From flags and variables to a server's settings. A ValueError is one line for the operator."""
+"""Turns parsed flags and environment variables into a server's configuration."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from liarsdice_server.auth.jwt import Issuer
-from liarsdice_server.config import secrets as secret_values
+from liarsdice_server.config import secrets
 from liarsdice_server.config.certificates import read_certificates
-from liarsdice_server.config.flags import Flags
+from liarsdice_server.config.flags import ServerFlags
+from liarsdice_server.config.options import BadSetting
 from liarsdice_server.config.settings import Limits, Settings
+from liarsdice_server.config.warnings import config_warnings
 from liarsdice_server.runtime.webhooks import WebhookTarget
 from liarsdice_server.store.location import Location, read_location
 from liarsdice_server.tables.policy import SECOND, Policy
 from liarsdice_server.transport.addresses import port_of
 
 
-def settings_from(flags: Flags, environment: Mapping[str, str]) -> Settings:
+@dataclass(frozen=True)
+class Config:
+    settings: Settings
+    location: Location | None  # None for the memory store
+    warnings: list[str]
+
+
+def load_config(flags: ServerFlags, environment: Mapping[str, str]) -> Config:
+    """Raises BadSetting, with one line for the operator."""
+    try:
+        settings = _settings(flags, environment)
+        location = _location(flags, environment)
+        return Config(settings, location, list(config_warnings(settings, environment)))
+    except ValueError as error:
+        raise BadSetting(str(error)) from None
+
+
+def _settings(flags: ServerFlags, environment: Mapping[str, str]) -> Settings:
     if flags.drain_delay and flags.drain_delay >= flags.grace:
         raise ValueError("--drain-delay is a part of --grace, so it must be shorter")
     if flags.metrics_listen == flags.listen and port_of(flags.listen):
@@ -27,9 +47,11 @@ def settings_from(flags: Flags, environment: Mapping[str, str]) -> Settings:
             quick_match_fill=flags.quick_match_fill,
             allow_seeds=flags.allow_seeds,
         ),
-        limits=Limits(flags.max_games, flags.max_watches, flags.max_lag),
-        receiver=_receiver(flags, environment),
-        api_keys=secret_values.api_keys(environment),
+        limits=Limits(
+            max_games=flags.max_games, max_watches=flags.max_watches, max_lag=flags.max_lag
+        ),
+        receiver=_webhook_target(flags, environment),
+        api_keys=secrets.api_keys(environment),
         allow_guests=flags.allow_guests,
         grace=flags.grace,
         drain_delay=flags.drain_delay,
@@ -37,15 +59,15 @@ def settings_from(flags: Flags, environment: Mapping[str, str]) -> Settings:
         tls=read_certificates(flags.tls_cert, flags.tls_key, flags.tls_client_ca),
         metrics_listen=flags.metrics_listen,
         guest_rate=flags.guest_rate,
-        trusted_proxies=flags.trusted_proxy or (),
+        trusted_proxies=tuple(flags.trusted_proxy or ()),
     )
 
 
-def location_from(flags: Flags, environment: Mapping[str, str]) -> Location | None:
+def _location(flags: ServerFlags, environment: Mapping[str, str]) -> Location | None:
     location = read_location(
         flags.store,
         username=flags.store_user or "",
-        password=secret_values.secret(environment, secret_values.STORE_PASSWORD),
+        password=secrets.secret(environment, secrets.STORE_PASSWORD),
         tls=flags.store_tls,
         ca=flags.store_ca,
         prefix=flags.store_prefix,
@@ -56,8 +78,8 @@ def location_from(flags: Flags, environment: Mapping[str, str]) -> Location | No
     return location
 
 
-def _issuer(flags: Flags, environment: Mapping[str, str]) -> Issuer | None:
-    secret = secret_values.jwt_secret(environment)
+def _issuer(flags: ServerFlags, environment: Mapping[str, str]) -> Issuer | None:
+    secret = secrets.jwt_secret(environment)
     if flags.jwks_url and not (flags.jwt_issuer and flags.jwt_audience):
         raise ValueError(
             "--jwks-url needs --jwt-issuer and --jwt-audience, "
@@ -71,16 +93,14 @@ def _issuer(flags: Flags, environment: Mapping[str, str]) -> Issuer | None:
             audience=flags.jwt_audience,
         )
     if flags.jwt_issuer or flags.jwt_audience:
-        raise ValueError(
-            f"--jwt-issuer and --jwt-audience need --jwks-url or {secret_values.JWT_SECRET}"
-        )
+        raise ValueError(f"--jwt-issuer and --jwt-audience need --jwks-url or {secrets.JWT_SECRET}")
     return None
 
 
-def _receiver(flags: Flags, environment: Mapping[str, str]) -> WebhookTarget | None:
-    key = secret_values.webhook_secret(environment)
+def _webhook_target(flags: ServerFlags, environment: Mapping[str, str]) -> WebhookTarget | None:
+    key = secrets.webhook_secret(environment)
     if flags.webhook_url and not key:
-        raise ValueError(f"--webhook-url needs a secret in {secret_values.WEBHOOK_SECRET}")
+        raise ValueError(f"--webhook-url needs a secret in {secrets.WEBHOOK_SECRET}")
     return (
         WebhookTarget(flags.webhook_url, key, flags.webhook_timeout) if flags.webhook_url else None
     )

@@ -1,4 +1,4 @@
-"""Reads the values of flags as people type them. A ValueError says what was expected."""
+"""Parsers for flag values. A ValueError says what was expected."""
 
 import re
 from fractions import Fraction
@@ -16,12 +16,20 @@ _SPAN = re.compile(f"(?:{_PART}){{1,5}}")
 _ADDRESS = re.compile(r"(\[[0-9a-f:.]{2,45}\]|[a-z0-9._-]{0,253}):([0-9]{1,5})")
 
 
-def span(text: str, least: str = "0", most: str = "365d") -> int:
-    """In milliseconds."""
+def span(text: str, minimum: str = "0", maximum: str = "365d") -> int:
+    """Parses a time span, such as `1h30m`, into milliseconds."""
     length = _milliseconds(text)
-    if not _milliseconds(least) <= length <= _milliseconds(most):
-        raise ValueError(f"it must be from {least} to {most}")
+    if not _milliseconds(minimum) <= length <= _milliseconds(maximum):
+        raise ValueError(f"it must be from {minimum} to {maximum}")
     return length
+
+
+def format_span(milliseconds: int) -> str:
+    """The inverse of `span`. Uses the largest unit that gives a whole number."""
+    if not milliseconds:
+        return "0"
+    unit = next(unit for unit in reversed(_UNITS) if milliseconds % _UNITS[unit] == 0)
+    return f"{milliseconds // _UNITS[unit]}{unit}"
 
 
 def _milliseconds(text: str) -> int:
@@ -67,7 +75,7 @@ def networks(text: str) -> Networks:
 
 
 def url(text: str) -> str:
-    """The error does not repeat it, since it may hold a password."""
+    """The error does not quote the URL, which may contain a password."""
     text = text.strip()
     try:
         parts = httpx.URL(text)

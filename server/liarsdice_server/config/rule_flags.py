@@ -1,19 +1,17 @@
-"""The command-line flags that choose a variant and its options."""
+"""The flags that choose a variant and its options, shared by `play` and `simulate`."""
 
-import functools
-import inspect
-from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from dataclasses import dataclass, fields
+from typing import Annotated, Any
 
 import typer
 
 from liarsdice import v1 as pb
 
-_Result = TypeVar("_Result")
+_PANEL = "Rules (each variant has its own defaults)"
 
 
-def enum_option(enum: Any, help: str, panel: str | None = None) -> Any:
-    """A typer option that takes a value of a proto enum by its short name, such as `build-up`."""
+def enum_option(enum: Any, help: str, panel: str = _PANEL) -> Any:
+    """A Typer option that takes a value of a proto enum by its short name, such as `build-up`."""
     prefix = enum.Name(0).removesuffix("UNSPECIFIED")
     values: dict[str, int] = {
         name.removeprefix(prefix).lower().replace("_", "-"): value
@@ -33,40 +31,24 @@ def enum_option(enum: Any, help: str, panel: str | None = None) -> Any:
     )
 
 
-_PANEL = "Rules (each variant has its own defaults)"
-
-
 def _option(help: str, **settings: Any) -> Any:
     return typer.Option(help=help, rich_help_panel=_PANEL, show_default=False, **settings)
 
 
-# Named as the fields of `pb.Rules`. Which variant takes which is for the server to say.
-_FLAGS: dict[str, object] = {
-    "variant": Annotated[int | None, enum_option(pb.Variant, "The game", _PANEL)],
-    "starting_dice": Annotated[int | None, _option("Dice each at the start.", min=1, max=10)],
-    "wild_ones": Annotated[bool | None, _option("Ones match every face.")],
-    "raise_rule": Annotated[int | None, enum_option(pb.RaiseRule, "What a raise is", _PANEL)],
-    "spot_on": Annotated[int | None, enum_option(pb.SpotOn, "Who may call Spot On", _PANEL)],
-    "palifico": Annotated[int | None, enum_option(pb.Palifico, "When Palifico is played", _PANEL)],
-    "sum_endgame": Annotated[bool | None, _option("The last two dice are bid on as a sum.")],
-    "show_and_reroll": Annotated[bool | None, _option("Call My Bluff: bidders may show dice.")],
-    "lives": Annotated[int | None, _option("Common hand: lives each.", min=1, max=10)],
-}
+@dataclass(frozen=True, kw_only=True)
+class RuleFlags:
+    """One flag for each field of `pb.Rules`. The server checks which ones a variant accepts."""
 
+    variant: Annotated[int | None, enum_option(pb.Variant, "The variant")] = None
+    starting_dice: Annotated[int | None, _option("Dice per player.", min=1, max=10)] = None
+    wild_ones: Annotated[bool | None, _option("Ones match every face.")] = None
+    raise_rule: Annotated[int | None, enum_option(pb.RaiseRule, "What counts as a raise")] = None
+    spot_on: Annotated[int | None, enum_option(pb.SpotOn, "Who may call Spot On")] = None
+    palifico: Annotated[int | None, enum_option(pb.Palifico, "When Palifico is played")] = None
+    sum_endgame: Annotated[bool | None, _option("Bid on the sum of the last two dice.")] = None
+    show_and_reroll: Annotated[bool | None, _option("Call My Bluff: bidders may show dice.")] = None
+    lives: Annotated[int | None, _option("Common hand: lives per player.", min=1, max=10)] = None
 
-def with_rule_flags(command: Callable[..., _Result]) -> Callable[..., _Result]:
-    """Turns a typer command's `rules: pb.Rules` parameter into a flag for each of its fields."""
-
-    @functools.wraps(command)
-    def run(**arguments: Any) -> _Result:
-        rules = pb.Rules(**{name: arguments.pop(name, None) for name in _FLAGS})
-        return command(rules=rules, **arguments)
-
-    signature = inspect.signature(command, eval_str=True)
-    parameters = [p for p in signature.parameters.values() if p.name != "rules"] + [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=flag)
-        for name, flag in _FLAGS.items()
-    ]
-    run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {p.name: p.annotation for p in parameters}
-    return run
+    @property
+    def rules(self) -> pb.Rules:
+        return pb.Rules(**{flag.name: getattr(self, flag.name) for flag in fields(RuleFlags)})

@@ -1,4 +1,4 @@
-"""All that an operator chooses. Spans are milliseconds."""
+"""A server's settings and their defaults. Time spans are in milliseconds."""
 
 from dataclasses import dataclass, field
 
@@ -15,7 +15,7 @@ from liarsdice_server.transport.tls import Certificates
 class Limits:
     max_games: int = 100_000
     max_watches: int = 50_000
-    max_lag: int = 100  # milliseconds
+    max_lag: int = 100
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Settings:
     api_keys: tuple[str, ...] = field(default=(), repr=False)
     allow_guests: bool = False
     grace: int = 10 * SECOND
-    drain_delay: int = 0  # a part of the grace
+    drain_delay: int = 0  # counts toward `grace`
     issuer: Issuer | None = None
     tls: Certificates | None = None
     metrics_listen: str | None = None
@@ -36,6 +36,7 @@ class Settings:
 
     @property
     def is_open(self) -> bool:
+        """Whether the server has neither API keys nor logins."""
         return not (self.api_keys or self.issuer)
 
     @property

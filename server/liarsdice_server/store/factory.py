@@ -8,7 +8,7 @@ from liarsdice_server.store.memory import MemoryStore
 
 
 def make_store(location: Location | None) -> Store:
-    """It connects when it is opened. Either step may raise CannotOpen."""
+    """Raises CannotOpen if the driver is missing. The store connects only when it is opened."""
     if location is None:
         return MemoryStore()
     if find_spec("glide") is None:
@@ -16,6 +16,7 @@ def make_store(location: Location | None) -> Store:
             "the Valkey store needs valkey-glide: install liarsdice with its extra, "
             "as in pip install '.[valkey]'"
         )
+    # Imported late, because valkey-glide is optional.
     from liarsdice_server.store.valkey.store import ValkeyStore
 
     return ValkeyStore(location)

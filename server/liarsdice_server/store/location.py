@@ -4,15 +4,14 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-DEFAULT_PREFIX = "liarsdice"
-DEFAULT_TIMEOUT = 2.0
+MEMORY = "memory"
 _DEFAULT_PORT = 6379
 _URL = re.compile(
     r"valkey(?P<cluster>\+cluster)?://"
     r"(?:(?P<name>[a-z0-9._-]{1,253})|\[(?P<ipv6>[0-9a-f:.]{2,45})\])"
     r"(?::(?P<port>[0-9]{1,5}))?(?:/0?)?"
 )
-# No braces, which would move a key to another slot, and nothing that a key pattern would expand.
+# Excludes braces, which would change the hash slot, and the wildcards of key patterns.
 _PREFIX = re.compile(r"[A-Za-z0-9._:-]{1,64}")
 
 
@@ -26,9 +25,9 @@ class Location:
     username: str = ""
     password: str = field(default="", repr=False)
     tls: bool = False
-    ca: Path | None = None  # trusted in place of the system's authorities
-    prefix: str = DEFAULT_PREFIX
-    timeout: float = DEFAULT_TIMEOUT  # seconds, for each command
+    ca: Path | None = None  # trusted instead of the system's CAs
+    prefix: str = "liarsdice"
+    timeout: float = 2.0  # seconds, for each command
 
     @property
     def address(self) -> str:
@@ -42,12 +41,12 @@ def read_location(
     password: str = "",
     tls: bool = False,
     ca: Path | None = None,
-    prefix: str = DEFAULT_PREFIX,
-    timeout: float = DEFAULT_TIMEOUT,
+    prefix: str = Location.prefix,
+    timeout: float = Location.timeout,
 ) -> Location | None:
-    """None for `memory`. A ValueError never repeats the URL, in case it holds a password."""
+    """Returns None for `memory`. A ValueError never quotes the URL, which may hold a password."""
     url = url.strip().lower()
-    if url == "memory":
+    if url == MEMORY:
         return None
     if "@" in url:
         raise ValueError(
