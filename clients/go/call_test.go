@@ -59,7 +59,7 @@ func TestRefusalIsTypedAndNotRetried(t *testing.T) {
 	}
 }
 
-func TestLeaveTakesADeadTokenForSuccessOnlyAfterALostReply(t *testing.T) {
+func TestLeaveIgnoresARevokedTokenOnlyAfterALostReply(t *testing.T) {
 	game := (&fakeServer{onLeave: func(ctx context.Context, attempt int) error {
 		if attempt == 1 {
 			return status.Error(codes.Unavailable, "cut")
@@ -70,14 +70,14 @@ func TestLeaveTakesADeadTokenForSuccessOnlyAfterALostReply(t *testing.T) {
 	assertEqual(t, failureOf(t, game.Leave(t.Context())).ReasonName, "BAD_CREDENTIAL")
 }
 
-func TestTriesRunOut(t *testing.T) {
+func TestAttemptsRunOut(t *testing.T) {
 	s, retry := refuseAlways(codes.Unavailable, "STORE_UNAVAILABLE"), testRetry
 	retry.Attempts = 3
 	assertEqual(t, failureOf(t, bid(t.Context(), s.game(t, retry))).OutcomeUnknown, true)
 	assertEqual(t, len(s.bids), 3)
 }
 
-func TestRateLimitSaysHowLongToWait(t *testing.T) {
+func TestRateLimitReportsItsRetryDelay(t *testing.T) {
 	s, retry := refuseAlways(codes.ResourceExhausted, "RATE_LIMITED", "liarsdice-retry-after-ms", "1500"), testRetry
 	retry.Attempts = 1
 	failure := failureOf(t, bid(t.Context(), s.game(t, retry)))
@@ -104,7 +104,7 @@ func neverAnswer(then func()) *fakeServer {
 	}}
 }
 
-func TestEachTryHasADeadline(t *testing.T) {
+func TestEachAttemptHasATimeout(t *testing.T) {
 	retry := Retry{Attempts: 2, Timeout: 20 * time.Millisecond}
 	assertEqual(t, failureOf(t, bid(t.Context(), neverAnswer(func() {}).game(t, retry))).OutcomeUnknown, true)
 }
@@ -125,7 +125,7 @@ func TestCloseEndsACall(t *testing.T) {
 	assertEqual(t, errors.Is(<-result, ErrClosed), true)
 }
 
-func TestMoveAnswersTheNewestView(t *testing.T) {
+func TestMoveUsesTheTurnOfTheLatestView(t *testing.T) {
 	s := &fakeServer{onBid: accept}
 	game := s.game(t, testRetry)
 	_, err := game.Bid(t.Context(), SumBid(7))

@@ -1,8 +1,8 @@
-// Package liarsdice is the client of the liarsdice service. Its messages are in
+// Package liarsdice is the Go client for liarsdice. The protobuf messages are in
 // [liarsdice/liarsdicev1].
 //
 // A [Client] is a connection, and a [Game] is one caller's handle on one game. Both are safe for
-// concurrent use. A call that is refused, or never gets through, fails with an [*Error].
+// concurrent use. A call that is refused or cannot reach the server returns an [*Error].
 package liarsdice
 
 import (
@@ -19,19 +19,19 @@ import (
 type Options struct {
 	// Credential is an API key or a player's JWT.
 	Credential string
-	// TLS turns TLS on. An empty config checks the server against the system's roots.
+	// TLS turns TLS on. An empty config verifies the server against the system's roots.
 	TLS   *tls.Config
 	Retry Retry
 }
 
-// Client is a connection to a server, for any number of games. Its methods leave the requests
-// given to them unchanged, and send a random request id where one has none.
+// Client is a connection to a server, for any number of games. Its methods do not modify
+// the requests passed to them, and send a random request id if a request has none.
 type Client struct {
 	conn       *connection
 	credential string
 }
 
-// NewClient prepares a connection to host:port, which the first call opens.
+// NewClient creates a client for host:port. The first call opens the connection.
 func NewClient(address string, options Options) (*Client, error) {
 	credential := cleanCredential(options.Credential)
 	if err := checkCredential(credential); err != nil {
@@ -44,17 +44,17 @@ func NewClient(address string, options Options) (*Client, error) {
 	return &Client{conn, credential}, nil
 }
 
-// Close closes the connection. Whatever is still using it fails with [ErrClosed].
+// Close closes the connection. Calls and watches in progress fail with [ErrClosed].
 func (c *Client) Close() error {
 	return c.conn.close()
 }
 
-// Stub is the generated stub on this connection. It adds no credential, and retries nothing.
+// Stub returns the generated stub on this connection. It adds no credential and does not retry.
 func (c *Client) Stub() pb.GameServiceClient {
 	return c.conn.stub
 }
 
-// CreateGame lays a table. It starts at once unless it has open seats.
+// CreateGame creates a game. It starts immediately unless it has open seats.
 func (c *Client) CreateGame(ctx context.Context, request *pb.CreateGameRequest) (*CreatedGame, error) {
 	request = copyOf(request)
 	request.RequestId = ensureRequestID(request.RequestId)
@@ -65,7 +65,7 @@ func (c *Client) CreateGame(ctx context.Context, request *pb.CreateGameRequest) 
 	return newCreatedGame(c.conn, reply), nil
 }
 
-// JoinGame takes a seat by invite code.
+// JoinGame joins a game by its invite code.
 func (c *Client) JoinGame(ctx context.Context, request *pb.JoinGameRequest) (*Game, error) {
 	request = copyOf(request)
 	request.RequestId = ensureRequestID(request.RequestId)
@@ -76,7 +76,7 @@ func (c *Client) JoinGame(ctx context.Context, request *pb.JoinGameRequest) (*Ga
 	return gameWithToken(c.conn, reply.View, reply.Token), nil
 }
 
-// QuickMatch takes a seat among strangers who asked for the same pool, rules and size.
+// QuickMatch joins a game with players who asked for the same pool, rules and size.
 func (c *Client) QuickMatch(ctx context.Context, request *pb.QuickMatchRequest) (*Game, error) {
 	request = copyOf(request)
 	request.RequestId = ensureRequestID(request.RequestId)
@@ -87,8 +87,8 @@ func (c *Client) QuickMatch(ctx context.Context, request *pb.QuickMatchRequest) 
 	return gameWithToken(c.conn, reply.View, reply.Token), nil
 }
 
-// ListGames yields public views, newest first, and fetches each page when it is reached. A nil
-// request has no filters. Nothing follows an error.
+// ListGames yields public views, newest first, fetching pages as they are needed. A nil
+// request has no filters. Iteration stops after an error.
 func (c *Client) ListGames(ctx context.Context, request *pb.ListGamesRequest) iter.Seq2[*pb.GameView, error] {
 	return func(yield func(*pb.GameView, error) bool) {
 		request := copyOf(request)
@@ -110,18 +110,18 @@ func (c *Client) ListGames(ctx context.Context, request *pb.ListGamesRequest) it
 	}
 }
 
-// Game makes a handle from a seat or spectator token, without a call.
+// Game returns a handle for a seat or spectator token, without calling the server.
 func (c *Client) Game(gameID, token string) *Game {
 	return &Game{conn: c.conn, id: gameID, credential: cleanCredential(token)}
 }
 
-// GameAs makes a handle with the client's own credential, without a call. With an API key,
-// playerID is the player to act as; leave it empty to act as the platform, or with a JWT.
+// GameAs returns a handle with the client's credential, without calling the server. With an API
+// key, playerID is the player to act as. Leave it empty to act as the platform, or with a JWT.
 func (c *Client) GameAs(gameID, playerID string) *Game {
 	return &Game{conn: c.conn, id: gameID, credential: c.credential, asPlayerID: playerID}
 }
 
-// Resume comes back to a game with nothing but a seat or spectator token.
+// Resume returns a handle for the game that a seat or spectator token belongs to.
 func (c *Client) Resume(ctx context.Context, token string) (*Game, error) {
 	game := c.Game("", token)
 	view, err := game.Get(ctx)
@@ -132,7 +132,7 @@ func (c *Client) Resume(ctx context.Context, token string) (*Game, error) {
 	return game, nil
 }
 
-// copyOf is a copy that may be filled in. It is empty for nil.
+// copyOf clones a message so that it can be modified. For nil it returns an empty message.
 func copyOf[T any, Message interface {
 	*T
 	proto.Message

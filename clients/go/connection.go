@@ -19,7 +19,7 @@ import (
 	pb "liarsdice/liarsdicev1"
 )
 
-// connection is the connection under a client and its games.
+// connection is the gRPC channel and the retry settings that a client and its games share.
 type connection struct {
 	stub   pb.GameServiceClient
 	retry  Retry
@@ -32,13 +32,13 @@ func newConnection(address string, options Options) (*connection, error) {
 	if options.TLS != nil {
 		security = credentials.NewTLS(options.TLS)
 	}
-	// gRPC's own waits between connections would grow to two minutes, and outlast every retry.
+	// gRPC's default reconnect backoff grows to two minutes, which outlasts every retry.
 	reconnect := grpcbackoff.DefaultConfig
 	reconnect.BaseDelay, reconnect.MaxDelay = 100*time.Millisecond, 2*time.Second
 	channel, err := grpc.NewClient(address,
 		grpc.WithTransportCredentials(security),
 		grpc.WithConnectParams(grpc.ConnectParams{Backoff: reconnect, MinConnectTimeout: 20 * time.Second}),
-		// A dead connection is dropped before a watch on it misses its heartbeats and tries again.
+		// Keepalive drops a dead connection before a watch on it times out and reconnects.
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 30 * time.Second, Timeout: 20 * time.Second}),
 		// One Multiplex message can hold the histories of many games.
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
@@ -58,7 +58,7 @@ func newConnection(address string, options Options) (*connection, error) {
 	}, nil
 }
 
-// call sends one request until it gets a clear answer, or runs out of tries.
+// call sends a request, retrying until it gets a definite response or runs out of attempts.
 func call[Request, Reply any](
 	ctx context.Context,
 	c *connection,
@@ -86,7 +86,7 @@ func call[Request, Reply any](
 	}
 }
 
-// waitAfter sleeps until the next try, or gives the error to end with.
+// waitAfter sleeps until the next attempt, or returns the final error.
 func (c *connection) waitAfter(ctx context.Context, backoff *backoff, failure *Error) error {
 	delay, again := backoff.delayAfter(failure)
 	if again {
@@ -108,7 +108,7 @@ func (c *connection) waitAfter(ctx context.Context, backoff *backoff, failure *E
 	return nil
 }
 
-// authorize replaces any credential that the context brought, such as a gateway's own.
+// authorize replaces any credential already in the context, such as a gateway's own.
 func authorize(ctx context.Context, credential string) (context.Context, error) {
 	headers, _ := metadata.FromOutgoingContext(ctx)
 	headers = headers.Copy()
@@ -119,7 +119,7 @@ func authorize(ctx context.Context, credential string) (context.Context, error) 
 	return metadata.NewOutgoingContext(ctx, headers), checkCredential(credential)
 }
 
-// cleanCredential drops what comes along when a credential is read from a file.
+// cleanCredential strips the whitespace and byte-order mark that a credential file may have.
 func cleanCredential(credential string) string {
 	return strings.TrimSpace(strings.TrimPrefix(credential, "\ufeff"))
 }

@@ -6,12 +6,12 @@ import (
 	pb "liarsdice/liarsdicev1"
 )
 
-// CreatedGame is a new game, and the keys to it. Hand each token only to its player.
+// CreatedGame is a new game and its tokens. Give each token only to its own player.
 type CreatedGame struct {
 	GameID string
 	// View is the public view.
 	View *pb.GameView
-	// SeatTokens has a token for each person's seat. Seats count from 1.
+	// SeatTokens has a token for each human player's seat. Seats count from 1.
 	SeatTokens     map[int32]string
 	SpectatorToken string
 	// InviteCode is set if there are open seats.
@@ -35,16 +35,16 @@ func newCreatedGame(conn *connection, reply *pb.CreateGameResponse) *CreatedGame
 	}
 }
 
-// Seat makes a handle that plays a person's seat.
+// Seat returns a handle that plays a human player's seat.
 func (c *CreatedGame) Seat(seat int32) (*Game, error) {
 	token, found := c.SeatTokens[seat]
 	if !found {
-		return nil, fmt.Errorf("liarsdice: no person was seated in seat %d", seat)
+		return nil, fmt.Errorf("liarsdice: no human player was created in seat %d", seat)
 	}
 	return gameWithToken(c.conn, c.View, token), nil
 }
 
-// Spectator makes a handle that sees the public view.
+// Spectator returns a handle that sees only the public view.
 func (c *CreatedGame) Spectator() *Game {
 	return gameWithToken(c.conn, c.View, c.SpectatorToken)
 }

@@ -15,14 +15,14 @@ import (
 )
 
 var (
-	// ErrClosed is what the errors of a closed client wrap.
+	// ErrClosed is wrapped by the errors that a closed client returns.
 	ErrClosed = errors.New("liarsdice: the client is closed")
-	// ErrNoView refuses a move from a handle that has shown no view for it to answer.
-	ErrNoView = errors.New("liarsdice: a move answers a view: get or watch the game, or give a TurnNumber")
+	// ErrNoView is returned for a move that has no [TurnNumber] and no view to take one from.
+	ErrNoView = errors.New("liarsdice: there is no view yet: get or watch the game, or pass a TurnNumber")
 )
 
-// Error is a call that was refused, or never got through. Find it with [errors.As]. It wraps the
-// context's error if that has ended.
+// Error reports that the server refused a call or could not be reached. Find it with [errors.As].
+// If the context is done, it wraps the context's error.
 type Error struct {
 	Code    codes.Code
 	Message string
@@ -32,18 +32,19 @@ type Error struct {
 	ReasonName string
 	// RetryAfter is how long a rate limit asks the caller to wait.
 	RetryAfter time.Duration
-	// OutcomeUnknown says that a try got no clear answer, so the call may have taken effect.
+	// OutcomeUnknown is true if an attempt got no definite response, so the call may have taken
+	// effect.
 	OutcomeUnknown bool
 
 	cause error
 }
 
-// ErrorFrom reads the failure of a call made on the generated stub. Get the trailer with
+// ErrorFrom converts an error from a call on the generated stub. Get the trailer with
 // [google.golang.org/grpc.Trailer].
 func ErrorFrom(err error, trailer metadata.MD) *Error {
 	failure := status.Convert(err)
 	name := strings.Join(trailer.Get("liarsdice-reason"), "")
-	// Without the trailer there is no wait.
+	// A missing trailer means no delay.
 	wait, _ := strconv.ParseUint(strings.Join(trailer.Get("liarsdice-retry-after-ms"), ""), 10, 32)
 	return &Error{
 		Code:       failure.Code(),

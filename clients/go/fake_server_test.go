@@ -19,13 +19,13 @@ import (
 	pb "liarsdice/liarsdicev1"
 )
 
-// No test waits for these limits, however slow the machine.
+// testRetry has limits that no test reaches, even on a slow machine.
 var testRetry = Retry{
 	Attempts: 1000, WatchAttempts: 1000, FirstDelay: time.Millisecond, MaxDelay: 20 * time.Millisecond,
 	Timeout: time.Hour, HeartbeatTimeout: time.Hour,
 }
 
-// script is a server that misbehaves to order. Its functions get the number of the attempt, from 1.
+// fakeServer answers as a test tells it to. Its callbacks get the attempt number, starting at 1.
 type fakeServer struct {
 	pb.UnimplementedGameServiceServer
 	onBid   func(ctx context.Context, attempt int) (*pb.GameView, error)

@@ -12,10 +12,10 @@ import (
 
 const eventsPerPage = 500
 
-// Game is a game and a credential for it. A [Client] makes these, and they need no closing.
+// Game is a handle for one game and one credential. A [Client] creates it, and it needs no closing.
 //
-// A move answers [Game.View] unless it is given a [TurnNumber]. Every change gets a random request
-// id unless it is given a [RequestID], and keeps it through retries.
+// A move uses the turn number of [Game.View] unless you pass a [TurnNumber]. A call that changes
+// the game gets a random request id unless you pass a [RequestID], and keeps it across retries.
 type Game struct {
 	conn                       *connection
 	id, credential, asPlayerID string
@@ -26,19 +26,20 @@ func gameWithToken(conn *connection, view *pb.GameView, token string) *Game {
 	return &Game{conn: conn, id: view.GetGameId(), credential: token, tracker: viewTracker{view: view}}
 }
 
-// ID names the game.
+// ID returns the game's id.
 func (g *Game) ID() string { return g.id }
 
-// Credential is the seat's token, after joining. Keep it for [Client.Resume].
+// Credential returns the handle's credential. After joining, this is the seat's token. Store it
+// for [Client.Resume].
 func (g *Game) Credential() string { return g.credential }
 
-// View is the newest view that this handle has given out, or nil. It never fetches one.
+// View returns the latest view that this handle has returned, or nil. It never calls the server.
 func (g *Game) View() *pb.GameView { return g.tracker.latest() }
 
-// TimeLeft is the time until the deadline in [Game.View], by the server's clock, if there is one.
+// TimeLeft returns the time until the deadline in [Game.View], if any, by the server's clock.
 func (g *Game) TimeLeft() (left time.Duration, limited bool) { return g.tracker.timeLeft() }
 
-// Get fetches the view.
+// Get fetches the current view.
 func (g *Game) Get(ctx context.Context) (*pb.GameView, error) {
 	reply, err := callAndRecord(ctx, g, g.conn.stub.GetGame, &pb.GetGameRequest{GameId: g.id, AsPlayerId: g.asPlayerID})
 	if err != nil {
@@ -48,7 +49,7 @@ func (g *Game) Get(ctx context.Context) (*pb.GameView, error) {
 	return reply.View, nil
 }
 
-// Bid opens or raises.
+// Bid places a bid.
 func (g *Game) Bid(ctx context.Context, bid *pb.Bid, options ...BidOption) (*pb.SubmitBidResponse, error) {
 	move, err := moveOf(g, options)
 	if err != nil {
@@ -82,7 +83,7 @@ func (g *Game) CallSpotOn(ctx context.Context, options ...MoveOption) (*pb.CallS
 	})
 }
 
-// Odds gives the chances of up to 200 bids, or with none, of the standing bid.
+// Odds returns the odds of up to 200 bids, or of the standing bid if none is given.
 func (g *Game) Odds(ctx context.Context, bids ...*pb.Bid) ([]*pb.Odds, error) {
 	request := &pb.GetOddsRequest{GameId: g.id, AsPlayerId: g.asPlayerID, Bids: bids}
 	reply, err := call(ctx, g.conn, g.credential, g.conn.stub.GetOdds, request)
@@ -105,12 +106,12 @@ func (g *Game) Events(ctx context.Context) ([]*pb.Event, error) {
 	}
 }
 
-// Leave gives up the seat.
+// Leave leaves the game and gives up the seat.
 func (g *Game) Leave(ctx context.Context, options ...ChangeOption) error {
 	_, err := callAndRecord(ctx, g, g.conn.stub.LeaveGame, &pb.LeaveGameRequest{
 		GameId: g.id, AsPlayerId: g.asPlayerID, RequestId: changeOf(options).requestID,
 	})
-	// Leaving a lobby ends the token, so a try whose reply was lost gets the next refused.
+	// Leaving a lobby revokes the token, so the retry after a lost reply is refused.
 	var failure *Error
 	if errors.As(err, &failure) && failure.OutcomeUnknown &&
 		failure.Reason == pb.ErrorReason_ERROR_REASON_BAD_CREDENTIAL {
@@ -119,7 +120,7 @@ func (g *Game) Leave(ctx context.Context, options ...ChangeOption) error {
 	return err
 }
 
-// Start starts the lobby with bots in the open seats, or, with no level, without those seats.
+// Start starts the game. Open seats are filled with bots if a level is given, or else removed.
 func (g *Game) Start(ctx context.Context, fillWith pb.BotLevel, options ...ChangeOption) (*pb.GameView, error) {
 	reply, err := callAndRecord(ctx, g, g.conn.stub.StartGame, &pb.StartGameRequest{
 		GameId: g.id, AsPlayerId: g.asPlayerID, RequestId: changeOf(options).requestID, FillWith: fillWith,
@@ -127,7 +128,7 @@ func (g *Game) Start(ctx context.Context, fillWith pb.BotLevel, options ...Chang
 	return reply.GetView(), err
 }
 
-// RemovePlayer empties a seat. It is for the host in a lobby, or the platform.
+// RemovePlayer removes a player. The host may do this in a lobby, and the platform at any time.
 func (g *Game) RemovePlayer(ctx context.Context, seat int32, options ...ChangeOption) (*pb.GameView, error) {
 	reply, err := callAndRecord(ctx, g, g.conn.stub.RemovePlayer, &pb.RemovePlayerRequest{
 		GameId: g.id, AsPlayerId: g.asPlayerID, RequestId: changeOf(options).requestID, Seat: seat,
@@ -135,7 +136,7 @@ func (g *Game) RemovePlayer(ctx context.Context, seat int32, options ...ChangeOp
 	return reply.GetView(), err
 }
 
-// ReclaimSeat takes the seat back from the bot that stands in for it.
+// ReclaimSeat takes the seat back from the bot that plays it while the player is away.
 func (g *Game) ReclaimSeat(ctx context.Context, options ...ChangeOption) (*pb.GameView, error) {
 	reply, err := callAndRecord(ctx, g, g.conn.stub.ReclaimSeat, &pb.ReclaimSeatRequest{
 		GameId: g.id, AsPlayerId: g.asPlayerID, RequestId: changeOf(options).requestID,
@@ -143,7 +144,7 @@ func (g *Game) ReclaimSeat(ctx context.Context, options ...ChangeOption) (*pb.Ga
 	return reply.GetView(), err
 }
 
-// Rematch opens or joins the game that follows this one, and gives the same seat there.
+// Rematch creates or joins the rematch, and returns a handle for the same seat in it.
 func (g *Game) Rematch(ctx context.Context, options ...ChangeOption) (*Game, error) {
 	reply, err := call(ctx, g.conn, g.credential, g.conn.stub.Rematch, &pb.RematchRequest{
 		GameId: g.id, AsPlayerId: g.asPlayerID, RequestId: changeOf(options).requestID,
@@ -154,7 +155,7 @@ func (g *Game) Rematch(ctx context.Context, options ...ChangeOption) (*Game, err
 	return gameWithToken(g.conn, reply.View, reply.Token), nil
 }
 
-// RotateSeatToken ends a seat's token and gives the new one. It is for the platform.
+// RotateSeatToken revokes a seat's token and returns a new one. Only the platform may call it.
 func (g *Game) RotateSeatToken(ctx context.Context, seat int32, options ...ChangeOption) (string, error) {
 	reply, err := call(ctx, g.conn, g.credential, g.conn.stub.RotateSeatToken, &pb.RotateSeatTokenRequest{
 		GameId: g.id, AsPlayerId: g.asPlayerID, RequestId: changeOf(options).requestID, Seat: seat,
@@ -162,7 +163,7 @@ func (g *Game) RotateSeatToken(ctx context.Context, seat int32, options ...Chang
 	return reply.GetToken(), err
 }
 
-// Abort ends the game with no winner. It is for the platform.
+// Abort ends the game with no winner. Only the platform may call it.
 func (g *Game) Abort(ctx context.Context, reason string, options ...ChangeOption) (*pb.GameView, error) {
 	reply, err := callAndRecord(ctx, g, g.conn.stub.AbortGame, &pb.AbortGameRequest{
 		GameId: g.id, AsPlayerId: g.asPlayerID, RequestId: changeOf(options).requestID, Reason: reason,
@@ -170,7 +171,7 @@ func (g *Game) Abort(ctx context.Context, reason string, options ...ChangeOption
 	return reply.GetView(), err
 }
 
-// callAndRecord makes a call whose reply hands the user a view of this game.
+// callAndRecord makes a call and records the view in its reply.
 func callAndRecord[Request any, Reply interface{ GetView() *pb.GameView }](
 	ctx context.Context,
 	g *Game,

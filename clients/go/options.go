@@ -17,13 +17,13 @@ type ChangeOption interface {
 	forChanges()
 }
 
-// RequestID replaces the random id of a change, so that it can be repeated after a restart.
+// RequestID replaces the random id of a change, so that it can be retried after a restart.
 type RequestID string
 
-// TurnNumber names the turn that a move answers, in place of that of [Game.View].
+// TurnNumber sets a move's turn number, which defaults to that of [Game.View].
 type TurnNumber int32
 
-// ShowDice lays open hidden dice of these faces with a bid.
+// ShowDice shows hidden dice with these faces as part of a bid.
 type ShowDice []int32
 
 func (id RequestID) apply(c *change)   { c.requestID = string(id) }
@@ -33,7 +33,7 @@ func (RequestID) forMoves()            {}
 func (RequestID) forChanges()          {}
 func (TurnNumber) forMoves()           {}
 
-// change is what a call's options come to.
+// change holds the options of one call.
 type change struct {
 	requestID  string
 	turnNumber *int32
@@ -52,12 +52,12 @@ func changeOf[Option BidOption](options []Option) change {
 // WatchOption is a setting of [Game.Watch].
 type WatchOption func(*pb.WatchGameRequest)
 
-// AfterRevision starts a watch with the events after this one: 0 for the whole history.
+// AfterRevision starts a watch with the events after this revision. Use 0 for the whole history.
 func AfterRevision(revision int32) WatchOption {
 	return func(request *pb.WatchGameRequest) { request.AfterRevision = &revision }
 }
 
-// StayOpen keeps a watch going past the game's end, to hear of a rematch.
+// StayOpen keeps a watch open after the game ends, to be notified of a rematch.
 func StayOpen() WatchOption {
 	return func(request *pb.WatchGameRequest) { request.StayOpen = true }
 }

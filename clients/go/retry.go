@@ -10,20 +10,21 @@ import (
 	pb "liarsdice/liarsdicev1"
 )
 
-// Retry says how testRetry a client is. A zero field takes its default.
+// Retry holds the retry and timeout settings. A zero field takes its default.
 type Retry struct {
-	// Attempts is the tries for one call: 10. 1 turns retries off.
+	// Attempts is the maximum number of attempts for a call (default 10). 1 disables retries.
 	Attempts int
-	// WatchAttempts is the tries in a row for a watch that hears nothing: 30.
+	// WatchAttempts is the maximum number of consecutive attempts for a watch that receives
+	// nothing (default 30).
 	WatchAttempts int
-	// FirstDelay is the wait before the second try, which then doubles: 100 ms.
+	// FirstDelay is the delay before the first retry (default 100 ms). It doubles each time.
 	FirstDelay time.Duration
-	// MaxDelay is where the doubling stops: 5 s.
+	// MaxDelay is the longest delay between attempts (default 5 s).
 	MaxDelay time.Duration
-	// Timeout is the deadline of each try of a call: 10 s.
+	// Timeout is the timeout of each attempt of a call (default 10 s).
 	Timeout time.Duration
-	// HeartbeatTimeout is the silence after which a watch connects again: 60 s. Heartbeats come
-	// every 25 s.
+	// HeartbeatTimeout is how long a watch waits for a message before it reconnects (default 60 s).
+	// Heartbeats arrive every 25 s.
 	HeartbeatTimeout time.Duration
 }
 
@@ -38,7 +39,7 @@ func (r Retry) withDefaults() Retry {
 	}
 }
 
-// backoff follows the failures in a row of one call or watch.
+// backoff is the exponential backoff over the consecutive failures of one call or watch.
 type backoff struct {
 	attemptsLeft    int
 	delay, maxDelay time.Duration
@@ -49,7 +50,7 @@ func newBackoff(retry Retry, attempts int) *backoff {
 	return &backoff{attemptsLeft: attempts, delay: retry.FirstDelay, maxDelay: retry.MaxDelay}
 }
 
-// delayAfter gives the wait before the next try, if there is to be one.
+// delayAfter returns the delay before the next attempt, and whether to make one.
 func (b *backoff) delayAfter(failure *Error) (delay time.Duration, again bool) {
 	ambiguous := isAmbiguous(failure.Code)
 	b.outcomeUnknown = b.outcomeUnknown || ambiguous
@@ -60,13 +61,14 @@ func (b *backoff) delayAfter(failure *Error) (delay time.Duration, again bool) {
 	}
 	delay = min(b.delay, b.maxDelay)
 	b.delay = delay * 2
-	// The jitter keeps the clients of a stopped replica from all coming back at once.
+	// Jitter keeps the clients of a stopped replica from all reconnecting at once.
 	return failure.RetryAfter + time.Duration(float64(delay)*(1+rand.Float64())/2), true
 }
 
+// isAmbiguous reports whether a call that failed with this code may have taken effect.
 func isAmbiguous(code codes.Code) bool {
 	switch code {
-	// A cut connection is usually Unavailable, but proxies and stopping servers also give the last two.
+	// Proxies and stopping servers can report a dropped connection with the last two codes.
 	case codes.Unavailable, codes.Internal, codes.DeadlineExceeded, codes.Canceled, codes.Unknown:
 		return true
 	}

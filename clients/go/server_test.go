@@ -11,7 +11,7 @@ import (
 	pb "liarsdice/liarsdicev1"
 )
 
-// setting describes one of the real servers that tests/clients/go starts.
+// requireEnv reads a variable that tests/clients/go sets, and skips the test if it is missing.
 func requireEnv(t *testing.T, name string) string {
 	value := os.Getenv(name)
 	if value == "" {
@@ -60,7 +60,7 @@ func TestServerGuestsPlayFromLobbyToRematch(t *testing.T) {
 	assertEqual(t, len(must(stranger.Get(ctx)).Seats), 3)
 }
 
-func TestServerPlatformRunsItsGames(t *testing.T) {
+func TestServerPlatformManagesItsGames(t *testing.T) {
 	ctx, client := t.Context(), realClient(t, requireEnv(t, "TEST_API_KEY"))
 	request := &pb.CreateGameRequest{Seats: []*pb.Player{{PlayerId: "ann"}, {PlayerId: "bo"}}}
 	made := map[string]bool{}

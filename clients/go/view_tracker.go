@@ -9,11 +9,11 @@ import (
 	pb "liarsdice/liarsdicev1"
 )
 
-// viewTracker is the newest view handed to the user. Moves answer it, so none lands on an unseen bid.
+// viewTracker tracks the latest view returned to the caller. Moves use its turn number by default.
 type viewTracker struct {
 	mutex sync.Mutex
 	view  *pb.GameView
-	// What the server's clock last read, and when by ours.
+	// The latest server time, and the local time at which it was received.
 	serverTime, receivedAt time.Time
 }
 
@@ -23,7 +23,7 @@ func (t *viewTracker) latest() *pb.GameView {
 	return t.view
 }
 
-// record notes that the user gets this view, and says whether it is the newest.
+// record stores the view unless it is older than the latest, and reports whether it did.
 func (t *viewTracker) record(view *pb.GameView) bool {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()

@@ -16,8 +16,8 @@ import (
 var errHeartbeatTimeout = errors.New("the server's heartbeats stopped")
 
 // Watch yields the view, then each batch of events with the view after it, until the game ends.
-// It resumes by itself after a cut, so each event comes once and in order. Nothing follows an
-// error, and leaving the loop ends the watch.
+// It reconnects automatically, and delivers each event once and in order. Iteration stops after an
+// error, and breaking out of the loop cancels the watch.
 func (g *Game) Watch(ctx context.Context, options ...WatchOption) iter.Seq2[*pb.WatchGameResponse, error] {
 	return func(yield func(*pb.WatchGameResponse, error) bool) {
 		w := watch{game: g, request: &pb.WatchGameRequest{GameId: g.id, AsPlayerId: g.asPlayerID}, yield: yield}
@@ -30,13 +30,13 @@ func (g *Game) Watch(ctx context.Context, options ...WatchOption) iter.Seq2[*pb.
 	}
 }
 
-// watch outlives its streams.
+// watch holds the state of a watch across reconnects.
 type watch struct {
 	game    *Game
 	request *pb.WatchGameRequest
 	yield   func(*pb.WatchGameResponse, error) bool
 	backoff *backoff
-	// pending are events that wait for a view to go with them.
+	// pending holds the events to deliver with the next view.
 	pending           []*pb.Event
 	deliveredRevision int32
 }
@@ -59,7 +59,7 @@ func (w *watch) resetBackoff() {
 	w.backoff = newBackoff(retry, retry.WatchAttempts)
 }
 
-// follow reads one stream. It gives nil when the game ends, or the user has had enough.
+// readStream reads one stream. It returns nil when the game ends or the caller stops iterating.
 func (w *watch) readStream(ctx context.Context) *Error {
 	conn := w.game.conn
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -85,7 +85,7 @@ func (w *watch) readStream(ctx context.Context) *Error {
 		if err != nil {
 			return failure(err, stream.Trailer())
 		}
-		// The time that the user takes over an update is not the server's silence.
+		// Time that the caller spends on an update does not count as idle.
 		watchdog.Stop()
 		w.resetBackoff()
 		if w.advance(message) && !w.yield(message, nil) {
@@ -95,7 +95,7 @@ func (w *watch) readStream(ctx context.Context) *Error {
 	}
 }
 
-// take moves on past a message. If the user is to get it, it is given the pending events too.
+// advance records a message and reports whether to deliver it. If so, it adds the pending events.
 func (w *watch) advance(message *pb.WatchGameResponse) bool {
 	view, tracker := message.View, &w.game.tracker
 	tracker.syncClock(message.ServerTime)
@@ -110,8 +110,8 @@ func (w *watch) advance(message *pb.WatchGameResponse) bool {
 	if view.Revision <= w.deliveredRevision {
 		return false
 	}
-	// A move's reply can overtake the stream. A view from before that move would invite a second
-	// one, under a turn number that belongs to a later view. A game's last view invites none.
+	// A move's reply can arrive before older stream messages. Their views are skipped, or the caller
+	// might move again on an old view, with the new turn number. An ended game has no such risk.
 	if !tracker.record(view) && view.EndTime == nil {
 		return false
 	}

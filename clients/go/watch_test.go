@@ -13,7 +13,7 @@ import (
 
 type send = func(*pb.WatchGameResponse)
 
-// revisionsOf is the revisions of an update's events, then that of its view.
+// revisionsOf returns the revisions of an update's events, followed by that of its view.
 func revisionsOf(update *pb.WatchGameResponse) (revisions []int32) {
 	for _, event := range update.Events {
 		revisions = append(revisions, event.Revision)
@@ -38,7 +38,7 @@ func TestWatchResumesWithoutGapOrRepeat(t *testing.T) {
 		return refuse(ctx, codes.Unavailable, "SHUTTING_DOWN")
 	}}
 	retry := testRetry
-	retry.WatchAttempts = 2 // Only failures in a row count.
+	retry.WatchAttempts = 2 // Only consecutive failures count.
 	var got [][]int32
 	for update, err := range s.game(t, retry).Watch(t.Context(), AfterRevision(0), StayOpen()) {
 		got = append(got, revisionsOf(must(update, err)))
@@ -50,7 +50,7 @@ func TestWatchResumesWithoutGapOrRepeat(t *testing.T) {
 	}
 }
 
-func TestWatchHoldsBackViewsThatAMoveOvertook(t *testing.T) {
+func TestWatchSkipsViewsOlderThanAMove(t *testing.T) {
 	s := &fakeServer{
 		onBid: func(context.Context, int) (*pb.GameView, error) { return viewAt(3), nil },
 		onWatch: func(_ context.Context, _ int, send send) error {
@@ -70,7 +70,7 @@ func TestWatchHoldsBackViewsThatAMoveOvertook(t *testing.T) {
 	assertEqual(t, s.bids[0].TurnNumber, 10)
 }
 
-func TestWatchNoticesSilence(t *testing.T) {
+func TestWatchFailsWhenHeartbeatsStop(t *testing.T) {
 	s := &fakeServer{onWatch: func(ctx context.Context, _ int, _ send) error {
 		<-ctx.Done()
 		return ctx.Err()
@@ -82,7 +82,7 @@ func TestWatchNoticesSilence(t *testing.T) {
 	assertEqual(t, failureOf(t, last).Error(), "Unavailable: the server's heartbeats stopped")
 }
 
-func TestWatchConnectsAgainAfterSilence(t *testing.T) {
+func TestWatchReconnectsWhenHeartbeatsStop(t *testing.T) {
 	s := &fakeServer{onWatch: func(ctx context.Context, attempt int, send send) error {
 		if attempt == 1 {
 			<-ctx.Done()

@@ -24,7 +24,7 @@ class Player:
     async def ask(self, command):
         self.process.stdin.write(f"{command}\n".encode())
         answer = await self.process.stdout.readline()
-        assert answer, f"the {self.language} player ended: see its standard error"
+        assert answer, f"the {self.language} player exited: see its standard error"
         return answer.decode().removesuffix("\n")
 
 
@@ -46,6 +46,6 @@ async def players(server):
 
 @pytest.fixture
 async def client(server):
-    """The test's own way to the server, with no proxy."""
+    """A direct connection to the server, with no proxy."""
     async with Client(server.address, retry=TEST_RETRY) as client:
         yield client

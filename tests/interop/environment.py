@@ -1,4 +1,4 @@
-"""A real server for the Go and Kotlin clients' own tests, which find it through the environment."""
+"""A real server for the Go, Kotlin and TypeScript test suites."""
 
 import datetime
 import ipaddress
@@ -17,7 +17,10 @@ API_KEY = "a-key-for-the-clients-own-tests-0123456789"
 
 @asynccontextmanager
 async def server_environment(folder):
-    """One door loses two of every three changes on their first try. The other wants mutual TLS."""
+    """Starts a server behind two proxies, and yields the environment variables that locate them.
+
+    One proxy drops the first attempt of two changes in three. The other requires mutual TLS.
+    """
     server_cert, server_key = self_signed(folder, "server")
     client_cert, client_key = self_signed(folder, "client")
     tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH, cafile=client_cert)
@@ -37,7 +40,7 @@ async def server_environment(folder):
             "TEST_CERT": client_cert,
             "TEST_KEY": client_key,
         }
-        # Those tests skip when they find no server, which must not pass for success.
+        # Those tests skip when they find no server, so check that they did connect.
         assert lossy.losses[Fate.LOSE_REPLY] and tls_proxy.connections
 
 

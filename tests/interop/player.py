@@ -1,4 +1,4 @@
-"""The Python player of `make interop`. README.md says what it reads and prints."""
+"""The Python player of `make interop`. README.md describes its protocol."""
 
 import asyncio
 import sys

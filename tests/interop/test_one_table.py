@@ -1,4 +1,4 @@
-"""Python, TypeScript, Go and Kotlin at one table, each on a connection that keeps being cut."""
+"""Python, TypeScript, Go and Kotlin at one table, each on a connection that keeps dropping."""
 
 import asyncio
 from collections import Counter, defaultdict
@@ -10,17 +10,17 @@ from tests.interop.player import play
 from tests.support.proxy import Fate
 
 VARIANTS = [pb.Rules(variant=variant) for variant in pb.Variant.values() if variant]
-# With one die each, every game comes to the sum.
+# With one die each, every game reaches the sum endgame.
 SUM_ENDGAME = pb.Rules(starting_dice=1, sum_endgame=True)
 SEATS = [1, 2, 3, 4]
 
 
-async def test_every_variant_ends_in_one_log_with_no_move_made_twice(players, client):
+async def test_all_clients_see_the_same_log_and_no_move_is_applied_twice(players, client):
     logs = [await play_and_check(players, client, rules) for rules in [*VARIANTS, SUM_ENDGAME]]
     kinds = {kind_of_move(event) for log in logs for event in log} - {None}
     assert kinds == {"count", "shown", "sum", "hand", "CALL_LIAR", "CALL_SPOT_ON"}
 
-    # Each move met one fate of the plan, so its retries kept its request id.
+    # The proxy uses one plan entry per request id, so equal counts show that retries kept the id.
     for seat, player in zip(SEATS, players, strict=True):
         moves = sum(len(turns_by_seat(log)[seat]) for log in logs)
         fates = Counter(islice(plan_for(seat), moves))
@@ -34,7 +34,7 @@ async def test_every_variant_ends_in_one_log_with_no_move_made_twice(players, cl
 
 
 async def play_and_check(players, client, rules):
-    """Gives the game's events."""
+    """Plays one game, checks what each player saw, and returns the game's events."""
     table, twin = [
         await client.create_game([pb.Player()] * len(SEATS), rules=rules, seed="interop")
         for _ in range(2)
@@ -54,14 +54,14 @@ async def play_and_check(players, client, rules):
         assert (word, seen) == ("played", log), (player.language, rules)
         assert turns == ",".join(map(str, turns_taken[seat])), (player.language, rules)
 
-    # The same dice and the same choices, in one language and with no cuts, make the same game.
+    # The same seed and strategy, in one language with no disconnects, must give the same game.
     await asyncio.gather(*(play(twin.seat(seat)) for seat in SEATS))
     assert comparable_events(log) == comparable_events(await twin.spectator().events())
     return log
 
 
 def turns_by_seat(log):
-    """The turn number that each move in the log answered."""
+    """Returns the turn numbers of each seat's moves."""
     turns, number = defaultdict(list), None
     for event in log:
         if mover := event.bid_placed.seat or event.cups_revealed.caller_seat:
@@ -71,7 +71,7 @@ def turns_by_seat(log):
 
 
 def comparable_events(log):
-    """Without the times and the first event, which names the game."""
+    """Drops the timestamps and the first event, which has the game id."""
     return [getattr(event, event.WhichOneof("kind")) for event in log[1:]]
 
 
@@ -112,7 +112,7 @@ async def test_the_same_illegal_moves_get_the_same_reasons(players, client):
     await refused("bid 16 2", "ILLEGAL_BID")
     assert (await table.spectator().get()).revision == table.view.revision
 
-    # All four answer the same view, so however they race, one bid lands.
+    # All four use the same turn number, so exactly one bid is accepted.
     answers = await ask_all("bid 1 2")
     assert sorted(answers.values()) == ["accepted", *["refused STALE_TURN"] * 3]
 

@@ -1,4 +1,4 @@
-"""Where each client's build is, and how to run it. Only make builds, so that no two tests do."""
+"""Locates and runs each client's build. Only make builds them, so parallel tests cannot clash."""
 
 import asyncio
 import os
@@ -48,7 +48,7 @@ def player_commands():
 
 
 async def output_of(*command, cwd, env=None):
-    """Runs a program that must succeed, while this process goes on serving it."""
+    """Runs a program that must succeed, without blocking the test server's event loop."""
     process = await asyncio.create_subprocess_exec(
         *command,
         cwd=cwd,

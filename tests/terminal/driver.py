@@ -1,4 +1,4 @@
-"""A terminal game in the test's own process, with a pipe or a pseudo-terminal for a keyboard."""
+"""Drives a terminal session in the test's process, through a pipe or a pseudo-terminal."""
 
 import asyncio
 import io
@@ -43,7 +43,7 @@ class TerminalDriver:
             self._keys = None
 
     async def shows(self, text):
-        """Waits for `text` to appear after whatever was waited for last."""
+        """Waits for `text` to appear after the previous match."""
         await until(lambda: text in self.screen[self._read_up_to :] or self.playing.done())
         assert text in self.screen[self._read_up_to :], self.playing
         self._read_up_to = self.screen.index(text, self._read_up_to) + len(text)

@@ -16,7 +16,7 @@ from liarsdice_server.cli.main import make_app
 from tests.clients.python.helpers import KEY, PEOPLE, TEST_RETRY
 from tests.support.processes import clean_environment
 
-# A suite that runs in the background or under nohup hands down signals that are ignored.
+# A suite that runs in the background or under nohup passes ignored signals on to its children.
 PROGRAM = """
 import signal
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -43,12 +43,12 @@ async def playing(*flags, **variables):
 
 
 def error_lines(errors):
-    """The lines of standard error, less gRPC's own log, in which a slow machine can show."""
+    """Returns the lines of standard error, without the logs that gRPC writes on a slow machine."""
     grpc_log = re.compile(r"[IWE]\d{4} |WARNING: All log messages before absl")
     return [line for line in errors.decode().splitlines() if not grpc_log.match(line)]
 
 
-async def test_it_brings_its_own_server_and_needs_no_unicode():
+async def test_it_starts_its_own_server_and_needs_no_unicode():
     flags = ["--fast", "--seed", "1", "--starting-dice", "2", "--name", "李雷"]
     async with playing(*flags, PYTHONIOENCODING="ascii") as game:
         screen, errors = await game.communicate(b"\xff\xfe\n" + b"liar\n1 2\n" * 40)
@@ -73,7 +73,7 @@ async def test_ctrl_c_a_closed_window_and_end_of_input_give_up_the_seat(server, 
     assert (seat.display_name, seat.out_reason) == ("Zoë", pb.OUT_REASON_LEFT)
 
 
-async def test_hosting_on_a_server_that_wants_a_credential(start_server, tmp_path):
+async def test_hosting_on_a_server_that_requires_a_credential(start_server, tmp_path):
     server = await start_server(api_keys=(KEY,))
     flags = ["--server", server.address, "--open-seats", "1", "--bots", "1", "--level", "hard"]
     flags += ["--variant", "perudo", "--turn-limit", "15m"]
@@ -97,7 +97,7 @@ async def test_hosting_on_a_server_that_wants_a_credential(start_server, tmp_pat
         (["--server", "SERVER", "--tls-ca", "missing.pem"], "missing.pem"),
     ],
 )
-async def test_a_mistake_gets_one_line(server, flags, cause):
+async def test_a_usage_error_prints_one_line(server, flags, cause):
     flags = [server.address if flag == "SERVER" else flag for flag in flags]
     async with playing(*flags) as game:
         screen, errors = await game.communicate(b"\n")

@@ -34,7 +34,7 @@ SPELLINGS = [
 
 
 @pytest.mark.parametrize(("kind", "bid", "lines"), SPELLINGS)
-def test_bids_are_read_as_people_type_them(kind, bid, lines):
+def test_every_spelling_of_a_bid_is_parsed(kind, bid, lines):
     for line in lines.split("|"):
         assert parse(line, kind) == Command(Verb.BID, bid), line
     assert parse(f"odds {lines.split('|')[0]}", kind) == Command(Verb.ODDS, bid)
@@ -67,7 +67,7 @@ def test_calls_and_commands(command, lines):
         (HAND, "pair|pair 5 3|two pair 5|full house 5|straight|1 5|six sixes"),
     ],
 )
-def test_a_doubtful_line_is_never_taken_for_a_move(kind, lines):
+def test_an_ambiguous_line_is_never_parsed_as_a_move(kind, lines):
     for line in lines.split("|"):
         with pytest.raises(ParseError):
             parse(line, kind)

@@ -119,7 +119,7 @@ async def test_hosting_joining_leaving_and_a_rematch(client, open_terminal):
     await second.shows("Round 1")
 
 
-async def test_a_guest_who_is_removed_is_told(client, open_terminal):
+async def test_a_guest_who_is_removed_is_notified(client, open_terminal):
     created = await client.create_game(PEOPLE, open_seats=1)
     host, guest = open_terminal(created.seat(1)), open_terminal(created.seat(2))
     await guest.shows("Lobby")
@@ -140,7 +140,7 @@ async def test_a_scripts_moves_wait_in_the_lobby_and_for_their_turn(client, open
     await terminal.shows("You left the table.")
 
 
-async def test_the_clock_and_coming_back(server, client, open_terminal):
+async def test_the_turn_clock_and_reclaiming_a_seat(server, client, open_terminal):
     timing = pb.Timing(turn_limit={"seconds": 600}, reveal_pause={})
     ann, _ = await two_seats(client, timing=timing, seed="away")
     terminal = open_terminal(ann)
@@ -153,7 +153,7 @@ async def test_the_clock_and_coming_back(server, client, open_terminal):
     await terminal.shows("You are back.")
 
 
-async def test_other_peoples_words_stay_text(start_server, open_terminal):
+async def test_text_from_other_players_is_not_parsed_as_markup(start_server, open_terminal):
     server = await start_server(api_keys=(KEY,))
     names = ["Ann", "[bold red]x[/] [/oops] :pig:", "[link=file:///]y", "you"]
     async with Client(server.address, credential=KEY, retry=TEST_RETRY) as platform:
@@ -170,14 +170,14 @@ async def test_other_peoples_words_stay_text(start_server, open_terminal):
     assert "\x1b" not in re.sub(r"\x1b\[[\d;]*m", "", terminal.screen)
 
 
-def test_control_characters_are_replaced_and_every_script_is_kept():
+def test_control_characters_are_replaced_and_all_writing_systems_are_kept():
     view = pb.GameView(seats=[pb.Seat(seat=1, display_name="\x1b[2J\x9b\r\n\u202e\u2028!")])
     assert Formatter(view).name(1) == "\ufffd[2J" + "\ufffd" * 5 + "!"
     for name in ("Zoë", "李雷", "\u0645\u06cc\u200c\u062e", "\U0001f3f4\u200d\u2620\ufe0f"):
         assert sanitize(name) == name
 
 
-def test_only_what_is_certain_reads_as_certain():
+def test_only_exact_zero_and_one_are_shown_as_0_and_100_percent():
     assert [percent(p) for p in (0, 0.005, 0.006, 0.5, 0.996, 1)] == (
         ["0%", "<1%", "1%", "50%", ">99%", "100%"]
     )

@@ -1,4 +1,4 @@
-// Plays a whole game against two bots, knowing no rules: go run ./example HOST:PORT
+// Plays a game against two bots, using only the legal moves: go run ./example HOST:PORT
 package main
 
 import (
@@ -16,7 +16,7 @@ import (
 
 func main() {
 	if len(os.Args) != 2 {
-		log.Fatal("give the server's HOST:PORT")
+		log.Fatal("pass the server's HOST:PORT")
 	}
 	if err := play(context.Background(), os.Args[1]); err != nil {
 		log.Fatal(err)

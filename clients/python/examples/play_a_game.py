@@ -1,4 +1,4 @@
-"""Plays a whole game against two bots, knowing no rules: python play_a_game.py HOST:PORT"""
+"""Plays a game against two bots, using only the legal moves: python play_a_game.py HOST:PORT"""
 
 import asyncio
 import random

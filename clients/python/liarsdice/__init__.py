@@ -1,4 +1,4 @@
-"""The client of the liarsdice service. Its messages are in `liarsdice.v1`."""
+"""The Python client for liarsdice. The protobuf messages are in `liarsdice.v1`."""
 
 from liarsdice.bids import count_bid, hand_bid, legal_bids, sum_bid
 from liarsdice.blocking import BlockingClient, BlockingGame

@@ -1,4 +1,4 @@
-"""A connection whose coroutines block and never suspend, so that they need no event loop."""
+"""A connection whose coroutines block instead of suspending, so they need no event loop."""
 
 import math
 import os
@@ -21,11 +21,11 @@ _Result = TypeVar("_Result")
 
 
 class BlockingConnection(Connection):
-    """A blocking channel for each process, shared by its threads."""
+    """Keeps one blocking channel per process, shared by all of its threads."""
 
     def __init__(self, address: str, tls: Tls | bool, retry: Retry) -> None:
         super().__init__(address, tls, retry)
-        # By process id. A lock would not do: a fork can copy it while it is held.
+        # Keyed by process id. There is no lock, because a fork could copy it while it is held.
         self._channels: dict[int, tuple[grpc.Channel, pb.GameServiceStub]] = {}
 
     @property
@@ -33,7 +33,7 @@ class BlockingConnection(Connection):
         self._check_open()
         pid = os.getpid()
         if pid not in self._channels:
-            # A channel connects at its first call, so the loser of a race costs nothing.
+            # A channel connects at its first call, so losing this race costs nothing.
             channel: grpc.Channel = self._connect(grpc)
             self._channels.setdefault(pid, (channel, pb.GameServiceStub(channel)))
         return cast("GameServiceAsyncStub", self._channels[pid][1])
@@ -92,7 +92,7 @@ class _WatchCall:
 
 
 def run_sync(coroutine: Coroutine[Any, Any, _Result]) -> _Result:
-    """Runs a coroutine that waits only on a BlockingConnection."""
+    """Runs a coroutine that awaits only a BlockingConnection."""
     try:
         coroutine.send(None)
     except StopIteration as stop:
@@ -101,7 +101,7 @@ def run_sync(coroutine: Coroutine[Any, Any, _Result]) -> _Result:
 
 
 def iterate_sync(items: AsyncGenerator[_Result, None]) -> Generator[_Result, None, None]:
-    """Iterates a generator that waits only on a BlockingConnection."""
+    """Iterates over an async generator that awaits only a BlockingConnection."""
     try:
         while True:
             yield run_sync(items.__anext__())

@@ -1,4 +1,4 @@
-"""The connection under a client: the only code that waits on gRPC."""
+"""A client's connection: the gRPC channel, credentials and the retry loop."""
 
 import asyncio
 import uuid
@@ -19,12 +19,12 @@ _Request = TypeVar("_Request")
 _Response = TypeVar("_Response")
 
 _CHANNEL_OPTIONS = (
-    # A dead connection is dropped before a watch on it misses its heartbeats and tries again.
+    # Keepalive drops a dead connection before a watch on it times out and reconnects.
     ("grpc.keepalive_time_ms", 30_000),
     ("grpc.keepalive_timeout_ms", 20_000),
     ("grpc.http2.ping_timeout_ms", 20_000),
     ("grpc.http2.max_pings_without_data", 0),
-    # gRPC's own waits between connections would grow to two minutes, and outlast every retry.
+    # gRPC's default reconnect backoff grows to two minutes, which outlasts every retry.
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 2_000),
     # Otherwise all the clients of a process would share one connection.
@@ -35,21 +35,21 @@ _CHANNEL_OPTIONS = (
 
 
 class WatchStream(Protocol):
-    """One try of a watch."""
+    """One stream of a watch. Each reconnect opens a new one."""
 
     async def read(self) -> pb.WatchGameResponse | None:
-        """Gives the next message, or None at the end. Raises TimeoutError after a silence."""
+        """Returns the next message, or None at the end. Fails after the heartbeat timeout."""
 
     def cancel(self) -> None:
-        """Frees the stream, whether or not it has ended."""
+        """Releases the stream, whether or not it has ended."""
 
 
 class Connection:
-    """An asyncio channel. The blocking client swaps the methods that wait."""
+    """An asyncio channel. BlockingConnection overrides the methods that wait."""
 
     def __init__(self, address: str, tls: Tls | bool, retry: Retry) -> None:
         if not address.strip() or address.strip().startswith(("http://", "https://")):
-            raise ValueError(f"a server's address is HOST:PORT, not {address!r}")
+            raise ValueError(f"the server address must be HOST:PORT, not {address!r}")
         self.retry = retry
         self._address = address.strip()
         self._tls = (Tls() if tls is True else tls).credentials() if tls else None
@@ -59,7 +59,7 @@ class Connection:
     @property
     def stub(self) -> "GameServiceAsyncStub":
         self._check_open()
-        # A channel belongs to the loop it is made on, and a client may be made before its loop.
+        # Created lazily: a channel is bound to an event loop, which may start after the client.
         if self._channel is None:
             self._channel = self._connect(grpc.aio)
             self._stub: GameServiceAsyncStub = pb.GameServiceStub(self._channel)
@@ -128,8 +128,8 @@ class _WatchCall:
     async def read(self) -> pb.WatchGameResponse | None:
         async with asyncio.timeout(self._timeout):
             message = await self._call.read()
-        if message is None:  # gRPC's answer to bytes that it cannot parse, which is not the end.
-            raise LiarsDiceError(grpc.StatusCode.INTERNAL, "a message could not be read")
+        if message is None:  # gRPC returns None for a message that it cannot parse.
+            raise LiarsDiceError(grpc.StatusCode.INTERNAL, "a message could not be parsed")
         return message if isinstance(message, pb.WatchGameResponse) else None
 
     def cancel(self) -> None:
@@ -141,7 +141,7 @@ def authorization(credential: str) -> tuple[tuple[str, str], ...]:
 
 
 def clean_credential(credential: str) -> str:
-    """Drops what comes along when a credential is read from a file."""
+    """Strips the whitespace and byte-order mark that a credential file may have."""
     credential = credential.removeprefix("\ufeff").strip()
     if not (credential.isascii() and credential.isprintable()):
         raise ValueError("a credential is one line of ASCII text")

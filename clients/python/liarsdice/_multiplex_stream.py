@@ -1,4 +1,4 @@
-"""One Multiplex call: commands go out in batches, and each update finds whoever waits for it."""
+"""One Multiplex call. It sends commands in batches and routes each update to its inbox."""
 
 import asyncio
 from collections import deque
@@ -10,7 +10,7 @@ from liarsdice import v1 as pb
 from liarsdice._connection import Connection, authorization
 from liarsdice.errors import LiarsDiceError
 
-# A message past either of the server's limits would end the stream for every game on it.
+# A message over either of the server's limits would end the stream for every game on it.
 _MAX_COMMANDS = 1_000
 _MAX_BYTES = 1_000_000
 _MAX_ID = 2**31 - 1
@@ -18,7 +18,7 @@ _STATUSES = {code.value[0]: code for code in grpc.StatusCode}
 
 
 class MultiplexStream:
-    """It is not used again once `ended`. Whoever was waiting gets the error, and may retry."""
+    """A stream is not reused once `ended`. Its pending commands get the error and may retry."""
 
     def __init__(self, connection: Connection, credential: str) -> None:
         self.retry = connection.retry
@@ -55,7 +55,7 @@ class MultiplexStream:
         await asyncio.wait(self._tasks)
 
     def _enqueue(self, command: pb.Command) -> None:
-        # A busy gateway runs through every id in days, while its watches stay open.
+        # Ids wrap around within days on a busy gateway, so skip those that are still in use.
         self._last_id = self._last_id % _MAX_ID + 1
         while self._last_id in self._inboxes:
             self._last_id = self._last_id % _MAX_ID + 1
@@ -76,7 +76,7 @@ class MultiplexStream:
         return pb.MultiplexRequest(commands=commands)
 
     async def _write(self) -> None:
-        # A write fails when the call has ended, and the reader learns why.
+        # A write fails when the call has ended, and the reader reports the cause.
         with suppress(grpc.RpcError, asyncio.InvalidStateError):
             while await self._outbox_filled.wait():
                 self._outbox_filled.clear()
@@ -99,7 +99,7 @@ class MultiplexStream:
 
 
 class Inbox:
-    """The answers to one command. For a watch, it serves as the stream."""
+    """Holds the updates for one command. For a watch, it implements WatchStream."""
 
     def __init__(self, stream: MultiplexStream, command: pb.Command) -> None:
         self._stream = stream
@@ -114,7 +114,7 @@ class Inbox:
         elif self._unread is None:
             self._unread = update.watch
         elif not update.watch.heartbeat:
-            # A slow reader gets more events in one message, and holds up no other game.
+            # Merge unread messages, so that a slow reader does not block other games.
             self._unread.ClearField("view")
             self._unread.ClearField("heartbeat")
             self._unread.ClearField("server_time")
@@ -146,7 +146,9 @@ class Inbox:
         except TimeoutError:
             if self._stream.messages_received == received:
                 self._stream.end(grpc.StatusCode.UNAVAILABLE, "the Multiplex stream went silent")
-            raise LiarsDiceError(grpc.StatusCode.DEADLINE_EXCEEDED, "no answer in time") from None
+            raise LiarsDiceError(
+                grpc.StatusCode.DEADLINE_EXCEEDED, "the server did not reply in time"
+            ) from None
 
     def _result(self) -> pb.Update:
         assert self._final is not None

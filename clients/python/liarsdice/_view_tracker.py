@@ -1,4 +1,4 @@
-"""What a handle has shown to its user."""
+"""The latest view of a game handle, and the server's clock."""
 
 import time
 
@@ -25,14 +25,14 @@ class ViewTracker:
         self._revision = max(self._revision, revision)
 
     def is_stale(self, view: pb.GameView) -> bool:
-        """Whether the user has seen or moved further. An ended game's view is never past."""
+        """Whether the caller is already at a later revision. An ended game is never stale."""
         return view.revision < self._revision and not view.HasField("end_time")
 
     def turn_number(self, given: int | None) -> int:
         if given is not None:
             return given
         if self.view is None:
-            raise ValueError("a move answers a view: get or watch the game, or pass turn_number")
+            raise ValueError("there is no view yet: get or watch the game, or pass turn_number")
         return self.view.turn.number
 
     def sync_clock(self, server_time: Timestamp) -> None:

@@ -1,4 +1,4 @@
-"""A watch that outlives its streams."""
+"""A watch that reconnects when its stream fails."""
 
 from collections.abc import AsyncGenerator, Callable
 
@@ -32,8 +32,8 @@ async def watch(
                     request.after_revision = message.events[-1].revision
                 if message.HasField("view"):
                     request.after_revision = message.view.revision
-                # A move's reply can overtake the stream. A view from before that move would invite
-                # a second one, under a turn number that belongs to a later view.
+                # A move's reply can arrive before older stream messages. Their views are skipped,
+                # or the caller might move again on an old view, with the new turn number.
                 if not message.HasField("view") or tracker.is_stale(message.view):
                     pending += message.events
                 elif message.view.revision > delivered.revision:

@@ -1,4 +1,4 @@
-"""Short ways to write bids, and to list those that the server offers."""
+"""Helpers that build bids and list the legal ones."""
 
 from liarsdice import v1 as pb
 

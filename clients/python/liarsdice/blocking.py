@@ -1,4 +1,4 @@
-"""The client for code with no event loop. Each method is the asyncio one, run to its end."""
+"""The client for code without an event loop. Each method runs its asyncio counterpart."""
 
 import functools
 from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
@@ -52,7 +52,7 @@ def _to_blocking_created(
 
 
 class BlockingGame:
-    """`Game`, without `await`."""
+    """The blocking version of `Game`."""
 
     def __init__(self, game: Game) -> None:
         self.game_id = game.game_id
@@ -62,7 +62,7 @@ class BlockingGame:
 
     @property
     def view(self) -> pb.GameView:
-        """The newest view that this handle has given out."""
+        """The latest view that this handle has returned."""
         return self._inner.view
 
     def seconds_left(self) -> float | None:
@@ -90,7 +90,7 @@ class _ClientWithBlockingConnection(Client):
 
 
 class BlockingClient:
-    """`Client`, without `await`. Threads may share one, and it may be made before a fork."""
+    """The blocking version of `Client`. It is thread-safe and may be created before a fork."""
 
     def __init__(
         self,
@@ -112,7 +112,7 @@ class BlockingClient:
 
     @property
     def stub(self) -> pb.GameServiceStub:
-        """The generated stub on this connection. It adds no credential, and retries nothing."""
+        """The generated stub on this connection. It adds no credential and does not retry."""
         return self._inner.stub
 
     close = _call(Client.close)

@@ -42,12 +42,12 @@ class Client:
         await self.close()
 
     async def close(self) -> None:
-        """Closes the connection, and cancels whatever is still using it."""
+        """Closes the connection, and cancels the calls and watches in progress."""
         await self._connection.close()
 
     @property
     def stub(self) -> "GameServiceAsyncStub":
-        """The generated stub on this connection. It adds no credential, and retries nothing."""
+        """The generated stub on this connection. It adds no credential and does not retry."""
         return self._connection.stub
 
     async def create_game(
@@ -62,7 +62,7 @@ class Client:
         seed: str = "",
         request_id: str = "",
     ) -> CreatedGame[Game]:
-        """Lays a table. It starts at once unless it has open seats."""
+        """Creates a game. It starts immediately unless it has open seats."""
         request = pb.CreateGameRequest(
             seats=seats,
             rules=rules,
@@ -84,7 +84,7 @@ class Client:
         as_player_id: str = "",
         request_id: str = "",
     ) -> Game:
-        """Takes a seat by invite code."""
+        """Joins a game by its invite code."""
         request = pb.JoinGameRequest(
             invite_code=invite_code,
             display_name=display_name,
@@ -104,7 +104,7 @@ class Client:
         as_player_id: str = "",
         request_id: str = "",
     ) -> Game:
-        """Takes a seat among strangers who asked for the same pool, rules and size."""
+        """Joins a game with players who asked for the same pool, rules and size."""
         request = pb.QuickMatchRequest(
             rules=rules,
             seat_count=seat_count,
@@ -123,7 +123,7 @@ class Client:
         as_player_id: str = "",
         page_size: int = 0,
     ) -> AsyncGenerator[pb.GameView, None]:
-        """Yields public views, newest first, and fetches each page when it is reached."""
+        """Yields public views, newest first, fetching pages as they are needed."""
         request = pb.ListGamesRequest(state=state, as_player_id=as_player_id, page_size=page_size)
         while True:
             page = await self._connection.call(self.stub.ListGames, request, self._credential)
@@ -134,19 +134,19 @@ class Client:
             request.page_token = page.next_page_token
 
     def game(self, game_id: str, credential: str | None = None, *, as_player_id: str = "") -> Game:
-        """Makes a handle without a call. It has the client's credential unless given another."""
-        # An empty token must not fall back on the client's API key.
+        """Returns a handle without calling the server. The credential defaults to the client's."""
+        # An empty token must not fall back to the client's API key.
         credential = self._credential if credential is None else clean_credential(credential)
         return Game(self._connection, game_id, credential, as_player_id)
 
     async def resume(self, token: str) -> Game:
-        """Comes back to a game with nothing but a seat or spectator token."""
+        """Returns a handle for the game that a seat or spectator token belongs to."""
         game = self.game("", token)
         game.game_id = (await game.get()).game_id
         return game
 
     def multiplex(self) -> Multiplexer:
-        """Makes one stream for the watches and moves of many games. Use it with `async with`."""
+        """Returns a multiplexer, which carries many games on one stream. Use `async with`."""
         return Multiplexer(self._connection, self._credential)
 
     def _game_with_token(self, view: pb.GameView, token: str) -> Game:

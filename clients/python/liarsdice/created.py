@@ -1,4 +1,4 @@
-"""A new game, and the keys to it."""
+"""The result of creating a game."""
 
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -9,7 +9,7 @@ _Handle = TypeVar("_Handle")
 
 
 class CreatedGame(Generic[_Handle]):
-    """What `create_game` gives. Hand each token only to its player."""
+    """A new game and its tokens. Give each token only to its own player."""
 
     def __init__(self, reply: pb.CreateGameResponse, handle: Callable[[str], _Handle]) -> None:
         self.game_id = reply.view.game_id
@@ -22,11 +22,11 @@ class CreatedGame(Generic[_Handle]):
         self._handle = handle
 
     def seat(self, seat: int) -> _Handle:
-        """Makes a handle that plays a person's seat. Seats count from 1."""
+        """Returns a handle that plays a human player's seat. Seats count from 1."""
         if seat not in self.seat_tokens:
-            raise ValueError(f"no person was seated in seat {seat}")
+            raise ValueError(f"no human player was created in seat {seat}")
         return self._handle(self.seat_tokens[seat])
 
     def spectator(self) -> _Handle:
-        """Makes a handle that sees the public view."""
+        """Returns a handle that sees only the public view."""
         return self._handle(self.spectator_token)

@@ -8,7 +8,7 @@ from liarsdice import v1 as pb
 
 
 class LiarsDiceError(Exception):
-    """A call was refused, or never got through.
+    """The server refused a call or could not be reached.
 
     `reason` is one of `pb.ERROR_REASON_*`. It is UNSPECIFIED for gRPC's own failures, and for a
     reason that is newer than this client, whose name is still in `reason_name`.
@@ -29,17 +29,17 @@ class LiarsDiceError(Exception):
             reason_name, pb.ERROR_REASON_UNSPECIFIED
         )
         self.retry_after = retry_after
-        """The seconds that a rate limit asks the caller to wait."""
+        """How many seconds a rate limit asks the caller to wait."""
         self.outcome_unknown = False
-        """An attempt got no clear answer, so the call may have taken effect all the same."""
+        """True if an attempt got no definite response, so the call may have taken effect."""
 
     def __str__(self) -> str:
         return f"{self.reason_name or self.code.name}: {self.message}"
 
     @classmethod
     def from_rpc_error(cls, error: grpc.RpcError) -> Self:
-        """Reads the failure of a call made on the generated stub."""
-        # Blocking calls give a tuple of pairs, and asyncio calls an object that iterates as one.
+        """Converts an error from a call on the generated stub."""
+        # Blocking calls return a tuple of pairs. Asyncio calls return an iterable of pairs.
         trailers = dict(cast("tuple[tuple[str, str], ...]", error.trailing_metadata() or ()))
         wait = trailers.get("liarsdice-retry-after-ms", "")
         return cls(

@@ -1,4 +1,4 @@
-"""One game, as one caller sees and plays it."""
+"""The handle through which a caller watches and plays one game."""
 
 from collections.abc import AsyncGenerator, Iterable
 from typing import Any
@@ -13,10 +13,10 @@ _PAGE_SIZE = 500
 
 
 class Game:
-    """A game and a credential for it. A `Client` makes these, and they need no closing.
+    """A handle for one game and one credential. A `Client` creates it, and it needs no closing.
 
-    A move answers `view` unless it is given a `turn_number`. Every change gets a random request id
-    unless it is given one, and keeps it through retries.
+    A move uses the turn number of `view` unless you pass `turn_number`. A call that changes the
+    game gets a random request id unless you pass one, and keeps that id across retries.
     """
 
     def __init__(
@@ -29,14 +29,14 @@ class Game:
     ) -> None:
         self.game_id = game_id
         self.credential = credential
-        """After joining, this is the seat's token. Keep it for `Client.resume`."""
+        """After joining, this is the seat's token. Store it for `Client.resume`."""
         self.as_player_id = as_player_id
         self._connection = link
         self._tracker = ViewTracker(view)
 
     @property
     def view(self) -> pb.GameView:
-        """The newest view that this handle has given out. It never fetches one unasked."""
+        """The latest view that this handle has returned. Reading it never calls the server."""
         if self._tracker.view is None:
             raise ValueError("there is no view yet: get or watch the game first")
         return self._tracker.view
@@ -46,7 +46,7 @@ class Game:
         return self._tracker.seconds_left()
 
     async def get(self) -> pb.GameView:
-        """Fetches the view."""
+        """Fetches the current view."""
         request = pb.GetGameRequest(**self._game_fields())
         reply = await self._connection.call(self._connection.stub.GetGame, request, self.credential)
         self._tracker.sync_clock(reply.server_time)
@@ -57,8 +57,8 @@ class Game:
     ) -> AsyncGenerator[pb.WatchGameResponse, None]:
         """Yields the view, then each batch of events with the view after it, until the game ends.
 
-        It resumes by itself after a cut. `after_revision=0` starts with the whole history, and
-        `stay_open` goes on past the end, to hear of a rematch.
+        It reconnects automatically. `after_revision=0` starts with the whole history, and
+        `stay_open` keeps watching after the game ends, to be notified of a rematch.
         """
         request = self._watch_request(after_revision, stay_open)
         connection = self._connection
@@ -74,7 +74,7 @@ class Game:
         turn_number: int | None = None,
         request_id: str = "",
     ) -> pb.SubmitBidResponse:
-        """Opens or raises, laying open the faces in `show_dice`."""
+        """Places a bid, and shows the dice whose faces are in `show_dice`."""
         move = self._move_fields(turn_number, request_id)
         request = pb.SubmitBidRequest(**move, bid=bid, show_dice=show_dice)
         reply = await self._connection.call(
@@ -106,7 +106,7 @@ class Game:
         return reply
 
     async def odds(self, *bids: pb.Bid) -> list[pb.Odds]:
-        """Gives the chances of up to 200 bids, or with none, of the standing bid."""
+        """Returns the odds of up to 200 bids, or of the standing bid if none is given."""
         request = pb.GetOddsRequest(**self._game_fields(), bids=bids)
         reply = await self._connection.call(self._connection.stub.GetOdds, request, self.credential)
         return list(reply.odds)
@@ -125,14 +125,14 @@ class Game:
             request.page_token = page.next_page_token
 
     async def leave(self, *, request_id: str = "") -> None:
-        """Gives up the seat."""
+        """Leaves the game and gives up the seat."""
         request = pb.LeaveGameRequest(**self._change_fields(request_id))
         try:
             reply = await self._connection.call(
                 self._connection.stub.LeaveGame, request, self.credential
             )
         except LiarsDiceError as error:
-            # Leaving a lobby ends the token, so a try whose reply was lost gets the next refused.
+            # Leaving a lobby revokes the token, so the retry after a lost reply is refused.
             if not (error.outcome_unknown and error.reason == pb.ERROR_REASON_BAD_CREDENTIAL):
                 raise
         else:
@@ -144,7 +144,7 @@ class Game:
         fill_with: pb.BotLevel.ValueType = pb.BOT_LEVEL_UNSPECIFIED,
         request_id: str = "",
     ) -> pb.GameView:
-        """Starts the lobby, with bots in the open seats or without those seats."""
+        """Starts the game. Open seats are filled with bots if a level is given, or else removed."""
         request = pb.StartGameRequest(**self._change_fields(request_id), fill_with=fill_with)
         reply = await self._connection.call(
             self._connection.stub.StartGame, request, self.credential
@@ -152,7 +152,7 @@ class Game:
         return self._tracker.record(reply.view)
 
     async def remove_player(self, seat: int, *, request_id: str = "") -> pb.GameView:
-        """Empties a seat. For the host in a lobby, or the platform."""
+        """Removes a player. The host may do this in a lobby, and the platform at any time."""
         request = pb.RemovePlayerRequest(**self._change_fields(request_id), seat=seat)
         reply = await self._connection.call(
             self._connection.stub.RemovePlayer, request, self.credential
@@ -160,7 +160,7 @@ class Game:
         return self._tracker.record(reply.view)
 
     async def reclaim_seat(self, *, request_id: str = "") -> pb.GameView:
-        """Takes the seat back from the bot that stands in for it."""
+        """Takes the seat back from the bot that plays it while the player is away."""
         request = pb.ReclaimSeatRequest(**self._change_fields(request_id))
         reply = await self._connection.call(
             self._connection.stub.ReclaimSeat, request, self.credential
@@ -168,13 +168,13 @@ class Game:
         return self._tracker.record(reply.view)
 
     async def rematch(self, *, request_id: str = "") -> "Game":
-        """Opens or joins the game that follows this one, and gives the same seat there."""
+        """Creates or joins the rematch, and returns a handle for the same seat in it."""
         request = pb.RematchRequest(**self._change_fields(request_id))
         reply = await self._connection.call(self._connection.stub.Rematch, request, self.credential)
         return Game(self._connection, reply.view.game_id, reply.token, view=reply.view)
 
     async def rotate_seat_token(self, seat: int, *, request_id: str = "") -> str:
-        """Ends a seat's token and gives the new one. For the platform."""
+        """Revokes a seat's token and returns a new one. Only the platform may call it."""
         request = pb.RotateSeatTokenRequest(**self._change_fields(request_id), seat=seat)
         reply = await self._connection.call(
             self._connection.stub.RotateSeatToken, request, self.credential
@@ -182,7 +182,7 @@ class Game:
         return reply.token
 
     async def abort(self, reason: str = "", *, request_id: str = "") -> pb.GameView:
-        """Ends the game with no winner. For the platform."""
+        """Ends the game with no winner. Only the platform may call it."""
         request = pb.AbortGameRequest(**self._change_fields(request_id), reason=reason)
         reply = await self._connection.call(
             self._connection.stub.AbortGame, request, self.credential

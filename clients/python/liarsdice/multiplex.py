@@ -13,9 +13,9 @@ from liarsdice.game import Game
 
 
 class Multiplexer:
-    """A `Multiplex` stream, opened when first needed and again after every cut.
+    """A `Multiplex` stream that opens on first use and reopens after a failure.
 
-    Commands given while the stream is busy, or in one pass of the event loop, share a message.
+    Commands sent while the stream is busy, or in one pass of the event loop, share a message.
     """
 
     def __init__(self, link: Connection, credential: str) -> None:
@@ -38,9 +38,9 @@ class Multiplexer:
             await self._stream.close()
 
     def carry(self, game: Game) -> "MultiplexedGame":
-        """Gives a handle whose watch and moves go over this stream, with `game`'s credential."""
+        """Returns a handle whose watch and moves use this stream, with `game`'s credential."""
         if self._credential and not game.credential:
-            raise ValueError("a game with no credential would act with the client's")
+            raise ValueError("the game has no credential, and would use the client's instead")
         return MultiplexedGame(self, game)
 
     def _send(self, command: pb.Command, credential: str) -> Inbox:
@@ -60,19 +60,19 @@ class Multiplexer:
             finally:
                 inbox.cancel()
 
-        # Each try has an id of its own, and an earlier one may still be waiting to go out.
+        # Each attempt needs a copy with its own id: an earlier one may still be in the outbox.
         content = command.SerializeToString()
-        # One move of a game is under way at a time, so that resending cannot change their order.
+        # Only one move per game is in flight, so that retries cannot reorder moves.
         async with self._move_locks.setdefault(game.game_id, asyncio.Lock()):
             return await self._connection.with_retries(attempt)
 
 
 class MultiplexedGame:
-    """As `Game`, but a move gives only its last event's revision. Views come by watching."""
+    """Like `Game`, but a move returns only its last event's revision. Watch to get the views."""
 
     def __init__(self, multiplexer: Multiplexer, game: Game) -> None:
         self.game = game
-        """The handle for every other call. The two share one `view`."""
+        """The handle for all other calls. Both handles share one `view`."""
         self._multiplexer = multiplexer
 
     def watch(
@@ -95,7 +95,7 @@ class MultiplexedGame:
         turn_number: int | None = None,
         request_id: str = "",
     ) -> int:
-        """Opens or raises, laying open the faces in `show_dice`."""
+        """Places a bid, and shows the dice whose faces are in `show_dice`."""
         move = self.game._move_fields(turn_number, request_id)
         request = pb.SubmitBidRequest(**move, bid=bid, show_dice=show_dice)
         return await self._submit(pb.Command(submit_bid=request))

@@ -1,4 +1,4 @@
-"""When to try again, and how long to wait first."""
+"""Retry settings and backoff."""
 
 import random
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from grpc import StatusCode
 from liarsdice import v1 as pb
 from liarsdice.errors import LiarsDiceError
 
-# A cut connection is usually UNAVAILABLE, but proxies and stopping servers also give the last two.
+# The call may have taken effect. Proxies and stopping servers can send the last two codes.
 _AMBIGUOUS_CODES = {
     StatusCode.UNAVAILABLE,
     StatusCode.INTERNAL,
@@ -20,22 +20,22 @@ _AMBIGUOUS_CODES = {
 
 @dataclass(frozen=True, kw_only=True)
 class Retry:
-    """How patient a client is. Times are in seconds."""
+    """Retry and timeout settings. Times are in seconds."""
 
     attempts: int = 10
-    """Tries for one call. 1 turns retries off."""
+    """The maximum number of attempts for a call. 1 disables retries."""
     watch_attempts: int = 30
-    """Tries in a row for a watch that hears nothing."""
+    """The maximum number of consecutive attempts for a watch that receives nothing."""
     first_delay: float = 0.1
     max_delay: float = 5.0
     timeout: float = 10.0
-    """The deadline of each try of a call."""
+    """The timeout of each attempt of a call."""
     heartbeat_timeout: float = 60.0
-    """The silence after which a watch connects again. Heartbeats come every 25 s."""
+    """A watch reconnects after this long without a message. Heartbeats arrive every 25 s."""
 
 
 class Backoff:
-    """The failures in a row of one call or watch."""
+    """Exponential backoff over the consecutive failures of one call or watch."""
 
     def __init__(self, retry: Retry, attempts: int) -> None:
         self._retry = retry
@@ -44,7 +44,7 @@ class Backoff:
         self._outcome_unknown = False
 
     def delay_after(self, error: LiarsDiceError) -> float:
-        """Gives the wait before the next try, or raises `error` if there is to be none."""
+        """Returns the delay before the next attempt, or raises `error` if it is final."""
         ambiguous = error.code in _AMBIGUOUS_CODES
         self._outcome_unknown |= ambiguous
         self._attempts_left -= 1
@@ -55,5 +55,5 @@ class Backoff:
             raise error
         delay = min(self._delay, self._retry.max_delay)
         self._delay = delay * 2
-        # The jitter keeps the clients of a stopped replica from all coming back at once.
+        # Jitter keeps the clients of a stopped replica from all reconnecting at once.
         return (error.retry_after or 0) + random.uniform(delay / 2, delay)

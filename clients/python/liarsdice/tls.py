@@ -11,17 +11,17 @@ _File = str | PathLike[str]
 
 @dataclass(frozen=True, kw_only=True)
 class Tls:
-    """PEM files for TLS. With none, the server is checked against the usual public roots."""
+    """PEM files for TLS. With none, the server is verified against the default root CAs."""
 
     ca: _File | None = None
-    """The authority that signed the server's certificate."""
+    """The CA certificate that signed the server's certificate."""
     cert: _File | None = None
     """The client's own certificate, for mutual TLS."""
     key: _File | None = None
-    """That certificate's private key."""
+    """The private key of `cert`."""
 
     def credentials(self) -> grpc.ChannelCredentials:
-        """Reads the files."""
+        """Reads the files and returns gRPC channel credentials."""
         if (self.cert is None) != (self.key is None):
             raise ValueError("mutual TLS needs both a certificate and its key")
         return grpc.ssl_channel_credentials(_pem(self.ca), _pem(self.key), _pem(self.cert))

@@ -1,14 +1,14 @@
-// Plays a whole game against two bots, knowing no rules: node play.js HOST:PORT
+// Plays a game against two bots, using only the legal moves: node play.js HOST:PORT
 
 import { BotLevel, Client, legalBids } from "liarsdice";
 
 const [address] = process.argv.slice(2);
-if (!address) throw new Error("give the server's HOST:PORT");
+if (!address) throw new Error("pass the server's HOST:PORT");
 
 const client = new Client(address);
 const created = await client.createGame({
   seats: [{ displayName: "Ada" }, { botLevel: BotLevel.EASY }, { botLevel: BotLevel.MEDIUM }],
-  timing: { botDelay: {}, revealPause: {} }, // No waiting, since nobody is looking.
+  timing: { botDelay: {}, revealPause: {} }, // No pauses, since nobody is watching.
 });
 const game = created.seat(1);
 

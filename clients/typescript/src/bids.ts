@@ -1,4 +1,4 @@
-/** Short ways to write bids, and to list those that the server offers. */
+/** Helpers that build bids and list the legal ones. */
 
 import { create } from "@bufbuild/protobuf";
 import { type Bid, BidSchema, type HandCategory } from "./gen/liarsdice/v1/rules_pb.js";

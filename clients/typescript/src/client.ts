@@ -23,7 +23,7 @@ export interface BaseClientOptions {
 
 /**
  * A connection to a server, for any number of games. Failed calls throw `LiarsDiceError`.
- * `Client` picks the transport; use this class to bring one of your own.
+ * `Client` picks the transport; use this class to supply your own.
  */
 export class BaseClient {
   readonly #connection: Connection;
@@ -34,17 +34,17 @@ export class BaseClient {
     this.#connection = new Connection(transport, withDefaults(options.retry));
   }
 
-  /** The generated stub on this connection. It adds no credential, and retries nothing. */
+  /** The generated stub on this connection. It adds no credential and does not retry. */
   get stub(): Stub {
     return this.#connection.stub;
   }
 
-  /** Stops every call and watch, each of which throws an `AbortError`. */
+  /** Cancels all calls and watches, which then throw an `AbortError`. */
   close(): void {
     this.#connection.close();
   }
 
-  /** Lays a table. It starts at once unless it has open seats. */
+  /** Creates a game. It starts immediately unless it has open seats. */
   async createGame(
     request: MessageInitShape<typeof service.CreateGameRequestSchema>,
     options: CallOptions = {},
@@ -59,7 +59,7 @@ export class BaseClient {
     return new CreatedGame(connection, reply);
   }
 
-  /** Takes a seat by invite code. */
+  /** Joins a game by its invite code. */
   async joinGame(inviteCode: string, { signal, ...player }: JoinOptions = {}): Promise<Game> {
     const request = withId({ ...player, inviteCode });
     const reply = await this.#connection.call(this.stub.joinGame, request, this.#credential, {
@@ -68,7 +68,7 @@ export class BaseClient {
     return gameWithToken(this.#connection, viewOf(reply), reply.token);
   }
 
-  /** Takes a seat among strangers who asked for the same pool, rules and size. */
+  /** Joins a game with players who asked for the same pool, rules and size. */
   async quickMatch(
     request: MessageInitShape<typeof service.QuickMatchRequestSchema> = {},
     options: CallOptions = {},
@@ -83,7 +83,7 @@ export class BaseClient {
     return gameWithToken(connection, viewOf(reply), reply.token);
   }
 
-  /** Yields public views, newest first, and fetches each page when it is reached. */
+  /** Yields public views, newest first, fetching pages as they are needed. */
   async *listGames(
     filter: MessageInitShape<typeof service.ListGamesRequestSchema> = {},
     options: CallOptions = {},
@@ -102,14 +102,14 @@ export class BaseClient {
     } while (pageToken);
   }
 
-  /** Makes a handle without a call. It has the client's credential unless given another. */
+  /** Returns a handle without calling the server. The credential defaults to the client's. */
   game(gameId: string, as: { credential?: string | undefined; asPlayerId?: string } = {}): Game {
-    // A token that turns out to be missing must not fall back on the client's API key.
+    // An undefined token must not fall back to the client's API key.
     const credential = "credential" in as ? cleanCredential(as.credential ?? "") : this.#credential;
     return new Game(this.#connection, gameId, credential, as.asPlayerId);
   }
 
-  /** Comes back to a game with nothing but a seat or spectator token. */
+  /** Returns a handle for the game that a seat or spectator token belongs to. */
   async resume(token: string, options: CallOptions = {}): Promise<Game> {
     const game = this.game("", { credential: token });
     await game.get(options);

@@ -1,4 +1,4 @@
-/** What both entry points export. */
+/** The exports that both entry points share. */
 
 export { Code } from "@connectrpc/connect";
 export { countBid, handBid, legalBids, sumBid } from "./bids.js";

@@ -1,4 +1,4 @@
-/** The connection under a client: credentials, retries and cancelling. */
+/** A client's connection: credentials, retries and cancellation. */
 
 import type { Transport } from "@connectrpc/connect";
 import { type Client, createClient, type CallOptions as StubOptions } from "@connectrpc/connect";
@@ -10,12 +10,12 @@ import { Backoff, type Retry } from "./retry.js";
 export type Stub = Client<typeof GameService>;
 
 export interface CallOptions {
-  /** Stops the call and its retries, which then throws the signal's reason. */
+  /** Cancels the call and its retries. The call then throws the signal's reason. */
   signal?: AbortSignal | undefined;
 }
 
 export interface ChangeOptions extends CallOptions {
-  /** Random unless given. Give one to make a retry of your own safe. */
+  /** Random by default. Pass one to make your own retries safe. */
   requestId?: string | undefined;
 }
 
@@ -50,7 +50,7 @@ export class Connection {
     }
   }
 
-  /** Gives a controller that `signal` and `close` also abort. Abort it when the controller is over. */
+  /** Returns a controller that `signal` and `close` also abort. Abort it when you are done. */
   createController(signal: AbortSignal | undefined): AbortController {
     this.#throwIfCancelled(signal);
     const controller = new AbortController();
@@ -60,7 +60,7 @@ export class Connection {
     return controller;
   }
 
-  /** Waits until the next try is due, or throws if there is to be none. */
+  /** Waits until the next attempt is due, or throws if the error is final. */
   async waitAfter(error: unknown, backoff: Backoff, signal: AbortSignal | undefined) {
     this.#throwIfCancelled(signal);
     const delayMs = backoff.delayAfter(LiarsDiceError.from(error));
@@ -85,14 +85,14 @@ export function authorization(credential: string): Record<string, string> {
   return credential ? { authorization: `Bearer ${credential}` } : {};
 }
 
-/** Drops what comes along when a credential is read from a file, a byte-order mark included. */
+/** Strips the whitespace and byte-order mark that a credential read from a file may have. */
 export function cleanCredential(credential: string): string {
   const clean = credential.trim();
   if (!/^[ -~]*$/.test(clean)) throw new TypeError("a credential is one line of ASCII text");
   return clean;
 }
 
-/** A page served over plain HTTP has no `crypto.randomUUID`, so the UUID is put together here. */
+/** A page served over plain HTTP has no `crypto.randomUUID`, so this builds the UUID itself. */
 export function ensureRequestId(requestId: string | undefined): string {
   if (requestId) return requestId;
   const bytes = crypto.getRandomValues(new Uint8Array(16));
@@ -103,13 +103,13 @@ export function ensureRequestId(requestId: string | undefined): string {
   return hex.join("").replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
 }
 
-/** Reads `HOST:PORT` or a URL. */
+/** Converts `HOST:PORT` or a URL to a base URL. */
 export function baseUrl(address: string, tls: boolean): string {
   const given = address.trim();
   const url = given.includes("://") ? given : `${tls ? "https" : "http"}://${given}`;
   if (!/^https?:\/\/[^\s/]+(\/\S*)?$/i.test(url)) {
     throw new TypeError(`"${address}" is neither HOST:PORT nor an http or https URL`);
   }
-  if (tls && /^http:/i.test(url)) throw new TypeError(`TLS was asked for, but ${url} has none`);
+  if (tls && /^http:/i.test(url)) throw new TypeError(`TLS was asked for, but ${url} is not https`);
   return new URL(url).href;
 }

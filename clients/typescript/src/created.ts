@@ -4,12 +4,12 @@ import type { CreateGameResponse } from "./gen/liarsdice/v1/service_pb.js";
 import type { GameView } from "./gen/liarsdice/v1/view_pb.js";
 import { viewOf } from "./view-tracker.js";
 
-/** A new game, and the keys to it. Hand each token only to its player. */
+/** A new game and its tokens. Give each token only to its own player. */
 export class CreatedGame {
   readonly gameId: string;
   /** The public view. */
   readonly view: GameView;
-  /** By seat. */
+  /** The human players' tokens, by seat number. */
   readonly seatTokens: ReadonlyMap<number, string>;
   readonly spectatorToken: string;
   readonly inviteCode: string;
@@ -24,14 +24,14 @@ export class CreatedGame {
     this.#connection = connection;
   }
 
-  /** Makes a handle that plays a person's seat. Seats count from 1. */
+  /** Returns a handle that plays a human player's seat. Seats count from 1. */
   seat(seat: number): Game {
     const token = this.seatTokens.get(seat);
-    if (token === undefined) throw new RangeError(`no person was seated in seat ${seat}`);
+    if (token === undefined) throw new RangeError(`no human player was created in seat ${seat}`);
     return gameWithToken(this.#connection, this.view, token);
   }
 
-  /** Makes a handle that sees the public view. */
+  /** Returns a handle that sees only the public view. */
   spectator(): Game {
     return gameWithToken(this.#connection, this.view, this.spectatorToken);
   }

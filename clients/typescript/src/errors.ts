@@ -2,20 +2,20 @@ import { Code, ConnectError } from "@connectrpc/connect";
 import { ErrorReason, ErrorReasonSchema } from "./gen/liarsdice/v1/error_pb.js";
 
 // Connect's codes for a reset connection, and for a reply that stops in the middle of a message.
-// From the server they would come with a reason.
+// When the server itself sends these codes, it includes a reason.
 const TRUNCATED_REPLY_CODES = new Set([Code.Aborted, Code.InvalidArgument]);
 
-/** A call was refused, or never got through. `message` says what to do instead. */
+/** The server refused a call or could not be reached. `message` says how to fix it. */
 export class LiarsDiceError extends Error {
   override readonly name = "LiarsDiceError";
   readonly code: Code;
   /** UNSPECIFIED for gRPC's own failures, and for a reason that is newer than this client. */
   readonly reason: ErrorReason;
-  /** The reason as the server spelled it, such as "STALE_TURN". Empty if it gave none. */
+  /** The reason as the server sent it, such as "STALE_TURN". Empty if there was none. */
   readonly reasonName: string;
   /** How long a rate limit asks the caller to wait. */
   readonly retryAfterMs: number | undefined;
-  /** An attempt got no clear answer, so the call may have taken effect all the same. */
+  /** True if an attempt got no definite response, so the call may have taken effect. */
   outcomeUnknown = false;
 
   private constructor(cause: ConnectError) {
@@ -30,7 +30,7 @@ export class LiarsDiceError extends Error {
     this.retryAfterMs = /^\d+$/.test(wait) ? Number(wait) : undefined;
   }
 
-  /** Reads the failure of a call made on the generated stub. */
+  /** Converts an error from a call on the generated stub. */
   static from(error: unknown): LiarsDiceError {
     return error instanceof LiarsDiceError ? error : new LiarsDiceError(ConnectError.from(error));
   }

@@ -16,29 +16,29 @@ import { ViewTracker, viewOf } from "./view-tracker.js";
 import { type WatchUpdate, watch } from "./watch.js";
 
 export interface MoveOptions extends ChangeOptions {
-  /** The turn that the move answers. That of `Game.view` unless given. */
+  /** The turn that the move is for. It defaults to the turn of `Game.view`. */
   turnNumber?: number | undefined;
 }
 
 export interface BidOptions extends MoveOptions {
-  /** Faces of hidden dice to lay open, when `you.legal.canShowDice`. */
+  /** The faces of hidden dice to show, when `you.legal.canShowDice`. */
   showDice?: number[];
 }
 
 export interface WatchOptions extends CallOptions {
   /** The last revision that you have. 0 starts with the whole history. */
   afterRevision?: number | undefined;
-  /** Go on past the end, to hear of a rematch. */
+  /** Keep watching after the game ends, to be notified of a rematch. */
   stayOpen?: boolean;
 }
 
-/** What a move brought about, and the view as it is now. */
+/** The events that a move caused, and the current view. */
 export interface MoveResult {
   view: GameView;
   events: Event[];
 }
 
-/** A game and a credential for it. A `Client` makes these, and they need no closing. */
+/** A handle for one game and one credential. A `Client` creates it, and it needs no closing. */
 export class Game {
   readonly asPlayerId: string;
   readonly #gameId: string;
@@ -60,17 +60,17 @@ export class Game {
     this.#tracker = new ViewTracker(view);
   }
 
-  /** A handle that was made from a token alone has this from its view. */
+  /** A handle created from only a token takes the id from its view. */
   get gameId(): string {
     return this.#gameId || this.#tracker.gameId;
   }
 
-  /** After joining, this is the seat's token. Keep it for `Client.resume`. */
+  /** After joining, this is the seat's token. Store it for `Client.resume`. */
   get credential(): string {
     return this.#credential;
   }
 
-  /** The newest view that this handle has given out. It never fetches one unasked. */
+  /** The latest view that this handle has returned. Reading it never calls the server. */
   get view(): GameView {
     return this.#tracker.view;
   }
@@ -80,7 +80,7 @@ export class Game {
     return this.#tracker.secondsLeft();
   }
 
-  /** Fetches the view. */
+  /** Fetches the current view. */
   async get(options: CallOptions = {}): Promise<GameView> {
     const reply = await this.#call(this.#connection.stub.getGame, this.#gameFields(), options);
     this.#tracker.syncClock(reply.serverTime);
@@ -89,14 +89,14 @@ export class Game {
 
   /**
    * Yields the view, then each batch of events with the view after it, until the game ends. It
-   * resumes by itself after a cut.
+   * reconnects automatically.
    */
   watch({ signal, ...from }: WatchOptions = {}): AsyncGenerator<WatchUpdate, void> {
     const request = create(WatchGameRequestSchema, { ...from, ...this.#gameFields() });
     return watch(this.#connection, this.#tracker, request, this.#credential, signal);
   }
 
-  /** Opens or raises. */
+  /** Places a bid. */
   async bid(bid: Bid, options: BidOptions = {}): Promise<MoveResult> {
     const request = { ...this.#moveFields(options), bid, showDice: options.showDice ?? [] };
     return this.#recordMove(await this.#call(this.#connection.stub.submitBid, request, options));
@@ -116,7 +116,7 @@ export class Game {
     );
   }
 
-  /** Gives the chances of up to 200 bids, or with none, of the standing bid. */
+  /** Returns the odds of up to 200 bids, or of the standing bid if none is given. */
   async odds(bids: Bid[] = [], options: CallOptions = {}): Promise<Odds[]> {
     return (
       await this.#call(this.#connection.stub.getOdds, { ...this.#gameFields(), bids }, options)
@@ -136,38 +136,38 @@ export class Game {
     return events;
   }
 
-  /** Gives up the seat. */
+  /** Leaves the game and gives up the seat. */
   async leave(options: ChangeOptions = {}): Promise<void> {
     try {
       this.#record(
         await this.#call(this.#connection.stub.leaveGame, this.#changeFields(options), options),
       );
     } catch (error) {
-      // Leaving a lobby ends the token, so a try whose reply was lost gets the next refused.
+      // Leaving a lobby revokes the token, so the retry after a lost reply is refused.
       const gone = error instanceof LiarsDiceError && error.reason === ErrorReason.BAD_CREDENTIAL;
       if (!(gone && error.outcomeUnknown)) throw error;
     }
   }
 
-  /** Starts the lobby, with bots in the open seats or without those seats. */
+  /** Starts the game. Open seats are filled with bots if a level is given, or else removed. */
   async start(options: ChangeOptions & { fillWith?: BotLevel } = {}): Promise<GameView> {
     const request = { ...this.#changeFields(options), fillWith: options.fillWith };
     return this.#record(await this.#call(this.#connection.stub.startGame, request, options));
   }
 
-  /** Empties a seat. For the host in a lobby, or the platform. */
+  /** Removes a player. The host may do this in a lobby, and the platform at any time. */
   async removePlayer(seat: number, options: ChangeOptions = {}): Promise<GameView> {
     const request = { ...this.#changeFields(options), seat };
     return this.#record(await this.#call(this.#connection.stub.removePlayer, request, options));
   }
 
-  /** Takes the seat back from the bot that stands in for it. */
+  /** Takes the seat back from the bot that plays it while the player is away. */
   async reclaimSeat(options: ChangeOptions = {}): Promise<GameView> {
     const request = this.#changeFields(options);
     return this.#record(await this.#call(this.#connection.stub.reclaimSeat, request, options));
   }
 
-  /** Opens or joins the game that follows this one, and gives the same seat there. */
+  /** Creates or joins the rematch, and returns a handle for the same seat in it. */
   async rematch(options: ChangeOptions = {}): Promise<Game> {
     const reply = await this.#call(
       this.#connection.stub.rematch,
@@ -177,13 +177,13 @@ export class Game {
     return gameWithToken(this.#connection, viewOf(reply), reply.token);
   }
 
-  /** Ends a seat's token and gives the new one. For the platform. */
+  /** Revokes a seat's token and returns a new one. Only the platform may call it. */
   async rotateSeatToken(seat: number, options: ChangeOptions = {}): Promise<string> {
     const request = { ...this.#changeFields(options), seat };
     return (await this.#call(this.#connection.stub.rotateSeatToken, request, options)).token;
   }
 
-  /** Ends the game with no winner. For the platform. */
+  /** Ends the game with no winner. Only the platform may call it. */
   async abort(reason = "", options: ChangeOptions = {}): Promise<GameView> {
     const request = { ...this.#changeFields(options), reason };
     return this.#record(await this.#call(this.#connection.stub.abortGame, request, options));

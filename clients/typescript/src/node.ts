@@ -6,13 +6,13 @@ import { baseUrl } from "./connection.js";
 
 export * from "./common.js";
 
-/** The contents of PEM files. With none, the server is checked against the usual public roots. */
+/** The contents of PEM files. With none, the server is verified against the default root CAs. */
 export interface Tls {
-  /** The authority that signed the server's certificate. */
+  /** The CA certificate that signed the server's certificate. */
   ca?: string | Uint8Array | undefined;
   /** The client's own certificate, for mutual TLS. */
   cert?: string | Uint8Array | undefined;
-  /** That certificate's private key. */
+  /** The private key of `cert`. */
   key?: string | Uint8Array | undefined;
 }
 
@@ -21,7 +21,7 @@ export interface ClientOptions extends BaseClientOptions {
   tls?: Tls | boolean | undefined;
 }
 
-// A dead connection is dropped before a watch on it misses its heartbeats and tries again.
+// Keepalive drops a dead connection before a watch on it times out and reconnects.
 const PINGS = { pingIntervalMs: 30_000, pingTimeoutMs: 20_000 };
 
 /** A gRPC connection to the server at `HOST:PORT` or a URL. */

@@ -2,23 +2,23 @@ import { Code } from "@connectrpc/connect";
 import type { LiarsDiceError } from "./errors.js";
 import { ErrorReason } from "./gen/liarsdice/v1/error_pb.js";
 
-/** How patient a client is. */
+/** Retry and timeout settings. */
 export interface Retry {
-  /** Tries for one call: 10. 1 turns retries off. */
+  /** The maximum number of attempts for a call (default 10). 1 disables retries. */
   attempts: number;
-  /** Tries in a row for a watch that hears nothing: 30. */
+  /** The maximum number of consecutive attempts for a watch that receives nothing (default 30). */
   watchAttempts: number;
-  /** The first wait between tries, which then doubles: 100. */
+  /** The delay before the first retry (default 100). It doubles each time. */
   firstDelayMs: number;
-  /** The longest wait between tries: 5,000. */
+  /** The longest delay between attempts (default 5,000). */
   maxDelayMs: number;
-  /** The deadline of each try of a call: 10,000. */
+  /** The timeout of each attempt of a call (default 10,000). */
   timeoutMs: number;
-  /** The silence after which a watch connects again: 60,000. Heartbeats come every 25 s. */
+  /** A watch reconnects after this long idle (default 60,000). Heartbeats arrive every 25 s. */
   heartbeatTimeoutMs: number;
 }
 
-// A timer set for longer than this fires at once.
+// A timer set for longer than this fires immediately.
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export function withDefaults(retry: Partial<Retry> = {}): Retry {
@@ -32,7 +32,7 @@ export function withDefaults(retry: Partial<Retry> = {}): Retry {
   };
 }
 
-// A cut connection can be any of these, by the transport and the moment.
+// The call may have taken effect. A dropped connection can be reported as any of these codes.
 const AMBIGUOUS_CODES = new Set([
   Code.Unavailable,
   Code.Internal,
@@ -41,7 +41,7 @@ const AMBIGUOUS_CODES = new Set([
   Code.Unknown,
 ]);
 
-/** The failures in a row of one call or watch. */
+/** Exponential backoff over the consecutive failures of one call or watch. */
 export class Backoff {
   readonly #maxDelayMs: number;
   #attemptsLeft: number;
@@ -54,7 +54,7 @@ export class Backoff {
     this.#delayMs = retry.firstDelayMs;
   }
 
-  /** Gives the wait before the next try, or throws `error` if there is to be none. */
+  /** Returns the delay before the next attempt, or throws `error` if it is final. */
   delayAfter(error: LiarsDiceError): number {
     const ambiguous = AMBIGUOUS_CODES.has(error.code);
     this.#outcomeUnknown ||= ambiguous;
@@ -65,7 +65,7 @@ export class Backoff {
     }
     const delayMs = Math.min(this.#delayMs, this.#maxDelayMs);
     this.#delayMs = delayMs * 2;
-    // The jitter keeps the clients of a stopped replica from all coming back at once.
+    // Jitter keeps the clients of a stopped replica from all reconnecting at once.
     return (error.retryAfterMs ?? 0) + (delayMs * (1 + Math.random())) / 2;
   }
 }

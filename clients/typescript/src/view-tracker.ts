@@ -1,7 +1,7 @@
 import { type Timestamp, timestampMs } from "@bufbuild/protobuf/wkt";
 import type { GameView } from "./gen/liarsdice/v1/view_pb.js";
 
-/** The newest view handed to the user. Moves answer it, so none lands on an unseen bid. */
+/** Tracks the latest view returned to the caller. Moves use its turn number by default. */
 export class ViewTracker {
   #view: GameView | undefined;
   #serverOffsetMs = 0;
@@ -24,12 +24,12 @@ export class ViewTracker {
     return view;
   }
 
-  /** Whether the user has seen further. An ended game's view is never past. */
+  /** Whether the caller already has a later view. An ended game's view is never stale. */
   isStale(view: GameView): boolean {
     return view.revision < (this.#view?.revision ?? 0) && !view.endTime;
   }
 
-  // By Date and not by `performance`, whose clock can stop while a phone sleeps.
+  // Uses Date, because the `performance` clock can stop while a phone sleeps.
   syncClock(serverTime: Timestamp | undefined): void {
     if (serverTime) this.#serverOffsetMs = timestampMs(serverTime) - Date.now();
   }
@@ -42,7 +42,7 @@ export class ViewTracker {
   }
 }
 
-/** Every reply that has a view sets it, which protobuf's types cannot say. */
+/** The server always sets a reply's view, but protobuf's types cannot express that. */
 export function viewOf(reply: { view?: GameView | undefined }): GameView {
   if (!reply.view) throw new Error("the server's reply has no view");
   return reply.view;

@@ -1,4 +1,4 @@
-/** A watch that outlives its streams. */
+/** A watch that reconnects when its stream fails. */
 
 import { Code, ConnectError } from "@connectrpc/connect";
 import { authorization, type Connection } from "./connection.js";
@@ -8,7 +8,7 @@ import type { GameView } from "./gen/liarsdice/v1/view_pb.js";
 import { Backoff } from "./retry.js";
 import type { ViewTracker } from "./view-tracker.js";
 
-/** What a watch yields: events, and always the view after them. */
+/** What a watch yields: events, always with the view after them. */
 export type WatchUpdate = WatchGameResponse & { view: GameView };
 
 export async function* watch(
@@ -24,8 +24,8 @@ export async function* watch(
     const { view } = message;
     tracker.syncClock(message.serverTime);
     pending.push(...message.events);
-    // A move's reply can overtake the stream. A view from before that move would invite a second
-    // one, under a turn number that belongs to a later view.
+    // A move's reply can arrive before older stream messages. Their views are skipped, or the
+    // caller might move again on an old view, with the new turn number.
     if (!view || tracker.isStale(view) || view.revision <= deliveredRevision) continue;
     deliveredRevision = view.revision;
     const events = pending;
@@ -34,7 +34,7 @@ export async function* watch(
   }
 }
 
-/** The messages of one stream after another, each taking up where the last was cut. */
+/** Yields a watch's messages, reconnecting from the last revision whenever the stream fails. */
 async function* resumingStream(
   connection: Connection,
   request: WatchGameRequest,
@@ -57,7 +57,7 @@ async function* resumingStream(
         { ...request, afterRevision },
         options,
       )) {
-        // The time that the user takes over a message is not the server's silence.
+        // Time that the caller spends on a message does not count as idle.
         clearTimeout(timer);
         backoff = new Backoff(retry, retry.watchAttempts);
         afterRevision = message.view?.revision ?? message.events.at(-1)?.revision ?? afterRevision;
@@ -71,7 +71,7 @@ async function* resumingStream(
       failure = controller.signal.reason === timeout ? timeout : error;
     } finally {
       clearTimeout(timer);
-      // Connect leaves a stream open when its reader merely walks away.
+      // Connect does not close a stream when its reader stops iterating.
       controller.abort();
     }
     if (ended && !request.stayOpen) return; // Only the closing status was lost.

@@ -7,7 +7,7 @@ import { baseUrl } from "./connection.js";
 export * from "./common.js";
 
 export interface ClientOptions extends BaseClientOptions {
-  /** Whether `HOST:PORT` has TLS. A URL says so itself. */
+  /** Whether to use TLS for a `HOST:PORT` address. For a URL, the scheme decides. */
   tls?: boolean | undefined;
 }
 
@@ -20,8 +20,8 @@ export class Client extends BaseClient {
 }
 
 /**
- * A refusal may come in the headers alone. Traefik adds an empty trailer frame to it, which Connect
- * would believe instead, and so report a protocol error in place of the status.
+ * A refusal is a trailers-only response, which has its status in the headers. Traefik appends an
+ * empty trailer frame, which would make Connect report a protocol error instead of that status.
  */
 const fetchWithoutEmptyTrailer: typeof fetch = async (input, init) => {
   const response = await fetch(input, init);

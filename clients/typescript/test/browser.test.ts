@@ -47,12 +47,12 @@ async function open(url: string): Promise<Page> {
 const token = async (tab: Page) => (await tab.evaluate(() => sessionStorage.token)) as string;
 const shows = (tab: Page, id: string, text: string | RegExp) =>
   tab.locator(`#${id}`, { hasText: text }).waitFor();
-// The page takes one action at a time, and a watch can show a move before its reply comes.
+// The page runs one action at a time, and a watch can show a move before its reply comes.
 const idle = (tab: Page) => tab.locator("body:not(.busy)").waitFor();
 const labels = (tab: Page, selector: string) =>
   tab.locator(selector).evaluateAll((dice) => dice.map((die) => Number(die.ariaLabel)));
 
-/** Seats Ada and a friend with an awkward name, from the keyboard, and gives their tabs by seat. */
+/** Seats Ada and a friend whose name is HTML, using the keyboard, and returns their tabs. */
 const seatTwo = async (variant: string) => {
   const host = await open(PAGE_URL);
   await host.getByLabel("Your name").fill("Ada");
@@ -70,7 +70,7 @@ const seatTwo = async (variant: string) => {
   for (const tab of [host, friend]) await shows(tab, "round", "Round 1");
 
   const observer = await client.resume(await token(host));
-  /** The tab on turn and the other, once both show the deal. */
+  /** Waits until both tabs show the round, and returns them with the one on turn first. */
   async function deal(): Promise<[Page, Page]> {
     const { round, turn } = await observer.get();
     const number = new RegExp(`Round ${round?.number}\\b`);
@@ -86,14 +86,14 @@ test("two tabs play a game to its end", async () => {
   assert.deepEqual(await labels(host, "#cup .die"), observer.view.you?.dice);
   await shows(host, "clock", /^\d+:\d\d$/);
 
-  // The opener's bid is held up on its way, while the same player moves from another device.
+  // The opener's bid is delayed in flight, while the same player moves from another device.
   const [opener, other] = await deal();
   const [held, hold] = deferred();
   const [released, release] = deferred();
   await opener.route("**/SubmitBid", async (route) => {
     hold();
     await released;
-    await route.continue().catch(() => {}); // The page may have given up on this try.
+    await route.continue().catch(() => {}); // The page may have given up on this attempt.
   });
   await opener.getByRole("button", { name: "Bid", exact: true }).press("Enter");
   await held;
@@ -132,7 +132,7 @@ test("two tabs play a game to its end", async () => {
   assert.deepEqual(pageErrors, []);
 });
 
-test("a bidder lays a die open", async () => {
+test("a bidder shows a die", async () => {
   const { deal } = await seatTwo("Call my bluff");
   const [bidder, other] = await deal();
   const [first] = await labels(bidder, "#cup .die");
@@ -142,7 +142,7 @@ test("a bidder lays a die open", async () => {
   assert.deepEqual(await labels(other, "#seats .die"), [first]);
 });
 
-test("a refused watch says why", async () => {
+test("a refused watch shows its reason", async () => {
   // This reason comes in the headers, which a page can read only if Traefik exposes them.
   const created = await client.createGame({ seats: [{}, {}], openSeats: 1 });
   const tab = await open(PAGE_URL);
@@ -159,7 +159,7 @@ test("a refused watch says why", async () => {
   await tab.getByLabel("Your name").waitFor();
 });
 
-test("a dead invitation says so", async () => {
+test("an unknown invite code shows its reason", async () => {
   const tab = await open(`${PAGE_URL}#AAAA-AAAA`);
   await tab.getByLabel("Your name").fill("Cy");
   await tab.keyboard.press("Enter");

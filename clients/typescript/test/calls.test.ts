@@ -49,12 +49,12 @@ test("retries keep their request id and turn number, and the next move has new o
   assert.equal(game.gameId, "game");
 });
 
-test("a move needs a view to answer", async (t) => {
+test("a move needs a view or a turn number", async (t) => {
   const client = await clientOf(t, {});
   await assert.rejects(client.game("game").callLiar(), /get or watch the game first/);
 });
 
-test("a refusal has its typed reason, and is not tried again", async (t) => {
+test("a refusal has its typed reason, and is not retried", async (t) => {
   let calls = 0;
   const client = await clientOf(t, {
     getGame({ gameId }) {
@@ -76,7 +76,7 @@ test("a refusal has its typed reason, and is not tried again", async (t) => {
   assert.equal(calls, 4);
 });
 
-test("a rate limit is tried again until the attempts run out", async (t) => {
+test("a rate limit is retried until the attempts run out", async (t) => {
   let calls = 0;
   const quickMatch = () => {
     calls += 1;
@@ -87,7 +87,7 @@ test("a rate limit is tried again until the attempts run out", async (t) => {
   assert.equal(calls, 3);
 });
 
-test("connections that are reset or closed are tried again", async (t) => {
+test("connections that are reset or closed are retried", async (t) => {
   let connections = 0;
   const resetting = net.createServer((socket) => {
     const reset = ++connections % 2 === 0;
@@ -123,7 +123,7 @@ test("gRPC-Web reads a refusal in the headers, despite Traefik's empty trailer",
 });
 
 for (const tls of [false, true]) {
-  test(`a server that never answers runs into the deadline (TLS: ${tls})`, async (t) => {
+  test(`a call to a server that never replies times out (TLS: ${tls})`, async (t) => {
     const address = await listen(t, net.createServer());
     const client = connect(t, address, { tls, retry: { attempts: 2, timeoutMs: 20 } });
     const expected = { code: Code.DeadlineExceeded, outcomeUnknown: true };
@@ -131,7 +131,7 @@ for (const tls of [false, true]) {
   });
 }
 
-test("a signal stops a call, and closing stops the wait before a retry", async (t) => {
+test("a signal cancels a call, and closing cancels the delay before a retry", async (t) => {
   const [arrived, arrive] = deferred();
   const [refused, refuse] = deferred();
   const [over, finish] = deferred();
@@ -193,7 +193,7 @@ test("each handle sends its own credential, and none prints it", async (t) => {
   assert.throws(() => client.game("game", { credential: "two\nlines" }), /one line/);
 });
 
-test("pages are fetched to the last", async (t) => {
+test("all pages are fetched", async (t) => {
   const client = await clientOf(t, {
     listEvents: ({ pageToken }) =>
       pageToken ? { events: [{ revision: 2 }] } : { events: [{ revision: 1 }], nextPageToken: "2" },
@@ -213,7 +213,7 @@ test("bad settings are refused before any connection", () => {
   assert.throws(() => new Client("127.0.0.1:1", { tls: { cert: "x" } }), /needs both/);
 });
 
-test("legalBids spells out every kind of offer", () => {
+test("legalBids lists every kind of bid", () => {
   const legal = create(LegalMovesSchema, {
     countBids: [
       { face: 2, minQuantity: 4, maxQuantity: 4 },

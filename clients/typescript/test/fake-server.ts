@@ -7,7 +7,7 @@ import { connectNodeAdapter } from "@connectrpc/connect-node";
 import { Client, type ClientOptions, GameService } from "liarsdice";
 import { TEST_RETRY } from "./retry.js";
 
-/** Starts `server` for the length of a test, and gives its address. */
+/** Starts `server` for the duration of a test, and returns its address. */
 export async function listen(test: TestContext, server: Server) {
   const sockets: Socket[] = [];
   server.on("connection", (socket) => sockets.push(socket.on("error", () => {})));
@@ -19,7 +19,7 @@ export async function listen(test: TestContext, server: Server) {
   return `127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
-/** A client of a real gRPC socket, behind which `methods` stand in for the game. */
+/** Returns a client of a real gRPC server that implements only `methods`. */
 export async function clientOf(
   test: TestContext,
   methods: Partial<ServiceImpl<typeof GameService>>,

@@ -1,4 +1,4 @@
-// The TypeScript seat at the table of `make interop`: see tests/interop/README.md.
+// The TypeScript player of `make interop`. tests/interop/README.md describes its protocol.
 
 import { createInterface } from "node:readline";
 import { toBinary } from "@bufbuild/protobuf";

@@ -1,6 +1,6 @@
 import type { Retry } from "liarsdice";
 
-/** Quick to try again and slow to give up, so that no test races a timeout. */
+/** Short delays and high limits, so that no test races a timeout. */
 export const TEST_RETRY: Retry = {
   attempts: 3000,
   watchAttempts: 3000,

@@ -1,5 +1,5 @@
-// Run by tests/clients/typescript/test_client.py, which starts a server behind two doors: one that
-// loses requests and replies, and one that wants mutual TLS.
+// Run by tests/clients/typescript/test_client.py, which starts a server behind two proxies: one
+// that drops requests and replies, and one that requires mutual TLS.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -25,7 +25,7 @@ async function play(game: Game) {
   return { revisions, moves };
 }
 
-test("friends play through lost requests and replies, then meet again", async (t) => {
+test("friends play through lost requests and replies, then start a rematch", async (t) => {
   const client = connect(t, address);
   const created = await client.createGame({
     seats: [{}],
@@ -51,7 +51,7 @@ test("friends play through lost requests and replies, then meet again", async (t
   assert.equal((await next.start({ fillWith: BotLevel.EASY })).seats[1]?.botLevel, BotLevel.EASY);
 });
 
-test("a stranger takes a seat in a quick match, and leaves it", async (t) => {
+test("a player joins a quick match and leaves it", async (t) => {
   const game = await connect(t, address).quickMatch({ pool: "typescript", displayName: "Cy" });
   assert.equal(game.view.seats[0]?.displayName, "Cy");
   await game.leave();
@@ -78,7 +78,7 @@ test("a platform acts for its players", async (t) => {
   assert.equal(listed.value?.gameId, created.gameId);
 });
 
-test("mutual TLS needs the authority and the client's certificate", async (t) => {
+test("mutual TLS needs the CA and the client's certificate", async (t) => {
   const tlsAddress = requireEnv("TEST_TLS_SERVER");
   const [ca, cert, key] = ["CA", "CERT", "KEY"].map((name) =>
     readFileSync(requireEnv(`TEST_${name}`)),

@@ -31,7 +31,7 @@ test("a watch resumes after the last event, and hides heartbeats and repeats", a
   assert.deepEqual(asked, [undefined, 3, 3, 5]);
 });
 
-test("only failures in a row use up a watch's attempts", async (t) => {
+test("only consecutive failures use up a watch's attempts", async (t) => {
   let calls = 0;
   async function* watchGame() {
     if (++calls <= 5) yield { heartbeat: true };
@@ -43,7 +43,7 @@ test("only failures in a row use up a watch's attempts", async (t) => {
   assert.equal(calls, 7);
 });
 
-test("a cut after the end loses nothing, unless the watch is to stay open", async (t) => {
+test("a disconnect after the last view is ignored, unless stayOpen is set", async (t) => {
   async function* watchGame({ afterRevision }: { afterRevision?: number }) {
     if (afterRevision) throw refusal(Code.NotFound, "GAME_NOT_FOUND");
     yield { view: { ...viewAt(9), endTime: {} } };
@@ -65,7 +65,7 @@ test("a refusal ends a watch", async (t) => {
   await assert.rejects(revisions(client.game("game").watch()), expected);
 });
 
-test("a watch notices that the heartbeats have stopped", async (t) => {
+test("a watch fails when the heartbeats stop", async (t) => {
   async function* watchGame() {
     yield await new Promise<never>(() => {});
   }
@@ -75,7 +75,7 @@ test("a watch notices that the heartbeats have stopped", async (t) => {
   await assert.rejects(revisions(client.game("game").watch()), expected);
 });
 
-test("a move answers the view handed over, not one that has merely arrived", async (t) => {
+test("a move uses the last view that was yielded, not one that is still buffered", async (t) => {
   const [sent, markSent] = deferred();
   let answered = 0;
   const client = await clientOf(t, {
@@ -96,7 +96,7 @@ test("a move answers the view handed over, not one that has merely arrived", asy
   await game.callLiar();
 
   assert.equal(answered, 10);
-  // The reply overtook the stream, so the view at 2 is skipped and its event is not.
+  // The reply arrived first, so the view at revision 2 is skipped but its event is kept.
   assert.deepEqual(await revisions(watch), [[3, 2, 3]]);
 });
 
@@ -126,7 +126,7 @@ test("a signal ends a watch, even with messages waiting", async (t) => {
   await assert.rejects(watch.next(), /enough/);
 });
 
-test("the time left goes by the server's clock", async (t) => {
+test("the time left follows the server's clock", async (t) => {
   const view = { ...viewAt(1), turn: { deadline: { seconds: 1_030n } } };
   const client = await clientOf(t, { getGame: () => ({ view, serverTime: { seconds: 1_000n } }) });
   let now = 5e12;

@@ -14,7 +14,7 @@ async def test_its_own_tests_pass_with_a_real_server(tmp_path):
 
 
 async def test_the_example_plays_a_game_in_an_empty_project(server, tmp_path):
-    """The steps of the README. A Go module's package is its source."""
+    """Follows the README's install steps, which copy the module's source."""
     go = require("go")
     module = tmp_path / "third_party" / "liarsdice"
     shutil.copytree(GO, module, ignore=shutil.ignore_patterns("build"))

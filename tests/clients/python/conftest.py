@@ -32,5 +32,5 @@ async def proxy(server):
 
 @pytest.fixture
 async def proxied_client(proxy, connect):
-    """A client whose connection the test can break."""
+    """A client that connects through `proxy`, so that the test can break its connection."""
     return await connect(proxy.address)

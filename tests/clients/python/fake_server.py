@@ -1,4 +1,4 @@
-"""A server that gives the answers that a real one cannot be made to give at will."""
+"""A fake server, for responses that a real server cannot be made to send on demand."""
 
 import asyncio
 from contextlib import asynccontextmanager
@@ -17,7 +17,7 @@ def failure(code, reason="", **trailers):
 
 
 class FakeServer(GameServiceServicer):
-    """Each call takes the next answer. The last one is given for ever."""
+    """Each call gets the next answer. The last answer repeats."""
 
     def __init__(self, answers):
         self.requests = []

@@ -1,4 +1,4 @@
-"""What the tests of the Python client share."""
+"""Helpers for the tests of the Python client."""
 
 from contextlib import contextmanager
 
@@ -23,13 +23,13 @@ NO_WAITING = pb.Timing(bot_delay={}, reveal_pause={})
 
 
 async def two_seats(client, **options):
-    """Ann, who opens, and Bob."""
+    """Creates a game and returns handles for Ann, who bids first, and Bob."""
     created = await client.create_game(PEOPLE, first_seat=1, **options)
     return created.seat(1), created.seat(2)
 
 
 async def play_to_end(game, after_update=lambda: None):
-    """Plays a seat to the end, and gives every event that its watch brought."""
+    """Plays a seat to the end, and returns every event from its watch."""
     events = []
     async for update in game.watch(after_revision=0):
         events += update.events

@@ -29,7 +29,7 @@ def test_it_has_every_method_of_the_asyncio_client():
     assert public(BlockingClient) == public(Client) - {"multiplex"}
 
 
-async def test_threads_share_a_client_over_a_bad_connection(server):
+async def test_threads_share_a_client_over_a_lossy_connection(server):
     def play(game):
         events = []
         for update in game.watch(after_revision=0):
@@ -52,7 +52,7 @@ async def test_threads_share_a_client_over_a_bad_connection(server):
     assert proxy.losses
 
 
-async def test_handles_of_handles_block_too_and_a_dropped_watch_is_cancelled(server):
+async def test_derived_handles_also_block_and_a_dropped_watch_is_cancelled(server):
     def use(client):
         created = client.create_game(PEOPLE[:1], open_seats=1, first_seat=1)
         bob = client.resume(client.join_game(created.invite_code).credential)
@@ -70,7 +70,7 @@ async def test_handles_of_handles_block_too_and_a_dropped_watch_is_cancelled(ser
         await until(lambda: open_watches(server) == 0)
 
 
-async def test_a_silent_watch_is_noticed():
+async def test_a_watch_fails_when_heartbeats_stop():
     retry = replace(TEST_RETRY, heartbeat_timeout=0.05, watch_attempts=2)
     async with fake_server(SILENCE) as server:
         with (
@@ -97,7 +97,7 @@ print(len(client.create_game([pb.Player(), pb.Player()]).seat_tokens))
 """
 
 
-async def test_a_client_made_before_a_fork_serves_the_workers_and_the_parent(server):
+async def test_a_client_created_before_a_fork_works_in_the_children_and_the_parent(server):
     process = await asyncio.create_subprocess_exec(
         sys.executable, "-c", FORKING_SERVER, server.address, stdout=asyncio.subprocess.PIPE
     )

@@ -37,7 +37,7 @@ def test_legal_bids_lists_every_kind_in_order():
     assert legal_bids(pb.LegalMoves()) == []
 
 
-async def test_a_move_never_lands_on_a_bid_that_the_handle_has_not_given_out(client):
+async def test_a_move_never_applies_to_a_bid_that_the_handle_has_not_returned(client):
     ann, bob = await two_seats(client)
     await ann.bid(count_bid(1, 2))
     await bob.odds()
@@ -52,7 +52,7 @@ async def test_a_move_never_lands_on_a_bid_that_the_handle_has_not_given_out(cli
     assert (await bob.call_liar()).view.last_reveal.bid == count_bid(1, 2)
 
 
-async def test_a_handle_with_no_view_must_be_told_the_turn(client):
+async def test_a_handle_with_no_view_needs_a_turn_number(client):
     ann, _ = await two_seats(client)
     viewless = client.game(ann.game_id, ann.credential)
     with pytest.raises(ValueError, match="turn_number"):
@@ -93,12 +93,12 @@ async def test_a_lobby_from_invite_to_rematch(client):
     assert view.seats[1].bot_level == pb.BOT_LEVEL_HARD
 
 
-async def test_quick_match_seats_those_of_one_pool_together(client):
+async def test_quick_match_groups_players_by_pool(client):
     games = [await client.quick_match(seat_count=2, pool=pool) for pool in ("eu", "us", "eu")]
     assert games[0].game_id == games[2].game_id != games[1].game_id
 
 
-async def test_the_clock_is_the_servers_and_an_away_seat_can_be_reclaimed(server, client):
+async def test_time_left_follows_the_server_clock_and_an_away_seat_can_be_reclaimed(server, client):
     await server.jump(86_400)  # The server's clock is a day ahead of ours.
     ann, bob = await two_seats(client, timing=pb.Timing(turn_limit={"seconds": 900}), seed="away")
     await ann.get()
@@ -115,7 +115,7 @@ async def test_the_clock_is_the_servers_and_an_away_seat_can_be_reclaimed(server
     assert bob.seconds_left() is None
 
 
-async def test_the_platform(start_server, connect):
+async def test_the_platform_manages_games_with_an_api_key(start_server, connect):
     server = await start_server(api_keys=(KEY,))
     platform = await connect(server.address, credential=f"\ufeff{KEY}\r\n")
     seats = [pb.Player(player_id="u1"), pb.Player(player_id="u2")]
@@ -129,15 +129,15 @@ async def test_the_platform(start_server, connect):
     assert len((await as_u1.get()).you.dice) == 5
     await as_u1.bid(count_bid(1, 2))
     token = await platform.game(game_id).rotate_seat_token(2)
-    for dead in (games[0].seat_tokens[2], ""):
+    for invalid in (games[0].seat_tokens[2], ""):
         with refused("BAD_CREDENTIAL"):
-            await platform.game(game_id, dead).get()
+            await platform.game(game_id, invalid).get()
     assert (await platform.resume(token)).view.you.seat == 2
     assert (await platform.game(game_id).abort("rain")).abort_reason == "rain"
     assert kinds(await as_u1.events())[-1] == "game_ended"
 
 
-async def test_a_history_of_many_pages_comes_whole(server, client):
+async def test_a_history_of_many_pages_is_complete(server, client):
     created = await client.create_game([BOT] * 14, timing=NO_WAITING, seed="long")
     await server.settle()
     events = await created.spectator().events()
@@ -147,14 +147,14 @@ async def test_a_history_of_many_pages_comes_whole(server, client):
     assert list(update.events) == events
 
 
-async def test_the_stub_is_within_reach_until_the_client_closes(client):
+async def test_the_stub_is_usable_until_the_client_closes(client):
     assert (await client.stub.CreateGame(pb.CreateGameRequest(seats=PEOPLE))).spectator_token
     await client.close()
     with pytest.raises(RuntimeError, match="closed"):
         await client.create_game(PEOPLE)
 
 
-async def test_what_cannot_work_is_refused_before_any_call(server):
+async def test_a_bad_address_or_credential_is_rejected_before_any_call(server):
     with pytest.raises(ValueError, match="HOST:PORT"):
         Client(f"http://{server.address}")
     with pytest.raises(ValueError, match="one line"):

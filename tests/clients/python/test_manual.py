@@ -1,4 +1,4 @@
-"""The examples of docs/python.md and of clients/python/examples, run as they stand."""
+"""Runs the examples in docs/python.md and clients/python/examples, unmodified."""
 
 import asyncio
 import re
@@ -31,7 +31,7 @@ async def test_a_whole_game(start_server, manual):
     server = await start_server(idle_timeout=7 * DAY, keep_ended=7 * DAY)
     playing = asyncio.ensure_future(manual["play"](server.address))
     while not playing.done():
-        await server.advance(4)  # The bot takes its time.
+        await server.advance(4)  # Skips the bot's delay.
         await asyncio.wait([playing], timeout=0.02)
     assert playing.result() in (1, 2)
 

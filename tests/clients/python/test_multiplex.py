@@ -12,17 +12,17 @@ from tests.support.proxy import Fate
 from tests.support.waiting import until
 
 
-async def test_many_games_play_through_cuts(proxied_client, proxy):
+async def test_many_games_survive_disconnects(proxied_client, proxy):
     updates = itertools.count(1)
 
-    def cut_now_and_then():
+    def cut_periodically():
         if next(updates) % 40 == 0:
             proxy.cut()
 
     seats = [seat for n in range(12) for seat in await two_seats(proxied_client, seed=str(n))]
     async with proxied_client.multiplex() as stream:
         logs = await asyncio.gather(
-            *(play_to_end(stream.carry(s), cut_now_and_then) for s in seats)
+            *(play_to_end(stream.carry(s), cut_periodically) for s in seats)
         )
     assert proxy.connections > 2
     for seat, log in zip(seats, logs, strict=True):
@@ -69,7 +69,7 @@ async def test_batches_keep_within_the_servers_limits(client, count, token):
     assert {error.reason_name for error in errors} == {"GAME_NOT_FOUND"}
 
 
-async def test_commands_given_together_share_a_message(connect):
+async def test_commands_sent_together_share_a_message(connect):
     async with fake_server(SILENCE) as server:
         client = await connect(server.address)
         async with client.multiplex() as stream:
@@ -81,9 +81,9 @@ async def test_commands_given_together_share_a_message(connect):
     assert len(server.requests[0].commands) == 50
 
 
-async def test_a_move_is_retried_when_the_store_is_away_and_unknown_updates_are_skipped(connect):
-    away = pb.CommandError(code=StatusCode.UNAVAILABLE.value[0], reason="STORE_UNAVAILABLE")
-    async with fake_server(pb.Update(error=away), pb.Update(ack=pb.Ack(revision=7))) as server:
+async def test_an_unavailable_store_is_retried_and_unknown_updates_are_skipped(connect):
+    error = pb.CommandError(code=StatusCode.UNAVAILABLE.value[0], reason="STORE_UNAVAILABLE")
+    async with fake_server(pb.Update(error=error), pb.Update(ack=pb.Ack(revision=7))) as server:
         client = await connect(server.address)
         async with client.multiplex() as stream:
             assert await stream.carry(client.game("g", "t")).call_liar(turn_number=1) == 7

@@ -20,7 +20,7 @@ async def call(connect, server, **overrides):
 
 
 @pytest.mark.parametrize("lose", ["lose_next_request", "lose_next_reply"])
-async def test_a_call_that_is_cut_off_costs_one_die(proxied_client, proxy, lose):
+async def test_an_interrupted_call_is_applied_once(proxied_client, proxy, lose):
     ann, bob = await two_seats(proxied_client)
     await ann.bid(count_bid(1, 2))
     await bob.get()
@@ -41,7 +41,7 @@ async def test_joining_and_leaving_a_lobby_survive_lost_replies(proxied_client, 
     assert kinds(await created.seat(1).events()) == ["game_created", "player_joined", "player_left"]
 
 
-async def test_unclear_answers_and_rate_limits_are_retried_under_one_id(connect):
+async def test_ambiguous_errors_and_rate_limits_are_retried_with_one_request_id(connect):
     answers = [
         failure(StatusCode.UNAVAILABLE, "STORE_UNAVAILABLE"),
         failure(StatusCode.INTERNAL, "INTERNAL"),
@@ -62,7 +62,7 @@ async def test_unclear_answers_and_rate_limits_are_retried_under_one_id(connect)
         (StatusCode.RESOURCE_EXHAUSTED, "", pb.ERROR_REASON_UNSPECIFIED),
     ],
 )
-async def test_a_refusal_is_raised_at_once_with_its_reason(connect, code, name, reason):
+async def test_a_refusal_is_raised_immediately_with_its_reason(connect, code, name, reason):
     async with fake_server(failure(code, name), DONE) as server:
         with pytest.raises(LiarsDiceError) as caught:
             await call(connect, server)
@@ -72,7 +72,7 @@ async def test_a_refusal_is_raised_at_once_with_its_reason(connect, code, name, 
     assert not error.outcome_unknown
 
 
-async def test_retries_run_out_and_say_how_long_a_rate_limit_asked_for(connect):
+async def test_the_final_error_has_the_retry_delay_of_a_rate_limit(connect):
     limited = failure(StatusCode.RESOURCE_EXHAUSTED, "RATE_LIMITED", retry_after_ms="1500")
     async with fake_server(failure(StatusCode.UNAVAILABLE), limited) as server:
         with refused("RATE_LIMITED") as caught:
@@ -80,14 +80,14 @@ async def test_retries_run_out_and_say_how_long_a_rate_limit_asked_for(connect):
     assert (caught.value.retry_after, caught.value.outcome_unknown) == (1.5, True)
 
 
-async def test_a_server_that_never_answers_runs_into_the_deadline(connect):
+async def test_a_call_to_a_server_that_never_replies_times_out(connect):
     async with fake_server(SILENCE) as server:
         with pytest.raises(LiarsDiceError) as caught:
             await call(connect, server, attempts=2, timeout=0.05)
     assert caught.value.outcome_unknown
 
 
-async def test_a_watch_cut_after_the_last_view_is_complete(connect):
+async def test_a_watch_disconnected_after_the_last_view_is_complete(connect):
     last = pb.WatchGameResponse(view=pb.GameView(revision=9, end_time={"seconds": 1}))
     cut, gone = failure(StatusCode.UNAVAILABLE), failure(StatusCode.NOT_FOUND, "GAME_NOT_FOUND")
     async with fake_server([last, cut], gone) as server:
@@ -95,7 +95,7 @@ async def test_a_watch_cut_after_the_last_view_is_complete(connect):
         assert [update async for update in client.game("g", "t").watch()] == [last]
 
 
-def test_waits_double_with_jitter_up_to_the_cap_and_add_to_a_rate_limits():
+def test_delays_double_with_jitter_up_to_the_cap_and_add_the_rate_limit_delay():
     backoff = Backoff(Retry(first_delay=1, max_delay=4), attempts=9)
     cut = LiarsDiceError(StatusCode.UNAVAILABLE, "")
     for most in (1, 2, 4, 4):

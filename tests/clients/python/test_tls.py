@@ -14,7 +14,7 @@ from tests.interop.environment import self_signed
 DONE = pb.CallLiarResponse(view=pb.GameView(revision=9))
 
 
-async def test_mutual_tls_and_each_way_to_get_it_wrong(tmp_path, connect):
+async def test_mutual_tls_works_and_each_misconfiguration_fails(tmp_path, connect):
     ca, server_key = map(Path, self_signed(tmp_path, "server"))
     cert, key = map(Path, self_signed(tmp_path, "client"))
     credentials = grpc.ssl_server_credentials(
@@ -36,7 +36,7 @@ async def test_mutual_tls_and_each_way_to_get_it_wrong(tmp_path, connect):
     assert {request.game_id for request in server.requests} == {"g"}
 
 
-async def test_bad_files_are_named_before_any_call(tmp_path, server):
+async def test_bad_files_are_rejected_before_any_call(tmp_path, server):
     notes = tmp_path / "notes.txt"
     notes.write_text("hello")
     with pytest.raises(ValueError, match=r"notes\.txt is not a PEM"):

@@ -37,7 +37,9 @@ async def carry(request):
         await stream.close()
 
 
-async def test_a_cut_after_every_update_loses_and_repeats_nothing(proxied_client, proxy, carry):
+async def test_a_disconnect_after_every_update_loses_and_repeats_nothing(
+    proxied_client, proxy, carry
+):
     rules = pb.Rules(starting_dice=2)
     created = await proxied_client.create_game(
         [PEOPLE[0], BOT], rules=rules, timing=NO_WAITING, seed="cut"
@@ -70,7 +72,7 @@ async def test_a_watch_moves_to_another_replica_when_its_own_stops(
     assert kinds((await anext(watch)).events) == ["bid_placed"]
 
 
-async def test_a_view_that_waits_in_the_stream_does_not_count_as_seen(client, carry):
+async def test_a_view_buffered_in_the_stream_does_not_count_as_seen(client, carry):
     ann, bob = await two_seats(client)
     carried = carry(client, bob)
     watch = carried.watch()
@@ -94,7 +96,7 @@ async def test_no_update_is_older_than_the_handles_own_move(client, carry):
     assert update.view.turn.seat == 1
 
 
-async def test_heartbeats_are_not_updates_and_stay_open_hears_of_a_rematch(server, client, carry):
+async def test_heartbeats_are_not_updates_and_stay_open_reports_a_rematch(server, client, carry):
     ann, bob = await two_seats(client)
     await bob.leave()
     watch = carry(client, bob).watch(stay_open=True)
@@ -104,7 +106,7 @@ async def test_heartbeats_are_not_updates_and_stay_open_hears_of_a_rematch(serve
     assert kinds((await anext(watch)).events) == ["rematch_opened"]
 
 
-async def test_a_watch_ends_with_its_token(client, carry):
+async def test_a_watch_ends_when_its_token_is_revoked(client, carry):
     created = await client.create_game(PEOPLE, open_seats=1)
     watch = carry(client, created.seat(2)).watch()
     await anext(watch)
@@ -128,7 +130,7 @@ async def test_a_watch_that_is_dropped_or_cancelled_frees_its_stream(server, cli
     await until(lambda: open_watches(server) == 0)
 
 
-async def test_silence_makes_a_watch_connect_again_and_at_last_give_up(connect, carry):
+async def test_a_watch_without_heartbeats_reconnects_and_finally_fails(connect, carry):
     async with fake_server(SILENCE) as server:
         retry = replace(TEST_RETRY, heartbeat_timeout=0.05)
         client = await connect(server.address, retry=retry)

@@ -1,4 +1,4 @@
-"""The TypeScript client, as `make build-typescript` leaves it."""
+"""Runs the programs that `make build-typescript` compiles."""
 
 import subprocess
 
@@ -10,7 +10,7 @@ PACKAGE = ROOT / "clients" / "typescript"
 
 
 def node(script, *flags):
-    """The command that runs a compiled example or test."""
+    """Returns the command that runs a compiled example or test."""
     program = require("node")
     if not (PACKAGE / "build" / ".built").exists():
         pytest.fail("the TypeScript client is not built: run `make build-typescript`")
@@ -18,7 +18,7 @@ def node(script, *flags):
 
 
 def run(command, **options):
-    """The output of a command, which must succeed."""
+    """Returns the output of a command, which must succeed."""
     done = subprocess.run(command, capture_output=True, text=True, timeout=500, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout

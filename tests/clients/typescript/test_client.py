@@ -11,12 +11,12 @@ from tests.interop.environment import server_environment
 from tests.support.processes import serving
 from tests.support.programs import require
 
-# That of package.json's range, which must really be enough.
+# The oldest version that package.json allows. The example must work with it.
 OLDEST_PROTOBUF = "2.13.0"
 
 
 @pytest.mark.parametrize("suite", ["calls", "watch"])
-def test_against_a_scripted_server(suite):
+def test_against_a_fake_server(suite):
     run(node(f"test/{suite}.test.js"))
 
 
@@ -34,7 +34,7 @@ def test_the_packed_package_runs_the_example_in_an_empty_project(tmp_path):
     archive = run([*npm, "pack", "--pack-destination", tmp_path], cwd=PACKAGE).strip()
     run([*npm, "install", "--prefer-offline", f"./{archive}"], cwd=tmp_path)
 
-    # Compiling it there shows that the package's types are whole, too.
+    # Compiling it there shows that the package's type declarations are complete.
     shutil.copy(PACKAGE / "examples" / "play.ts", tmp_path)
     types = ["--typeRoots", PACKAGE / "node_modules" / "@types", "--types", "node"]
     tsc = PACKAGE / "node_modules" / ".bin" / "tsc"

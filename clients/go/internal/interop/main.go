@@ -1,4 +1,4 @@
-// The Go player of `make interop`. tests/interop/README.md says what it reads and prints.
+// The Go player of `make interop`. tests/interop/README.md describes its protocol.
 package main
 
 import (

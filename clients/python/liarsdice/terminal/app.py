@@ -1,4 +1,4 @@
-"""One run of the terminal game: take a seat, play, and play again for as long as is wanted."""
+"""The entry point of the terminal game: creates or joins a game, then plays it and any rematch."""
 
 import asyncio
 import io
@@ -20,7 +20,7 @@ _BOT_NAMES = ("Bonny", "Drake", "Flint", "Grace", "Hook", "Kidd", "Morgan", "Sil
 
 @dataclass(frozen=True, kw_only=True)
 class TerminalApp:
-    """A seat at the table that has `invite_code`, or else at a new one."""
+    """Joins the game with `invite_code`, or creates a game if there is no code."""
 
     name: str
     invite_code: str | None
@@ -32,9 +32,9 @@ class TerminalApp:
     seed: str
 
     async def play(self, client: Client, join_command: str) -> None:
-        """Plays on standard input and output. Friends are told to run `join_command`."""
+        """Plays on standard input and output. The lobby shows `join_command` to share."""
         if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")  # A name can be in any script.
+            sys.stdout.reconfigure(errors="replace")  # Names may not fit the output encoding.
         console = Console(highlight=False, markup=False, emoji=False)
         console.width = min(console.width, 90)
         keyboard = Keyboard(0)
@@ -62,7 +62,7 @@ class TerminalApp:
 
 
 def _cancel_on_hangup() -> None:
-    """Treats a closed window like Ctrl-C, so that the others do not wait for an empty seat."""
+    """Treats a closed window like Ctrl-C, so that the other players are not left waiting."""
     task = asyncio.current_task()
     if task is not None and sys.platform != "win32":
         for number in (signal.SIGHUP, signal.SIGTERM):

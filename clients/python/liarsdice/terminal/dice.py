@@ -1,4 +1,4 @@
-"""Draws dice. Colour only adds to what the characters already say."""
+"""Draws dice. The output stays readable without colour."""
 
 from collections.abc import Iterable
 from itertools import zip_longest
@@ -19,7 +19,7 @@ _PIPS = {
 
 
 def large(dice: Iterable[int], *, stars: bool, ascii_only: bool) -> Columns:
-    """Dice with their pips."""
+    """Draws dice with their pips."""
     drawn = []
     for face in dice:
         pip = "*" if stars and face == 1 else "o" if ascii_only else "●"
@@ -29,7 +29,7 @@ def large(dice: Iterable[int], *, stars: bool, ascii_only: bool) -> Columns:
 
 
 def small(dice: Iterable[int], *, stars: bool, matching: Iterable[bool] = ()) -> Text:
-    """Dice as digits, with those that match in brackets."""
+    """Draws dice as digits, and puts the matching ones in brackets."""
     row = Text()
     for face, matches in zip_longest(dice, matching):
         digit = "*" if stars and face == 1 else str(face)

@@ -1,4 +1,4 @@
-"""Draws how things stand: the lobby, the table, the odds and the help."""
+"""Draws the current state (the lobby or the table), the odds and the help."""
 
 from itertools import groupby
 
@@ -79,18 +79,18 @@ def raise_odds(raises: list[pb.Odds], fmt: Formatter) -> RenderableType:
 def help_table(view: pb.GameView) -> Table:
     if view.state == pb.GAME_STATE_LOBBY:
         rows = [
-            ("start", "begin with those here (for the host)"),
-            ("fill", "put bots in the open seats, and begin"),
-            ("remove 3", "empty seat 3"),
+            ("start", "start with the current players (host only)"),
+            ("fill", "put bots in the open seats and start"),
+            ("remove 3", "remove the player in seat 3"),
         ]
     else:
         rows = [*_BID_HELP.get(view.round.kind, _COUNT_BID_HELP)]
         if view.rules.show_and_reroll:
-            rows.append(("4 5 show 5 *", "bid, lay a five and a star open, and reroll the rest"))
+            rows.append(("4 5 show 5 *", "bid, show a five and a star, and reroll the rest"))
         rows.append(("liar, dudo", "say that the last bid is too high"))
         if view.rules.spot_on > pb.SPOT_ON_OFF:
             rows.append(("spot on, calza", "say that it is exactly right"))
-        rows.append(("odds, odds BID", "the probabilities, from the dice that you can see"))
+        rows.append(("odds, odds BID", "show the odds, given the dice that you can see"))
     grid = Table.grid(padding=(0, 3))
     for example, meaning in [*rows, ("look", "draw the table again"), ("quit", "leave the game")]:
         grid.add_row(Text(example, "bold"), meaning)

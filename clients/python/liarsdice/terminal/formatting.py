@@ -1,4 +1,4 @@
-"""Bids, players and legal moves in plain English."""
+"""Formats bids, players and legal moves as English text."""
 
 import unicodedata
 
@@ -20,7 +20,7 @@ _JOINERS = "\u200c\u200d"  # Persian and emoji need them.
 
 
 def sanitize(text: str) -> str:
-    """Replaces whatever a terminal would obey rather than show."""
+    """Replaces the control and formatting characters that a terminal would interpret."""
     return "".join(
         "\ufffd"
         if unicodedata.category(char) in {"Cc", "Cf", "Cs", "Zl", "Zp"} and char not in _JOINERS
@@ -38,14 +38,14 @@ def join_with_or(choices: list[str]) -> str:
 
 
 def percent(probability: float) -> str:
-    """Only what is certain reads as 0% or 100%."""
+    """Formats a probability. Only exactly 0 and 1 are shown as 0% and 100%."""
     if 0 < probability <= 0.005:
         return "<1%"
     return ">99%" if 0.995 <= probability < 1 else f"{probability:.0%}"
 
 
 class Formatter:
-    """The words for one view of a game."""
+    """Formats text for one view of a game."""
 
     def __init__(self, view: pb.GameView) -> None:
         self.view = view
@@ -63,7 +63,7 @@ class Formatter:
         return f"{name} (seat {seat})" if name.casefold() in ["you", *taken] else name
 
     def with_verb(self, seat: int, second_person: str, third_person: str = "") -> str:
-        """As in "You bid" and "Ann bids"."""
+        """Returns the player's name with a matching verb, as in "You bid" or "Ann bids"."""
         verb = second_person if seat == self.view.you.seat else third_person or f"{second_person}s"
         return f"{self.name(seat)} {verb}"
 
@@ -86,12 +86,12 @@ class Formatter:
         return pluralize(bid.count.quantity, one, self.faces(face))
 
     def legal_moves(self) -> str:
-        """What the player can do just now."""
+        """Describes what the player can do now."""
         view, legal = self.view, self.view.you.legal
         if view.state == pb.GAME_STATE_LOBBY:
             if not legal.can_start:
                 return "Waiting for the game to start."
-            return "Type start to begin with those here, or fill to add bots and begin."
+            return "Type start to begin with these players, or fill to add bots and begin."
         if view.state != pb.GAME_STATE_PLAYING:
             return "Type again for a rematch, or press Enter to leave."
         lines = self._bids() if view.turn.seat == view.you.seat else [self._waiting()]
@@ -118,5 +118,5 @@ class Formatter:
             return ["No higher bid is left."]
         if legal.can_show_dice:
             shown = f"show {self.view.you.dice[-1]}"
-            lines.append(f'Add "{shown}" to a bid to lay that die open and roll the rest again.')
+            lines.append(f'Add "{shown}" to a bid to show that die and reroll the rest.')
         return lines

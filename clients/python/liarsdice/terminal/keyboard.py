@@ -1,4 +1,4 @@
-"""Lines of input, without holding up the event loop."""
+"""Reads lines of input without blocking the event loop."""
 
 import asyncio
 import os
@@ -11,7 +11,7 @@ _CHUNK_SIZE = 4096
 
 
 class Keyboard:
-    """Reads a file descriptor, and only when a line is wanted."""
+    """Reads lines from a file descriptor, on demand."""
 
     def __init__(self, descriptor: int) -> None:
         self.interactive = os.isatty(descriptor)
@@ -23,21 +23,21 @@ class Keyboard:
 
     @property
     def ready(self) -> bool:
-        """Whether there is a line, or the end of input, to look at."""
+        """Whether a line is buffered or the input has ended."""
         return bool(self._lines) or self._ended
 
     def peek(self) -> str | None:
-        """The next line, or None at the end."""
+        """Returns the next line without consuming it, or None at the end of input."""
         return self._lines[0] if self._lines else None
 
     def take(self) -> str | None:
         return self._lines.popleft() if self._lines else None
 
     def read_more(self) -> asyncio.Future[None]:
-        """Completes when more has been read."""
+        """Returns a future that completes when more input has been read."""
         if self._reading is None or self._reading.done():
             self._reading = asyncio.get_running_loop().create_future()
-            # An executor's thread, or one inside sys.stdin, would keep the program from exiting.
+            # An executor thread, or a thread blocked in sys.stdin, would prevent a clean exit.
             threading.Thread(target=self._read, args=[self._reading], daemon=True).start()
         return self._reading
 

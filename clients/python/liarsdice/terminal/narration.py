@@ -1,4 +1,4 @@
-"""Tells what happened, an event at a time. All text is `Text`, which rich never reads as markup."""
+"""Describes events to the player. All text is `Text`, which rich never parses as markup."""
 
 from collections.abc import Iterator
 
@@ -24,7 +24,7 @@ _END_REASONS = {
 
 
 def narrate(event: pb.Event, fmt: Formatter) -> Iterator[RenderableType]:
-    """A lobby's events are left to the drawing of the lobby, and unknown kinds are skipped."""
+    """Describes one event. It skips unknown kinds, and lobby events, which redraw the lobby."""
     timeout_note = " (out of time, so a bot moved)" if event.actor == pb.ACTOR_TIMEOUT else ""
     match event.WhichOneof("kind"):
         case "game_started":

@@ -1,4 +1,4 @@
-"""Reads moves as people type them. Whether one is legal is for the server to say."""
+"""Parses typed moves and commands. The server decides whether a move is legal."""
 
 import enum
 import re
@@ -81,7 +81,7 @@ _MAX_LINE_LENGTH = 200
 
 
 def parse(line: str, kind: pb.RoundKind.ValueType) -> Command:
-    """Reads a line, taking a bid to be of the sort that a round of this kind has."""
+    """Parses a line. The kind of round decides whether a bid is a count, a sum or a hand."""
     if len(line) > _MAX_LINE_LENGTH:
         raise ParseError
     text = _normalize(line)
@@ -124,7 +124,7 @@ def _count(text: str) -> tuple[int, int]:
         case ["a" | "an", face]:
             return 1, _face(face)
         case [tens, unit] if tens in _TENS.split() and unit in _UNITS.split():
-            raise ParseError  # "twenty five" is a number that lacks its face.
+            raise ParseError  # "twenty five" is a quantity with no face.
         case [*quantity, face]:
             return _number(" ".join(quantity)), _face(face)
     raise ParseError
@@ -172,7 +172,7 @@ def _face(word: str) -> int:
 
 
 def _one_die(word: str) -> int:
-    # "show two fives" must not lay open a two and a five.
+    # "show two fives" must not be read as a two and a five.
     if word.endswith("s"):
         raise ParseError
     return _face(word)

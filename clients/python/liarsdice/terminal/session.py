@@ -1,4 +1,4 @@
-"""A person at a table: draws what the watch brings, and sends what they type."""
+"""One game in the terminal: draws the updates of a watch and executes the user's commands."""
 
 import asyncio
 import math
@@ -21,7 +21,7 @@ _RAISES_PER_FACE = 6
 
 
 class Session:
-    """One game. Input that is not a terminal is a script, whose moves wait for their turn."""
+    """Plays one game. Non-interactive input is a script, whose moves wait for the user's turn."""
 
     def __init__(
         self,
@@ -37,7 +37,7 @@ class Session:
         self._console = console
         self._join_command = join_command
         self._bot_level = bot_level
-        # The view on the screen. The handle's can be ahead of it, and moves must answer this one.
+        # The view on screen. The handle's view can be newer, but moves use this turn number.
         self._view = pb.GameView()
         self._prompting = False
         self._finished = False
@@ -55,7 +55,7 @@ class Session:
                     in_order = self._keyboard.interactive or not next_update.done()
                     if in_order and self._keyboard.ready and self._can_handle_line():
                         await self._handle_line()
-                        await asyncio.sleep(0)  # An endless script must not shut out Ctrl-C.
+                        await asyncio.sleep(0)  # Lets Ctrl-C interrupt an endless script.
                     elif not next_update.done():
                         awaited: list[asyncio.Future[Any]] = [next_update]
                         if not self._keyboard.ready:
@@ -90,7 +90,7 @@ class Session:
     def _can_handle_line(self) -> bool:
         view, line = self._view, self._keyboard.peek()
         if not view.revision or view.revision < self._game.view.revision:
-            # The last move is not drawn yet, and only Ctrl-D need not wait for it.
+            # The last move is not drawn yet. All input except Ctrl-D waits for it.
             return self._keyboard.interactive and line is None
         if self._keyboard.interactive or self._on_turn:
             return True
@@ -187,7 +187,7 @@ class Session:
         if self._view.state == pb.GAME_STATE_LOBBY:
             self._print(drawing.lobby(fmt))
             if code := sanitize(self._view.you.invite_code):
-                # Left for the terminal to wrap, so that it is copied as one line.
+                # Let the terminal wrap the command, so that it is copied as one line.
                 command = Text(f"{self._join_command} --join {code}", "dim")
                 self._console.print(Text("Friends run: ") + command, soft_wrap=True)
         else:
@@ -218,9 +218,9 @@ class Session:
     async def _leave(self) -> None:
         view = self._game.view
         still_in = any(seat.seat == view.you.seat and not seat.out for seat in view.seats)
-        # A new table's first view is the public one, which has no `you`.
+        # The first view of a new game is the public view, which has no `you`.
         if (still_in or not view.you.seat) and not view.HasField("end_time"):
             with suppress(LiarsDiceError):
                 await self._game.leave()
-                self._prompting = True  # The line may hold a ^C.
+                self._prompting = True  # Forces a new line, since this one may show a ^C.
                 self._print(Text("You left the table."))

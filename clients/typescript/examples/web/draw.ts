@@ -1,9 +1,9 @@
-/** Draws a view. Players' words only ever become text nodes, so a name cannot be markup. */
+/** Draws a view. Text from players goes only into text nodes, so it cannot inject markup. */
 
 import { GameState, type GameView, legalBids, RoundKind, type Seat, type You } from "liarsdice";
 import { formatBid, nameOf, plural, seatName, verdict } from "./format.js";
 
-// Each face's pips, on a grid of nine.
+// The cells of each face's pips, on a 3 by 3 grid.
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
 export function $<Type extends HTMLElement = HTMLInputElement>(id: string): Type {
@@ -55,7 +55,7 @@ export function draw(view: GameView): void {
 
 function headline(view: GameView): string {
   if (view.winnerSeat) return `${nameOf(view, view.winnerSeat)} wins`;
-  if (view.endTime) return "The game was called off";
+  if (view.endTime) return "The game ended with no winner";
   return view.round ? "No bid yet" : "Waiting for players";
 }
 

@@ -1,11 +1,11 @@
-/** The game in English. */
+/** Formats bids, players and reveals as English text. */
 
 import { type Bid, Call, type GameView, HandCategory, type Reveal, type Seat } from "liarsdice";
 
 const FACE = ["", "one", "two", "three", "four", "five", "six"];
 const FACES = ["", "ones", "twos", "threes", "fours", "fives", "sixes"];
 
-/** "CALL_MY_BLUFF" reads "Call my bluff". */
+/** Converts "CALL_MY_BLUFF" to "Call my bluff". */
 export function title(name: string): string {
   return name.charAt(0) + name.slice(1).toLowerCase().replaceAll("_", " ");
 }
@@ -29,7 +29,7 @@ export function formatBid({ claim }: Pick<Bid, "claim">): string {
       return `${name}, ${faces.map((face) => FACES[face]).join(" and ")}`;
     }
     default:
-      return "something new";
+      return "an unknown kind of bid";
   }
 }
 
@@ -37,7 +37,7 @@ export function seatName(seat: Seat | undefined): string {
   return seat?.displayName || (seat?.open ? "Open seat" : `Seat ${seat?.seat}`);
 }
 
-/** A name for a sentence, fenced off so that right-to-left text cannot reorder its neighbours. */
+/** A name in Unicode isolates, so that right-to-left text cannot reorder the words around it. */
 export function nameOf(view: GameView, number: number): string {
   return `\u2068${seatName(view.seats.find(({ seat }) => seat === number))}\u2069`;
 }

@@ -1,4 +1,4 @@
-/** Every call that the page makes. It knows no rules: it draws views and offers `you.legal`. */
+/** All of the page's API calls. The page has no game rules: it draws views and `you.legal`. */
 
 import {
   BotLevel,
@@ -18,7 +18,7 @@ const client = new Client(SERVER_URL);
 const inviteCode = location.hash.slice(1);
 let game: Game;
 
-/** Runs what a control stands for, one action at a time, and shows why if it is refused. */
+/** Binds an action to a control. One action runs at a time, and its error is shown. */
 function on(id: string, type: "click" | "submit", action: () => Promise<unknown>): void {
   $(id).addEventListener(type, async (event) => {
     event.preventDefault();
@@ -53,22 +53,23 @@ async function takeSeat(): Promise<Game> {
 
 async function watchGame(seat: Game): Promise<void> {
   game = seat;
-  // For this tab alone: a reload carries on, and a second tab is a second player.
+  // Stored per tab, so a reload resumes the game and a second tab is a second player.
   sessionStorage.setItem("token", game.credential);
   history.replaceState(null, "", location.pathname);
   $("entry-form").hidden = true;
   for await (const _ of game.watch()) show();
 }
 
-/** Draws `game.view`. Moves answer that view, so call this whenever it may have changed. */
 let offeredTurn: number | undefined;
+
+/** Draws `game.view`. Moves use its turn number, so call this whenever it may have changed. */
 function show(): void {
   const { you, turn, endTime } = game.view;
   $("table").hidden = false;
   draw(game.view);
   tick();
   if (endTime) $("again").focus();
-  // Within a turn the controls are left alone, with whatever the player has picked.
+  // The controls are drawn once per turn, so that they keep the player's selection.
   if (!you || !turn || turn.number === offeredTurn) return;
   offeredTurn = turn.number;
   drawMoves(you);
@@ -94,7 +95,7 @@ async function reset(): Promise<void> {
   location.reload();
 }
 
-/** The watch has given up. The seat is forgotten only if the server says that it is gone. */
+/** Shows the error, and discards the token only if the server says that the seat is gone. */
 function onWatchFailed(error: unknown): void {
   showError(error);
   if (![Code.NotFound, Code.Unauthenticated].includes(LiarsDiceError.from(error).code)) {
@@ -116,7 +117,7 @@ on("reclaim", "click", () => game.reclaimSeat().then(show));
 on("leave", "click", () => game.leave().then(reset));
 on("again", "click", reset);
 $("invite").addEventListener("focus", () => $("invite").select());
-// An invitation pasted into this tab changes only the hash, which loads nothing by itself.
+// Pasting an invite link into this tab changes only the hash, which does not reload the page.
 addEventListener("hashchange", () => location.reload());
 setInterval(tick, 250);
 

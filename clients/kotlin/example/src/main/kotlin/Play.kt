@@ -6,9 +6,9 @@ import liarsdice.v1.Player
 import liarsdice.v1.Timing
 import kotlin.random.Random
 
-/** Plays a whole game against two bots, knowing no rules. */
+/** Plays a game against two bots, using only the legal moves. */
 suspend fun main(args: Array<String>) {
-    val address = requireNotNull(args.singleOrNull()) { "give the server's HOST:PORT" }
+    val address = requireNotNull(args.singleOrNull()) { "pass the server's HOST:PORT" }
     val me = Player.newBuilder().setDisplayName("Kodee").build()
     val bot = Player.newBuilder().setBotLevel(BotLevel.BOT_LEVEL_EASY).build()
     val noWait = Duration.getDefaultInstance()

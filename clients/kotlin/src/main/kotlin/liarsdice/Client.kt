@@ -16,7 +16,7 @@ import liarsdice.v1.Timing
 
 /**
  * A connection to a server at `host:port`, for any number of games and coroutines. A call that is
- * refused, or never gets through, throws [LiarsDiceException].
+ * refused or cannot reach the server throws [LiarsDiceException].
  *
  * @param credential an API key or a player's JWT. Without one, the caller is a guest.
  * @param tls `TlsChannelCredentials.create()` for a server with a public certificate.
@@ -30,13 +30,13 @@ class Client(
     private val credential = cleanCredential(credential)
     private val connection = Connection(address, tls, retry)
 
-    /** The generated stub on this connection. It adds no credential, and retries nothing. */
+    /** The generated stub on this connection. It adds no credential and does not retry. */
     val stub: GameServiceCoroutineStub get() = connection.stub
 
-    /** Closes the connection. Whatever is still using it throws [IllegalStateException]. */
+    /** Closes the connection. Calls and watches in progress throw [IllegalStateException]. */
     override fun close() = connection.close()
 
-    /** Lays a table. It starts at once unless it has open seats. */
+    /** Creates a game. It starts immediately unless it has open seats. */
     suspend fun createGame(
         seats: List<Player> = emptyList(),
         rules: Rules = Rules.getDefaultInstance(),
@@ -60,7 +60,7 @@ class Client(
         return CreatedGame(connection, connection.call(credential) { createGame(request, it) })
     }
 
-    /** Takes a seat by invite code. */
+    /** Joins a game by its invite code. */
     suspend fun joinGame(
         inviteCode: String,
         displayName: String = "",
@@ -77,7 +77,7 @@ class Client(
         return Game(connection, reply.view, reply.token)
     }
 
-    /** Takes a seat among strangers who asked for the same pool, rules and size. */
+    /** Joins a game with players who asked for the same pool, rules and size. */
     suspend fun quickMatch(
         rules: Rules = Rules.getDefaultInstance(),
         seatCount: Int = 0,
@@ -98,7 +98,7 @@ class Client(
         return Game(connection, reply.view, reply.token)
     }
 
-    /** Emits public views, newest first, and fetches each page when it is reached. */
+    /** Emits public views, newest first, fetching pages as they are needed. */
     fun listGames(
         state: GameState = GameState.GAME_STATE_UNSPECIFIED,
         asPlayerId: String = "",
@@ -115,11 +115,11 @@ class Client(
         } while (page.nextPageToken.isNotEmpty())
     }
 
-    /** Makes a handle without a call. It has the client's credential unless given another. */
+    /** Returns a handle without calling the server. The credential defaults to the client's. */
     fun game(gameId: String, credential: String = this.credential, asPlayerId: String = ""): Game =
         Game(connection, gameId, cleanCredential(credential), asPlayerId, ViewTracker(null))
 
-    /** Comes back to a game with nothing but a seat or spectator token. */
+    /** Returns a handle for the game that a seat or spectator token belongs to. */
     suspend fun resume(token: String): Game {
         val withoutId = game("", token)
         return Game(connection, withoutId.get().gameId, withoutId.credential, "", withoutId.tracker)

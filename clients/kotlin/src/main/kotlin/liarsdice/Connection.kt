@@ -11,11 +11,11 @@ import liarsdice.v1.GameServiceGrpcKt.GameServiceCoroutineStub
 import java.util.UUID
 import java.util.concurrent.TimeUnit
 
-/** The connection under a client and its games. */
+/** The gRPC channel and the retry settings that a client and its games share. */
 internal class Connection(address: String, tls: ChannelCredentials?, val retry: Retry) {
     private val channel = OkHttpChannelBuilder
         .forTarget(address, tls ?: InsecureChannelCredentials.create())
-        // A dead connection is dropped before a watch on it misses its heartbeats and tries again.
+        // Keepalive drops a dead connection before a watch on it times out and reconnects.
         .keepAliveTime(30, TimeUnit.SECONDS)
         .keepAliveTimeout(20, TimeUnit.SECONDS)
         // One Multiplex message can hold the histories of many games.
@@ -24,7 +24,7 @@ internal class Connection(address: String, tls: ChannelCredentials?, val retry: 
     private val open = Job()
     val stub = GameServiceCoroutineStub(channel)
 
-    /** Sends one request until it gets a clear answer, or runs out of tries. */
+    /** Sends a request, retrying until it gets a definite response or runs out of attempts. */
     suspend fun <Reply> call(
         credential: String,
         send: suspend GameServiceCoroutineStub.(Metadata) -> Reply,
@@ -42,12 +42,12 @@ internal class Connection(address: String, tls: ChannelCredentials?, val retry: 
         }
     }
 
-    /** Sleeps until the next try, or throws if there is to be none. */
+    /** Sleeps until the next attempt, or throws if the error is final. */
     suspend fun waitAfter(backoff: Backoff, error: StatusException) {
         checkOpen()
         withTimeoutOrNull(backoff.delayAfter(LiarsDiceException(error))) { open.join() }
         checkOpen()
-        // gRPC's own waits between connections would grow to two minutes, and outlast every retry.
+        // gRPC's default reconnect backoff grows to two minutes, which outlasts every retry.
         channel.resetConnectBackoff()
     }
 
@@ -65,7 +65,7 @@ internal fun authorization(credential: String) = Metadata().apply {
     if (credential.isNotEmpty()) put(header("authorization"), "Bearer $credential")
 }
 
-/** Drops what comes along when a credential is read from a file. */
+/** Strips the whitespace and byte-order mark that a credential file may have. */
 internal fun cleanCredential(credential: String): String {
     val clean = credential.removePrefix("\uFEFF").trim()
     require(clean.all { it in ' '..'~' }) { "a credential is one line of ASCII text" }

@@ -32,12 +32,12 @@ import kotlin.time.Duration
 private const val EVENTS_PER_PAGE = 500
 
 /**
- * A game and a credential for it. A [Client] makes these, and they need no closing.
+ * A handle for one game and one credential. A [Client] creates it, and it needs no closing.
  *
- * A move answers [view] unless it is given a `turnNumber`. Every change gets a random request id
- * unless it is given one, and keeps it through retries.
+ * A move uses the turn number of [view] unless you pass `turnNumber`. A call that changes the game
+ * gets a random request id unless you pass one, and keeps that id across retries.
  *
- * @property credential after joining, the seat's token. Keep it for [Client.resume].
+ * @property credential after joining, the seat's token. Store it for [Client.resume].
  */
 class Game internal constructor(
     private val connection: Connection,
@@ -49,14 +49,14 @@ class Game internal constructor(
     internal constructor(connection: Connection, view: GameView, token: String) :
         this(connection, view.gameId, token, "", ViewTracker(view))
 
-    /** The newest view that this handle has given out. It never fetches one unasked. */
+    /** The latest view that this handle has returned. Reading it never calls the server. */
     val view: GameView
         get() = checkNotNull(tracker.view) { "there is no view yet: get or watch the game first" }
 
     /** The time until the deadline in [view], by the server's clock. Null if there is none. */
     fun timeLeft(): Duration? = tracker.timeLeft()
 
-    /** Fetches the view. */
+    /** Fetches the current view. */
     suspend fun get(): GameView {
         val request = GetGameRequest.newBuilder()
             .setGameId(gameId)
@@ -69,10 +69,10 @@ class Game internal constructor(
 
     /**
      * Emits the view, then each batch of events with the view after it, until the game ends. It
-     * resumes by itself after a cut, so each event comes once and in order.
+     * reconnects automatically, and delivers each event once and in order.
      *
      * @param afterRevision 0 starts with the whole history.
-     * @param stayOpen goes on past the end, to hear of a rematch.
+     * @param stayOpen keeps watching after the game ends, to be notified of a rematch.
      */
     fun watch(afterRevision: Int? = null, stayOpen: Boolean = false): Flow<WatchGameResponse> =
         flow {
@@ -84,7 +84,7 @@ class Game internal constructor(
             emitAll(Watch(connection, credential, tracker, request).updates())
         }
 
-    /** Opens or raises, laying open the faces in [showDice]. */
+    /** Places a bid, and shows the dice whose faces are in [showDice]. */
     suspend fun bid(
         bid: Bid,
         showDice: List<Int> = emptyList(),
@@ -130,7 +130,7 @@ class Game internal constructor(
         }.also { tracker.record(it.view) }
     }
 
-    /** Gives the chances of up to 200 bids, or with none, of the standing bid. */
+    /** Returns the odds of up to 200 bids, or of the standing bid if none is given. */
     suspend fun odds(bids: List<Bid> = emptyList()): List<Odds> {
         val request = GetOddsRequest.newBuilder()
             .setGameId(gameId)
@@ -153,7 +153,7 @@ class Game internal constructor(
         } while (page.nextPageToken.isNotEmpty())
     }
 
-    /** Gives up the seat. */
+    /** Leaves the game and gives up the seat. */
     suspend fun leave(requestId: String = "") {
         val request = LeaveGameRequest.newBuilder()
             .setGameId(gameId)
@@ -163,13 +163,13 @@ class Game internal constructor(
         try {
             tracker.record(connection.call(credential) { leaveGame(request, it) }.view)
         } catch (error: LiarsDiceException) {
-            // Leaving a lobby ends the token, so a try whose reply was lost gets the next refused.
+            // Leaving a lobby revokes the token, so the retry after a lost reply is refused.
             val ended = error.reason == ErrorReason.ERROR_REASON_BAD_CREDENTIAL
             if (!(ended && error.outcomeUnknown)) throw error
         }
     }
 
-    /** Starts the lobby, with bots in the open seats or without those seats. */
+    /** Starts the game. Open seats are filled with bots if a level is given, or else removed. */
     suspend fun start(
         fillWith: BotLevel = BotLevel.BOT_LEVEL_UNSPECIFIED,
         requestId: String = "",
@@ -183,7 +183,7 @@ class Game internal constructor(
         return connection.call(credential) { startGame(request, it) }.view.also(tracker::record)
     }
 
-    /** Empties a seat. For the host in a lobby, or the platform. */
+    /** Removes a player. The host may do this in a lobby, and the platform at any time. */
     suspend fun removePlayer(seat: Int, requestId: String = ""): GameView {
         val request = RemovePlayerRequest.newBuilder()
             .setGameId(gameId)
@@ -194,7 +194,7 @@ class Game internal constructor(
         return connection.call(credential) { removePlayer(request, it) }.view.also(tracker::record)
     }
 
-    /** Takes the seat back from the bot that stands in for it. */
+    /** Takes the seat back from the bot that plays it while the player is away. */
     suspend fun reclaimSeat(requestId: String = ""): GameView {
         val request = ReclaimSeatRequest.newBuilder()
             .setGameId(gameId)
@@ -204,7 +204,7 @@ class Game internal constructor(
         return connection.call(credential) { reclaimSeat(request, it) }.view.also(tracker::record)
     }
 
-    /** Opens or joins the game that follows this one, and gives the same seat there. */
+    /** Creates or joins the rematch, and returns a handle for the same seat in it. */
     suspend fun rematch(requestId: String = ""): Game {
         val request = RematchRequest.newBuilder()
             .setGameId(gameId)
@@ -215,7 +215,7 @@ class Game internal constructor(
         return Game(connection, reply.view, reply.token)
     }
 
-    /** Ends a seat's token and gives the new one. For the platform. */
+    /** Revokes a seat's token and returns a new one. Only the platform may call it. */
     suspend fun rotateSeatToken(seat: Int, requestId: String = ""): String {
         val request = RotateSeatTokenRequest.newBuilder()
             .setGameId(gameId)
@@ -226,7 +226,7 @@ class Game internal constructor(
         return connection.call(credential) { rotateSeatToken(request, it) }.token
     }
 
-    /** Ends the game with no winner. For the platform. */
+    /** Ends the game with no winner. Only the platform may call it. */
     suspend fun abort(reason: String = "", requestId: String = ""): GameView {
         val request = AbortGameRequest.newBuilder()
             .setGameId(gameId)

@@ -6,11 +6,14 @@ import liarsdice.v1.ErrorReason
 import kotlin.time.Duration
 import kotlin.time.Duration.Companion.milliseconds
 
-/** A call was refused, or never got through. Make one to read a failure of the generated stub. */
+/**
+ * The server refused a call or could not be reached. Construct one to convert an error from a call
+ * on the generated stub.
+ */
 class LiarsDiceException(override val cause: StatusException) : Exception() {
     val code: Status.Code = cause.status.code
 
-    /** What went wrong, and what to do instead. */
+    /** What went wrong, and how to fix it. */
     override val message: String = cause.status.description ?: code.name
 
     /** The reason as the server sent it, or empty. */
@@ -23,7 +26,7 @@ class LiarsDiceException(override val cause: StatusException) : Exception() {
     /** How long a rate limit asks the caller to wait. */
     val retryAfter: Duration? = trailer("liarsdice-retry-after-ms")?.toLongOrNull()?.milliseconds
 
-    /** A try got no clear answer, so the call may have taken effect all the same. */
+    /** True if an attempt got no definite response, so the call may have taken effect. */
     var outcomeUnknown: Boolean = false
         internal set
 

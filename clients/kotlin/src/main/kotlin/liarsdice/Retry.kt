@@ -8,14 +8,15 @@ import kotlin.time.Duration.Companion.milliseconds
 import kotlin.time.Duration.Companion.seconds
 
 /**
- * How patient a client is.
+ * Retry and timeout settings.
  *
- * @property attempts tries for one call. 1 turns retries off.
- * @property watchAttempts tries in a row for a watch that hears nothing.
- * @property firstDelay the wait before the second try, which then doubles up to [maxDelay].
- * @property timeout the deadline of each try of a call.
- * @property heartbeatTimeout the silence after which a watch connects again. Heartbeats come every
- *   25 s.
+ * @property attempts the maximum number of attempts for a call. 1 disables retries.
+ * @property watchAttempts the maximum number of consecutive attempts for a watch that receives
+ *   nothing.
+ * @property firstDelay the delay before the first retry. It doubles each time, up to [maxDelay].
+ * @property timeout the timeout of each attempt of a call.
+ * @property heartbeatTimeout how long a watch waits for a message before it reconnects. Heartbeats
+ *   arrive every 25 s.
  */
 data class Retry(
     val attempts: Int = 10,
@@ -26,16 +27,16 @@ data class Retry(
     val heartbeatTimeout: Duration = 60.seconds,
 )
 
-// A cut connection is usually UNAVAILABLE, but proxies and stopping servers also give the last two.
+// The call may have taken effect. Proxies and stopping servers can send the last two codes.
 private val AMBIGUOUS_CODES =
     setOf(Code.UNAVAILABLE, Code.INTERNAL, Code.DEADLINE_EXCEEDED, Code.CANCELLED, Code.UNKNOWN)
 
-/** The failures in a row of one call or watch. */
+/** Exponential backoff over the consecutive failures of one call or watch. */
 internal class Backoff(private val retry: Retry, private var attemptsLeft: Int) {
     private var nextDelay = retry.firstDelay
     private var outcomeUnknown = false
 
-    /** Gives the wait before the next try, or throws [failure] if there is to be none. */
+    /** Returns the delay before the next attempt, or throws [failure] if it is final. */
     fun delayAfter(failure: LiarsDiceException): Duration {
         val ambiguous = failure.code in AMBIGUOUS_CODES
         val limited = failure.reason == ErrorReason.ERROR_REASON_RATE_LIMITED
@@ -47,7 +48,7 @@ internal class Backoff(private val retry: Retry, private var attemptsLeft: Int) 
         }
         val delay = minOf(nextDelay, retry.maxDelay)
         nextDelay = delay * 2
-        // The jitter keeps the clients of a stopped replica from all coming back at once.
+        // Jitter keeps the clients of a stopped replica from all reconnecting at once.
         return (failure.retryAfter ?: Duration.ZERO) + delay * Random.nextDouble(0.5, 1.0)
     }
 }

@@ -9,17 +9,17 @@ import kotlin.time.Duration.Companion.seconds
 import kotlin.time.TimeMark
 import kotlin.time.TimeSource
 
-/** The newest view handed to the user. Moves answer it, so none lands on an unseen bid. */
+/** Tracks the latest view returned to the caller. Moves use its turn number by default. */
 internal class ViewTracker(first: GameView?) {
     @Volatile
     var view: GameView? = first
         private set
 
-    /** What the server's clock last read, and when by ours. */
+    /** The latest server time, and the local time at which it was received. */
     @Volatile
     private var clock: Pair<Duration, TimeMark>? = null
 
-    /** Notes that the user gets this view, and says whether it is the newest. */
+    /** Stores the view unless it is older than the latest, and returns whether it did. */
     @Synchronized
     fun record(received: GameView): Boolean {
         val newest = received.revision >= (view?.revision ?: 0)

@@ -17,7 +17,7 @@ import liarsdice.v1.WatchGameRequest
 import liarsdice.v1.WatchGameResponse
 import kotlin.time.Duration
 
-/** A watch that outlives its streams. Each collector needs its own. */
+/** A watch that reconnects when its stream fails. Each collector needs its own. */
 internal class Watch(
     private val connection: Connection,
     private val credential: String,
@@ -27,7 +27,7 @@ internal class Watch(
     private var backoff = newBackoff()
     private var deliveredRevision = 0
 
-    /** Events that wait for a view to go with them. */
+    /** The events to deliver with the next view. */
     private val pending = mutableListOf<Event>()
 
     fun updates(): Flow<WatchGameResponse> =
@@ -40,7 +40,7 @@ internal class Watch(
 
     private fun newBackoff() = Backoff(connection.retry, connection.retry.watchAttempts)
 
-    /** Moves on past a message, and gives what the user is to get of it. */
+    /** Records a message, and returns the update to deliver, if any. */
     private fun advance(message: WatchGameResponse): WatchGameResponse? {
         backoff = newBackoff()
         tracker.syncClock(message.serverTime)
@@ -50,8 +50,9 @@ internal class Watch(
         val view = message.view
         request.afterRevision = view.revision
         if (view.revision <= deliveredRevision) return null
-        // A move's reply can overtake the stream. A view from before that move would invite a
-        // second one, under a turn number that belongs to a later view. A last view invites none.
+        // A move's reply can arrive before older stream messages. Their views are skipped, or the
+        // caller might move again on an old view, with the new turn number. An ended game has no
+        // such risk.
         if (!tracker.record(view) && !view.hasEndTime()) return null
         deliveredRevision = view.revision
         return message.toBuilder().clearEvents().addAllEvents(pending).build().also {
@@ -61,8 +62,8 @@ internal class Watch(
 }
 
 /**
- * Unlike `Flow.timeout`, this hands a failure over in its turn, so that a cut stream never cancels
- * a collector that is in the middle of a move.
+ * Unlike `Flow.timeout`, this delivers a failure in order with the messages, so that a broken
+ * stream never cancels a collector that is in the middle of a move.
  */
 private fun <T> Flow<T>.failWhenIdle(limit: Duration): Flow<T> = flow {
     val messages = Channel<T>()

@@ -52,7 +52,7 @@ class CallTest {
     }
 
     @Test
-    fun `leave takes a dead token for success only after a lost reply`() = FakeServer(onLeave = {
+    fun `leave ignores a revoked token only after a lost reply`() = FakeServer(onLeave = {
         if (it == 1) throw Status.UNAVAILABLE.asException()
         refuse(Status.UNAUTHENTICATED, "BAD_CREDENTIAL")
     }).test {
@@ -62,7 +62,7 @@ class CallTest {
     }
 
     @Test
-    fun `tries run out`() = FakeServer(onBid = {
+    fun `attempts run out`() = FakeServer(onBid = {
         refuse(Status.UNAVAILABLE, "STORE_UNAVAILABLE")
     }).test(TEST_RETRY.copy(attempts = 3)) {
         assertTrue(game.failure().outcomeUnknown)
@@ -70,7 +70,7 @@ class CallTest {
     }
 
     @Test
-    fun `a rate limit says how long to wait`() = FakeServer(onBid = {
+    fun `a rate limit reports its retry delay`() = FakeServer(onBid = {
         refuse(Status.RESOURCE_EXHAUSTED, "RATE_LIMITED", retryAfter = "1500")
     }).test(TEST_RETRY.copy(attempts = 1)) {
         val failure = game.failure()
@@ -88,7 +88,7 @@ class CallTest {
     }
 
     @Test
-    fun `each try has a deadline`() = FakeServer(onBid = {
+    fun `each attempt has a timeout`() = FakeServer(onBid = {
         awaitCancellation()
     }).test(TEST_RETRY.copy(attempts = 2, timeout = 20.milliseconds)) {
         assertTrue(game.failure().outcomeUnknown)
@@ -109,7 +109,7 @@ class CallTest {
     }
 
     @Test
-    fun `a move answers the newest view`() = FakeServer().test {
+    fun `a move uses the turn of the latest view`() = FakeServer().test {
         assertFailsWith<IllegalStateException> { game.bid(sumBid(7)) }
         game.bid(sumBid(7), showDice = listOf(6), turnNumber = 4, requestId = "mine")
         game.bid(sumBid(8))

@@ -26,10 +26,10 @@ import java.util.concurrent.CopyOnWriteArrayList
 import kotlin.time.Duration.Companion.hours
 import kotlin.time.Duration.Companion.milliseconds
 
-/** No test waits for these limits, however slow the machine. */
+/** Limits that no test reaches, even on a slow machine. */
 val TEST_RETRY = Retry(1000, 1000, 1.milliseconds, 100.milliseconds, 1.hours, 1.hours)
 
-/** A server that misbehaves to order. Its functions get the number of the try, from 1. */
+/** A server that answers as a test tells it to. Callbacks get the attempt number, from 1. */
 class FakeServer(
     private val onBid: suspend (Int) -> GameView = { viewAt(2) },
     private val onLeave: (Int) -> Nothing = { error("nobody should leave") },
@@ -91,7 +91,7 @@ fun refuse(status: Status, reason: String, retryAfter: String? = null): Nothing 
     throw status.withDescription("no").asException(trailers)
 }
 
-/** A view whose turn number is ten times its revision, with two hours left by [watchMessage]'s clock. */
+/** A view whose turn number is ten times its revision, due two hours after [watchMessage]. */
 fun viewAt(revision: Int): GameView {
     val turn = Turn.newBuilder().setNumber(10 * revision).setDeadline(timeAt(1000 + 7200))
     return GameView.newBuilder().setRevision(revision).setTurn(turn).build()

@@ -1,4 +1,4 @@
-// The Kotlin player of `make interop`. tests/interop/README.md says what it reads and prints.
+// The Kotlin player of `make interop`. tests/interop/README.md describes its protocol.
 package liarsdice
 
 import liarsdice.v1.You

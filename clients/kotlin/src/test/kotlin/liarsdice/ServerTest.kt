@@ -53,7 +53,7 @@ class ServerTest {
     }
 
     @Test
-    fun `the platform runs its games`() = withClient(requireEnv("TEST_API_KEY")) {
+    fun `the platform manages its games`() = withClient(requireEnv("TEST_API_KEY")) {
         val players = listOf("ann", "bo").map { Player.newBuilder().setPlayerId(it).build() }
         val made = List(3) { createGame(players) }
         val listed = listGames(asPlayerId = "ann", pageSize = 2).map { it.gameId }.toList()

@@ -32,7 +32,7 @@ class WatchTest {
     )
 
     @Test
-    fun `it resumes without gap or repeat, and only failures in a row count`() =
+    fun `it resumes without gap or repeat, and counts consecutive failures`() =
         FakeServer(onWatch = {
             streams[it - 1].forEach { message -> emit(message) }
             if (it < streams.size) refuse(Status.UNAVAILABLE, "SHUTTING_DOWN")
@@ -44,7 +44,7 @@ class WatchTest {
         }
 
     @Test
-    fun `it holds back views that a move overtook`() = FakeServer(onBid = { viewAt(3) }, onWatch = {
+    fun `it skips views older than a move`() = FakeServer(onBid = { viewAt(3) }, onWatch = {
         listOf(watchMessage(1), watchMessage(2, 2), watchMessage(3, 3)).forEach { emit(it) }
     }).test {
         val updates = game.watch().onEach { game.bid(sumBid(7)) }.revisions()
@@ -53,7 +53,7 @@ class WatchTest {
     }
 
     @Test
-    fun `a cut lets the collector finish its move`() = FakeServer(onWatch = {
+    fun `a broken stream lets the collector finish its move`() = FakeServer(onWatch = {
         emit(watchMessage(1))
         if (it == 1) refuse(Status.UNAVAILABLE, "SHUTTING_DOWN")
     }).test {
@@ -70,7 +70,7 @@ class WatchTest {
     }
 
     @Test
-    fun `it notices silence`() = FakeServer(onWatch = {
+    fun `it fails when heartbeats stop`() = FakeServer(onWatch = {
         awaitCancellation()
     }).test(TEST_RETRY.copy(watchAttempts = 2, heartbeatTimeout = 20.milliseconds)) {
         val failure = assertFailsWith<LiarsDiceException> { game.watch().first() }
@@ -78,7 +78,7 @@ class WatchTest {
     }
 
     @Test
-    fun `it connects again after silence`() = FakeServer(onWatch = {
+    fun `it reconnects when heartbeats stop`() = FakeServer(onWatch = {
         if (it == 1) awaitCancellation()
         emit(watchMessage(2))
     }).test(TEST_RETRY.copy(heartbeatTimeout = 200.milliseconds)) {
