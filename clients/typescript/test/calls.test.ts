@@ -122,6 +122,34 @@ test("gRPC-Web reads a refusal in the headers, despite Traefik's empty trailer",
   await assert.rejects(client.game("game").get(), { code: Code.ResourceExhausted });
 });
 
+test("both transports read the reason and retry delay of a trailers-only refusal", async (t) => {
+  const status = {
+    "grpc-status": "8",
+    "grpc-message": "slow%20down",
+    "liarsdice-reason": "RATE_LIMITED",
+    "liarsdice-retry-after-ms": "1500",
+  };
+  const grpc = http2.createServer().on("stream", (stream) => {
+    stream.resume().respond({ "content-type": "application/grpc", ...status }, { endStream: true });
+  });
+  const grpcWeb = http.createServer((_, response) => {
+    response.writeHead(200, { "content-type": "application/grpc-web+proto", ...status });
+    response.end(Buffer.from([0x80, 0, 0, 0, 0]));
+  });
+  const options = { retry: { ...TEST_RETRY, attempts: 1 } };
+  const nodeClient = connect(t, await listen(t, grpc), options);
+  const webClient = new WebClient(await listen(t, grpcWeb), options);
+  for (const client of [nodeClient, webClient]) {
+    await assert.rejects(client.game("game").get(), {
+      code: Code.ResourceExhausted,
+      message: "slow down",
+      reason: ErrorReason.RATE_LIMITED,
+      retryAfterMs: 1500,
+      outcomeUnknown: false,
+    });
+  }
+});
+
 for (const tls of [false, true]) {
   test(`a call to a server that never replies times out (TLS: ${tls})`, async (t) => {
     const address = await listen(t, net.createServer());
