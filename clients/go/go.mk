@@ -3,13 +3,13 @@ GENERATORS += generate-go
 BEFORE_TESTS += build-go
 .PHONY: lint-go generate-go build-go interop
 
-# The four clients at one table.
+# Plays games between the four clients.
 interop: $(DEV) build-go build-kotlin build-typescript
 	$(BIN)/pytest tests/interop $(ARGS)
 
 ifeq ($(shell command -v go),)
 lint-go generate-go build-go:
-	@echo "go is not installed, so $@ is left out"
+	@echo "go is not installed, so $@ is skipped"
 else
 GO_DIR := clients/go
 GO_SOURCES := $(shell find $(GO_DIR) -name '*.go') $(GO_DIR)/go.mod $(GO_DIR)/go.sum

@@ -5,13 +5,13 @@ BEFORE_TESTS += build-kotlin
 
 ifeq ($(shell command -v mvn),)
 lint-kotlin generate-kotlin build-kotlin:
-	@echo "mvn is not installed, so $@ is left out"
+	@echo "mvn is not installed, so $@ is skipped"
 else
 KOTLIN_DIR := clients/kotlin
 KOTLIN_SOURCES := $(shell find $(KOTLIN_DIR) -name target -prune -o \( -name '*.kt' -o -name '*.java' \) -print)
 KOTLIN_GENERATORS := $(KOTLIN_DIR)/target/generators/.ready
 MAVEN := cd $(KOTLIN_DIR) && mvn --batch-mode --quiet
-# As protoc's releases name it: linux-x86_64, osx-aarch_64, ...
+# The platform as protoc's releases name it: linux-x86_64, osx-aarch_64, ...
 PROTOC_PLATFORM = $(shell uname -sm | sed -E 's/Linux /linux-/; s/Darwin /osx-/; s/(aarch|arm)64/aarch_64/')
 
 # Maven is slow to start, so one run lints, compiles and packages. pytest runs the tests.
