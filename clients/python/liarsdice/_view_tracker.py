@@ -8,7 +8,10 @@ from liarsdice import v1 as pb
 
 
 class ViewTracker:
-    """The newest view handed over. Moves answer it, so none lands on an unseen bid."""
+    """Tracks the latest view returned to the caller.
+
+    Moves use its turn number by default, so a move never applies to a bid that was not seen.
+    """
 
     def __init__(self, view: pb.GameView | None) -> None:
         self.view = view

@@ -53,10 +53,8 @@ async function* resumingStream(
     let failure: unknown;
     try {
       const options = { headers: authorization(credential), signal: controller.signal };
-      for await (const message of connection.stub.watchGame(
-        { ...request, afterRevision },
-        options,
-      )) {
+      const stream = connection.stub.watchGame({ ...request, afterRevision }, options);
+      for await (const message of stream) {
         // Time that the caller spends on a message does not count as idle.
         clearTimeout(timer);
         backoff = new Backoff(retry, retry.watchAttempts);

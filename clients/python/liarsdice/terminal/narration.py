@@ -24,7 +24,7 @@ _END_REASONS = {
 
 
 def narrate(event: pb.Event, fmt: Formatter) -> Iterator[RenderableType]:
-    """Describes one event. It skips unknown kinds, and lobby events, which redraw the lobby."""
+    """Describes one event. It skips unknown kinds, and lobby events, which the lobby shows."""
     timeout_note = " (out of time, so a bot moved)" if event.actor == pb.ACTOR_TIMEOUT else ""
     match event.WhichOneof("kind"):
         case "game_started":
