@@ -21,67 +21,70 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Why a call was refused. The name, without its ERROR_REASON_ prefix, travels in the trailer
-// `liarsdice-reason` and in `google.rpc.ErrorInfo`. Each comment starts with the gRPC status. A
-// refused call changes nothing; after UNAVAILABLE, INTERNAL or a deadline the outcome is unknown,
-// so retry with the same `request_id`.
+// Why a call was refused. The name, without its ERROR_REASON_ prefix, is sent in the
+// `liarsdice-reason` trailer and in `google.rpc.ErrorInfo`. Each comment below starts with the gRPC
+// status. A refused call changes nothing. After UNAVAILABLE, INTERNAL or an expired deadline the
+// outcome is unknown, so retry with the same `request_id`.
 type ErrorReason int32
 
 const (
-	// gRPC's own refusals, such as an oversize message, have no reason.
+	// Errors raised by gRPC itself, such as an oversized message, have no reason.
 	ErrorReason_ERROR_REASON_UNSPECIFIED ErrorReason = 0
-	// INVALID_ARGUMENT: the field that the message names is missing, malformed or past its limit.
+	// INVALID_ARGUMENT: a field is missing, malformed or over its limit. The error message names it.
 	ErrorReason_ERROR_REASON_INVALID_FIELD ErrorReason = 1
-	// INVALID_ARGUMENT: an option is out of range, or the variant does not take it.
+	// INVALID_ARGUMENT: an option is out of range, or the variant does not support it.
 	ErrorReason_ERROR_REASON_INVALID_RULES ErrorReason = 2
-	// INVALID_ARGUMENT: the bid has no claim, a quantity under 1, or no such face, total or hand.
+	// INVALID_ARGUMENT: the bid has no claim, has a quantity below 1, or names a face, total or hand
+	// that does not exist.
 	ErrorReason_ERROR_REASON_INVALID_BID ErrorReason = 3
-	// INVALID_ARGUMENT: this `request_id` was used before, with other content.
+	// INVALID_ARGUMENT: this `request_id` was already used for a different request.
 	ErrorReason_ERROR_REASON_REQUEST_ID_REUSED ErrorReason = 4
-	// FAILED_PRECONDITION: another seat is on turn.
+	// FAILED_PRECONDITION: it is another seat's turn.
 	ErrorReason_ERROR_REASON_NOT_YOUR_TURN ErrorReason = 5
 	// FAILED_PRECONDITION: the bid is well formed, but is not in `you.legal`.
 	ErrorReason_ERROR_REASON_ILLEGAL_BID ErrorReason = 6
-	// FAILED_PRECONDITION: nobody has bid in this round.
+	// FAILED_PRECONDITION: nobody has bid in this round, so there is nothing to call.
 	ErrorReason_ERROR_REASON_NO_STANDING_BID ErrorReason = 7
-	// FAILED_PRECONDITION: Spot On is off, or cannot be called now.
+	// FAILED_PRECONDITION: Spot On is disabled, or cannot be called now.
 	ErrorReason_ERROR_REASON_SPOT_ON_NOT_ALLOWED ErrorReason = 8
 	// FAILED_PRECONDITION: the player is out of this game.
 	ErrorReason_ERROR_REASON_PLAYER_OUT ErrorReason = 9
 	// FAILED_PRECONDITION: the game is still a lobby.
 	ErrorReason_ERROR_REASON_GAME_NOT_STARTED ErrorReason = 10
-	// FAILED_PRECONDITION: the game is no longer a lobby, or has no seat to give.
+	// FAILED_PRECONDITION: the game is no longer a lobby, or has no seat available.
 	ErrorReason_ERROR_REASON_GAME_ALREADY_STARTED ErrorReason = 11
 	// FAILED_PRECONDITION: the game has ended.
 	ErrorReason_ERROR_REASON_GAME_OVER ErrorReason = 12
-	// FAILED_PRECONDITION: a rematch must wait for the end.
+	// FAILED_PRECONDITION: a rematch was requested before the game ended.
 	ErrorReason_ERROR_REASON_GAME_NOT_OVER ErrorReason = 13
-	// FAILED_PRECONDITION: a game needs two players.
+	// FAILED_PRECONDITION: a game needs at least two players.
 	ErrorReason_ERROR_REASON_NOT_ENOUGH_PLAYERS ErrorReason = 14
-	// ABORTED: the game has moved on from `turn_number`. Look at the new view, and decide again.
+	// ABORTED: `turn_number` is not the current turn. Choose a move again from the latest view.
 	ErrorReason_ERROR_REASON_STALE_TURN ErrorReason = 15
-	// NOT_FOUND: there is no such game, or it has been cleared away.
+	// NOT_FOUND: the game does not exist, or has been deleted.
 	ErrorReason_ERROR_REASON_GAME_NOT_FOUND ErrorReason = 16
 	// NOT_FOUND: no game has this invite code.
 	ErrorReason_ERROR_REASON_INVITE_NOT_FOUND ErrorReason = 17
-	// OUT_OF_RANGE: `after_revision` is past the game's last event.
+	// OUT_OF_RANGE: `after_revision` is greater than the revision of the game's last event.
 	ErrorReason_ERROR_REASON_REVISION_AHEAD ErrorReason = 18
-	// UNAUTHENTICATED: the credential is missing, wrong, ended, or for another game.
+	// UNAUTHENTICATED: the credential is missing, invalid, expired, revoked or for another game.
 	ErrorReason_ERROR_REASON_BAD_CREDENTIAL ErrorReason = 19
-	// PERMISSION_DENIED: the credential is good, but may not do this.
+	// PERMISSION_DENIED: the credential is valid, but does not permit this call.
 	ErrorReason_ERROR_REASON_NOT_ALLOWED ErrorReason = 20
-	// RESOURCE_EXHAUSTED: too many games or codes too fast. The wait is in `google.rpc.RetryInfo`,
-	// and in milliseconds in the trailer `liarsdice-retry-after-ms`.
+	// RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly. The time to wait is in
+	// `google.rpc.RetryInfo`, and in milliseconds in the `liarsdice-retry-after-ms` trailer.
 	ErrorReason_ERROR_REASON_RATE_LIMITED ErrorReason = 21
-	// RESOURCE_EXHAUSTED: the server takes no new games just now. Running ones go on.
+	// RESOURCE_EXHAUSTED: the server is not accepting new games at the moment. Running games
+	// continue.
 	ErrorReason_ERROR_REASON_SERVER_FULL ErrorReason = 22
-	// RESOURCE_EXHAUSTED: the game or the server has all the watches that it allows.
+	// RESOURCE_EXHAUSTED: the game or the server has reached its limit on watches.
 	ErrorReason_ERROR_REASON_TOO_MANY_WATCHERS ErrorReason = 23
-	// UNAVAILABLE: this replica is stopping. Connect again.
+	// UNAVAILABLE: this replica is shutting down. Reconnect.
 	ErrorReason_ERROR_REASON_SHUTTING_DOWN ErrorReason = 24
-	// UNAVAILABLE: the store, or the issuer of logins, cannot be reached.
+	// UNAVAILABLE: the store or the JWT issuer is unreachable.
 	ErrorReason_ERROR_REASON_STORE_UNAVAILABLE ErrorReason = 25
-	// INTERNAL: a fault in the server. The message has an id to find in its log.
+	// INTERNAL: an unexpected server error. The message includes an id to search for in the server's
+	// log.
 	ErrorReason_ERROR_REASON_INTERNAL ErrorReason = 26
 )
 

@@ -22,21 +22,21 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Who really made a change.
+// Who actually made a change, whichever seat it was made for.
 type Actor int32
 
 const (
 	// Never sent.
 	Actor_ACTOR_UNSPECIFIED Actor = 0
-	// A guest, or a person with a seat token or a JWT.
+	// A guest, or a caller with a seat token or a JWT.
 	Actor_ACTOR_PLAYER Actor = 1
-	// A caller with an API key, also on a player's behalf.
+	// A caller with an API key, including one that acts for a player.
 	Actor_ACTOR_PLATFORM Actor = 2
-	// A bot, in its own seat or standing in for one that is away.
+	// A bot, playing its own seat or the seat of a player who is away.
 	Actor_ACTOR_BOT Actor = 3
-	// A deadline: the stand-in's move, or the forfeit.
+	// A missed turn deadline, which causes a bot's move or a forfeit.
 	Actor_ACTOR_TIMEOUT Actor = 4
-	// The server: filling a quick match, ending an idle game, restarting a clock.
+	// The server, when it fills a quick match, ends an idle game or restarts a turn clock.
 	Actor_ACTOR_SERVER Actor = 5
 )
 
@@ -87,15 +87,15 @@ func (Actor) EnumDescriptor() ([]byte, []int) {
 	return file_liarsdice_v1_event_proto_rawDescGZIP(), []int{0}
 }
 
-// Something that happened. Events are the same for every viewer, and a game's events rebuild its
-// public view. Skip a kind that you do not know: later versions may add some.
+// One entry in a game's history. Every viewer gets the same events, and the public view can be
+// rebuilt from them. Ignore kinds that you do not recognize, because later versions may add more.
 type Event struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Runs 1, 2, 3, ... within a game, with no gap.
+	// The event's position in the game's history: 1, 2, 3, ... with no gaps.
 	Revision int32 `protobuf:"varint,1,opt,name=revision,proto3" json:"revision,omitempty"`
-	// When it happened.
+	// When the event happened.
 	Time *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=time,proto3" json:"time,omitempty"`
-	// Who made the change that this event is part of.
+	// Who made the change that produced this event.
 	Actor Actor `protobuf:"varint,3,opt,name=actor,proto3,enum=liarsdice.v1.Actor" json:"actor,omitempty"`
 	// What happened.
 	//
@@ -299,52 +299,52 @@ type isEvent_Kind interface {
 }
 
 type Event_GameCreated struct {
-	// Always the first event.
+	// The game was created. This is always the first event.
 	GameCreated *GameCreated `protobuf:"bytes,4,opt,name=game_created,json=gameCreated,proto3,oneof"`
 }
 
 type Event_PlayerJoined struct {
-	// Somebody took a seat in the lobby.
+	// A player took a seat in the lobby.
 	PlayerJoined *PlayerJoined `protobuf:"bytes,5,opt,name=player_joined,json=playerJoined,proto3,oneof"`
 }
 
 type Event_PlayerLeft struct {
-	// A seat in the lobby opened again.
+	// A seat in the lobby became open again.
 	PlayerLeft *PlayerLeft `protobuf:"bytes,6,opt,name=player_left,json=playerLeft,proto3,oneof"`
 }
 
 type Event_GameStarted struct {
-	// Play began.
+	// The game started.
 	GameStarted *GameStarted `protobuf:"bytes,7,opt,name=game_started,json=gameStarted,proto3,oneof"`
 }
 
 type Event_RoundStarted struct {
-	// The cups were rolled.
+	// A round started, and the dice were rolled.
 	RoundStarted *RoundStarted `protobuf:"bytes,8,opt,name=round_started,json=roundStarted,proto3,oneof"`
 }
 
 type Event_BidPlaced struct {
-	// Somebody bid.
+	// A player placed a bid.
 	BidPlaced *BidPlaced `protobuf:"bytes,9,opt,name=bid_placed,json=bidPlaced,proto3,oneof"`
 }
 
 type Event_CupsRevealed struct {
-	// Somebody called.
+	// A player called Liar or Spot On, and the cups were revealed.
 	CupsRevealed *Reveal `protobuf:"bytes,10,opt,name=cups_revealed,json=cupsRevealed,proto3,oneof"`
 }
 
 type Event_RoundVoided struct {
-	// A round was given up because a player left.
+	// A round was cancelled because a player left.
 	RoundVoided *RoundVoided `protobuf:"bytes,11,opt,name=round_voided,json=roundVoided,proto3,oneof"`
 }
 
 type Event_PlayerOut struct {
-	// A player went out.
+	// A player is out of the game.
 	PlayerOut *PlayerOut `protobuf:"bytes,12,opt,name=player_out,json=playerOut,proto3,oneof"`
 }
 
 type Event_AwayChanged struct {
-	// A bot began or stopped standing in.
+	// A bot started or stopped playing for an absent player.
 	AwayChanged *AwayChanged `protobuf:"bytes,13,opt,name=away_changed,json=awayChanged,proto3,oneof"`
 }
 
@@ -354,12 +354,13 @@ type Event_GameEnded struct {
 }
 
 type Event_RematchOpened struct {
-	// Somebody asked for a rematch.
+	// A player requested a rematch.
 	RematchOpened *RematchOpened `protobuf:"bytes,15,opt,name=rematch_opened,json=rematchOpened,proto3,oneof"`
 }
 
 type Event_ClockRestarted struct {
-	// An outage came just before the deadline or passed over it, so the player got the time again.
+	// The turn clock was restarted, because an outage occurred just before the deadline or spanned
+	// it.
 	ClockRestarted *ClockRestarted `protobuf:"bytes,16,opt,name=clock_restarted,json=clockRestarted,proto3,oneof"`
 }
 
@@ -389,28 +390,28 @@ func (*Event_RematchOpened) isEvent_Kind() {}
 
 func (*Event_ClockRestarted) isEvent_Kind() {}
 
-// The table as it was laid. The fields are those of GameView.
+// The game's initial state. Each field has the same meaning as in GameView.
 type GameCreated struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The game's id.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// Its rules.
+	// The game's rules.
 	Rules *Rules `protobuf:"bytes,2,opt,name=rules,proto3" json:"rules,omitempty"`
-	// Its clocks.
+	// The game's timing settings.
 	Timing *Timing `protobuf:"bytes,3,opt,name=timing,proto3" json:"timing,omitempty"`
-	// The creator's notes.
+	// The labels set by the game's creator.
 	Labels map[string]string `protobuf:"bytes,4,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	// Its seats, taken and open.
+	// All seats, both taken and open.
 	Seats []*Seat `protobuf:"bytes,5,rep,name=seats,proto3" json:"seats,omitempty"`
-	// The host, if there is one.
+	// The host's seat, if there is a host.
 	HostSeat int32 `protobuf:"varint,6,opt,name=host_seat,json=hostSeat,proto3" json:"host_seat,omitempty"`
-	// The commitment to the dice.
+	// The commitment to the dice seed.
 	Fairness *Fairness `protobuf:"bytes,7,opt,name=fairness,proto3" json:"fairness,omitempty"`
-	// When bots will fill a quick match.
+	// When bots will fill the open seats of a quick match.
 	FillTime *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=fill_time,json=fillTime,proto3" json:"fill_time,omitempty"`
-	// Whether the platform created it.
+	// Whether the platform created the game.
 	PlatformGame bool `protobuf:"varint,9,opt,name=platform_game,json=platformGame,proto3" json:"platform_game,omitempty"`
-	// The game that it is a rematch of.
+	// The previous game, if this one is a rematch.
 	PreviousGameId string `protobuf:"bytes,10,opt,name=previous_game_id,json=previousGameId,proto3" json:"previous_game_id,omitempty"`
 	unknownFields  protoimpl.UnknownFields
 	sizeCache      protoimpl.SizeCache
@@ -516,12 +517,12 @@ func (x *GameCreated) GetPreviousGameId() string {
 	return ""
 }
 
-// A person or a bot sat down.
+// A person or a bot took a seat.
 type PlayerJoined struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The seat as it now is.
+	// The seat's new state.
 	Seat *Seat `protobuf:"bytes,1,opt,name=seat,proto3" json:"seat,omitempty"`
-	// The host from now on.
+	// The host's seat after this event.
 	HostSeat      int32 `protobuf:"varint,2,opt,name=host_seat,json=hostSeat,proto3" json:"host_seat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -571,14 +572,15 @@ func (x *PlayerJoined) GetHostSeat() int32 {
 	return 0
 }
 
-// A seat in the lobby is open to anyone again. Leaving a running game is `player_out`.
+// A seat in the lobby became open to anyone again. Leaving a running game produces `player_out`
+// instead.
 type PlayerLeft struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Which seat.
+	// The seat that became open.
 	Seat int32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
-	// Left or removed.
+	// Whether the player left or was removed.
 	Reason OutReason `protobuf:"varint,2,opt,name=reason,proto3,enum=liarsdice.v1.OutReason" json:"reason,omitempty"`
-	// The host from now on.
+	// The host's seat after this event.
 	HostSeat      int32 `protobuf:"varint,3,opt,name=host_seat,json=hostSeat,proto3" json:"host_seat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -635,12 +637,13 @@ func (x *PlayerLeft) GetHostSeat() int32 {
 	return 0
 }
 
-// The lobby closed, and its open seats were dropped.
+// The lobby closed, and any seats that were still open were removed.
 type GameStarted struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Who opens the first round.
+	// The seat that opens the first round.
 	FirstSeat int32 `protobuf:"varint,1,opt,name=first_seat,json=firstSeat,proto3" json:"first_seat,omitempty"`
-	// The roll for the first turn, then any between those tied. Empty if the creator chose.
+	// The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+	// first seat.
 	OpeningRolls  []*OpeningRoll `protobuf:"bytes,2,rep,name=opening_rolls,json=openingRolls,proto3" json:"opening_rolls,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -690,10 +693,10 @@ func (x *GameStarted) GetOpeningRolls() []*OpeningRoll {
 	return nil
 }
 
-// One throw for the first turn.
+// One roll to decide who takes the first turn.
 type OpeningRoll struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// A die for each seat that threw.
+	// One die for each seat that rolled.
 	Dice          []*OpeningDie `protobuf:"bytes,1,rep,name=dice,proto3" json:"dice,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -739,9 +742,9 @@ func (x *OpeningRoll) GetDice() []*OpeningDie {
 // One seat's die in an opening roll.
 type OpeningDie struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Whose.
+	// The seat that rolled the die.
 	Seat int32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
-	// From 1 to 6.
+	// The face, from 1 to 6.
 	Face          int32 `protobuf:"varint,2,opt,name=face,proto3" json:"face,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -791,18 +794,18 @@ func (x *OpeningDie) GetFace() int32 {
 	return 0
 }
 
-// A new deal. No dice are shown any more.
+// A new round started. Dice that were shown in the previous round are no longer shown.
 type RoundStarted struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Counts from 1.
+	// The round number, starting at 1.
 	Number int32 `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
-	// What is bid on.
+	// The kind of round, which determines the kind of bid.
 	Kind RoundKind `protobuf:"varint,2,opt,name=kind,proto3,enum=liarsdice.v1.RoundKind" json:"kind,omitempty"`
 	// Whether ones are wild.
 	WildOnes bool `protobuf:"varint,3,opt,name=wild_ones,json=wildOnes,proto3" json:"wild_ones,omitempty"`
-	// What each player still in has.
+	// The dice and lives of each player who is still in the game.
 	Stakes []*Stake `protobuf:"bytes,4,rep,name=stakes,proto3" json:"stakes,omitempty"`
-	// The opener's turn.
+	// The first turn of the round.
 	Turn          *Turn `protobuf:"bytes,5,opt,name=turn,proto3" json:"turn,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -873,14 +876,14 @@ func (x *RoundStarted) GetTurn() *Turn {
 	return nil
 }
 
-// What a player starts a round with.
+// The dice and lives that a player starts a round with.
 type Stake struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Whose.
+	// The player's seat.
 	Seat int32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
-	// Dice.
+	// The number of dice.
 	DiceCount int32 `protobuf:"varint,2,opt,name=dice_count,json=diceCount,proto3" json:"dice_count,omitempty"`
-	// Lives, in Common hand.
+	// The number of lives, in Common hand.
 	Lives         int32 `protobuf:"varint,3,opt,name=lives,proto3" json:"lives,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -937,16 +940,17 @@ func (x *Stake) GetLives() int32 {
 	return 0
 }
 
-// A new standing bid.
+// A player placed a bid, which is now the standing bid.
 type BidPlaced struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The bidder.
+	// The bidder's seat.
 	Seat int32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
-	// The claim.
+	// The bid.
 	Bid *Bid `protobuf:"bytes,2,opt,name=bid,proto3" json:"bid,omitempty"`
-	// Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+	// The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+	// rerolled.
 	ShownDice []int32 `protobuf:"varint,3,rep,packed,name=shown_dice,json=shownDice,proto3" json:"shown_dice,omitempty"`
-	// The turn that follows.
+	// The next turn.
 	Turn          *Turn `protobuf:"bytes,4,opt,name=turn,proto3" json:"turn,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1010,12 +1014,12 @@ func (x *BidPlaced) GetTurn() *Turn {
 	return nil
 }
 
-// A round ended with no cup lifted.
+// A round ended without a reveal.
 type RoundVoided struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Which round.
+	// The round number.
 	Round int32 `protobuf:"varint,1,opt,name=round,proto3" json:"round,omitempty"`
-	// Whose leaving voided it.
+	// The seat of the player whose departure voided the round.
 	Seat          int32 `protobuf:"varint,2,opt,name=seat,proto3" json:"seat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1065,14 +1069,14 @@ func (x *RoundVoided) GetSeat() int32 {
 	return 0
 }
 
-// A player is out: from here on the seat has no dice or lives, and is not away.
+// A player is out. From now on the seat has no dice or lives, and is not `away`.
 type PlayerOut struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Who.
+	// The player's seat.
 	Seat int32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
-	// Why.
+	// Why the player is out.
 	Reason OutReason `protobuf:"varint,2,opt,name=reason,proto3,enum=liarsdice.v1.OutReason" json:"reason,omitempty"`
-	// The place that they take.
+	// The player's finishing place.
 	Place         int32 `protobuf:"varint,3,opt,name=place,proto3" json:"place,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1129,12 +1133,12 @@ func (x *PlayerOut) GetPlace() int32 {
 	return 0
 }
 
-// A seat went away, or came back.
+// A seat's `away` flag changed.
 type AwayChanged struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Which seat.
+	// The seat number.
 	Seat int32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
-	// Whether a bot now stands in.
+	// Whether a bot is now playing the seat.
 	Away          bool `protobuf:"varint,2,opt,name=away,proto3" json:"away,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1184,16 +1188,16 @@ func (x *AwayChanged) GetAway() bool {
 	return false
 }
 
-// The end. The view has no round, turn or shown dice from here on.
+// The game ended. From now on the view has no round, turn or shown dice.
 type GameEnded struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The game is finished if this is LAST_STANDING, and aborted otherwise.
+	// Why the game ended. Its state is FINISHED if this is LAST_STANDING, and ABORTED otherwise.
 	Reason EndReason `protobuf:"varint,1,opt,name=reason,proto3,enum=liarsdice.v1.EndReason" json:"reason,omitempty"`
-	// The winner, who takes place 1; 0 if aborted.
+	// The seat of the winner, who takes place 1. 0 if the game was aborted.
 	WinnerSeat int32 `protobuf:"varint,2,opt,name=winner_seat,json=winnerSeat,proto3" json:"winner_seat,omitempty"`
-	// The seed of the dice, in hex.
+	// The dice seed, in hex.
 	ServerSeed string `protobuf:"bytes,3,opt,name=server_seed,json=serverSeed,proto3" json:"server_seed,omitempty"`
-	// The words given to AbortGame.
+	// The `reason` that was passed to AbortGame.
 	AbortReason   string `protobuf:"bytes,4,opt,name=abort_reason,json=abortReason,proto3" json:"abort_reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1257,12 +1261,12 @@ func (x *GameEnded) GetAbortReason() string {
 	return ""
 }
 
-// The next game has a lobby. Call Rematch on this game to take your seat there.
+// A lobby was created for a rematch. Call Rematch on this game to take your seat in it.
 type RematchOpened struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The new game.
+	// The new game's id.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// Who asked first.
+	// The seat that requested the rematch first.
 	Seat          int32 `protobuf:"varint,2,opt,name=seat,proto3" json:"seat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1312,10 +1316,10 @@ func (x *RematchOpened) GetSeat() int32 {
 	return 0
 }
 
-// The same turn, with a later deadline.
+// The current turn was given a later deadline.
 type ClockRestarted struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The turn as it now is.
+	// The same turn, with its new deadline.
 	Turn          *Turn `protobuf:"bytes,1,opt,name=turn,proto3" json:"turn,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

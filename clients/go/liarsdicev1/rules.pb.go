@@ -21,21 +21,23 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// The games that can be played.
+// The supported variants of the game.
 type Variant int32
 
 const (
-	// Classic.
+	// The same as VARIANT_CLASSIC.
 	Variant_VARIANT_UNSPECIFIED Variant = 0
-	// Five dice each, ones wild, and the loser of a challenge gives up a die.
+	// Each player starts with five dice, ones are wild, and the loser of a challenge loses a die.
 	Variant_VARIANT_CLASSIC Variant = 1
 	// Classic, with Spot On and Palifico.
 	Variant_VARIANT_PERUDO Variant = 2
-	// One die each. The loser of a challenge gains one, and a sixth puts them out.
+	// Each player starts with one die. The loser of a challenge gains a die, and is out on gaining a
+	// sixth.
 	Variant_VARIANT_BUILD_UP Variant = 3
-	// Face 1 is a wild star, and a challenge costs as many dice as the bid was off by.
+	// Face 1 is a wild star, and the loser of a challenge loses as many dice as the bid was off by.
 	Variant_VARIANT_CALL_MY_BLUFF Variant = 4
-	// Bids name a poker hand in the bidder's own five dice, and a challenge costs a life.
+	// A bid claims a poker hand in the bidder's own five dice, and the loser of a challenge loses a
+	// life.
 	Variant_VARIANT_COMMON_HAND Variant = 5
 )
 
@@ -90,11 +92,11 @@ func (Variant) EnumDescriptor() ([]byte, []int) {
 type RaiseRule int32
 
 const (
-	// The variant's default.
+	// Use the variant's default.
 	RaiseRule_RAISE_RULE_UNSPECIFIED RaiseRule = 0
-	// More of any face, or as many of a higher face.
+	// A higher quantity of any face, or the same quantity of a higher face.
 	RaiseRule_RAISE_RULE_QUANTITY_FIRST RaiseRule = 1
-	// More of the same face, or any quantity of a higher face.
+	// A higher quantity of the same face, or any quantity of a higher face.
 	RaiseRule_RAISE_RULE_FACE_FIRST RaiseRule = 2
 )
 
@@ -139,17 +141,17 @@ func (RaiseRule) EnumDescriptor() ([]byte, []int) {
 	return file_liarsdice_v1_rules_proto_rawDescGZIP(), []int{1}
 }
 
-// Who may claim that the standing bid is exactly right (Calza).
+// Who may call Spot On (also known as Calza), which claims that the standing bid is exactly right.
 type SpotOn int32
 
 const (
-	// The variant's default.
+	// Use the variant's default.
 	SpotOn_SPOT_ON_UNSPECIFIED SpotOn = 0
 	// Nobody.
 	SpotOn_SPOT_ON_OFF SpotOn = 1
-	// The player on turn.
+	// Only the player whose turn it is.
 	SpotOn_SPOT_ON_ON_TURN SpotOn = 2
-	// Anyone still in, except the bidder.
+	// Any player who is still in the game, except the bidder.
 	SpotOn_SPOT_ON_ANY_PLAYER SpotOn = 3
 )
 
@@ -196,17 +198,18 @@ func (SpotOn) EnumDescriptor() ([]byte, []int) {
 	return file_liarsdice_v1_rules_proto_rawDescGZIP(), []int{2}
 }
 
-// Whether a player's first drop to one die brings a round with no wild ones and a fixed face.
+// When to play a Palifico round, which has no wild ones and a fixed face. It follows the first time
+// that a player drops to one die.
 type Palifico int32
 
 const (
-	// The variant's default.
+	// Use the variant's default.
 	Palifico_PALIFICO_UNSPECIFIED Palifico = 0
 	// Never.
 	Palifico_PALIFICO_OFF Palifico = 1
-	// While three or more players are in.
+	// Only while three or more players are still in the game.
 	Palifico_PALIFICO_THREE_OR_MORE Palifico = 2
-	// With two players as well.
+	// Even when only two players are left.
 	Palifico_PALIFICO_ALWAYS Palifico = 3
 )
 
@@ -253,25 +256,25 @@ func (Palifico) EnumDescriptor() ([]byte, []int) {
 	return file_liarsdice_v1_rules_proto_rawDescGZIP(), []int{3}
 }
 
-// The hands of Common hand, from low to high.
+// The kinds of hand in Common hand, from lowest to highest.
 type HandCategory int32
 
 const (
-	// Not a hand; refused in a bid.
+	// Not a hand. A bid with this category is refused.
 	HandCategory_HAND_CATEGORY_UNSPECIFIED HandCategory = 0
-	// Two alike.
+	// Two dice of one face.
 	HandCategory_HAND_CATEGORY_PAIR HandCategory = 1
-	// Two alike, and two of another face.
+	// Two dice of one face, and two of another.
 	HandCategory_HAND_CATEGORY_TWO_PAIR HandCategory = 2
-	// Three alike.
+	// Three dice of one face.
 	HandCategory_HAND_CATEGORY_THREE_OF_A_KIND HandCategory = 3
-	// 1 to 5, or 2 to 6.
+	// The faces 1 to 5, or 2 to 6.
 	HandCategory_HAND_CATEGORY_STRAIGHT HandCategory = 4
-	// Three alike, and two of another face.
+	// Three dice of one face, and two of another.
 	HandCategory_HAND_CATEGORY_FULL_HOUSE HandCategory = 5
-	// Four alike.
+	// Four dice of one face.
 	HandCategory_HAND_CATEGORY_FOUR_OF_A_KIND HandCategory = 6
-	// Five alike.
+	// Five dice of one face.
 	HandCategory_HAND_CATEGORY_FIVE_OF_A_KIND HandCategory = 7
 )
 
@@ -326,27 +329,30 @@ func (HandCategory) EnumDescriptor() ([]byte, []int) {
 	return file_liarsdice_v1_rules_proto_rawDescGZIP(), []int{4}
 }
 
-// The game that a table plays. Leave an option unset for its variant's default. An option that
-// the variant does not take is refused with INVALID_RULES, even when it is false or off.
+// The variant and its options. Leave an option unset to use the variant's default. Setting an
+// option that the variant does not support fails with INVALID_RULES, even if the value is false or
+// off.
 type Rules struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Which game. Classic when unset.
+	// The variant to play. Defaults to Classic.
 	Variant Variant `protobuf:"varint,1,opt,name=variant,proto3,enum=liarsdice.v1.Variant" json:"variant,omitempty"`
-	// Dice each at the start: 1 to 10, or 1 to 5 in Build up. Not for Common hand.
+	// The number of dice that each player starts with: 1 to 10, or 1 to 5 in Build up. Not supported
+	// by Common hand.
 	StartingDice *int32 `protobuf:"varint,2,opt,name=starting_dice,json=startingDice,proto3,oneof" json:"starting_dice,omitempty"`
-	// Whether ones match every face. For Classic, Perudo and Build up.
+	// Whether ones match every face. Supported by Classic, Perudo and Build up.
 	WildOnes *bool `protobuf:"varint,3,opt,name=wild_ones,json=wildOnes,proto3,oneof" json:"wild_ones,omitempty"`
-	// What counts as a raise. For Classic, Perudo and Build up.
+	// Which bids count as a raise. Supported by Classic, Perudo and Build up.
 	RaiseRule *RaiseRule `protobuf:"varint,4,opt,name=raise_rule,json=raiseRule,proto3,enum=liarsdice.v1.RaiseRule,oneof" json:"raise_rule,omitempty"`
-	// Who may call Spot On. For Classic and Perudo.
+	// Who may call Spot On. Supported by Classic and Perudo.
 	SpotOn *SpotOn `protobuf:"varint,5,opt,name=spot_on,json=spotOn,proto3,enum=liarsdice.v1.SpotOn,oneof" json:"spot_on,omitempty"`
-	// When Palifico rounds are played. For Classic and Perudo.
+	// When Palifico rounds are played. Supported by Classic and Perudo.
 	Palifico *Palifico `protobuf:"varint,6,opt,name=palifico,proto3,enum=liarsdice.v1.Palifico,oneof" json:"palifico,omitempty"`
-	// Whether the last two players bid on the sum once they have a die each. For Classic and Perudo.
+	// Whether the last two players bid on the sum of their dice once they have one die each.
+	// Supported by Classic and Perudo.
 	SumEndgame *bool `protobuf:"varint,7,opt,name=sum_endgame,json=sumEndgame,proto3,oneof" json:"sum_endgame,omitempty"`
-	// Whether a bidder may lay dice open and roll the others again. For Call My Bluff.
+	// Whether a bidder may show some dice and reroll the rest. Supported by Call My Bluff.
 	ShowAndReroll *bool `protobuf:"varint,8,opt,name=show_and_reroll,json=showAndReroll,proto3,oneof" json:"show_and_reroll,omitempty"`
-	// Lives each at the start: 1 to 10. For Common hand.
+	// The number of lives that each player starts with: 1 to 10. Supported by Common hand.
 	Lives         *int32 `protobuf:"varint,9,opt,name=lives,proto3,oneof" json:"lives,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -445,10 +451,10 @@ func (x *Rules) GetLives() int32 {
 	return 0
 }
 
-// A claim about the dice. `you.legal` says which kind the round takes.
+// A claim about the dice. `you.legal` shows which kind of bid the current round uses.
 type Bid struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// What is claimed.
+	// The kind of bid.
 	//
 	// Types that are valid to be assigned to Claim:
 	//
@@ -529,17 +535,17 @@ type isBid_Claim interface {
 }
 
 type Bid_Count struct {
-	// In a normal or a Palifico round.
+	// Used in normal and Palifico rounds.
 	Count *CountBid `protobuf:"bytes,1,opt,name=count,proto3,oneof"`
 }
 
 type Bid_Sum struct {
-	// In the sum endgame.
+	// Used in the sum endgame.
 	Sum *SumBid `protobuf:"bytes,2,opt,name=sum,proto3,oneof"`
 }
 
 type Bid_Hand struct {
-	// In Common hand.
+	// Used in Common hand.
 	Hand *HandBid `protobuf:"bytes,3,opt,name=hand,proto3,oneof"`
 }
 
@@ -549,12 +555,12 @@ func (*Bid_Sum) isBid_Claim() {}
 
 func (*Bid_Hand) isBid_Claim() {}
 
-// "At least `quantity` of all the dice match `face`."
+// Claims that at least `quantity` of all the dice in play match `face`.
 type CountBid struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// From 1 to the number of dice in play.
+	// The quantity, from 1 to the number of dice in play.
 	Quantity int32 `protobuf:"varint,1,opt,name=quantity,proto3" json:"quantity,omitempty"`
-	// From 1 to 6.
+	// The face, from 1 to 6.
 	Face          int32 `protobuf:"varint,2,opt,name=face,proto3" json:"face,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -604,10 +610,10 @@ func (x *CountBid) GetFace() int32 {
 	return 0
 }
 
-// "The two dice add up to at least `total`."
+// Claims that the two dice in play add up to at least `total`.
 type SumBid struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// From 2 to 12.
+	// The total, from 2 to 12.
 	Total         int32 `protobuf:"varint,1,opt,name=total,proto3" json:"total,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -650,13 +656,14 @@ func (x *SumBid) GetTotal() int32 {
 	return 0
 }
 
-// "My five dice make at least this hand."
+// Claims that the bidder's five dice make this hand or a better one.
 type HandBid struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The kind of hand.
 	Category HandCategory `protobuf:"varint,1,opt,name=category,proto3,enum=liarsdice.v1.HandCategory" json:"category,omitempty"`
-	// One face, or two for two pair (the higher first) and a full house (the three first). A
-	// straight gives its top face, 5 or 6.
+	// The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+	// two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+	// one face.
 	Faces         []int32 `protobuf:"varint,2,rep,packed,name=faces,proto3" json:"faces,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -22,24 +22,27 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// A new game, of 2 to 20 seats in all.
+// The request for CreateGame. A game has 2 to 20 seats, including open seats.
 type CreateGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Classic when unset.
+	// The variant and its options. Defaults to Classic.
 	Rules *Rules `protobuf:"bytes,1,opt,name=rules,proto3" json:"rules,omitempty"`
-	// Who sits in seats 1, 2, 3, ...
+	// The players for seats 1, 2, 3, ...
 	Seats []*Player `protobuf:"bytes,2,rep,name=seats,proto3" json:"seats,omitempty"`
-	// Makes a retry safe.
+	// An idempotency key, which makes the request safe to retry.
 	RequestId string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	// Seats after those, left for JoinGame.
+	// The number of extra seats to leave open for JoinGame. They are numbered after `seats`.
 	OpenSeats int32 `protobuf:"varint,4,opt,name=open_seats,json=openSeats,proto3" json:"open_seats,omitempty"`
-	// The clocks.
+	// The timing settings.
 	Timing *Timing `protobuf:"bytes,5,opt,name=timing,proto3" json:"timing,omitempty"`
-	// Who opens. When 0, or when that seat is still open at the start, the players roll for it.
+	// The seat that takes the first turn. If this is 0, or the seat is still open when the game
+	// starts, the players roll for the first turn.
 	FirstSeat int32 `protobuf:"varint,6,opt,name=first_seat,json=firstSeat,proto3" json:"first_seat,omitempty"`
-	// Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+	// Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+	// each value can have up to 256 characters.
 	Labels map[string]string `protobuf:"bytes,7,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	// For tests: fixes the dice and the bots. Needs `--allow-seeds`, and no open seats.
+	// Makes the dice and the bots deterministic, for tests. The server must run with `--allow-seeds`,
+	// and the game must have no open seats.
 	Seed          string `protobuf:"bytes,8,opt,name=seed,proto3" json:"seed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -131,14 +134,15 @@ func (x *CreateGameRequest) GetSeed() string {
 	return ""
 }
 
-// Somebody to seat.
+// A person or a bot to seat in a new game.
 type Player struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Up to 128 characters, unique in the game. Only an API key may set it, unless the server is open.
+	// The player's id: up to 128 characters, and unique within the game. Setting it requires an API
+	// key, unless the server is open.
 	PlayerId string `protobuf:"bytes,1,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
-	// Up to 64 characters of any script, with no control characters.
+	// The name to display: up to 64 characters in any script, with no control characters.
 	DisplayName string `protobuf:"bytes,2,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
-	// Unset for a person.
+	// The level of the bot in this seat. Unset for a person.
 	BotLevel      BotLevel `protobuf:"varint,3,opt,name=bot_level,json=botLevel,proto3,enum=liarsdice.v1.BotLevel" json:"bot_level,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -195,16 +199,16 @@ func (x *Player) GetBotLevel() BotLevel {
 	return BotLevel_BOT_LEVEL_UNSPECIFIED
 }
 
-// The new game, and the keys to it.
+// The new game and its credentials.
 type CreateGameResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The public view.
 	View *GameView `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
-	// One for each person named in `seats`. Give each only to its player.
+	// One token for each person in `seats`. Give each token only to its own player.
 	SeatTokens []*SeatToken `protobuf:"bytes,2,rep,name=seat_tokens,json=seatTokens,proto3" json:"seat_tokens,omitempty"`
-	// Opens the public view and the events.
+	// A credential that can read the public view and the events.
 	SpectatorToken string `protobuf:"bytes,3,opt,name=spectator_token,json=spectatorToken,proto3" json:"spectator_token,omitempty"`
-	// For JoinGame. Set if there are open seats.
+	// The code to pass to JoinGame. Set only if the game has open seats.
 	InviteCode    string `protobuf:"bytes,4,opt,name=invite_code,json=inviteCode,proto3" json:"invite_code,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -268,10 +272,10 @@ func (x *CreateGameResponse) GetInviteCode() string {
 	return ""
 }
 
-// The credential of one seat's occupant.
+// The credential for the player in one seat.
 type SeatToken struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Which seat.
+	// The seat number.
 	Seat int32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
 	// The credential.
 	Token         string `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
@@ -323,20 +327,20 @@ func (x *SeatToken) GetToken() string {
 	return ""
 }
 
-// A bid.
+// The request for SubmitBid.
 type SubmitBidRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The game.
+	// The game's id.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// With an API key: the player to act as.
+	// The player to act as, when calling with an API key.
 	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
-	// Makes a retry safe.
+	// An idempotency key, which makes the request safe to retry.
 	RequestId string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	// The `turn.number` of the view that this move answers.
+	// The `turn.number` of the view that this move is based on.
 	TurnNumber int32 `protobuf:"varint,4,opt,name=turn_number,json=turnNumber,proto3" json:"turn_number,omitempty"`
-	// One of those in `you.legal`.
+	// The bid, which must be one of those in `you.legal`.
 	Bid *Bid `protobuf:"bytes,5,opt,name=bid,proto3" json:"bid,omitempty"`
-	// Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+	// The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
 	ShowDice      []int32 `protobuf:"varint,6,rep,packed,name=show_dice,json=showDice,proto3" json:"show_dice,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -414,12 +418,12 @@ func (x *SubmitBidRequest) GetShowDice() []int32 {
 	return nil
 }
 
-// The bid was placed.
+// The result of a bid.
 type SubmitBidResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The view as it is now.
+	// The current view.
 	View *GameView `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
-	// What this move brought about.
+	// The events that this move produced.
 	Events        []*Event `protobuf:"bytes,2,rep,name=events,proto3" json:"events,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -469,16 +473,16 @@ func (x *SubmitBidResponse) GetEvents() []*Event {
 	return nil
 }
 
-// A call of Liar.
+// The request for CallLiar.
 type CallLiarRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The game.
+	// The game's id.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// With an API key: the player to act as.
+	// The player to act as, when calling with an API key.
 	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
-	// Makes a retry safe.
+	// An idempotency key, which makes the request safe to retry.
 	RequestId string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	// The `turn.number` of the view that this move answers.
+	// The `turn.number` of the view that this move is based on.
 	TurnNumber    int32 `protobuf:"varint,4,opt,name=turn_number,json=turnNumber,proto3" json:"turn_number,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -542,12 +546,12 @@ func (x *CallLiarRequest) GetTurnNumber() int32 {
 	return 0
 }
 
-// The cups were lifted: see `view.last_reveal`.
+// The result of the call. The revealed cups are in `view.last_reveal`.
 type CallLiarResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The view as it is now.
+	// The current view.
 	View *GameView `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
-	// What this move brought about.
+	// The events that this move produced.
 	Events        []*Event `protobuf:"bytes,2,rep,name=events,proto3" json:"events,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -597,16 +601,16 @@ func (x *CallLiarResponse) GetEvents() []*Event {
 	return nil
 }
 
-// A call of Spot On.
+// The request for CallSpotOn.
 type CallSpotOnRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The game.
+	// The game's id.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// With an API key: the player to act as.
+	// The player to act as, when calling with an API key.
 	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
-	// Makes a retry safe.
+	// An idempotency key, which makes the request safe to retry.
 	RequestId string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	// The `turn.number` of the view that this move answers.
+	// The `turn.number` of the view that this move is based on.
 	TurnNumber    int32 `protobuf:"varint,4,opt,name=turn_number,json=turnNumber,proto3" json:"turn_number,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -670,12 +674,12 @@ func (x *CallSpotOnRequest) GetTurnNumber() int32 {
 	return 0
 }
 
-// The cups were lifted: see `view.last_reveal`.
+// The result of the call. The revealed cups are in `view.last_reveal`.
 type CallSpotOnResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The view as it is now.
+	// The current view.
 	View *GameView `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
-	// What this move brought about.
+	// The events that this move produced.
 	Events        []*Event `protobuf:"bytes,2,rep,name=events,proto3" json:"events,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -725,12 +729,12 @@ func (x *CallSpotOnResponse) GetEvents() []*Event {
 	return nil
 }
 
-// Which game to look at.
+// The request for GetGame.
 type GetGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The game. With a seat or spectator token it may be left empty, for the token's own game.
+	// The game's id. With a seat token or a spectator token, it defaults to the token's game.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// With an API key: the player to act as.
+	// The player to act as, when calling with an API key.
 	AsPlayerId    string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -780,12 +784,12 @@ func (x *GetGameRequest) GetAsPlayerId() string {
 	return ""
 }
 
-// A game as the caller sees it.
+// The game as the caller sees it.
 type GetGameResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The view as it is now.
+	// The current view.
 	View *GameView `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
-	// The server's clock, to read deadlines against.
+	// The server's current time. Compare deadlines with this, not with the client's clock.
 	ServerTime    *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=server_time,json=serverTime,proto3" json:"server_time,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -835,16 +839,18 @@ func (x *GetGameResponse) GetServerTime() *timestamppb.Timestamp {
 	return nil
 }
 
-// Which game to follow, and from where.
+// The request for WatchGame.
 type WatchGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The game.
+	// The game's id.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// With an API key: the player to act as.
+	// The player to act as, when calling with an API key.
 	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
-	// The last revision that you have; 0 for the whole history. Unset: start from the current view.
+	// The last revision that the client has received, or 0 for the whole history. If unset, the
+	// stream starts from the current view.
 	AfterRevision *int32 `protobuf:"varint,3,opt,name=after_revision,json=afterRevision,proto3,oneof" json:"after_revision,omitempty"`
-	// Go on after the game ends, to hear of a rematch. Ends with OK when the game is cleared away.
+	// Keeps the stream open after the game ends, so that the client is notified of a rematch. The
+	// stream then ends with OK when the game is deleted.
 	StayOpen      bool `protobuf:"varint,4,opt,name=stay_open,json=stayOpen,proto3" json:"stay_open,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -908,16 +914,17 @@ func (x *WatchGameRequest) GetStayOpen() bool {
 	return false
 }
 
-// News of a game. A slow reader gets more events in each message.
+// One update to a game. A slow reader receives more events in each message.
 type WatchGameResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Up to 500, following those of the last message.
+	// Up to 500 events, continuing from the previous message.
 	Events []*Event `protobuf:"bytes,1,rep,name=events,proto3" json:"events,omitempty"`
-	// The view after those events. Absent while more events are to come, and from a heartbeat.
+	// The view after those events. Absent if more events are still to be sent, and in a heartbeat.
 	View *GameView `protobuf:"bytes,2,opt,name=view,proto3" json:"view,omitempty"`
-	// The server's clock, to read deadlines against.
+	// The server's current time. Compare deadlines with this, not with the client's clock.
 	ServerTime *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=server_time,json=serverTime,proto3" json:"server_time,omitempty"`
-	// Nothing has happened for 25 s. If even these stop, connect again.
+	// True if this message was sent only because nothing has happened for 25 s. If heartbeats stop
+	// arriving, reconnect.
 	Heartbeat     bool `protobuf:"varint,4,opt,name=heartbeat,proto3" json:"heartbeat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -981,16 +988,16 @@ func (x *WatchGameResponse) GetHeartbeat() bool {
 	return false
 }
 
-// Which events to list.
+// The request for ListEvents.
 type ListEventsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The game.
+	// The game's id.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// With an API key: the player to act as.
+	// The player to act as, when calling with an API key.
 	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
-	// 100 when 0. More than 500 counts as 500.
+	// The maximum number of events to return. Defaults to 100. Values above 500 are treated as 500.
 	PageSize int32 `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
-	// The `next_page_token` of the page before.
+	// The `next_page_token` from the previous page.
 	PageToken     string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1057,9 +1064,9 @@ func (x *ListEventsRequest) GetPageToken() string {
 // A page of events.
 type ListEventsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Oldest first.
+	// The events, oldest first.
 	Events []*Event `protobuf:"bytes,1,rep,name=events,proto3" json:"events,omitempty"`
-	// Empty on the last page.
+	// The token for the next page. Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1109,14 +1116,14 @@ func (x *ListEventsResponse) GetNextPageToken() string {
 	return ""
 }
 
-// Which game to leave.
+// The request for LeaveGame.
 type LeaveGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The game.
+	// The game's id.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// With an API key: the player to act as.
+	// The player to act as, when calling with an API key.
 	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
-	// Makes a retry safe.
+	// An idempotency key, which makes the request safe to retry.
 	RequestId     string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1173,10 +1180,10 @@ func (x *LeaveGameRequest) GetRequestId() string {
 	return ""
 }
 
-// The player has left. After leaving a lobby, the seat's token is dead.
+// The result of leaving. Leaving a lobby revokes the seat's token.
 type LeaveGameResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The view as it is now.
+	// The current view.
 	View          *GameView `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1219,14 +1226,15 @@ func (x *LeaveGameResponse) GetView() *GameView {
 	return nil
 }
 
-// Which bids to weigh.
+// The request for GetOdds.
 type GetOddsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The game.
+	// The game's id.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// With an API key: the player to act as.
+	// The player to act as, when calling with an API key.
 	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
-	// Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+	// Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+	// to the standing bid.
 	Bids          []*Bid `protobuf:"bytes,3,rep,name=bids,proto3" json:"bids,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1283,10 +1291,10 @@ func (x *GetOddsRequest) GetBids() []*Bid {
 	return nil
 }
 
-// The chances.
+// The odds of the requested bids.
 type GetOddsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// In the order asked.
+	// One entry for each bid, in the order requested.
 	Odds          []*Odds `protobuf:"bytes,1,rep,name=odds,proto3" json:"odds,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1329,14 +1337,15 @@ func (x *GetOddsResponse) GetOdds() []*Odds {
 	return nil
 }
 
-// A bid's chances, from the dice that the caller sees. Others' bids are not taken as evidence.
+// The probabilities for one bid, based on the dice that the caller can see. Other players' bids are
+// not used as evidence.
 type Odds struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The bid.
 	Bid *Bid `protobuf:"bytes,1,opt,name=bid,proto3" json:"bid,omitempty"`
-	// That it is true, from 0 to 1.
+	// The probability that the bid is true, from 0 to 1.
 	AtLeast float64 `protobuf:"fixed64,2,opt,name=at_least,json=atLeast,proto3" json:"at_least,omitempty"`
-	// That it is exactly right, from 0 to 1.
+	// The probability that the bid is exactly right, from 0 to 1.
 	Exactly       float64 `protobuf:"fixed64,3,opt,name=exactly,proto3" json:"exactly,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1393,16 +1402,17 @@ func (x *Odds) GetExactly() float64 {
 	return 0
 }
 
-// Which lobby to join.
+// The request for JoinGame.
 type JoinGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// In any letter case, with or without spaces and dashes.
+	// The lobby's invite code. Letter case, spaces and dashes are ignored.
 	InviteCode string `protobuf:"bytes,1,opt,name=invite_code,json=inviteCode,proto3" json:"invite_code,omitempty"`
-	// With an API key: the player to seat. On an open server, a label for the seat.
+	// The player to seat, when calling with an API key. On an open server, it is a label for the
+	// seat.
 	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
-	// Makes a retry safe.
+	// An idempotency key, which makes the request safe to retry.
 	RequestId string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	// Up to 64 characters of any script, with no control characters.
+	// The name to display: up to 64 characters in any script, with no control characters.
 	DisplayName   string `protobuf:"bytes,4,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1466,10 +1476,10 @@ func (x *JoinGameRequest) GetDisplayName() string {
 	return ""
 }
 
-// The caller has a seat.
+// The caller's seat in the game.
 type JoinGameResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The view as it is now.
+	// The current view.
 	View *GameView `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
 	// The seat's token.
 	Token         string `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
@@ -1521,20 +1531,24 @@ func (x *JoinGameResponse) GetToken() string {
 	return ""
 }
 
-// The kind of game wanted.
+// The request for QuickMatch.
 type QuickMatchRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Classic when unset. Rules that come to the same thing match.
+	// The variant and its options. Defaults to Classic. Two requests match if their rules are equal
+	// once defaults are filled in.
 	Rules *Rules `protobuf:"bytes,1,opt,name=rules,proto3" json:"rules,omitempty"`
-	// With an API key: the player to seat. On an open server, a label for the seat.
+	// The player to seat, when calling with an API key. On an open server, it is a label for the
+	// seat.
 	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
-	// Makes a retry safe. It is remembered for this pool, rules and size.
+	// An idempotency key, which makes the request safe to retry. It is scoped to this pool, these
+	// rules and this seat count.
 	RequestId string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	// From 2 to 20; 4 when 0.
+	// The number of seats, from 2 to 20. Defaults to 4.
 	SeatCount int32 `protobuf:"varint,4,opt,name=seat_count,json=seatCount,proto3" json:"seat_count,omitempty"`
-	// Only players who give the same text meet: a region or a league, say. Up to 64 characters.
+	// Any text of up to 64 characters, such as a region or a league. Only players with the same pool
+	// are matched.
 	Pool string `protobuf:"bytes,5,opt,name=pool,proto3" json:"pool,omitempty"`
-	// Up to 64 characters of any script, with no control characters.
+	// The name to display: up to 64 characters in any script, with no control characters.
 	DisplayName   string `protobuf:"bytes,6,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1612,10 +1626,10 @@ func (x *QuickMatchRequest) GetDisplayName() string {
 	return ""
 }
 
-// The caller has a seat. Watch the game to see it start.
+// The caller's seat in the game. Watch the game to find out when it starts.
 type QuickMatchResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The view as it is now.
+	// The current view.
 	View *GameView `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
 	// The seat's token.
 	Token         string `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
@@ -1667,16 +1681,17 @@ func (x *QuickMatchResponse) GetToken() string {
 	return ""
 }
 
-// Which lobby to start.
+// The request for StartGame.
 type StartGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The game.
+	// The game's id.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// With an API key: a seated player, whose view any response has. The key keeps all its powers.
+	// A seated player, when calling with an API key. Any view in the response is that player's. The
+	// call still has all of the API key's permissions.
 	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
-	// Makes a retry safe.
+	// An idempotency key, which makes the request safe to retry.
 	RequestId string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	// Bots for the open seats. When unset, those seats are left out.
+	// The level of the bots that fill the open seats. If unset, the open seats are removed.
 	FillWith      BotLevel `protobuf:"varint,4,opt,name=fill_with,json=fillWith,proto3,enum=liarsdice.v1.BotLevel" json:"fill_with,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1740,10 +1755,10 @@ func (x *StartGameRequest) GetFillWith() BotLevel {
 	return BotLevel_BOT_LEVEL_UNSPECIFIED
 }
 
-// The game has started.
+// The game after it has started.
 type StartGameResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The view as it is now.
+	// The current view.
 	View          *GameView `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1786,16 +1801,17 @@ func (x *StartGameResponse) GetView() *GameView {
 	return nil
 }
 
-// Whom to remove.
+// The request for RemovePlayer.
 type RemovePlayerRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The game.
+	// The game's id.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// With an API key: a seated player, whose view any response has. The key keeps all its powers.
+	// A seated player, when calling with an API key. Any view in the response is that player's. The
+	// call still has all of the API key's permissions.
 	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
-	// Makes a retry safe.
+	// An idempotency key, which makes the request safe to retry.
 	RequestId string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	// A person's or a bot's seat, or one held for a rematch.
+	// The seat to empty: a person's, a bot's, or one that is reserved for a rematch.
 	Seat          int32 `protobuf:"varint,4,opt,name=seat,proto3" json:"seat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1859,10 +1875,10 @@ func (x *RemovePlayerRequest) GetSeat() int32 {
 	return 0
 }
 
-// The player is gone, and their token is dead.
+// The result of removing a player. That player's token is revoked.
 type RemovePlayerResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The view as it is now.
+	// The current view.
 	View          *GameView `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1905,14 +1921,14 @@ func (x *RemovePlayerResponse) GetView() *GameView {
 	return nil
 }
 
-// Which game to come back to.
+// The request for ReclaimSeat.
 type ReclaimSeatRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The game.
+	// The game's id.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// With an API key: the player to act as.
+	// The player to act as, when calling with an API key.
 	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
-	// Makes a retry safe.
+	// An idempotency key, which makes the request safe to retry.
 	RequestId     string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1969,10 +1985,10 @@ func (x *ReclaimSeatRequest) GetRequestId() string {
 	return ""
 }
 
-// The seat is not away, whether or not it was.
+// The result of reclaiming a seat. The call also succeeds if the seat was not `away`.
 type ReclaimSeatResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The view as it is now.
+	// The current view.
 	View          *GameView `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2015,14 +2031,14 @@ func (x *ReclaimSeatResponse) GetView() *GameView {
 	return nil
 }
 
-// Which ended game to play again.
+// The request for Rematch.
 type RematchRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The game.
+	// The id of the game that has ended.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// With an API key: the player to act as.
+	// The player to act as, when calling with an API key.
 	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
-	// Makes a retry safe.
+	// An idempotency key, which makes the request safe to retry.
 	RequestId     string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2079,10 +2095,10 @@ func (x *RematchRequest) GetRequestId() string {
 	return ""
 }
 
-// The caller's seat in the new game, which has the same number as in the old.
+// The caller's seat in the new game. It has the same number as in the previous game.
 type RematchResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The new game.
+	// The view of the new game.
 	View *GameView `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
 	// The seat's token in the new game.
 	Token         string `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
@@ -2134,16 +2150,17 @@ func (x *RematchResponse) GetToken() string {
 	return ""
 }
 
-// Which games to list.
+// The request for ListGames.
 type ListGamesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Only games in this state. Any when unset.
+	// Lists only games in this state. If unset, lists games in any state.
 	State GameState `protobuf:"varint,1,opt,name=state,proto3,enum=liarsdice.v1.GameState" json:"state,omitempty"`
-	// With an API key: only this player's games.
+	// Lists only this player's games, when calling with an API key.
 	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
-	// 100 when 0. More than 500 counts as 500. A page of large games may hold fewer.
+	// The maximum number of games to return. Defaults to 100. Values above 500 are treated as 500. A
+	// page may hold fewer if the games are large.
 	PageSize int32 `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
-	// The `next_page_token` of the page before, with the same filters.
+	// The `next_page_token` from the previous page. The filters must be the same as for that page.
 	PageToken     string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2210,9 +2227,9 @@ func (x *ListGamesRequest) GetPageToken() string {
 // A page of games.
 type ListGamesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Public views, newest first.
+	// The public view of each game, newest first.
 	Games []*GameView `protobuf:"bytes,1,rep,name=games,proto3" json:"games,omitempty"`
-	// Empty on the last page.
+	// The token for the next page. Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2262,16 +2279,17 @@ func (x *ListGamesResponse) GetNextPageToken() string {
 	return ""
 }
 
-// Whose token to replace.
+// The request for RotateSeatToken.
 type RotateSeatTokenRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The game.
+	// The game's id.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// With an API key: a seated player, whose view any response has. The key keeps all its powers.
+	// A seated player, when calling with an API key. Any view in the response is that player's. The
+	// call still has all of the API key's permissions.
 	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
-	// Makes a retry safe.
+	// An idempotency key, which makes the request safe to retry.
 	RequestId string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	// A person's seat.
+	// The seat whose token to replace. It must be a person's seat.
 	Seat          int32 `protobuf:"varint,4,opt,name=seat,proto3" json:"seat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2335,10 +2353,11 @@ func (x *RotateSeatTokenRequest) GetSeat() int32 {
 	return 0
 }
 
-// The old token is dead, on open streams too.
+// The result of rotating a token. The old token is revoked, including on streams that are already
+// open.
 type RotateSeatTokenResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The new one.
+	// The new token.
 	Token         string `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2381,16 +2400,17 @@ func (x *RotateSeatTokenResponse) GetToken() string {
 	return ""
 }
 
-// Which game to end.
+// The request for AbortGame.
 type AbortGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The game.
+	// The game's id.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// With an API key: a seated player, whose view any response has. The key keeps all its powers.
+	// A seated player, when calling with an API key. Any view in the response is that player's. The
+	// call still has all of the API key's permissions.
 	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
-	// Makes a retry safe.
+	// An idempotency key, which makes the request safe to retry.
 	RequestId string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	// Up to 256 characters, which every viewer sees.
+	// Why the game is being aborted, in up to 256 characters. Every viewer can see it.
 	Reason        string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2454,10 +2474,10 @@ func (x *AbortGameRequest) GetReason() string {
 	return ""
 }
 
-// The game has ended.
+// The game after it has ended.
 type AbortGameResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The view as it is now.
+	// The current view.
 	View          *GameView `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2500,10 +2520,11 @@ func (x *AbortGameResponse) GetView() *GameView {
 	return nil
 }
 
-// Commands for any games.
+// A batch of commands, which can be for different games.
 type MultiplexRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+	// Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+	// commands is applied.
 	Commands      []*Command `protobuf:"bytes,1,rep,name=commands,proto3" json:"commands,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2546,14 +2567,15 @@ func (x *MultiplexRequest) GetCommands() []*Command {
 	return nil
 }
 
-// One watch or move.
+// One command on a Multiplex stream.
 type Command struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The client's choice, repeated in the updates that answer it. Two open watches cannot share one.
+	// An id chosen by the client, and repeated in each update for this command. Two open watches
+	// cannot have the same id.
 	Id int32 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
-	// A credential for this command alone, in place of the stream's.
+	// A credential for this command only, which overrides the stream's credential.
 	Token string `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
-	// What to do.
+	// The operation to perform.
 	//
 	// Types that are valid to be assigned to Kind:
 	//
@@ -2668,27 +2690,28 @@ type isCommand_Kind interface {
 }
 
 type Command_Watch struct {
-	// Answered by `watch` updates, and at last by `watch_ended` or `error`.
+	// Starts a watch. The server sends `watch` updates, and finally `watch_ended` or `error`.
 	Watch *WatchGameRequest `protobuf:"bytes,3,opt,name=watch,proto3,oneof"`
 }
 
 type Command_Unwatch struct {
-	// Answered by `ack`, after the watch's `watch_ended` if it was still open.
+	// Stops a watch. The server sends the watch's `watch_ended` if it was still open, and then
+	// `ack`.
 	Unwatch *Unwatch `protobuf:"bytes,4,opt,name=unwatch,proto3,oneof"`
 }
 
 type Command_SubmitBid struct {
-	// Answered by `ack` or `error`.
+	// Places a bid. The server sends `ack` or `error`.
 	SubmitBid *SubmitBidRequest `protobuf:"bytes,5,opt,name=submit_bid,json=submitBid,proto3,oneof"`
 }
 
 type Command_CallLiar struct {
-	// Answered by `ack` or `error`.
+	// Calls Liar. The server sends `ack` or `error`.
 	CallLiar *CallLiarRequest `protobuf:"bytes,6,opt,name=call_liar,json=callLiar,proto3,oneof"`
 }
 
 type Command_CallSpotOn struct {
-	// Answered by `ack` or `error`.
+	// Calls Spot On. The server sends `ack` or `error`.
 	CallSpotOn *CallSpotOnRequest `protobuf:"bytes,7,opt,name=call_spot_on,json=callSpotOn,proto3,oneof"`
 }
 
@@ -2705,7 +2728,7 @@ func (*Command_CallSpotOn) isCommand_Kind() {}
 // Stops a watch.
 type Unwatch struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The id of the command that opened it.
+	// The id of the command that started the watch.
 	Id            int32 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2748,10 +2771,10 @@ func (x *Unwatch) GetId() int32 {
 	return 0
 }
 
-// Whatever was ready to send.
+// A batch of the updates that were ready to send.
 type MultiplexResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// In order for each id.
+	// The updates. Those with the same id are in order.
 	Updates       []*Update `protobuf:"bytes,1,rep,name=updates,proto3" json:"updates,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2794,12 +2817,12 @@ func (x *MultiplexResponse) GetUpdates() []*Update {
 	return nil
 }
 
-// An answer to a command.
+// One response to a command.
 type Update struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The command's id.
 	Id int32 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
-	// The answer.
+	// The kind of response.
 	//
 	// Types that are valid to be assigned to Kind:
 	//
@@ -2897,22 +2920,22 @@ type isUpdate_Kind interface {
 }
 
 type Update_Watch struct {
-	// What WatchGame would have sent.
+	// The message that WatchGame would have sent.
 	Watch *WatchGameResponse `protobuf:"bytes,2,opt,name=watch,proto3,oneof"`
 }
 
 type Update_WatchEnded struct {
-	// The watch is over, as WatchGame would have ended with OK.
+	// The watch ended normally, where WatchGame would have ended with OK.
 	WatchEnded *WatchEnded `protobuf:"bytes,3,opt,name=watch_ended,json=watchEnded,proto3,oneof"`
 }
 
 type Update_Ack struct {
-	// The command was carried out.
+	// The command succeeded.
 	Ack *Ack `protobuf:"bytes,4,opt,name=ack,proto3,oneof"`
 }
 
 type Update_Error struct {
-	// The command was refused, or the watch was cut off.
+	// The command was refused, or the watch failed.
 	Error *CommandError `protobuf:"bytes,5,opt,name=error,proto3,oneof"`
 }
 
@@ -2961,10 +2984,10 @@ func (*WatchEnded) Descriptor() ([]byte, []int) {
 	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{44}
 }
 
-// A command was carried out.
+// Confirms that a command succeeded.
 type Ack struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The revision of the move's last event, on a retry too. 0 for `unwatch`.
+	// The revision of the move's last event, even if the command was a retry. 0 for `unwatch`.
 	Revision      int32 `protobuf:"varint,1,opt,name=revision,proto3" json:"revision,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -3007,10 +3030,10 @@ func (x *Ack) GetRevision() int32 {
 	return 0
 }
 
-// What the unary call would have failed with.
+// The error that the equivalent standalone call would have returned.
 type CommandError struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The number of the gRPC status.
+	// The numeric gRPC status code.
 	Code int32 `protobuf:"varint,1,opt,name=code,proto3" json:"code,omitempty"`
 	// The name of an ErrorReason, without its prefix.
 	Reason string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`

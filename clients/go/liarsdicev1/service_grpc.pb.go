@@ -44,54 +44,59 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// Whole games of Liar's Dice. A client needs no rules: draw the view, and offer `you.legal`.
+// Runs games of Liar's Dice. A client does not need to implement the rules: it displays the view,
+// and offers the moves in `you.legal`.
 //
-// Every credential (a seat or spectator token, a player's JWT, an API key) goes in the header
-// `authorization: Bearer <credential>`. Refusals carry an ErrorReason.
+// Send any credential (a seat token, a spectator token, a player's JWT or an API key) in the header
+// `authorization: Bearer <credential>`. A refused call carries an ErrorReason.
 //
-// A request that changes something takes a `request_id` of up to 64 characters. Sent again by the
-// same caller, it succeeds again and changes nothing; with other content it is refused. A guest's
-// id is all that guards the tokens in the reply, so it must be a random UUID.
+// Every request that changes something accepts a `request_id` of up to 64 characters, as an
+// idempotency key. If the same caller repeats the request, it succeeds again and changes nothing.
+// Reusing the id for a different request is refused. A guest's `request_id` must be a random UUID,
+// because nothing else protects the tokens in the response.
 type GameServiceClient interface {
-	// Lays a table. It starts at once unless it has open seats.
+	// Creates a game. It starts immediately unless it has open seats.
 	CreateGame(ctx context.Context, in *CreateGameRequest, opts ...grpc.CallOption) (*CreateGameResponse, error)
-	// Opens the bidding, or raises.
+	// Places the first bid of a round, or raises the standing bid.
 	SubmitBid(ctx context.Context, in *SubmitBidRequest, opts ...grpc.CallOption) (*SubmitBidResponse, error)
 	// Claims that the standing bid is too high.
 	CallLiar(ctx context.Context, in *CallLiarRequest, opts ...grpc.CallOption) (*CallLiarResponse, error)
 	// Claims that the standing bid is exactly right.
 	CallSpotOn(ctx context.Context, in *CallSpotOnRequest, opts ...grpc.CallOption) (*CallSpotOnResponse, error)
-	// Gives the caller's view.
+	// Returns the caller's view of a game.
 	GetGame(ctx context.Context, in *GetGameRequest, opts ...grpc.CallOption) (*GetGameResponse, error)
-	// Gives the view, then every event once and in order. Ends with OK when the game does.
+	// Streams the view, and then every event exactly once and in order. The stream ends with OK when
+	// the game ends.
 	WatchGame(ctx context.Context, in *WatchGameRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchGameResponse], error)
-	// Pages through a game's events, oldest first.
+	// Lists a game's events, oldest first, one page at a time.
 	ListEvents(ctx context.Context, in *ListEventsRequest, opts ...grpc.CallOption) (*ListEventsResponse, error)
-	// Gives up a seat. In a lobby it opens again; in a running game the player is out.
+	// Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
 	LeaveGame(ctx context.Context, in *LeaveGameRequest, opts ...grpc.CallOption) (*LeaveGameResponse, error)
-	// Gives the chance that bids are true, from what the caller can see.
+	// Returns the probability that each bid is true, based on the dice that the caller can see.
 	GetOdds(ctx context.Context, in *GetOddsRequest, opts ...grpc.CallOption) (*GetOddsResponse, error)
-	// Takes a seat by invite code. A caller who already sits there gets the same seat.
+	// Takes a seat in a lobby by invite code. A caller who is already seated gets the same seat.
 	JoinGame(ctx context.Context, in *JoinGameRequest, opts ...grpc.CallOption) (*JoinGameResponse, error)
-	// Takes a seat among strangers who asked for the same pool, rules and size.
+	// Matches the caller with other players who asked for the same pool, rules and seat count.
 	QuickMatch(ctx context.Context, in *QuickMatchRequest, opts ...grpc.CallOption) (*QuickMatchResponse, error)
-	// Starts a lobby that is not full. For the host or the platform.
+	// Starts a game whose lobby is not full. Only the host or the platform may call it.
 	StartGame(ctx context.Context, in *StartGameRequest, opts ...grpc.CallOption) (*StartGameResponse, error)
-	// Empties a seat. For the host in a lobby, or the platform at any time.
+	// Removes a player from a seat. The host may call it in a lobby, and the platform at any time.
 	RemovePlayer(ctx context.Context, in *RemovePlayerRequest, opts ...grpc.CallOption) (*RemovePlayerResponse, error)
-	// Takes a seat back from the bot that stands in for it, without making a move.
+	// Takes a seat back from the bot that is playing it, without making a move.
 	ReclaimSeat(ctx context.Context, in *ReclaimSeatRequest, opts ...grpc.CallOption) (*ReclaimSeatResponse, error)
-	// Opens the lobby of the next game, or takes the seat held there. Call it on the ended game.
+	// Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
 	Rematch(ctx context.Context, in *RematchRequest, opts ...grpc.CallOption) (*RematchResponse, error)
-	// Pages through games, newest first: a JWT's own, or any with an API key.
+	// Lists games, newest first, one page at a time. A JWT lists that player's games, and an API key
+	// can list all games.
 	ListGames(ctx context.Context, in *ListGamesRequest, opts ...grpc.CallOption) (*ListGamesResponse, error)
-	// Ends a seat's token and gives a new one. For the platform.
+	// Revokes a seat's token and returns a new one. Only the platform may call it.
 	RotateSeatToken(ctx context.Context, in *RotateSeatTokenRequest, opts ...grpc.CallOption) (*RotateSeatTokenResponse, error)
-	// Ends a game with no winner. For the platform.
+	// Ends a game without a winner. Only the platform may call it.
 	AbortGame(ctx context.Context, in *AbortGameRequest, opts ...grpc.CallOption) (*AbortGameResponse, error)
-	// Carries watches and moves for any number of games, at the least cost to the server. A game's
-	// commands apply in the order sent, and a bad one does not end the stream. Once the client has
-	// closed its side, the stream ends when the last watch does.
+	// Carries watches and moves for any number of games on one stream, which is the cheapest option
+	// for the server. Commands for the same game are applied in the order sent, and a failed command
+	// does not end the stream. After the client closes its side, the stream ends when its last watch
+	// ends.
 	Multiplex(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[MultiplexRequest, MultiplexResponse], error)
 }
 
@@ -309,54 +314,59 @@ type GameService_MultiplexClient = grpc.BidiStreamingClient[MultiplexRequest, Mu
 // All implementations must embed UnimplementedGameServiceServer
 // for forward compatibility.
 //
-// Whole games of Liar's Dice. A client needs no rules: draw the view, and offer `you.legal`.
+// Runs games of Liar's Dice. A client does not need to implement the rules: it displays the view,
+// and offers the moves in `you.legal`.
 //
-// Every credential (a seat or spectator token, a player's JWT, an API key) goes in the header
-// `authorization: Bearer <credential>`. Refusals carry an ErrorReason.
+// Send any credential (a seat token, a spectator token, a player's JWT or an API key) in the header
+// `authorization: Bearer <credential>`. A refused call carries an ErrorReason.
 //
-// A request that changes something takes a `request_id` of up to 64 characters. Sent again by the
-// same caller, it succeeds again and changes nothing; with other content it is refused. A guest's
-// id is all that guards the tokens in the reply, so it must be a random UUID.
+// Every request that changes something accepts a `request_id` of up to 64 characters, as an
+// idempotency key. If the same caller repeats the request, it succeeds again and changes nothing.
+// Reusing the id for a different request is refused. A guest's `request_id` must be a random UUID,
+// because nothing else protects the tokens in the response.
 type GameServiceServer interface {
-	// Lays a table. It starts at once unless it has open seats.
+	// Creates a game. It starts immediately unless it has open seats.
 	CreateGame(context.Context, *CreateGameRequest) (*CreateGameResponse, error)
-	// Opens the bidding, or raises.
+	// Places the first bid of a round, or raises the standing bid.
 	SubmitBid(context.Context, *SubmitBidRequest) (*SubmitBidResponse, error)
 	// Claims that the standing bid is too high.
 	CallLiar(context.Context, *CallLiarRequest) (*CallLiarResponse, error)
 	// Claims that the standing bid is exactly right.
 	CallSpotOn(context.Context, *CallSpotOnRequest) (*CallSpotOnResponse, error)
-	// Gives the caller's view.
+	// Returns the caller's view of a game.
 	GetGame(context.Context, *GetGameRequest) (*GetGameResponse, error)
-	// Gives the view, then every event once and in order. Ends with OK when the game does.
+	// Streams the view, and then every event exactly once and in order. The stream ends with OK when
+	// the game ends.
 	WatchGame(*WatchGameRequest, grpc.ServerStreamingServer[WatchGameResponse]) error
-	// Pages through a game's events, oldest first.
+	// Lists a game's events, oldest first, one page at a time.
 	ListEvents(context.Context, *ListEventsRequest) (*ListEventsResponse, error)
-	// Gives up a seat. In a lobby it opens again; in a running game the player is out.
+	// Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
 	LeaveGame(context.Context, *LeaveGameRequest) (*LeaveGameResponse, error)
-	// Gives the chance that bids are true, from what the caller can see.
+	// Returns the probability that each bid is true, based on the dice that the caller can see.
 	GetOdds(context.Context, *GetOddsRequest) (*GetOddsResponse, error)
-	// Takes a seat by invite code. A caller who already sits there gets the same seat.
+	// Takes a seat in a lobby by invite code. A caller who is already seated gets the same seat.
 	JoinGame(context.Context, *JoinGameRequest) (*JoinGameResponse, error)
-	// Takes a seat among strangers who asked for the same pool, rules and size.
+	// Matches the caller with other players who asked for the same pool, rules and seat count.
 	QuickMatch(context.Context, *QuickMatchRequest) (*QuickMatchResponse, error)
-	// Starts a lobby that is not full. For the host or the platform.
+	// Starts a game whose lobby is not full. Only the host or the platform may call it.
 	StartGame(context.Context, *StartGameRequest) (*StartGameResponse, error)
-	// Empties a seat. For the host in a lobby, or the platform at any time.
+	// Removes a player from a seat. The host may call it in a lobby, and the platform at any time.
 	RemovePlayer(context.Context, *RemovePlayerRequest) (*RemovePlayerResponse, error)
-	// Takes a seat back from the bot that stands in for it, without making a move.
+	// Takes a seat back from the bot that is playing it, without making a move.
 	ReclaimSeat(context.Context, *ReclaimSeatRequest) (*ReclaimSeatResponse, error)
-	// Opens the lobby of the next game, or takes the seat held there. Call it on the ended game.
+	// Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
 	Rematch(context.Context, *RematchRequest) (*RematchResponse, error)
-	// Pages through games, newest first: a JWT's own, or any with an API key.
+	// Lists games, newest first, one page at a time. A JWT lists that player's games, and an API key
+	// can list all games.
 	ListGames(context.Context, *ListGamesRequest) (*ListGamesResponse, error)
-	// Ends a seat's token and gives a new one. For the platform.
+	// Revokes a seat's token and returns a new one. Only the platform may call it.
 	RotateSeatToken(context.Context, *RotateSeatTokenRequest) (*RotateSeatTokenResponse, error)
-	// Ends a game with no winner. For the platform.
+	// Ends a game without a winner. Only the platform may call it.
 	AbortGame(context.Context, *AbortGameRequest) (*AbortGameResponse, error)
-	// Carries watches and moves for any number of games, at the least cost to the server. A game's
-	// commands apply in the order sent, and a bad one does not end the stream. Once the client has
-	// closed its side, the stream ends when the last watch does.
+	// Carries watches and moves for any number of games on one stream, which is the cheapest option
+	// for the server. Commands for the same game are applied in the order sent, and a failed command
+	// does not end the stream. After the client closes its side, the stream ends when its last watch
+	// ends.
 	Multiplex(grpc.BidiStreamingServer[MultiplexRequest, MultiplexResponse]) error
 	mustEmbedUnimplementedGameServiceServer()
 }

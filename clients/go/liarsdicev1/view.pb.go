@@ -23,19 +23,19 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// The stages of a game.
+// The states of a game.
 type GameState int32
 
 const (
-	// In ListGames, any state.
+	// In ListGames, matches any state.
 	GameState_GAME_STATE_UNSPECIFIED GameState = 0
-	// Waiting for players.
+	// The game is waiting for players.
 	GameState_GAME_STATE_LOBBY GameState = 1
-	// Being played.
+	// The game is being played.
 	GameState_GAME_STATE_PLAYING GameState = 2
-	// Ended with a winner.
+	// The game ended with a winner.
 	GameState_GAME_STATE_FINISHED GameState = 3
-	// Ended without one.
+	// The game ended without a winner.
 	GameState_GAME_STATE_ABORTED GameState = 4
 )
 
@@ -88,15 +88,15 @@ func (GameState) EnumDescriptor() ([]byte, []int) {
 type EndReason int32
 
 const (
-	// It has not.
+	// The game has not ended.
 	EndReason_END_REASON_UNSPECIFIED EndReason = 0
-	// One player was left.
+	// Only one player remained.
 	EndReason_END_REASON_LAST_STANDING EndReason = 1
 	// The platform called AbortGame.
 	EndReason_END_REASON_ABORTED EndReason = 2
-	// No person acted for too long, or everybody left a quick match's lobby.
+	// The game went too long without a person acting, or everyone left a quick match's lobby.
 	EndReason_END_REASON_IDLE EndReason = 3
-	// 1,000 rounds were played.
+	// The game reached the limit of 1,000 rounds.
 	EndReason_END_REASON_ROUND_LIMIT EndReason = 4
 )
 
@@ -145,15 +145,15 @@ func (EndReason) EnumDescriptor() ([]byte, []int) {
 	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{1}
 }
 
-// What happens to a person who lets the deadline pass.
+// What happens when a person misses the turn deadline.
 type OnTimeout int32
 
 const (
-	// A bot plays.
+	// The same as ON_TIMEOUT_BOT_PLAYS.
 	OnTimeout_ON_TIMEOUT_UNSPECIFIED OnTimeout = 0
-	// A medium bot makes the move. After two timeouts in a row the seat is `away`.
+	// A medium bot makes the move. After two consecutive timeouts the seat is marked `away`.
 	OnTimeout_ON_TIMEOUT_BOT_PLAYS OnTimeout = 1
-	// The player is out.
+	// The player forfeits, and is out of the game.
 	OnTimeout_ON_TIMEOUT_FORFEIT OnTimeout = 2
 )
 
@@ -198,17 +198,17 @@ func (OnTimeout) EnumDescriptor() ([]byte, []int) {
 	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{2}
 }
 
-// How well a computer player plays.
+// The strength of a bot.
 type BotLevel int32
 
 const (
-	// A person.
+	// A person, not a bot.
 	BotLevel_BOT_LEVEL_UNSPECIFIED BotLevel = 0
 	// Makes a beginner's mistakes.
 	BotLevel_BOT_LEVEL_EASY BotLevel = 1
-	// Plays the odds.
+	// Chooses its moves by the odds.
 	BotLevel_BOT_LEVEL_MEDIUM BotLevel = 2
-	// Reads the others' bids, and bluffs.
+	// Uses the other players' bids as evidence, and bluffs.
 	BotLevel_BOT_LEVEL_HARD BotLevel = 3
 )
 
@@ -259,15 +259,15 @@ func (BotLevel) EnumDescriptor() ([]byte, []int) {
 type OutReason int32
 
 const (
-	// Still in.
+	// The player is still in the game.
 	OutReason_OUT_REASON_UNSPECIFIED OutReason = 0
-	// By the rules of the game.
+	// The player lost under the rules of the game.
 	OutReason_OUT_REASON_LOST OutReason = 1
-	// By LeaveGame.
+	// The player called LeaveGame.
 	OutReason_OUT_REASON_LEFT OutReason = 2
-	// By missing a deadline at a table that forfeits.
+	// The player missed a turn deadline in a game with ON_TIMEOUT_FORFEIT.
 	OutReason_OUT_REASON_TIMED_OUT OutReason = 3
-	// By RemovePlayer.
+	// The player was removed with RemovePlayer.
 	OutReason_OUT_REASON_REMOVED OutReason = 4
 )
 
@@ -322,13 +322,13 @@ type RoundKind int32
 const (
 	// Never sent.
 	RoundKind_ROUND_KIND_UNSPECIFIED RoundKind = 0
-	// Count bids.
+	// Players make count bids.
 	RoundKind_ROUND_KIND_NORMAL RoundKind = 1
-	// Count bids that all keep the first bid's face.
+	// Players make count bids, which must all use the face of the first bid.
 	RoundKind_ROUND_KIND_PALIFICO RoundKind = 2
-	// Sum bids.
+	// Players make sum bids.
 	RoundKind_ROUND_KIND_SUM RoundKind = 3
-	// Hand bids.
+	// Players make hand bids.
 	RoundKind_ROUND_KIND_HAND RoundKind = 4
 )
 
@@ -377,15 +377,15 @@ func (RoundKind) EnumDescriptor() ([]byte, []int) {
 	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{5}
 }
 
-// The two ways to end a round.
+// The two calls that end a round.
 type Call int32
 
 const (
 	// Never sent.
 	Call_CALL_UNSPECIFIED Call = 0
-	// "The bid is too high."
+	// Claims that the bid is too high.
 	Call_CALL_LIAR Call = 1
-	// "The bid is exactly right."
+	// Claims that the bid is exactly right.
 	Call_CALL_SPOT_ON Call = 2
 )
 
@@ -430,54 +430,58 @@ func (Call) EnumDescriptor() ([]byte, []int) {
 	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{6}
 }
 
-// All that a screen needs to draw a game. Only `you` differs between viewers; without it, this
-// is the public view. Seats count from 1, and 0 means no seat.
+// Everything that a client needs to display a game. Only `you` differs between viewers, and a view
+// without it is the public view. Seats are numbered from 1, and 0 means no seat.
 type GameView struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Names the game. It is no secret: alone it opens nothing.
+	// The game's id. It is not a secret, and grants no access by itself.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// The revision of the last event that this view takes in.
+	// The revision of the last event that this view reflects.
 	Revision int32 `protobuf:"varint,2,opt,name=revision,proto3" json:"revision,omitempty"`
-	// Where the game stands.
+	// The game's current state.
 	State GameState `protobuf:"varint,3,opt,name=state,proto3,enum=liarsdice.v1.GameState" json:"state,omitempty"`
-	// Why it ended; unset until then.
+	// Why the game ended. Unset until it ends.
 	EndReason EndReason `protobuf:"varint,4,opt,name=end_reason,json=endReason,proto3,enum=liarsdice.v1.EndReason" json:"end_reason,omitempty"`
-	// Every option that the variant takes, and no other. Send it back to create a like game.
+	// The rules, with exactly the options that the variant supports. Pass them to CreateGame to
+	// create another game with the same rules.
 	Rules *Rules `protobuf:"bytes,5,opt,name=rules,proto3" json:"rules,omitempty"`
-	// The clocks, with their defaults filled in.
+	// The timing settings, with defaults filled in.
 	Timing *Timing `protobuf:"bytes,6,opt,name=timing,proto3" json:"timing,omitempty"`
-	// The creator's notes. Every viewer sees them.
+	// The labels set by the game's creator. Every viewer can see them.
 	Labels map[string]string `protobuf:"bytes,7,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	// In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+	// The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+	// can have gaps.
 	Seats []*Seat `protobuf:"bytes,8,rep,name=seats,proto3" json:"seats,omitempty"`
-	// Who may start the lobby and remove players. 0 once it has started, and in a quick match.
+	// The seat that may start the game and remove players from the lobby. 0 after the game starts,
+	// and in a quick match.
 	HostSeat int32 `protobuf:"varint,9,opt,name=host_seat,json=hostSeat,proto3" json:"host_seat,omitempty"`
-	// The round being played. Set only while the game is.
+	// The current round. Set only while the game is being played.
 	Round *Round `protobuf:"bytes,10,opt,name=round,proto3" json:"round,omitempty"`
-	// Whose move it is. Set only while the game is being played.
+	// The current turn. Set only while the game is being played.
 	Turn *Turn `protobuf:"bytes,11,opt,name=turn,proto3" json:"turn,omitempty"`
-	// The viewer's own seat, cup and moves. Absent from the public view.
+	// The viewer's own seat, dice and legal moves. Absent from the public view.
 	You *You `protobuf:"bytes,12,opt,name=you,proto3" json:"you,omitempty"`
-	// The cups as they were last lifted. It stays through the next round, which is dealt at once.
+	// The most recent reveal. The next round starts immediately, and this stays set during it.
 	LastReveal *Reveal `protobuf:"bytes,13,opt,name=last_reveal,json=lastReveal,proto3" json:"last_reveal,omitempty"`
-	// The winner of a finished game.
+	// The winner's seat, if the game is finished.
 	WinnerSeat int32 `protobuf:"varint,14,opt,name=winner_seat,json=winnerSeat,proto3" json:"winner_seat,omitempty"`
-	// What is needed to check the dice.
+	// The data needed to verify the dice.
 	Fairness *Fairness `protobuf:"bytes,15,opt,name=fairness,proto3" json:"fairness,omitempty"`
-	// The game that follows this one, once somebody has called Rematch.
+	// The id of the rematch, once a player has called Rematch.
 	RematchGameId string `protobuf:"bytes,16,opt,name=rematch_game_id,json=rematchGameId,proto3" json:"rematch_game_id,omitempty"`
 	// When the game was created.
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,17,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
-	// When it ended; unset until then.
+	// When the game ended. Unset until it ends.
 	EndTime *timestamppb.Timestamp `protobuf:"bytes,18,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
-	// When bots will take the open seats. Set only in a quick match's lobby.
+	// When bots will fill the open seats. Set only in a quick match's lobby.
 	FillTime *timestamppb.Timestamp `protobuf:"bytes,19,opt,name=fill_time,json=fillTime,proto3" json:"fill_time,omitempty"`
-	// The words given to AbortGame.
+	// The `reason` that was passed to AbortGame.
 	AbortReason string `protobuf:"bytes,20,opt,name=abort_reason,json=abortReason,proto3" json:"abort_reason,omitempty"`
-	// CreateGame was called with an API key, for this game or the one that it is a rematch of. Only
-	// then are the labels the platform's own. A lobby's host can still change who plays.
+	// Whether this game, or the game that it is a rematch of, was created by calling CreateGame with
+	// an API key. Only then do the labels come from the platform. A lobby's host can still change who
+	// plays.
 	PlatformGame bool `protobuf:"varint,21,opt,name=platform_game,json=platformGame,proto3" json:"platform_game,omitempty"`
-	// The game that this one is a rematch of, and has the labels of.
+	// The previous game, if this one is a rematch. A rematch inherits that game's labels.
 	PreviousGameId string `protobuf:"bytes,22,opt,name=previous_game_id,json=previousGameId,proto3" json:"previous_game_id,omitempty"`
 	unknownFields  protoimpl.UnknownFields
 	sizeCache      protoimpl.SizeCache
@@ -667,17 +671,17 @@ func (x *GameView) GetPreviousGameId() string {
 	return ""
 }
 
-// A table's clocks, kept to the millisecond.
+// A game's timing settings. Durations have millisecond precision.
 type Timing struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// How long a person has for a move: 1 s to 7 days. No limit when unset.
+	// How long a person has to make a move: 1 s to 7 days. If unset, there is no limit.
 	TurnLimit *durationpb.Duration `protobuf:"bytes,1,opt,name=turn_limit,json=turnLimit,proto3" json:"turn_limit,omitempty"`
-	// How long a bot waits before it moves: 0 to 60 s. 1 s when unset.
+	// How long a bot waits before it moves: 0 to 60 s. Defaults to 1 s.
 	BotDelay *durationpb.Duration `protobuf:"bytes,2,opt,name=bot_delay,json=botDelay,proto3" json:"bot_delay,omitempty"`
-	// Time to show the cups after a reveal: 0 to 60 s, and 3 s when unset. It holds bots back and
-	// extends the deadline; people may move at once.
+	// Time for clients to show the cups after a reveal: 0 to 60 s. Defaults to 3 s. It delays bots
+	// and extends the turn deadline, but people may move immediately.
 	RevealPause *durationpb.Duration `protobuf:"bytes,3,opt,name=reveal_pause,json=revealPause,proto3" json:"reveal_pause,omitempty"`
-	// What happens at the deadline.
+	// What happens when a person misses the turn deadline.
 	OnTimeout     OnTimeout `protobuf:"varint,4,opt,name=on_timeout,json=onTimeout,proto3,enum=liarsdice.v1.OnTimeout" json:"on_timeout,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -741,34 +745,38 @@ func (x *Timing) GetOnTimeout() OnTimeout {
 	return OnTimeout_ON_TIMEOUT_UNSPECIFIED
 }
 
-// A place at the table, as everyone sees it.
+// The public state of one seat.
 type Seat struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Its number, which never changes.
+	// The seat number, which never changes.
 	Seat int32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
-	// Nobody sits here yet.
+	// Whether the seat is unoccupied.
 	Open bool `protobuf:"varint,2,opt,name=open,proto3" json:"open,omitempty"`
-	// The platform's id for the player. On an open server it is a mere label.
+	// The platform's id for the player. On an open server it is only a label.
 	PlayerId string `protobuf:"bytes,3,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
-	// The player's own words: show them as text. May be empty.
+	// The name that the player chose, which may be empty. It is untrusted input, so display it as
+	// plain text.
 	DisplayName string `protobuf:"bytes,4,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
-	// Unset for a person.
+	// The level of the bot in this seat. Unset for a person.
 	BotLevel BotLevel `protobuf:"varint,5,opt,name=bot_level,json=botLevel,proto3,enum=liarsdice.v1.BotLevel" json:"bot_level,omitempty"`
-	// The dice that the seat has, shown ones too. 0 in a lobby and once out.
+	// The number of dice that the seat has, including shown dice. 0 in a lobby, and once the player
+	// is out.
 	DiceCount int32 `protobuf:"varint,6,opt,name=dice_count,json=diceCount,proto3" json:"dice_count,omitempty"`
-	// Lives left, in Common hand.
+	// The number of lives left, in Common hand.
 	Lives int32 `protobuf:"varint,7,opt,name=lives,proto3" json:"lives,omitempty"`
-	// Dice laid open this round, in the order shown.
+	// The dice shown in this round, in the order that they were shown.
 	ShownDice []int32 `protobuf:"varint,8,rep,packed,name=shown_dice,json=shownDice,proto3" json:"shown_dice,omitempty"`
-	// A bot is standing in, until the player moves or calls ReclaimSeat.
+	// Whether a bot is playing this seat for the player. It stops when the player moves or calls
+	// ReclaimSeat.
 	Away bool `protobuf:"varint,9,opt,name=away,proto3" json:"away,omitempty"`
-	// No longer in the game.
+	// Whether the player is out of the game.
 	Out bool `protobuf:"varint,10,opt,name=out,proto3" json:"out,omitempty"`
-	// Why not.
+	// Why the player is out.
 	OutReason OutReason `protobuf:"varint,11,opt,name=out_reason,json=outReason,proto3,enum=liarsdice.v1.OutReason" json:"out_reason,omitempty"`
-	// 1 for the winner; 0 while still in. Players who go out together share a place.
+	// The finishing place: 1 for the winner, and 0 while the player is still in the game. Players who
+	// go out together share a place.
 	Place int32 `protobuf:"varint,12,opt,name=place,proto3" json:"place,omitempty"`
-	// This open seat is kept for the player named here, who takes it by calling Rematch.
+	// Whether this open seat is reserved for the player named here, who takes it by calling Rematch.
 	Held          bool `protobuf:"varint,13,opt,name=held,proto3" json:"held,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -895,16 +903,16 @@ func (x *Seat) GetHeld() bool {
 	return false
 }
 
-// One roll of the cups, and the bidding on it.
+// One roll of the dice, and the bids made on it.
 type Round struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Counts from 1, void rounds included.
+	// The round number, starting at 1. Voided rounds are counted.
 	Number int32 `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
-	// What is bid on.
+	// The kind of round, which determines the kind of bid.
 	Kind RoundKind `protobuf:"varint,2,opt,name=kind,proto3,enum=liarsdice.v1.RoundKind" json:"kind,omitempty"`
 	// Whether ones match every face in this round.
 	WildOnes bool `protobuf:"varint,3,opt,name=wild_ones,json=wildOnes,proto3" json:"wild_ones,omitempty"`
-	// Oldest first. The last is the standing bid.
+	// The bids so far, oldest first. The last one is the standing bid.
 	Bids          []*PlacedBid `protobuf:"bytes,4,rep,name=bids,proto3" json:"bids,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -968,12 +976,12 @@ func (x *Round) GetBids() []*PlacedBid {
 	return nil
 }
 
-// A bid, and who made it.
+// A bid, and the seat that placed it.
 type PlacedBid struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The bidder.
+	// The bidder's seat.
 	Seat int32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
-	// The claim.
+	// The bid.
 	Bid           *Bid `protobuf:"bytes,2,opt,name=bid,proto3" json:"bid,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1023,14 +1031,15 @@ func (x *PlacedBid) GetBid() *Bid {
 	return nil
 }
 
-// Whose move it is.
+// One turn of the game.
 type Turn struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Rises with every bid and every deal. A move must give it as `turn_number`.
+	// Increases with every bid and every new round. A move must pass it as `turn_number`.
 	Number int32 `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
-	// The seat on turn.
+	// The seat whose turn it is.
 	Seat int32 `protobuf:"varint,2,opt,name=seat,proto3" json:"seat,omitempty"`
-	// Set for a person at a table with a turn limit. Count down against `server_time`.
+	// When the turn times out. Set only on a person's turn in a game with a turn limit. Compare it
+	// with `server_time` to show a countdown.
 	Deadline      *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=deadline,proto3" json:"deadline,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1087,16 +1096,16 @@ func (x *Turn) GetDeadline() *timestamppb.Timestamp {
 	return nil
 }
 
-// What only the viewer may see.
+// The private part of a view, which only the viewer can see.
 type You struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The viewer's seat.
 	Seat int32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
-	// The hidden dice, low to high.
+	// The viewer's hidden dice, from lowest to highest.
 	Dice []int32 `protobuf:"varint,2,rep,packed,name=dice,proto3" json:"dice,omitempty"`
 	// Exactly the moves that the server would accept now.
 	Legal *LegalMoves `protobuf:"bytes,3,opt,name=legal,proto3" json:"legal,omitempty"`
-	// Pass it to friends for JoinGame. Set only in a lobby that is not a quick match.
+	// The code that other players pass to JoinGame. Set only in a lobby that is not a quick match.
 	InviteCode    string `protobuf:"bytes,4,opt,name=invite_code,json=inviteCode,proto3" json:"invite_code,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1160,22 +1169,24 @@ func (x *You) GetInviteCode() string {
 	return ""
 }
 
-// The moves open to a seat. Off turn it is empty, but for a Spot On that anyone may call.
+// The moves that a seat can make. On another seat's turn it is empty, except for `can_call_spot_on`
+// under SPOT_ON_ANY_PLAYER.
 type LegalMoves struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// One entry for each face that can be bid.
 	CountBids []*CountRange `protobuf:"bytes,1,rep,name=count_bids,json=countBids,proto3" json:"count_bids,omitempty"`
-	// Set when a sum can be bid.
+	// The totals that can be bid. Unset if there are none.
 	SumBids *SumRange `protobuf:"bytes,2,opt,name=sum_bids,json=sumBids,proto3" json:"sum_bids,omitempty"`
-	// Every hand that can be bid, low to high.
+	// Every hand that can be bid, from lowest to highest.
 	HandBids []*HandBid `protobuf:"bytes,3,rep,name=hand_bids,json=handBids,proto3" json:"hand_bids,omitempty"`
-	// CallLiar would be accepted.
+	// Whether CallLiar would be accepted.
 	CanCallLiar bool `protobuf:"varint,4,opt,name=can_call_liar,json=canCallLiar,proto3" json:"can_call_liar,omitempty"`
-	// CallSpotOn would be accepted.
+	// Whether CallSpotOn would be accepted.
 	CanCallSpotOn bool `protobuf:"varint,5,opt,name=can_call_spot_on,json=canCallSpotOn,proto3" json:"can_call_spot_on,omitempty"`
-	// A bid may carry `show_dice`: any of `you.dice`, but not all.
+	// Whether a bid may include `show_dice`. It may show any of `you.dice`, but not all of them.
 	CanShowDice bool `protobuf:"varint,6,opt,name=can_show_dice,json=canShowDice,proto3" json:"can_show_dice,omitempty"`
-	// StartGame would be accepted. With nobody else seated, it needs `fill_with`.
+	// Whether StartGame would be accepted. If nobody else is seated, the request must set
+	// `fill_with`.
 	CanStart      bool `protobuf:"varint,7,opt,name=can_start,json=canStart,proto3" json:"can_start,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1260,14 +1271,14 @@ func (x *LegalMoves) GetCanStart() bool {
 	return false
 }
 
-// The quantities that can be bid of one face.
+// The quantities that can be bid for one face.
 type CountRange struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// From 1 to 6.
+	// The face, from 1 to 6.
 	Face int32 `protobuf:"varint,1,opt,name=face,proto3" json:"face,omitempty"`
-	// The least, inclusive.
+	// The lowest quantity, inclusive.
 	MinQuantity int32 `protobuf:"varint,2,opt,name=min_quantity,json=minQuantity,proto3" json:"min_quantity,omitempty"`
-	// The most, inclusive.
+	// The highest quantity, inclusive.
 	MaxQuantity   int32 `protobuf:"varint,3,opt,name=max_quantity,json=maxQuantity,proto3" json:"max_quantity,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1327,9 +1338,9 @@ func (x *CountRange) GetMaxQuantity() int32 {
 // The totals that can be bid.
 type SumRange struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The least, inclusive.
+	// The lowest total, inclusive.
 	MinTotal int32 `protobuf:"varint,1,opt,name=min_total,json=minTotal,proto3" json:"min_total,omitempty"`
-	// The most, inclusive.
+	// The highest total, inclusive.
 	MaxTotal      int32 `protobuf:"varint,2,opt,name=max_total,json=maxTotal,proto3" json:"max_total,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1379,22 +1390,22 @@ func (x *SumRange) GetMaxTotal() int32 {
 	return 0
 }
 
-// A call, and what lay under the cups.
+// The result of calling Liar or Spot On, including every player's dice.
 type Reveal struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The round that it ended.
+	// The number of the round that the call ended.
 	Round int32 `protobuf:"varint,1,opt,name=round,proto3" json:"round,omitempty"`
-	// Which call.
+	// The call that was made.
 	Call Call `protobuf:"varint,2,opt,name=call,proto3,enum=liarsdice.v1.Call" json:"call,omitempty"`
-	// Who called.
+	// The seat that made the call.
 	CallerSeat int32 `protobuf:"varint,3,opt,name=caller_seat,json=callerSeat,proto3" json:"caller_seat,omitempty"`
-	// Whose bid was called.
+	// The seat whose bid was called.
 	BidderSeat int32 `protobuf:"varint,4,opt,name=bidder_seat,json=bidderSeat,proto3" json:"bidder_seat,omitempty"`
-	// That bid.
+	// The bid that was called.
 	Bid *Bid `protobuf:"bytes,5,opt,name=bid,proto3" json:"bid,omitempty"`
 	// Whether the call was right.
 	CallerWasRight bool `protobuf:"varint,6,opt,name=caller_was_right,json=callerWasRight,proto3" json:"caller_was_right,omitempty"`
-	// What the dice came to. Unset when a hand was bid and the bidder had no combination.
+	// What the dice actually showed. Unset if the bid was a hand and the bidder had no combination.
 	//
 	// Types that are valid to be assigned to Actual:
 	//
@@ -1402,9 +1413,10 @@ type Reveal struct {
 	//	*Reveal_ActualTotal
 	//	*Reveal_ActualHand
 	Actual isReveal_Actual `protobuf_oneof:"actual"`
-	// Every cup, from the caller's leftwards.
+	// Every cup, in playing order, starting with the caller's.
 	Cups []*Cup `protobuf:"bytes,10,rep,name=cups,proto3" json:"cups,omitempty"`
-	// What really changed. A right Spot On at full dice changes nothing.
+	// The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+	// caller already has the starting number of dice.
 	Changes       []*Change `protobuf:"bytes,11,rep,name=changes,proto3" json:"changes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1535,7 +1547,7 @@ type isReveal_Actual interface {
 }
 
 type Reveal_ActualCount struct {
-	// How many dice matched.
+	// The number of dice that matched the bid.
 	ActualCount int32 `protobuf:"varint,7,opt,name=actual_count,json=actualCount,proto3,oneof"`
 }
 
@@ -1558,11 +1570,11 @@ func (*Reveal_ActualHand) isReveal_Actual() {}
 // One seat's dice at a reveal.
 type Cup struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Whose.
+	// The seat that held the dice.
 	Seat int32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
-	// Shown dice first, then the hidden ones.
+	// The shown dice, followed by the hidden dice.
 	Dice []int32 `protobuf:"varint,2,rep,packed,name=dice,proto3" json:"dice,omitempty"`
-	// One flag for each die: whether it counted for the bid.
+	// One flag for each die, which is true if the die counted towards the bid.
 	Matching      []bool `protobuf:"varint,3,rep,packed,name=matching,proto3" json:"matching,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1619,12 +1631,13 @@ func (x *Cup) GetMatching() []bool {
 	return nil
 }
 
-// What a reveal cost or gave a seat.
+// What one seat lost or gained in a reveal.
 type Change struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Whose.
+	// The seat number.
 	Seat int32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
-	// In dice, or in lives in Common hand. Never 0. Build up's sixth die counts as 1.
+	// The change in dice, or in lives in Common hand. Never 0. In Build up, the sixth die that puts a
+	// player out is reported as 1.
 	Delta         int32 `protobuf:"varint,2,opt,name=delta,proto3" json:"delta,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1677,11 +1690,11 @@ func (x *Change) GetDelta() int32 {
 // Proof that the dice were fixed before play. `liarsdice verify` checks it.
 type Fairness struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The SHA-256 of the seed's bytes, in hex.
+	// The SHA-256 hash of the seed's bytes, in hex.
 	Commitment string `protobuf:"bytes,1,opt,name=commitment,proto3" json:"commitment,omitempty"`
-	// The creator chose the seed, and so could know every die.
+	// Whether the game's creator chose the seed, and could therefore know every die.
 	Seeded bool `protobuf:"varint,2,opt,name=seeded,proto3" json:"seeded,omitempty"`
-	// The 32 bytes that every roll derives from, in hex. Empty until the game is over.
+	// The 32-byte seed that every roll is derived from, in hex. Empty until the game ends.
 	ServerSeed    string `protobuf:"bytes,3,opt,name=server_seed,json=serverSeed,proto3" json:"server_seed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -23,123 +23,135 @@ class _ErrorReason:
 class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReason.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     ERROR_REASON_UNSPECIFIED: _ErrorReason.ValueType  # 0
-    """gRPC's own refusals, such as an oversize message, have no reason."""
+    """Errors raised by gRPC itself, such as an oversized message, have no reason."""
     ERROR_REASON_INVALID_FIELD: _ErrorReason.ValueType  # 1
-    """INVALID_ARGUMENT: the field that the message names is missing, malformed or past its limit."""
+    """INVALID_ARGUMENT: a field is missing, malformed or over its limit. The error message names it."""
     ERROR_REASON_INVALID_RULES: _ErrorReason.ValueType  # 2
-    """INVALID_ARGUMENT: an option is out of range, or the variant does not take it."""
+    """INVALID_ARGUMENT: an option is out of range, or the variant does not support it."""
     ERROR_REASON_INVALID_BID: _ErrorReason.ValueType  # 3
-    """INVALID_ARGUMENT: the bid has no claim, a quantity under 1, or no such face, total or hand."""
+    """INVALID_ARGUMENT: the bid has no claim, has a quantity below 1, or names a face, total or hand
+    that does not exist.
+    """
     ERROR_REASON_REQUEST_ID_REUSED: _ErrorReason.ValueType  # 4
-    """INVALID_ARGUMENT: this `request_id` was used before, with other content."""
+    """INVALID_ARGUMENT: this `request_id` was already used for a different request."""
     ERROR_REASON_NOT_YOUR_TURN: _ErrorReason.ValueType  # 5
-    """FAILED_PRECONDITION: another seat is on turn."""
+    """FAILED_PRECONDITION: it is another seat's turn."""
     ERROR_REASON_ILLEGAL_BID: _ErrorReason.ValueType  # 6
     """FAILED_PRECONDITION: the bid is well formed, but is not in `you.legal`."""
     ERROR_REASON_NO_STANDING_BID: _ErrorReason.ValueType  # 7
-    """FAILED_PRECONDITION: nobody has bid in this round."""
+    """FAILED_PRECONDITION: nobody has bid in this round, so there is nothing to call."""
     ERROR_REASON_SPOT_ON_NOT_ALLOWED: _ErrorReason.ValueType  # 8
-    """FAILED_PRECONDITION: Spot On is off, or cannot be called now."""
+    """FAILED_PRECONDITION: Spot On is disabled, or cannot be called now."""
     ERROR_REASON_PLAYER_OUT: _ErrorReason.ValueType  # 9
     """FAILED_PRECONDITION: the player is out of this game."""
     ERROR_REASON_GAME_NOT_STARTED: _ErrorReason.ValueType  # 10
     """FAILED_PRECONDITION: the game is still a lobby."""
     ERROR_REASON_GAME_ALREADY_STARTED: _ErrorReason.ValueType  # 11
-    """FAILED_PRECONDITION: the game is no longer a lobby, or has no seat to give."""
+    """FAILED_PRECONDITION: the game is no longer a lobby, or has no seat available."""
     ERROR_REASON_GAME_OVER: _ErrorReason.ValueType  # 12
     """FAILED_PRECONDITION: the game has ended."""
     ERROR_REASON_GAME_NOT_OVER: _ErrorReason.ValueType  # 13
-    """FAILED_PRECONDITION: a rematch must wait for the end."""
+    """FAILED_PRECONDITION: a rematch was requested before the game ended."""
     ERROR_REASON_NOT_ENOUGH_PLAYERS: _ErrorReason.ValueType  # 14
-    """FAILED_PRECONDITION: a game needs two players."""
+    """FAILED_PRECONDITION: a game needs at least two players."""
     ERROR_REASON_STALE_TURN: _ErrorReason.ValueType  # 15
-    """ABORTED: the game has moved on from `turn_number`. Look at the new view, and decide again."""
+    """ABORTED: `turn_number` is not the current turn. Choose a move again from the latest view."""
     ERROR_REASON_GAME_NOT_FOUND: _ErrorReason.ValueType  # 16
-    """NOT_FOUND: there is no such game, or it has been cleared away."""
+    """NOT_FOUND: the game does not exist, or has been deleted."""
     ERROR_REASON_INVITE_NOT_FOUND: _ErrorReason.ValueType  # 17
     """NOT_FOUND: no game has this invite code."""
     ERROR_REASON_REVISION_AHEAD: _ErrorReason.ValueType  # 18
-    """OUT_OF_RANGE: `after_revision` is past the game's last event."""
+    """OUT_OF_RANGE: `after_revision` is greater than the revision of the game's last event."""
     ERROR_REASON_BAD_CREDENTIAL: _ErrorReason.ValueType  # 19
-    """UNAUTHENTICATED: the credential is missing, wrong, ended, or for another game."""
+    """UNAUTHENTICATED: the credential is missing, invalid, expired, revoked or for another game."""
     ERROR_REASON_NOT_ALLOWED: _ErrorReason.ValueType  # 20
-    """PERMISSION_DENIED: the credential is good, but may not do this."""
+    """PERMISSION_DENIED: the credential is valid, but does not permit this call."""
     ERROR_REASON_RATE_LIMITED: _ErrorReason.ValueType  # 21
-    """RESOURCE_EXHAUSTED: too many games or codes too fast. The wait is in `google.rpc.RetryInfo`,
-    and in milliseconds in the trailer `liarsdice-retry-after-ms`.
+    """RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly. The time to wait is in
+    `google.rpc.RetryInfo`, and in milliseconds in the `liarsdice-retry-after-ms` trailer.
     """
     ERROR_REASON_SERVER_FULL: _ErrorReason.ValueType  # 22
-    """RESOURCE_EXHAUSTED: the server takes no new games just now. Running ones go on."""
+    """RESOURCE_EXHAUSTED: the server is not accepting new games at the moment. Running games
+    continue.
+    """
     ERROR_REASON_TOO_MANY_WATCHERS: _ErrorReason.ValueType  # 23
-    """RESOURCE_EXHAUSTED: the game or the server has all the watches that it allows."""
+    """RESOURCE_EXHAUSTED: the game or the server has reached its limit on watches."""
     ERROR_REASON_SHUTTING_DOWN: _ErrorReason.ValueType  # 24
-    """UNAVAILABLE: this replica is stopping. Connect again."""
+    """UNAVAILABLE: this replica is shutting down. Reconnect."""
     ERROR_REASON_STORE_UNAVAILABLE: _ErrorReason.ValueType  # 25
-    """UNAVAILABLE: the store, or the issuer of logins, cannot be reached."""
+    """UNAVAILABLE: the store or the JWT issuer is unreachable."""
     ERROR_REASON_INTERNAL: _ErrorReason.ValueType  # 26
-    """INTERNAL: a fault in the server. The message has an id to find in its log."""
+    """INTERNAL: an unexpected server error. The message includes an id to search for in the server's
+    log.
+    """
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
-    """Why a call was refused. The name, without its ERROR_REASON_ prefix, travels in the trailer
-    `liarsdice-reason` and in `google.rpc.ErrorInfo`. Each comment starts with the gRPC status. A
-    refused call changes nothing; after UNAVAILABLE, INTERNAL or a deadline the outcome is unknown,
-    so retry with the same `request_id`.
+    """Why a call was refused. The name, without its ERROR_REASON_ prefix, is sent in the
+    `liarsdice-reason` trailer and in `google.rpc.ErrorInfo`. Each comment below starts with the gRPC
+    status. A refused call changes nothing. After UNAVAILABLE, INTERNAL or an expired deadline the
+    outcome is unknown, so retry with the same `request_id`.
     """
 
 ERROR_REASON_UNSPECIFIED: ErrorReason.ValueType  # 0
-"""gRPC's own refusals, such as an oversize message, have no reason."""
+"""Errors raised by gRPC itself, such as an oversized message, have no reason."""
 ERROR_REASON_INVALID_FIELD: ErrorReason.ValueType  # 1
-"""INVALID_ARGUMENT: the field that the message names is missing, malformed or past its limit."""
+"""INVALID_ARGUMENT: a field is missing, malformed or over its limit. The error message names it."""
 ERROR_REASON_INVALID_RULES: ErrorReason.ValueType  # 2
-"""INVALID_ARGUMENT: an option is out of range, or the variant does not take it."""
+"""INVALID_ARGUMENT: an option is out of range, or the variant does not support it."""
 ERROR_REASON_INVALID_BID: ErrorReason.ValueType  # 3
-"""INVALID_ARGUMENT: the bid has no claim, a quantity under 1, or no such face, total or hand."""
+"""INVALID_ARGUMENT: the bid has no claim, has a quantity below 1, or names a face, total or hand
+that does not exist.
+"""
 ERROR_REASON_REQUEST_ID_REUSED: ErrorReason.ValueType  # 4
-"""INVALID_ARGUMENT: this `request_id` was used before, with other content."""
+"""INVALID_ARGUMENT: this `request_id` was already used for a different request."""
 ERROR_REASON_NOT_YOUR_TURN: ErrorReason.ValueType  # 5
-"""FAILED_PRECONDITION: another seat is on turn."""
+"""FAILED_PRECONDITION: it is another seat's turn."""
 ERROR_REASON_ILLEGAL_BID: ErrorReason.ValueType  # 6
 """FAILED_PRECONDITION: the bid is well formed, but is not in `you.legal`."""
 ERROR_REASON_NO_STANDING_BID: ErrorReason.ValueType  # 7
-"""FAILED_PRECONDITION: nobody has bid in this round."""
+"""FAILED_PRECONDITION: nobody has bid in this round, so there is nothing to call."""
 ERROR_REASON_SPOT_ON_NOT_ALLOWED: ErrorReason.ValueType  # 8
-"""FAILED_PRECONDITION: Spot On is off, or cannot be called now."""
+"""FAILED_PRECONDITION: Spot On is disabled, or cannot be called now."""
 ERROR_REASON_PLAYER_OUT: ErrorReason.ValueType  # 9
 """FAILED_PRECONDITION: the player is out of this game."""
 ERROR_REASON_GAME_NOT_STARTED: ErrorReason.ValueType  # 10
 """FAILED_PRECONDITION: the game is still a lobby."""
 ERROR_REASON_GAME_ALREADY_STARTED: ErrorReason.ValueType  # 11
-"""FAILED_PRECONDITION: the game is no longer a lobby, or has no seat to give."""
+"""FAILED_PRECONDITION: the game is no longer a lobby, or has no seat available."""
 ERROR_REASON_GAME_OVER: ErrorReason.ValueType  # 12
 """FAILED_PRECONDITION: the game has ended."""
 ERROR_REASON_GAME_NOT_OVER: ErrorReason.ValueType  # 13
-"""FAILED_PRECONDITION: a rematch must wait for the end."""
+"""FAILED_PRECONDITION: a rematch was requested before the game ended."""
 ERROR_REASON_NOT_ENOUGH_PLAYERS: ErrorReason.ValueType  # 14
-"""FAILED_PRECONDITION: a game needs two players."""
+"""FAILED_PRECONDITION: a game needs at least two players."""
 ERROR_REASON_STALE_TURN: ErrorReason.ValueType  # 15
-"""ABORTED: the game has moved on from `turn_number`. Look at the new view, and decide again."""
+"""ABORTED: `turn_number` is not the current turn. Choose a move again from the latest view."""
 ERROR_REASON_GAME_NOT_FOUND: ErrorReason.ValueType  # 16
-"""NOT_FOUND: there is no such game, or it has been cleared away."""
+"""NOT_FOUND: the game does not exist, or has been deleted."""
 ERROR_REASON_INVITE_NOT_FOUND: ErrorReason.ValueType  # 17
 """NOT_FOUND: no game has this invite code."""
 ERROR_REASON_REVISION_AHEAD: ErrorReason.ValueType  # 18
-"""OUT_OF_RANGE: `after_revision` is past the game's last event."""
+"""OUT_OF_RANGE: `after_revision` is greater than the revision of the game's last event."""
 ERROR_REASON_BAD_CREDENTIAL: ErrorReason.ValueType  # 19
-"""UNAUTHENTICATED: the credential is missing, wrong, ended, or for another game."""
+"""UNAUTHENTICATED: the credential is missing, invalid, expired, revoked or for another game."""
 ERROR_REASON_NOT_ALLOWED: ErrorReason.ValueType  # 20
-"""PERMISSION_DENIED: the credential is good, but may not do this."""
+"""PERMISSION_DENIED: the credential is valid, but does not permit this call."""
 ERROR_REASON_RATE_LIMITED: ErrorReason.ValueType  # 21
-"""RESOURCE_EXHAUSTED: too many games or codes too fast. The wait is in `google.rpc.RetryInfo`,
-and in milliseconds in the trailer `liarsdice-retry-after-ms`.
+"""RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly. The time to wait is in
+`google.rpc.RetryInfo`, and in milliseconds in the `liarsdice-retry-after-ms` trailer.
 """
 ERROR_REASON_SERVER_FULL: ErrorReason.ValueType  # 22
-"""RESOURCE_EXHAUSTED: the server takes no new games just now. Running ones go on."""
+"""RESOURCE_EXHAUSTED: the server is not accepting new games at the moment. Running games
+continue.
+"""
 ERROR_REASON_TOO_MANY_WATCHERS: ErrorReason.ValueType  # 23
-"""RESOURCE_EXHAUSTED: the game or the server has all the watches that it allows."""
+"""RESOURCE_EXHAUSTED: the game or the server has reached its limit on watches."""
 ERROR_REASON_SHUTTING_DOWN: ErrorReason.ValueType  # 24
-"""UNAVAILABLE: this replica is stopping. Connect again."""
+"""UNAVAILABLE: this replica is shutting down. Reconnect."""
 ERROR_REASON_STORE_UNAVAILABLE: ErrorReason.ValueType  # 25
-"""UNAVAILABLE: the store, or the issuer of logins, cannot be reached."""
+"""UNAVAILABLE: the store or the JWT issuer is unreachable."""
 ERROR_REASON_INTERNAL: ErrorReason.ValueType  # 26
-"""INTERNAL: a fault in the server. The message has an id to find in its log."""
+"""INTERNAL: an unexpected server error. The message includes an id to search for in the server's
+log.
+"""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015

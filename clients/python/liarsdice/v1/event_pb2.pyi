@@ -31,37 +31,37 @@ class _ActorEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Actor.ValueType
     ACTOR_UNSPECIFIED: _Actor.ValueType  # 0
     """Never sent."""
     ACTOR_PLAYER: _Actor.ValueType  # 1
-    """A guest, or a person with a seat token or a JWT."""
+    """A guest, or a caller with a seat token or a JWT."""
     ACTOR_PLATFORM: _Actor.ValueType  # 2
-    """A caller with an API key, also on a player's behalf."""
+    """A caller with an API key, including one that acts for a player."""
     ACTOR_BOT: _Actor.ValueType  # 3
-    """A bot, in its own seat or standing in for one that is away."""
+    """A bot, playing its own seat or the seat of a player who is away."""
     ACTOR_TIMEOUT: _Actor.ValueType  # 4
-    """A deadline: the stand-in's move, or the forfeit."""
+    """A missed turn deadline, which causes a bot's move or a forfeit."""
     ACTOR_SERVER: _Actor.ValueType  # 5
-    """The server: filling a quick match, ending an idle game, restarting a clock."""
+    """The server, when it fills a quick match, ends an idle game or restarts a turn clock."""
 
 class Actor(_Actor, metaclass=_ActorEnumTypeWrapper):
-    """Who really made a change."""
+    """Who actually made a change, whichever seat it was made for."""
 
 ACTOR_UNSPECIFIED: Actor.ValueType  # 0
 """Never sent."""
 ACTOR_PLAYER: Actor.ValueType  # 1
-"""A guest, or a person with a seat token or a JWT."""
+"""A guest, or a caller with a seat token or a JWT."""
 ACTOR_PLATFORM: Actor.ValueType  # 2
-"""A caller with an API key, also on a player's behalf."""
+"""A caller with an API key, including one that acts for a player."""
 ACTOR_BOT: Actor.ValueType  # 3
-"""A bot, in its own seat or standing in for one that is away."""
+"""A bot, playing its own seat or the seat of a player who is away."""
 ACTOR_TIMEOUT: Actor.ValueType  # 4
-"""A deadline: the stand-in's move, or the forfeit."""
+"""A missed turn deadline, which causes a bot's move or a forfeit."""
 ACTOR_SERVER: Actor.ValueType  # 5
-"""The server: filling a quick match, ending an idle game, restarting a clock."""
+"""The server, when it fills a quick match, ends an idle game or restarts a turn clock."""
 Global___Actor: _TypeAlias = Actor  # noqa: Y015
 
 @_typing.final
 class Event(_message.Message):
-    """Something that happened. Events are the same for every viewer, and a game's events rebuild its
-    public view. Skip a kind that you do not know: later versions may add some.
+    """One entry in a game's history. Every viewer gets the same events, and the public view can be
+    rebuilt from them. Ignore kinds that you do not recognize, because later versions may add more.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -83,52 +83,52 @@ class Event(_message.Message):
     REMATCH_OPENED_FIELD_NUMBER: _builtins.int
     CLOCK_RESTARTED_FIELD_NUMBER: _builtins.int
     revision: _builtins.int
-    """Runs 1, 2, 3, ... within a game, with no gap."""
+    """The event's position in the game's history: 1, 2, 3, ... with no gaps."""
     actor: Global___Actor.ValueType
-    """Who made the change that this event is part of."""
+    """Who made the change that produced this event."""
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
-        """When it happened."""
+        """When the event happened."""
 
     @_builtins.property
     def game_created(self) -> Global___GameCreated:
-        """Always the first event."""
+        """The game was created. This is always the first event."""
 
     @_builtins.property
     def player_joined(self) -> Global___PlayerJoined:
-        """Somebody took a seat in the lobby."""
+        """A player took a seat in the lobby."""
 
     @_builtins.property
     def player_left(self) -> Global___PlayerLeft:
-        """A seat in the lobby opened again."""
+        """A seat in the lobby became open again."""
 
     @_builtins.property
     def game_started(self) -> Global___GameStarted:
-        """Play began."""
+        """The game started."""
 
     @_builtins.property
     def round_started(self) -> Global___RoundStarted:
-        """The cups were rolled."""
+        """A round started, and the dice were rolled."""
 
     @_builtins.property
     def bid_placed(self) -> Global___BidPlaced:
-        """Somebody bid."""
+        """A player placed a bid."""
 
     @_builtins.property
     def cups_revealed(self) -> _view_pb2.Reveal:
-        """Somebody called."""
+        """A player called Liar or Spot On, and the cups were revealed."""
 
     @_builtins.property
     def round_voided(self) -> Global___RoundVoided:
-        """A round was given up because a player left."""
+        """A round was cancelled because a player left."""
 
     @_builtins.property
     def player_out(self) -> Global___PlayerOut:
-        """A player went out."""
+        """A player is out of the game."""
 
     @_builtins.property
     def away_changed(self) -> Global___AwayChanged:
-        """A bot began or stopped standing in."""
+        """A bot started or stopped playing for an absent player."""
 
     @_builtins.property
     def game_ended(self) -> Global___GameEnded:
@@ -136,11 +136,13 @@ class Event(_message.Message):
 
     @_builtins.property
     def rematch_opened(self) -> Global___RematchOpened:
-        """Somebody asked for a rematch."""
+        """A player requested a rematch."""
 
     @_builtins.property
     def clock_restarted(self) -> Global___ClockRestarted:
-        """An outage came just before the deadline or passed over it, so the player got the time again."""
+        """The turn clock was restarted, because an outage occurred just before the deadline or spanned
+        it.
+        """
 
     def __init__(
         self,
@@ -174,7 +176,7 @@ Global___Event: _TypeAlias = Event  # noqa: Y015
 
 @_typing.final
 class GameCreated(_message.Message):
-    """The table as it was laid. The fields are those of GameView."""
+    """The game's initial state. Each field has the same meaning as in GameView."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -211,34 +213,34 @@ class GameCreated(_message.Message):
     game_id: _builtins.str
     """The game's id."""
     host_seat: _builtins.int
-    """The host, if there is one."""
+    """The host's seat, if there is a host."""
     platform_game: _builtins.bool
-    """Whether the platform created it."""
+    """Whether the platform created the game."""
     previous_game_id: _builtins.str
-    """The game that it is a rematch of."""
+    """The previous game, if this one is a rematch."""
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
-        """Its rules."""
+        """The game's rules."""
 
     @_builtins.property
     def timing(self) -> _view_pb2.Timing:
-        """Its clocks."""
+        """The game's timing settings."""
 
     @_builtins.property
     def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
-        """The creator's notes."""
+        """The labels set by the game's creator."""
 
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[_view_pb2.Seat]:
-        """Its seats, taken and open."""
+        """All seats, both taken and open."""
 
     @_builtins.property
     def fairness(self) -> _view_pb2.Fairness:
-        """The commitment to the dice."""
+        """The commitment to the dice seed."""
 
     @_builtins.property
     def fill_time(self) -> _timestamp_pb2.Timestamp:
-        """When bots will fill a quick match."""
+        """When bots will fill the open seats of a quick match."""
 
     def __init__(
         self,
@@ -264,17 +266,17 @@ Global___GameCreated: _TypeAlias = GameCreated  # noqa: Y015
 
 @_typing.final
 class PlayerJoined(_message.Message):
-    """A person or a bot sat down."""
+    """A person or a bot took a seat."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     SEAT_FIELD_NUMBER: _builtins.int
     HOST_SEAT_FIELD_NUMBER: _builtins.int
     host_seat: _builtins.int
-    """The host from now on."""
+    """The host's seat after this event."""
     @_builtins.property
     def seat(self) -> _view_pb2.Seat:
-        """The seat as it now is."""
+        """The seat's new state."""
 
     def __init__(
         self,
@@ -292,7 +294,9 @@ Global___PlayerJoined: _TypeAlias = PlayerJoined  # noqa: Y015
 
 @_typing.final
 class PlayerLeft(_message.Message):
-    """A seat in the lobby is open to anyone again. Leaving a running game is `player_out`."""
+    """A seat in the lobby became open to anyone again. Leaving a running game produces `player_out`
+    instead.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -300,11 +304,11 @@ class PlayerLeft(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     HOST_SEAT_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """Which seat."""
+    """The seat that became open."""
     reason: _view_pb2.OutReason.ValueType
-    """Left or removed."""
+    """Whether the player left or was removed."""
     host_seat: _builtins.int
-    """The host from now on."""
+    """The host's seat after this event."""
     def __init__(
         self,
         *,
@@ -322,17 +326,19 @@ Global___PlayerLeft: _TypeAlias = PlayerLeft  # noqa: Y015
 
 @_typing.final
 class GameStarted(_message.Message):
-    """The lobby closed, and its open seats were dropped."""
+    """The lobby closed, and any seats that were still open were removed."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     FIRST_SEAT_FIELD_NUMBER: _builtins.int
     OPENING_ROLLS_FIELD_NUMBER: _builtins.int
     first_seat: _builtins.int
-    """Who opens the first round."""
+    """The seat that opens the first round."""
     @_builtins.property
     def opening_rolls(self) -> _containers.RepeatedCompositeFieldContainer[Global___OpeningRoll]:
-        """The roll for the first turn, then any between those tied. Empty if the creator chose."""
+        """The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+        first seat.
+        """
 
     def __init__(
         self,
@@ -350,14 +356,14 @@ Global___GameStarted: _TypeAlias = GameStarted  # noqa: Y015
 
 @_typing.final
 class OpeningRoll(_message.Message):
-    """One throw for the first turn."""
+    """One roll to decide who takes the first turn."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     DICE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def dice(self) -> _containers.RepeatedCompositeFieldContainer[Global___OpeningDie]:
-        """A die for each seat that threw."""
+        """One die for each seat that rolled."""
 
     def __init__(
         self,
@@ -381,9 +387,9 @@ class OpeningDie(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     FACE_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """Whose."""
+    """The seat that rolled the die."""
     face: _builtins.int
-    """From 1 to 6."""
+    """The face, from 1 to 6."""
     def __init__(
         self,
         *,
@@ -400,7 +406,7 @@ Global___OpeningDie: _TypeAlias = OpeningDie  # noqa: Y015
 
 @_typing.final
 class RoundStarted(_message.Message):
-    """A new deal. No dice are shown any more."""
+    """A new round started. Dice that were shown in the previous round are no longer shown."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -410,18 +416,18 @@ class RoundStarted(_message.Message):
     STAKES_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
     number: _builtins.int
-    """Counts from 1."""
+    """The round number, starting at 1."""
     kind: _view_pb2.RoundKind.ValueType
-    """What is bid on."""
+    """The kind of round, which determines the kind of bid."""
     wild_ones: _builtins.bool
     """Whether ones are wild."""
     @_builtins.property
     def stakes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Stake]:
-        """What each player still in has."""
+        """The dice and lives of each player who is still in the game."""
 
     @_builtins.property
     def turn(self) -> _view_pb2.Turn:
-        """The opener's turn."""
+        """The first turn of the round."""
 
     def __init__(
         self,
@@ -442,7 +448,7 @@ Global___RoundStarted: _TypeAlias = RoundStarted  # noqa: Y015
 
 @_typing.final
 class Stake(_message.Message):
-    """What a player starts a round with."""
+    """The dice and lives that a player starts a round with."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -450,11 +456,11 @@ class Stake(_message.Message):
     DICE_COUNT_FIELD_NUMBER: _builtins.int
     LIVES_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """Whose."""
+    """The player's seat."""
     dice_count: _builtins.int
-    """Dice."""
+    """The number of dice."""
     lives: _builtins.int
-    """Lives, in Common hand."""
+    """The number of lives, in Common hand."""
     def __init__(
         self,
         *,
@@ -472,7 +478,7 @@ Global___Stake: _TypeAlias = Stake  # noqa: Y015
 
 @_typing.final
 class BidPlaced(_message.Message):
-    """A new standing bid."""
+    """A player placed a bid, which is now the standing bid."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -481,18 +487,20 @@ class BidPlaced(_message.Message):
     SHOWN_DICE_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """The bidder."""
+    """The bidder's seat."""
     @_builtins.property
     def bid(self) -> _rules_pb2.Bid:
-        """The claim."""
+        """The bid."""
 
     @_builtins.property
     def shown_dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Dice laid open with this bid. The bidder's other hidden dice were rolled again."""
+        """The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+        rerolled.
+        """
 
     @_builtins.property
     def turn(self) -> _view_pb2.Turn:
-        """The turn that follows."""
+        """The next turn."""
 
     def __init__(
         self,
@@ -512,16 +520,16 @@ Global___BidPlaced: _TypeAlias = BidPlaced  # noqa: Y015
 
 @_typing.final
 class RoundVoided(_message.Message):
-    """A round ended with no cup lifted."""
+    """A round ended without a reveal."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     ROUND_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     round: _builtins.int
-    """Which round."""
+    """The round number."""
     seat: _builtins.int
-    """Whose leaving voided it."""
+    """The seat of the player whose departure voided the round."""
     def __init__(
         self,
         *,
@@ -538,7 +546,7 @@ Global___RoundVoided: _TypeAlias = RoundVoided  # noqa: Y015
 
 @_typing.final
 class PlayerOut(_message.Message):
-    """A player is out: from here on the seat has no dice or lives, and is not away."""
+    """A player is out. From now on the seat has no dice or lives, and is not `away`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -546,11 +554,11 @@ class PlayerOut(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     PLACE_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """Who."""
+    """The player's seat."""
     reason: _view_pb2.OutReason.ValueType
-    """Why."""
+    """Why the player is out."""
     place: _builtins.int
-    """The place that they take."""
+    """The player's finishing place."""
     def __init__(
         self,
         *,
@@ -568,16 +576,16 @@ Global___PlayerOut: _TypeAlias = PlayerOut  # noqa: Y015
 
 @_typing.final
 class AwayChanged(_message.Message):
-    """A seat went away, or came back."""
+    """A seat's `away` flag changed."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     SEAT_FIELD_NUMBER: _builtins.int
     AWAY_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """Which seat."""
+    """The seat number."""
     away: _builtins.bool
-    """Whether a bot now stands in."""
+    """Whether a bot is now playing the seat."""
     def __init__(
         self,
         *,
@@ -594,7 +602,7 @@ Global___AwayChanged: _TypeAlias = AwayChanged  # noqa: Y015
 
 @_typing.final
 class GameEnded(_message.Message):
-    """The end. The view has no round, turn or shown dice from here on."""
+    """The game ended. From now on the view has no round, turn or shown dice."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -603,13 +611,13 @@ class GameEnded(_message.Message):
     SERVER_SEED_FIELD_NUMBER: _builtins.int
     ABORT_REASON_FIELD_NUMBER: _builtins.int
     reason: _view_pb2.EndReason.ValueType
-    """The game is finished if this is LAST_STANDING, and aborted otherwise."""
+    """Why the game ended. Its state is FINISHED if this is LAST_STANDING, and ABORTED otherwise."""
     winner_seat: _builtins.int
-    """The winner, who takes place 1; 0 if aborted."""
+    """The seat of the winner, who takes place 1. 0 if the game was aborted."""
     server_seed: _builtins.str
-    """The seed of the dice, in hex."""
+    """The dice seed, in hex."""
     abort_reason: _builtins.str
-    """The words given to AbortGame."""
+    """The `reason` that was passed to AbortGame."""
     def __init__(
         self,
         *,
@@ -628,16 +636,16 @@ Global___GameEnded: _TypeAlias = GameEnded  # noqa: Y015
 
 @_typing.final
 class RematchOpened(_message.Message):
-    """The next game has a lobby. Call Rematch on this game to take your seat there."""
+    """A lobby was created for a rematch. Call Rematch on this game to take your seat in it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     GAME_ID_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The new game."""
+    """The new game's id."""
     seat: _builtins.int
-    """Who asked first."""
+    """The seat that requested the rematch first."""
     def __init__(
         self,
         *,
@@ -654,14 +662,14 @@ Global___RematchOpened: _TypeAlias = RematchOpened  # noqa: Y015
 
 @_typing.final
 class ClockRestarted(_message.Message):
-    """The same turn, with a later deadline."""
+    """The current turn was given a later deadline."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     TURN_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def turn(self) -> _view_pb2.Turn:
-        """The turn as it now is."""
+        """The same turn, with its new deadline."""
 
     def __init__(
         self,

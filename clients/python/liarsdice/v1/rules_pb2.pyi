@@ -26,33 +26,41 @@ class _Variant:
 class _VariantEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Variant.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     VARIANT_UNSPECIFIED: _Variant.ValueType  # 0
-    """Classic."""
+    """The same as VARIANT_CLASSIC."""
     VARIANT_CLASSIC: _Variant.ValueType  # 1
-    """Five dice each, ones wild, and the loser of a challenge gives up a die."""
+    """Each player starts with five dice, ones are wild, and the loser of a challenge loses a die."""
     VARIANT_PERUDO: _Variant.ValueType  # 2
     """Classic, with Spot On and Palifico."""
     VARIANT_BUILD_UP: _Variant.ValueType  # 3
-    """One die each. The loser of a challenge gains one, and a sixth puts them out."""
+    """Each player starts with one die. The loser of a challenge gains a die, and is out on gaining a
+    sixth.
+    """
     VARIANT_CALL_MY_BLUFF: _Variant.ValueType  # 4
-    """Face 1 is a wild star, and a challenge costs as many dice as the bid was off by."""
+    """Face 1 is a wild star, and the loser of a challenge loses as many dice as the bid was off by."""
     VARIANT_COMMON_HAND: _Variant.ValueType  # 5
-    """Bids name a poker hand in the bidder's own five dice, and a challenge costs a life."""
+    """A bid claims a poker hand in the bidder's own five dice, and the loser of a challenge loses a
+    life.
+    """
 
 class Variant(_Variant, metaclass=_VariantEnumTypeWrapper):
-    """The games that can be played."""
+    """The supported variants of the game."""
 
 VARIANT_UNSPECIFIED: Variant.ValueType  # 0
-"""Classic."""
+"""The same as VARIANT_CLASSIC."""
 VARIANT_CLASSIC: Variant.ValueType  # 1
-"""Five dice each, ones wild, and the loser of a challenge gives up a die."""
+"""Each player starts with five dice, ones are wild, and the loser of a challenge loses a die."""
 VARIANT_PERUDO: Variant.ValueType  # 2
 """Classic, with Spot On and Palifico."""
 VARIANT_BUILD_UP: Variant.ValueType  # 3
-"""One die each. The loser of a challenge gains one, and a sixth puts them out."""
+"""Each player starts with one die. The loser of a challenge gains a die, and is out on gaining a
+sixth.
+"""
 VARIANT_CALL_MY_BLUFF: Variant.ValueType  # 4
-"""Face 1 is a wild star, and a challenge costs as many dice as the bid was off by."""
+"""Face 1 is a wild star, and the loser of a challenge loses as many dice as the bid was off by."""
 VARIANT_COMMON_HAND: Variant.ValueType  # 5
-"""Bids name a poker hand in the bidder's own five dice, and a challenge costs a life."""
+"""A bid claims a poker hand in the bidder's own five dice, and the loser of a challenge loses a
+life.
+"""
 Global___Variant: _TypeAlias = Variant  # noqa: Y015
 
 class _RaiseRule:
@@ -62,21 +70,21 @@ class _RaiseRule:
 class _RaiseRuleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RaiseRule.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     RAISE_RULE_UNSPECIFIED: _RaiseRule.ValueType  # 0
-    """The variant's default."""
+    """Use the variant's default."""
     RAISE_RULE_QUANTITY_FIRST: _RaiseRule.ValueType  # 1
-    """More of any face, or as many of a higher face."""
+    """A higher quantity of any face, or the same quantity of a higher face."""
     RAISE_RULE_FACE_FIRST: _RaiseRule.ValueType  # 2
-    """More of the same face, or any quantity of a higher face."""
+    """A higher quantity of the same face, or any quantity of a higher face."""
 
 class RaiseRule(_RaiseRule, metaclass=_RaiseRuleEnumTypeWrapper):
     """What makes one count bid higher than another."""
 
 RAISE_RULE_UNSPECIFIED: RaiseRule.ValueType  # 0
-"""The variant's default."""
+"""Use the variant's default."""
 RAISE_RULE_QUANTITY_FIRST: RaiseRule.ValueType  # 1
-"""More of any face, or as many of a higher face."""
+"""A higher quantity of any face, or the same quantity of a higher face."""
 RAISE_RULE_FACE_FIRST: RaiseRule.ValueType  # 2
-"""More of the same face, or any quantity of a higher face."""
+"""A higher quantity of the same face, or any quantity of a higher face."""
 Global___RaiseRule: _TypeAlias = RaiseRule  # noqa: Y015
 
 class _SpotOn:
@@ -86,25 +94,25 @@ class _SpotOn:
 class _SpotOnEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_SpotOn.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     SPOT_ON_UNSPECIFIED: _SpotOn.ValueType  # 0
-    """The variant's default."""
+    """Use the variant's default."""
     SPOT_ON_OFF: _SpotOn.ValueType  # 1
     """Nobody."""
     SPOT_ON_ON_TURN: _SpotOn.ValueType  # 2
-    """The player on turn."""
+    """Only the player whose turn it is."""
     SPOT_ON_ANY_PLAYER: _SpotOn.ValueType  # 3
-    """Anyone still in, except the bidder."""
+    """Any player who is still in the game, except the bidder."""
 
 class SpotOn(_SpotOn, metaclass=_SpotOnEnumTypeWrapper):
-    """Who may claim that the standing bid is exactly right (Calza)."""
+    """Who may call Spot On (also known as Calza), which claims that the standing bid is exactly right."""
 
 SPOT_ON_UNSPECIFIED: SpotOn.ValueType  # 0
-"""The variant's default."""
+"""Use the variant's default."""
 SPOT_ON_OFF: SpotOn.ValueType  # 1
 """Nobody."""
 SPOT_ON_ON_TURN: SpotOn.ValueType  # 2
-"""The player on turn."""
+"""Only the player whose turn it is."""
 SPOT_ON_ANY_PLAYER: SpotOn.ValueType  # 3
-"""Anyone still in, except the bidder."""
+"""Any player who is still in the game, except the bidder."""
 Global___SpotOn: _TypeAlias = SpotOn  # noqa: Y015
 
 class _Palifico:
@@ -114,25 +122,27 @@ class _Palifico:
 class _PalificoEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Palifico.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     PALIFICO_UNSPECIFIED: _Palifico.ValueType  # 0
-    """The variant's default."""
+    """Use the variant's default."""
     PALIFICO_OFF: _Palifico.ValueType  # 1
     """Never."""
     PALIFICO_THREE_OR_MORE: _Palifico.ValueType  # 2
-    """While three or more players are in."""
+    """Only while three or more players are still in the game."""
     PALIFICO_ALWAYS: _Palifico.ValueType  # 3
-    """With two players as well."""
+    """Even when only two players are left."""
 
 class Palifico(_Palifico, metaclass=_PalificoEnumTypeWrapper):
-    """Whether a player's first drop to one die brings a round with no wild ones and a fixed face."""
+    """When to play a Palifico round, which has no wild ones and a fixed face. It follows the first time
+    that a player drops to one die.
+    """
 
 PALIFICO_UNSPECIFIED: Palifico.ValueType  # 0
-"""The variant's default."""
+"""Use the variant's default."""
 PALIFICO_OFF: Palifico.ValueType  # 1
 """Never."""
 PALIFICO_THREE_OR_MORE: Palifico.ValueType  # 2
-"""While three or more players are in."""
+"""Only while three or more players are still in the game."""
 PALIFICO_ALWAYS: Palifico.ValueType  # 3
-"""With two players as well."""
+"""Even when only two players are left."""
 Global___Palifico: _TypeAlias = Palifico  # noqa: Y015
 
 class _HandCategory:
@@ -142,47 +152,48 @@ class _HandCategory:
 class _HandCategoryEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_HandCategory.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     HAND_CATEGORY_UNSPECIFIED: _HandCategory.ValueType  # 0
-    """Not a hand; refused in a bid."""
+    """Not a hand. A bid with this category is refused."""
     HAND_CATEGORY_PAIR: _HandCategory.ValueType  # 1
-    """Two alike."""
+    """Two dice of one face."""
     HAND_CATEGORY_TWO_PAIR: _HandCategory.ValueType  # 2
-    """Two alike, and two of another face."""
+    """Two dice of one face, and two of another."""
     HAND_CATEGORY_THREE_OF_A_KIND: _HandCategory.ValueType  # 3
-    """Three alike."""
+    """Three dice of one face."""
     HAND_CATEGORY_STRAIGHT: _HandCategory.ValueType  # 4
-    """1 to 5, or 2 to 6."""
+    """The faces 1 to 5, or 2 to 6."""
     HAND_CATEGORY_FULL_HOUSE: _HandCategory.ValueType  # 5
-    """Three alike, and two of another face."""
+    """Three dice of one face, and two of another."""
     HAND_CATEGORY_FOUR_OF_A_KIND: _HandCategory.ValueType  # 6
-    """Four alike."""
+    """Four dice of one face."""
     HAND_CATEGORY_FIVE_OF_A_KIND: _HandCategory.ValueType  # 7
-    """Five alike."""
+    """Five dice of one face."""
 
 class HandCategory(_HandCategory, metaclass=_HandCategoryEnumTypeWrapper):
-    """The hands of Common hand, from low to high."""
+    """The kinds of hand in Common hand, from lowest to highest."""
 
 HAND_CATEGORY_UNSPECIFIED: HandCategory.ValueType  # 0
-"""Not a hand; refused in a bid."""
+"""Not a hand. A bid with this category is refused."""
 HAND_CATEGORY_PAIR: HandCategory.ValueType  # 1
-"""Two alike."""
+"""Two dice of one face."""
 HAND_CATEGORY_TWO_PAIR: HandCategory.ValueType  # 2
-"""Two alike, and two of another face."""
+"""Two dice of one face, and two of another."""
 HAND_CATEGORY_THREE_OF_A_KIND: HandCategory.ValueType  # 3
-"""Three alike."""
+"""Three dice of one face."""
 HAND_CATEGORY_STRAIGHT: HandCategory.ValueType  # 4
-"""1 to 5, or 2 to 6."""
+"""The faces 1 to 5, or 2 to 6."""
 HAND_CATEGORY_FULL_HOUSE: HandCategory.ValueType  # 5
-"""Three alike, and two of another face."""
+"""Three dice of one face, and two of another."""
 HAND_CATEGORY_FOUR_OF_A_KIND: HandCategory.ValueType  # 6
-"""Four alike."""
+"""Four dice of one face."""
 HAND_CATEGORY_FIVE_OF_A_KIND: HandCategory.ValueType  # 7
-"""Five alike."""
+"""Five dice of one face."""
 Global___HandCategory: _TypeAlias = HandCategory  # noqa: Y015
 
 @_typing.final
 class Rules(_message.Message):
-    """The game that a table plays. Leave an option unset for its variant's default. An option that
-    the variant does not take is refused with INVALID_RULES, even when it is false or off.
+    """The variant and its options. Leave an option unset to use the variant's default. Setting an
+    option that the variant does not support fails with INVALID_RULES, even if the value is false or
+    off.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -197,23 +208,27 @@ class Rules(_message.Message):
     SHOW_AND_REROLL_FIELD_NUMBER: _builtins.int
     LIVES_FIELD_NUMBER: _builtins.int
     variant: Global___Variant.ValueType
-    """Which game. Classic when unset."""
+    """The variant to play. Defaults to Classic."""
     starting_dice: _builtins.int
-    """Dice each at the start: 1 to 10, or 1 to 5 in Build up. Not for Common hand."""
+    """The number of dice that each player starts with: 1 to 10, or 1 to 5 in Build up. Not supported
+    by Common hand.
+    """
     wild_ones: _builtins.bool
-    """Whether ones match every face. For Classic, Perudo and Build up."""
+    """Whether ones match every face. Supported by Classic, Perudo and Build up."""
     raise_rule: Global___RaiseRule.ValueType
-    """What counts as a raise. For Classic, Perudo and Build up."""
+    """Which bids count as a raise. Supported by Classic, Perudo and Build up."""
     spot_on: Global___SpotOn.ValueType
-    """Who may call Spot On. For Classic and Perudo."""
+    """Who may call Spot On. Supported by Classic and Perudo."""
     palifico: Global___Palifico.ValueType
-    """When Palifico rounds are played. For Classic and Perudo."""
+    """When Palifico rounds are played. Supported by Classic and Perudo."""
     sum_endgame: _builtins.bool
-    """Whether the last two players bid on the sum once they have a die each. For Classic and Perudo."""
+    """Whether the last two players bid on the sum of their dice once they have one die each.
+    Supported by Classic and Perudo.
+    """
     show_and_reroll: _builtins.bool
-    """Whether a bidder may lay dice open and roll the others again. For Call My Bluff."""
+    """Whether a bidder may show some dice and reroll the rest. Supported by Call My Bluff."""
     lives: _builtins.int
-    """Lives each at the start: 1 to 10. For Common hand."""
+    """The number of lives that each player starts with: 1 to 10. Supported by Common hand."""
     def __init__(
         self,
         *,
@@ -268,7 +283,7 @@ Global___Rules: _TypeAlias = Rules  # noqa: Y015
 
 @_typing.final
 class Bid(_message.Message):
-    """A claim about the dice. `you.legal` says which kind the round takes."""
+    """A claim about the dice. `you.legal` shows which kind of bid the current round uses."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -277,15 +292,15 @@ class Bid(_message.Message):
     HAND_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def count(self) -> Global___CountBid:
-        """In a normal or a Palifico round."""
+        """Used in normal and Palifico rounds."""
 
     @_builtins.property
     def sum(self) -> Global___SumBid:
-        """In the sum endgame."""
+        """Used in the sum endgame."""
 
     @_builtins.property
     def hand(self) -> Global___HandBid:
-        """In Common hand."""
+        """Used in Common hand."""
 
     def __init__(
         self,
@@ -306,16 +321,16 @@ Global___Bid: _TypeAlias = Bid  # noqa: Y015
 
 @_typing.final
 class CountBid(_message.Message):
-    """"At least `quantity` of all the dice match `face`." """
+    """Claims that at least `quantity` of all the dice in play match `face`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     QUANTITY_FIELD_NUMBER: _builtins.int
     FACE_FIELD_NUMBER: _builtins.int
     quantity: _builtins.int
-    """From 1 to the number of dice in play."""
+    """The quantity, from 1 to the number of dice in play."""
     face: _builtins.int
-    """From 1 to 6."""
+    """The face, from 1 to 6."""
     def __init__(
         self,
         *,
@@ -332,13 +347,13 @@ Global___CountBid: _TypeAlias = CountBid  # noqa: Y015
 
 @_typing.final
 class SumBid(_message.Message):
-    """"The two dice add up to at least `total`." """
+    """Claims that the two dice in play add up to at least `total`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     TOTAL_FIELD_NUMBER: _builtins.int
     total: _builtins.int
-    """From 2 to 12."""
+    """The total, from 2 to 12."""
     def __init__(
         self,
         *,
@@ -354,7 +369,7 @@ Global___SumBid: _TypeAlias = SumBid  # noqa: Y015
 
 @_typing.final
 class HandBid(_message.Message):
-    """"My five dice make at least this hand." """
+    """Claims that the bidder's five dice make this hand or a better one."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -364,8 +379,9 @@ class HandBid(_message.Message):
     """The kind of hand."""
     @_builtins.property
     def faces(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """One face, or two for two pair (the higher first) and a full house (the three first). A
-        straight gives its top face, 5 or 6.
+        """The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+        two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+        one face.
         """
 
     def __init__(

@@ -24,7 +24,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class CreateGameRequest(_message.Message):
-    """A new game, of 2 to 20 seats in all."""
+    """The request for CreateGame. A game has 2 to 20 seats, including open seats."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -57,28 +57,34 @@ class CreateGameRequest(_message.Message):
     LABELS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key, which makes the request safe to retry."""
     open_seats: _builtins.int
-    """Seats after those, left for JoinGame."""
+    """The number of extra seats to leave open for JoinGame. They are numbered after `seats`."""
     first_seat: _builtins.int
-    """Who opens. When 0, or when that seat is still open at the start, the players roll for it."""
+    """The seat that takes the first turn. If this is 0, or the seat is still open when the game
+    starts, the players roll for the first turn.
+    """
     seed: _builtins.str
-    """For tests: fixes the dice and the bots. Needs `--allow-seeds`, and no open seats."""
+    """Makes the dice and the bots deterministic, for tests. The server must run with `--allow-seeds`,
+    and the game must have no open seats.
+    """
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
-        """Classic when unset."""
+        """The variant and its options. Defaults to Classic."""
 
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Player]:
-        """Who sits in seats 1, 2, 3, ..."""
+        """The players for seats 1, 2, 3, ..."""
 
     @_builtins.property
     def timing(self) -> _view_pb2.Timing:
-        """The clocks."""
+        """The timing settings."""
 
     @_builtins.property
     def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
-        """Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value."""
+        """Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+        each value can have up to 256 characters.
+        """
 
     def __init__(
         self,
@@ -102,7 +108,7 @@ Global___CreateGameRequest: _TypeAlias = CreateGameRequest  # noqa: Y015
 
 @_typing.final
 class Player(_message.Message):
-    """Somebody to seat."""
+    """A person or a bot to seat in a new game."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -110,11 +116,13 @@ class Player(_message.Message):
     DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     BOT_LEVEL_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
-    """Up to 128 characters, unique in the game. Only an API key may set it, unless the server is open."""
+    """The player's id: up to 128 characters, and unique within the game. Setting it requires an API
+    key, unless the server is open.
+    """
     display_name: _builtins.str
-    """Up to 64 characters of any script, with no control characters."""
+    """The name to display: up to 64 characters in any script, with no control characters."""
     bot_level: _view_pb2.BotLevel.ValueType
-    """Unset for a person."""
+    """The level of the bot in this seat. Unset for a person."""
     def __init__(
         self,
         *,
@@ -132,7 +140,7 @@ Global___Player: _TypeAlias = Player  # noqa: Y015
 
 @_typing.final
 class CreateGameResponse(_message.Message):
-    """The new game, and the keys to it."""
+    """The new game and its credentials."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -141,16 +149,16 @@ class CreateGameResponse(_message.Message):
     SPECTATOR_TOKEN_FIELD_NUMBER: _builtins.int
     INVITE_CODE_FIELD_NUMBER: _builtins.int
     spectator_token: _builtins.str
-    """Opens the public view and the events."""
+    """A credential that can read the public view and the events."""
     invite_code: _builtins.str
-    """For JoinGame. Set if there are open seats."""
+    """The code to pass to JoinGame. Set only if the game has open seats."""
     @_builtins.property
     def view(self) -> _view_pb2.GameView:
         """The public view."""
 
     @_builtins.property
     def seat_tokens(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatToken]:
-        """One for each person named in `seats`. Give each only to its player."""
+        """One token for each person in `seats`. Give each token only to its own player."""
 
     def __init__(
         self,
@@ -170,14 +178,14 @@ Global___CreateGameResponse: _TypeAlias = CreateGameResponse  # noqa: Y015
 
 @_typing.final
 class SeatToken(_message.Message):
-    """The credential of one seat's occupant."""
+    """The credential for the player in one seat."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     SEAT_FIELD_NUMBER: _builtins.int
     TOKEN_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """Which seat."""
+    """The seat number."""
     token: _builtins.str
     """The credential."""
     def __init__(
@@ -196,7 +204,7 @@ Global___SeatToken: _TypeAlias = SeatToken  # noqa: Y015
 
 @_typing.final
 class SubmitBidRequest(_message.Message):
-    """A bid."""
+    """The request for SubmitBid."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -207,20 +215,20 @@ class SubmitBidRequest(_message.Message):
     BID_FIELD_NUMBER: _builtins.int
     SHOW_DICE_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The game."""
+    """The game's id."""
     as_player_id: _builtins.str
-    """With an API key: the player to act as."""
+    """The player to act as, when calling with an API key."""
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key, which makes the request safe to retry."""
     turn_number: _builtins.int
-    """The `turn.number` of the view that this move answers."""
+    """The `turn.number` of the view that this move is based on."""
     @_builtins.property
     def bid(self) -> _rules_pb2.Bid:
-        """One of those in `you.legal`."""
+        """The bid, which must be one of those in `you.legal`."""
 
     @_builtins.property
     def show_dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Faces of hidden dice to lay open, when `you.legal.can_show_dice`."""
+        """The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true."""
 
     def __init__(
         self,
@@ -242,7 +250,7 @@ Global___SubmitBidRequest: _TypeAlias = SubmitBidRequest  # noqa: Y015
 
 @_typing.final
 class SubmitBidResponse(_message.Message):
-    """The bid was placed."""
+    """The result of a bid."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -250,11 +258,11 @@ class SubmitBidResponse(_message.Message):
     EVENTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> _view_pb2.GameView:
-        """The view as it is now."""
+        """The current view."""
 
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]:
-        """What this move brought about."""
+        """The events that this move produced."""
 
     def __init__(
         self,
@@ -272,7 +280,7 @@ Global___SubmitBidResponse: _TypeAlias = SubmitBidResponse  # noqa: Y015
 
 @_typing.final
 class CallLiarRequest(_message.Message):
-    """A call of Liar."""
+    """The request for CallLiar."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -281,13 +289,13 @@ class CallLiarRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     TURN_NUMBER_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The game."""
+    """The game's id."""
     as_player_id: _builtins.str
-    """With an API key: the player to act as."""
+    """The player to act as, when calling with an API key."""
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key, which makes the request safe to retry."""
     turn_number: _builtins.int
-    """The `turn.number` of the view that this move answers."""
+    """The `turn.number` of the view that this move is based on."""
     def __init__(
         self,
         *,
@@ -306,7 +314,7 @@ Global___CallLiarRequest: _TypeAlias = CallLiarRequest  # noqa: Y015
 
 @_typing.final
 class CallLiarResponse(_message.Message):
-    """The cups were lifted: see `view.last_reveal`."""
+    """The result of the call. The revealed cups are in `view.last_reveal`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -314,11 +322,11 @@ class CallLiarResponse(_message.Message):
     EVENTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> _view_pb2.GameView:
-        """The view as it is now."""
+        """The current view."""
 
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]:
-        """What this move brought about."""
+        """The events that this move produced."""
 
     def __init__(
         self,
@@ -336,7 +344,7 @@ Global___CallLiarResponse: _TypeAlias = CallLiarResponse  # noqa: Y015
 
 @_typing.final
 class CallSpotOnRequest(_message.Message):
-    """A call of Spot On."""
+    """The request for CallSpotOn."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -345,13 +353,13 @@ class CallSpotOnRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     TURN_NUMBER_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The game."""
+    """The game's id."""
     as_player_id: _builtins.str
-    """With an API key: the player to act as."""
+    """The player to act as, when calling with an API key."""
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key, which makes the request safe to retry."""
     turn_number: _builtins.int
-    """The `turn.number` of the view that this move answers."""
+    """The `turn.number` of the view that this move is based on."""
     def __init__(
         self,
         *,
@@ -370,7 +378,7 @@ Global___CallSpotOnRequest: _TypeAlias = CallSpotOnRequest  # noqa: Y015
 
 @_typing.final
 class CallSpotOnResponse(_message.Message):
-    """The cups were lifted: see `view.last_reveal`."""
+    """The result of the call. The revealed cups are in `view.last_reveal`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -378,11 +386,11 @@ class CallSpotOnResponse(_message.Message):
     EVENTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> _view_pb2.GameView:
-        """The view as it is now."""
+        """The current view."""
 
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]:
-        """What this move brought about."""
+        """The events that this move produced."""
 
     def __init__(
         self,
@@ -400,16 +408,16 @@ Global___CallSpotOnResponse: _TypeAlias = CallSpotOnResponse  # noqa: Y015
 
 @_typing.final
 class GetGameRequest(_message.Message):
-    """Which game to look at."""
+    """The request for GetGame."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     GAME_ID_FIELD_NUMBER: _builtins.int
     AS_PLAYER_ID_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The game. With a seat or spectator token it may be left empty, for the token's own game."""
+    """The game's id. With a seat token or a spectator token, it defaults to the token's game."""
     as_player_id: _builtins.str
-    """With an API key: the player to act as."""
+    """The player to act as, when calling with an API key."""
     def __init__(
         self,
         *,
@@ -426,7 +434,7 @@ Global___GetGameRequest: _TypeAlias = GetGameRequest  # noqa: Y015
 
 @_typing.final
 class GetGameResponse(_message.Message):
-    """A game as the caller sees it."""
+    """The game as the caller sees it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -434,11 +442,11 @@ class GetGameResponse(_message.Message):
     SERVER_TIME_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> _view_pb2.GameView:
-        """The view as it is now."""
+        """The current view."""
 
     @_builtins.property
     def server_time(self) -> _timestamp_pb2.Timestamp:
-        """The server's clock, to read deadlines against."""
+        """The server's current time. Compare deadlines with this, not with the client's clock."""
 
     def __init__(
         self,
@@ -456,7 +464,7 @@ Global___GetGameResponse: _TypeAlias = GetGameResponse  # noqa: Y015
 
 @_typing.final
 class WatchGameRequest(_message.Message):
-    """Which game to follow, and from where."""
+    """The request for WatchGame."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -465,13 +473,17 @@ class WatchGameRequest(_message.Message):
     AFTER_REVISION_FIELD_NUMBER: _builtins.int
     STAY_OPEN_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The game."""
+    """The game's id."""
     as_player_id: _builtins.str
-    """With an API key: the player to act as."""
+    """The player to act as, when calling with an API key."""
     after_revision: _builtins.int
-    """The last revision that you have; 0 for the whole history. Unset: start from the current view."""
+    """The last revision that the client has received, or 0 for the whole history. If unset, the
+    stream starts from the current view.
+    """
     stay_open: _builtins.bool
-    """Go on after the game ends, to hear of a rematch. Ends with OK when the game is cleared away."""
+    """Keeps the stream open after the game ends, so that the client is notified of a rematch. The
+    stream then ends with OK when the game is deleted.
+    """
     def __init__(
         self,
         *,
@@ -492,7 +504,7 @@ Global___WatchGameRequest: _TypeAlias = WatchGameRequest  # noqa: Y015
 
 @_typing.final
 class WatchGameResponse(_message.Message):
-    """News of a game. A slow reader gets more events in each message."""
+    """One update to a game. A slow reader receives more events in each message."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -501,18 +513,20 @@ class WatchGameResponse(_message.Message):
     SERVER_TIME_FIELD_NUMBER: _builtins.int
     HEARTBEAT_FIELD_NUMBER: _builtins.int
     heartbeat: _builtins.bool
-    """Nothing has happened for 25 s. If even these stop, connect again."""
+    """True if this message was sent only because nothing has happened for 25 s. If heartbeats stop
+    arriving, reconnect.
+    """
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]:
-        """Up to 500, following those of the last message."""
+        """Up to 500 events, continuing from the previous message."""
 
     @_builtins.property
     def view(self) -> _view_pb2.GameView:
-        """The view after those events. Absent while more events are to come, and from a heartbeat."""
+        """The view after those events. Absent if more events are still to be sent, and in a heartbeat."""
 
     @_builtins.property
     def server_time(self) -> _timestamp_pb2.Timestamp:
-        """The server's clock, to read deadlines against."""
+        """The server's current time. Compare deadlines with this, not with the client's clock."""
 
     def __init__(
         self,
@@ -532,7 +546,7 @@ Global___WatchGameResponse: _TypeAlias = WatchGameResponse  # noqa: Y015
 
 @_typing.final
 class ListEventsRequest(_message.Message):
-    """Which events to list."""
+    """The request for ListEvents."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -541,13 +555,13 @@ class ListEventsRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The game."""
+    """The game's id."""
     as_player_id: _builtins.str
-    """With an API key: the player to act as."""
+    """The player to act as, when calling with an API key."""
     page_size: _builtins.int
-    """100 when 0. More than 500 counts as 500."""
+    """The maximum number of events to return. Defaults to 100. Values above 500 are treated as 500."""
     page_token: _builtins.str
-    """The `next_page_token` of the page before."""
+    """The `next_page_token` from the previous page."""
     def __init__(
         self,
         *,
@@ -573,10 +587,10 @@ class ListEventsResponse(_message.Message):
     EVENTS_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
-    """Empty on the last page."""
+    """The token for the next page. Empty on the last page."""
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]:
-        """Oldest first."""
+        """The events, oldest first."""
 
     def __init__(
         self,
@@ -594,7 +608,7 @@ Global___ListEventsResponse: _TypeAlias = ListEventsResponse  # noqa: Y015
 
 @_typing.final
 class LeaveGameRequest(_message.Message):
-    """Which game to leave."""
+    """The request for LeaveGame."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -602,11 +616,11 @@ class LeaveGameRequest(_message.Message):
     AS_PLAYER_ID_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The game."""
+    """The game's id."""
     as_player_id: _builtins.str
-    """With an API key: the player to act as."""
+    """The player to act as, when calling with an API key."""
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key, which makes the request safe to retry."""
     def __init__(
         self,
         *,
@@ -624,14 +638,14 @@ Global___LeaveGameRequest: _TypeAlias = LeaveGameRequest  # noqa: Y015
 
 @_typing.final
 class LeaveGameResponse(_message.Message):
-    """The player has left. After leaving a lobby, the seat's token is dead."""
+    """The result of leaving. Leaving a lobby revokes the seat's token."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     VIEW_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> _view_pb2.GameView:
-        """The view as it is now."""
+        """The current view."""
 
     def __init__(
         self,
@@ -648,7 +662,7 @@ Global___LeaveGameResponse: _TypeAlias = LeaveGameResponse  # noqa: Y015
 
 @_typing.final
 class GetOddsRequest(_message.Message):
-    """Which bids to weigh."""
+    """The request for GetOdds."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -656,12 +670,14 @@ class GetOddsRequest(_message.Message):
     AS_PLAYER_ID_FIELD_NUMBER: _builtins.int
     BIDS_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The game."""
+    """The game's id."""
     as_player_id: _builtins.str
-    """With an API key: the player to act as."""
+    """The player to act as, when calling with an API key."""
     @_builtins.property
     def bids(self) -> _containers.RepeatedCompositeFieldContainer[_rules_pb2.Bid]:
-        """Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid."""
+        """Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+        to the standing bid.
+        """
 
     def __init__(
         self,
@@ -680,14 +696,14 @@ Global___GetOddsRequest: _TypeAlias = GetOddsRequest  # noqa: Y015
 
 @_typing.final
 class GetOddsResponse(_message.Message):
-    """The chances."""
+    """The odds of the requested bids."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     ODDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def odds(self) -> _containers.RepeatedCompositeFieldContainer[Global___Odds]:
-        """In the order asked."""
+        """One entry for each bid, in the order requested."""
 
     def __init__(
         self,
@@ -704,7 +720,9 @@ Global___GetOddsResponse: _TypeAlias = GetOddsResponse  # noqa: Y015
 
 @_typing.final
 class Odds(_message.Message):
-    """A bid's chances, from the dice that the caller sees. Others' bids are not taken as evidence."""
+    """The probabilities for one bid, based on the dice that the caller can see. Other players' bids are
+    not used as evidence.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -712,9 +730,9 @@ class Odds(_message.Message):
     AT_LEAST_FIELD_NUMBER: _builtins.int
     EXACTLY_FIELD_NUMBER: _builtins.int
     at_least: _builtins.float
-    """That it is true, from 0 to 1."""
+    """The probability that the bid is true, from 0 to 1."""
     exactly: _builtins.float
-    """That it is exactly right, from 0 to 1."""
+    """The probability that the bid is exactly right, from 0 to 1."""
     @_builtins.property
     def bid(self) -> _rules_pb2.Bid:
         """The bid."""
@@ -736,7 +754,7 @@ Global___Odds: _TypeAlias = Odds  # noqa: Y015
 
 @_typing.final
 class JoinGameRequest(_message.Message):
-    """Which lobby to join."""
+    """The request for JoinGame."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -745,13 +763,15 @@ class JoinGameRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     invite_code: _builtins.str
-    """In any letter case, with or without spaces and dashes."""
+    """The lobby's invite code. Letter case, spaces and dashes are ignored."""
     as_player_id: _builtins.str
-    """With an API key: the player to seat. On an open server, a label for the seat."""
+    """The player to seat, when calling with an API key. On an open server, it is a label for the
+    seat.
+    """
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key, which makes the request safe to retry."""
     display_name: _builtins.str
-    """Up to 64 characters of any script, with no control characters."""
+    """The name to display: up to 64 characters in any script, with no control characters."""
     def __init__(
         self,
         *,
@@ -770,7 +790,7 @@ Global___JoinGameRequest: _TypeAlias = JoinGameRequest  # noqa: Y015
 
 @_typing.final
 class JoinGameResponse(_message.Message):
-    """The caller has a seat."""
+    """The caller's seat in the game."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -780,7 +800,7 @@ class JoinGameResponse(_message.Message):
     """The seat's token."""
     @_builtins.property
     def view(self) -> _view_pb2.GameView:
-        """The view as it is now."""
+        """The current view."""
 
     def __init__(
         self,
@@ -798,7 +818,7 @@ Global___JoinGameResponse: _TypeAlias = JoinGameResponse  # noqa: Y015
 
 @_typing.final
 class QuickMatchRequest(_message.Message):
-    """The kind of game wanted."""
+    """The request for QuickMatch."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -809,18 +829,26 @@ class QuickMatchRequest(_message.Message):
     POOL_FIELD_NUMBER: _builtins.int
     DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     as_player_id: _builtins.str
-    """With an API key: the player to seat. On an open server, a label for the seat."""
+    """The player to seat, when calling with an API key. On an open server, it is a label for the
+    seat.
+    """
     request_id: _builtins.str
-    """Makes a retry safe. It is remembered for this pool, rules and size."""
+    """An idempotency key, which makes the request safe to retry. It is scoped to this pool, these
+    rules and this seat count.
+    """
     seat_count: _builtins.int
-    """From 2 to 20; 4 when 0."""
+    """The number of seats, from 2 to 20. Defaults to 4."""
     pool: _builtins.str
-    """Only players who give the same text meet: a region or a league, say. Up to 64 characters."""
+    """Any text of up to 64 characters, such as a region or a league. Only players with the same pool
+    are matched.
+    """
     display_name: _builtins.str
-    """Up to 64 characters of any script, with no control characters."""
+    """The name to display: up to 64 characters in any script, with no control characters."""
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
-        """Classic when unset. Rules that come to the same thing match."""
+        """The variant and its options. Defaults to Classic. Two requests match if their rules are equal
+        once defaults are filled in.
+        """
 
     def __init__(
         self,
@@ -842,7 +870,7 @@ Global___QuickMatchRequest: _TypeAlias = QuickMatchRequest  # noqa: Y015
 
 @_typing.final
 class QuickMatchResponse(_message.Message):
-    """The caller has a seat. Watch the game to see it start."""
+    """The caller's seat in the game. Watch the game to find out when it starts."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -852,7 +880,7 @@ class QuickMatchResponse(_message.Message):
     """The seat's token."""
     @_builtins.property
     def view(self) -> _view_pb2.GameView:
-        """The view as it is now."""
+        """The current view."""
 
     def __init__(
         self,
@@ -870,7 +898,7 @@ Global___QuickMatchResponse: _TypeAlias = QuickMatchResponse  # noqa: Y015
 
 @_typing.final
 class StartGameRequest(_message.Message):
-    """Which lobby to start."""
+    """The request for StartGame."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -879,13 +907,15 @@ class StartGameRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     FILL_WITH_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The game."""
+    """The game's id."""
     as_player_id: _builtins.str
-    """With an API key: a seated player, whose view any response has. The key keeps all its powers."""
+    """A seated player, when calling with an API key. Any view in the response is that player's. The
+    call still has all of the API key's permissions.
+    """
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key, which makes the request safe to retry."""
     fill_with: _view_pb2.BotLevel.ValueType
-    """Bots for the open seats. When unset, those seats are left out."""
+    """The level of the bots that fill the open seats. If unset, the open seats are removed."""
     def __init__(
         self,
         *,
@@ -904,14 +934,14 @@ Global___StartGameRequest: _TypeAlias = StartGameRequest  # noqa: Y015
 
 @_typing.final
 class StartGameResponse(_message.Message):
-    """The game has started."""
+    """The game after it has started."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     VIEW_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> _view_pb2.GameView:
-        """The view as it is now."""
+        """The current view."""
 
     def __init__(
         self,
@@ -928,7 +958,7 @@ Global___StartGameResponse: _TypeAlias = StartGameResponse  # noqa: Y015
 
 @_typing.final
 class RemovePlayerRequest(_message.Message):
-    """Whom to remove."""
+    """The request for RemovePlayer."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -937,13 +967,15 @@ class RemovePlayerRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The game."""
+    """The game's id."""
     as_player_id: _builtins.str
-    """With an API key: a seated player, whose view any response has. The key keeps all its powers."""
+    """A seated player, when calling with an API key. Any view in the response is that player's. The
+    call still has all of the API key's permissions.
+    """
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key, which makes the request safe to retry."""
     seat: _builtins.int
-    """A person's or a bot's seat, or one held for a rematch."""
+    """The seat to empty: a person's, a bot's, or one that is reserved for a rematch."""
     def __init__(
         self,
         *,
@@ -962,14 +994,14 @@ Global___RemovePlayerRequest: _TypeAlias = RemovePlayerRequest  # noqa: Y015
 
 @_typing.final
 class RemovePlayerResponse(_message.Message):
-    """The player is gone, and their token is dead."""
+    """The result of removing a player. That player's token is revoked."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     VIEW_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> _view_pb2.GameView:
-        """The view as it is now."""
+        """The current view."""
 
     def __init__(
         self,
@@ -986,7 +1018,7 @@ Global___RemovePlayerResponse: _TypeAlias = RemovePlayerResponse  # noqa: Y015
 
 @_typing.final
 class ReclaimSeatRequest(_message.Message):
-    """Which game to come back to."""
+    """The request for ReclaimSeat."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -994,11 +1026,11 @@ class ReclaimSeatRequest(_message.Message):
     AS_PLAYER_ID_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The game."""
+    """The game's id."""
     as_player_id: _builtins.str
-    """With an API key: the player to act as."""
+    """The player to act as, when calling with an API key."""
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key, which makes the request safe to retry."""
     def __init__(
         self,
         *,
@@ -1016,14 +1048,14 @@ Global___ReclaimSeatRequest: _TypeAlias = ReclaimSeatRequest  # noqa: Y015
 
 @_typing.final
 class ReclaimSeatResponse(_message.Message):
-    """The seat is not away, whether or not it was."""
+    """The result of reclaiming a seat. The call also succeeds if the seat was not `away`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     VIEW_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> _view_pb2.GameView:
-        """The view as it is now."""
+        """The current view."""
 
     def __init__(
         self,
@@ -1040,7 +1072,7 @@ Global___ReclaimSeatResponse: _TypeAlias = ReclaimSeatResponse  # noqa: Y015
 
 @_typing.final
 class RematchRequest(_message.Message):
-    """Which ended game to play again."""
+    """The request for Rematch."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1048,11 +1080,11 @@ class RematchRequest(_message.Message):
     AS_PLAYER_ID_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The game."""
+    """The id of the game that has ended."""
     as_player_id: _builtins.str
-    """With an API key: the player to act as."""
+    """The player to act as, when calling with an API key."""
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key, which makes the request safe to retry."""
     def __init__(
         self,
         *,
@@ -1070,7 +1102,7 @@ Global___RematchRequest: _TypeAlias = RematchRequest  # noqa: Y015
 
 @_typing.final
 class RematchResponse(_message.Message):
-    """The caller's seat in the new game, which has the same number as in the old."""
+    """The caller's seat in the new game. It has the same number as in the previous game."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1080,7 +1112,7 @@ class RematchResponse(_message.Message):
     """The seat's token in the new game."""
     @_builtins.property
     def view(self) -> _view_pb2.GameView:
-        """The new game."""
+        """The view of the new game."""
 
     def __init__(
         self,
@@ -1098,7 +1130,7 @@ Global___RematchResponse: _TypeAlias = RematchResponse  # noqa: Y015
 
 @_typing.final
 class ListGamesRequest(_message.Message):
-    """Which games to list."""
+    """The request for ListGames."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1107,13 +1139,15 @@ class ListGamesRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     state: _view_pb2.GameState.ValueType
-    """Only games in this state. Any when unset."""
+    """Lists only games in this state. If unset, lists games in any state."""
     as_player_id: _builtins.str
-    """With an API key: only this player's games."""
+    """Lists only this player's games, when calling with an API key."""
     page_size: _builtins.int
-    """100 when 0. More than 500 counts as 500. A page of large games may hold fewer."""
+    """The maximum number of games to return. Defaults to 100. Values above 500 are treated as 500. A
+    page may hold fewer if the games are large.
+    """
     page_token: _builtins.str
-    """The `next_page_token` of the page before, with the same filters."""
+    """The `next_page_token` from the previous page. The filters must be the same as for that page."""
     def __init__(
         self,
         *,
@@ -1139,10 +1173,10 @@ class ListGamesResponse(_message.Message):
     GAMES_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
-    """Empty on the last page."""
+    """The token for the next page. Empty on the last page."""
     @_builtins.property
     def games(self) -> _containers.RepeatedCompositeFieldContainer[_view_pb2.GameView]:
-        """Public views, newest first."""
+        """The public view of each game, newest first."""
 
     def __init__(
         self,
@@ -1160,7 +1194,7 @@ Global___ListGamesResponse: _TypeAlias = ListGamesResponse  # noqa: Y015
 
 @_typing.final
 class RotateSeatTokenRequest(_message.Message):
-    """Whose token to replace."""
+    """The request for RotateSeatToken."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1169,13 +1203,15 @@ class RotateSeatTokenRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The game."""
+    """The game's id."""
     as_player_id: _builtins.str
-    """With an API key: a seated player, whose view any response has. The key keeps all its powers."""
+    """A seated player, when calling with an API key. Any view in the response is that player's. The
+    call still has all of the API key's permissions.
+    """
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key, which makes the request safe to retry."""
     seat: _builtins.int
-    """A person's seat."""
+    """The seat whose token to replace. It must be a person's seat."""
     def __init__(
         self,
         *,
@@ -1194,13 +1230,15 @@ Global___RotateSeatTokenRequest: _TypeAlias = RotateSeatTokenRequest  # noqa: Y0
 
 @_typing.final
 class RotateSeatTokenResponse(_message.Message):
-    """The old token is dead, on open streams too."""
+    """The result of rotating a token. The old token is revoked, including on streams that are already
+    open.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
     TOKEN_FIELD_NUMBER: _builtins.int
     token: _builtins.str
-    """The new one."""
+    """The new token."""
     def __init__(
         self,
         *,
@@ -1216,7 +1254,7 @@ Global___RotateSeatTokenResponse: _TypeAlias = RotateSeatTokenResponse  # noqa: 
 
 @_typing.final
 class AbortGameRequest(_message.Message):
-    """Which game to end."""
+    """The request for AbortGame."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1225,13 +1263,15 @@ class AbortGameRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """The game."""
+    """The game's id."""
     as_player_id: _builtins.str
-    """With an API key: a seated player, whose view any response has. The key keeps all its powers."""
+    """A seated player, when calling with an API key. Any view in the response is that player's. The
+    call still has all of the API key's permissions.
+    """
     request_id: _builtins.str
-    """Makes a retry safe."""
+    """An idempotency key, which makes the request safe to retry."""
     reason: _builtins.str
-    """Up to 256 characters, which every viewer sees."""
+    """Why the game is being aborted, in up to 256 characters. Every viewer can see it."""
     def __init__(
         self,
         *,
@@ -1250,14 +1290,14 @@ Global___AbortGameRequest: _TypeAlias = AbortGameRequest  # noqa: Y015
 
 @_typing.final
 class AbortGameResponse(_message.Message):
-    """The game has ended."""
+    """The game after it has ended."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     VIEW_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> _view_pb2.GameView:
-        """The view as it is now."""
+        """The current view."""
 
     def __init__(
         self,
@@ -1274,14 +1314,16 @@ Global___AbortGameResponse: _TypeAlias = AbortGameResponse  # noqa: Y015
 
 @_typing.final
 class MultiplexRequest(_message.Message):
-    """Commands for any games."""
+    """A batch of commands, which can be for different games."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     COMMANDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def commands(self) -> _containers.RepeatedCompositeFieldContainer[Global___Command]:
-        """Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies."""
+        """Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+        commands is applied.
+        """
 
     def __init__(
         self,
@@ -1298,7 +1340,7 @@ Global___MultiplexRequest: _TypeAlias = MultiplexRequest  # noqa: Y015
 
 @_typing.final
 class Command(_message.Message):
-    """One watch or move."""
+    """One command on a Multiplex stream."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1310,28 +1352,32 @@ class Command(_message.Message):
     CALL_LIAR_FIELD_NUMBER: _builtins.int
     CALL_SPOT_ON_FIELD_NUMBER: _builtins.int
     id: _builtins.int
-    """The client's choice, repeated in the updates that answer it. Two open watches cannot share one."""
+    """An id chosen by the client, and repeated in each update for this command. Two open watches
+    cannot have the same id.
+    """
     token: _builtins.str
-    """A credential for this command alone, in place of the stream's."""
+    """A credential for this command only, which overrides the stream's credential."""
     @_builtins.property
     def watch(self) -> Global___WatchGameRequest:
-        """Answered by `watch` updates, and at last by `watch_ended` or `error`."""
+        """Starts a watch. The server sends `watch` updates, and finally `watch_ended` or `error`."""
 
     @_builtins.property
     def unwatch(self) -> Global___Unwatch:
-        """Answered by `ack`, after the watch's `watch_ended` if it was still open."""
+        """Stops a watch. The server sends the watch's `watch_ended` if it was still open, and then
+        `ack`.
+        """
 
     @_builtins.property
     def submit_bid(self) -> Global___SubmitBidRequest:
-        """Answered by `ack` or `error`."""
+        """Places a bid. The server sends `ack` or `error`."""
 
     @_builtins.property
     def call_liar(self) -> Global___CallLiarRequest:
-        """Answered by `ack` or `error`."""
+        """Calls Liar. The server sends `ack` or `error`."""
 
     @_builtins.property
     def call_spot_on(self) -> Global___CallSpotOnRequest:
-        """Answered by `ack` or `error`."""
+        """Calls Spot On. The server sends `ack` or `error`."""
 
     def __init__(
         self,
@@ -1362,7 +1408,7 @@ class Unwatch(_message.Message):
 
     ID_FIELD_NUMBER: _builtins.int
     id: _builtins.int
-    """The id of the command that opened it."""
+    """The id of the command that started the watch."""
     def __init__(
         self,
         *,
@@ -1378,14 +1424,14 @@ Global___Unwatch: _TypeAlias = Unwatch  # noqa: Y015
 
 @_typing.final
 class MultiplexResponse(_message.Message):
-    """Whatever was ready to send."""
+    """A batch of the updates that were ready to send."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     UPDATES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def updates(self) -> _containers.RepeatedCompositeFieldContainer[Global___Update]:
-        """In order for each id."""
+        """The updates. Those with the same id are in order."""
 
     def __init__(
         self,
@@ -1402,7 +1448,7 @@ Global___MultiplexResponse: _TypeAlias = MultiplexResponse  # noqa: Y015
 
 @_typing.final
 class Update(_message.Message):
-    """An answer to a command."""
+    """One response to a command."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1415,19 +1461,19 @@ class Update(_message.Message):
     """The command's id."""
     @_builtins.property
     def watch(self) -> Global___WatchGameResponse:
-        """What WatchGame would have sent."""
+        """The message that WatchGame would have sent."""
 
     @_builtins.property
     def watch_ended(self) -> Global___WatchEnded:
-        """The watch is over, as WatchGame would have ended with OK."""
+        """The watch ended normally, where WatchGame would have ended with OK."""
 
     @_builtins.property
     def ack(self) -> Global___Ack:
-        """The command was carried out."""
+        """The command succeeded."""
 
     @_builtins.property
     def error(self) -> Global___CommandError:
-        """The command was refused, or the watch was cut off."""
+        """The command was refused, or the watch failed."""
 
     def __init__(
         self,
@@ -1467,13 +1513,13 @@ Global___WatchEnded: _TypeAlias = WatchEnded  # noqa: Y015
 
 @_typing.final
 class Ack(_message.Message):
-    """A command was carried out."""
+    """Confirms that a command succeeded."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     REVISION_FIELD_NUMBER: _builtins.int
     revision: _builtins.int
-    """The revision of the move's last event, on a retry too. 0 for `unwatch`."""
+    """The revision of the move's last event, even if the command was a retry. 0 for `unwatch`."""
     def __init__(
         self,
         *,
@@ -1489,7 +1535,7 @@ Global___Ack: _TypeAlias = Ack  # noqa: Y015
 
 @_typing.final
 class CommandError(_message.Message):
-    """What the unary call would have failed with."""
+    """The error that the equivalent standalone call would have returned."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1497,7 +1543,7 @@ class CommandError(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     MESSAGE_FIELD_NUMBER: _builtins.int
     code: _builtins.int
-    """The number of the gRPC status."""
+    """The numeric gRPC status code."""
     reason: _builtins.str
     """The name of an ErrorReason, without its prefix."""
     message: _builtins.str

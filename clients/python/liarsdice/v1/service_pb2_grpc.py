@@ -26,14 +26,16 @@ if _version_not_supported:
 
 
 class GameServiceStub:
-    """Whole games of Liar's Dice. A client needs no rules: draw the view, and offer `you.legal`.
+    """Runs games of Liar's Dice. A client does not need to implement the rules: it displays the view,
+    and offers the moves in `you.legal`.
 
-    Every credential (a seat or spectator token, a player's JWT, an API key) goes in the header
-    `authorization: Bearer <credential>`. Refusals carry an ErrorReason.
+    Send any credential (a seat token, a spectator token, a player's JWT or an API key) in the header
+    `authorization: Bearer <credential>`. A refused call carries an ErrorReason.
 
-    A request that changes something takes a `request_id` of up to 64 characters. Sent again by the
-    same caller, it succeeds again and changes nothing; with other content it is refused. A guest's
-    id is all that guards the tokens in the reply, so it must be a random UUID.
+    Every request that changes something accepts a `request_id` of up to 64 characters, as an
+    idempotency key. If the same caller repeats the request, it succeeds again and changes nothing.
+    Reusing the id for a different request is refused. A guest's `request_id` must be a random UUID,
+    because nothing else protects the tokens in the response.
     """
 
     def __init__(self, channel):
@@ -140,25 +142,27 @@ class GameServiceStub:
 
 
 class GameServiceServicer:
-    """Whole games of Liar's Dice. A client needs no rules: draw the view, and offer `you.legal`.
+    """Runs games of Liar's Dice. A client does not need to implement the rules: it displays the view,
+    and offers the moves in `you.legal`.
 
-    Every credential (a seat or spectator token, a player's JWT, an API key) goes in the header
-    `authorization: Bearer <credential>`. Refusals carry an ErrorReason.
+    Send any credential (a seat token, a spectator token, a player's JWT or an API key) in the header
+    `authorization: Bearer <credential>`. A refused call carries an ErrorReason.
 
-    A request that changes something takes a `request_id` of up to 64 characters. Sent again by the
-    same caller, it succeeds again and changes nothing; with other content it is refused. A guest's
-    id is all that guards the tokens in the reply, so it must be a random UUID.
+    Every request that changes something accepts a `request_id` of up to 64 characters, as an
+    idempotency key. If the same caller repeats the request, it succeeds again and changes nothing.
+    Reusing the id for a different request is refused. A guest's `request_id` must be a random UUID,
+    because nothing else protects the tokens in the response.
     """
 
     def CreateGame(self, request, context):
-        """Lays a table. It starts at once unless it has open seats.
+        """Creates a game. It starts immediately unless it has open seats.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def SubmitBid(self, request, context):
-        """Opens the bidding, or raises.
+        """Places the first bid of a round, or raises the standing bid.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -179,107 +183,110 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetGame(self, request, context):
-        """Gives the caller's view.
+        """Returns the caller's view of a game.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def WatchGame(self, request, context):
-        """Gives the view, then every event once and in order. Ends with OK when the game does.
+        """Streams the view, and then every event exactly once and in order. The stream ends with OK when
+        the game ends.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListEvents(self, request, context):
-        """Pages through a game's events, oldest first.
+        """Lists a game's events, oldest first, one page at a time.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def LeaveGame(self, request, context):
-        """Gives up a seat. In a lobby it opens again; in a running game the player is out.
+        """Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetOdds(self, request, context):
-        """Gives the chance that bids are true, from what the caller can see.
+        """Returns the probability that each bid is true, based on the dice that the caller can see.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def JoinGame(self, request, context):
-        """Takes a seat by invite code. A caller who already sits there gets the same seat.
+        """Takes a seat in a lobby by invite code. A caller who is already seated gets the same seat.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def QuickMatch(self, request, context):
-        """Takes a seat among strangers who asked for the same pool, rules and size.
+        """Matches the caller with other players who asked for the same pool, rules and seat count.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def StartGame(self, request, context):
-        """Starts a lobby that is not full. For the host or the platform.
+        """Starts a game whose lobby is not full. Only the host or the platform may call it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def RemovePlayer(self, request, context):
-        """Empties a seat. For the host in a lobby, or the platform at any time.
+        """Removes a player from a seat. The host may call it in a lobby, and the platform at any time.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ReclaimSeat(self, request, context):
-        """Takes a seat back from the bot that stands in for it, without making a move.
+        """Takes a seat back from the bot that is playing it, without making a move.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def Rematch(self, request, context):
-        """Opens the lobby of the next game, or takes the seat held there. Call it on the ended game.
+        """Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListGames(self, request, context):
-        """Pages through games, newest first: a JWT's own, or any with an API key.
+        """Lists games, newest first, one page at a time. A JWT lists that player's games, and an API key
+        can list all games.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def RotateSeatToken(self, request, context):
-        """Ends a seat's token and gives a new one. For the platform.
+        """Revokes a seat's token and returns a new one. Only the platform may call it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def AbortGame(self, request, context):
-        """Ends a game with no winner. For the platform.
+        """Ends a game without a winner. Only the platform may call it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def Multiplex(self, request_iterator, context):
-        """Carries watches and moves for any number of games, at the least cost to the server. A game's
-        commands apply in the order sent, and a bad one does not end the stream. Once the client has
-        closed its side, the stream ends when the last watch does.
+        """Carries watches and moves for any number of games on one stream, which is the cheapest option
+        for the server. Commands for the same game are applied in the order sent, and a failed command
+        does not end the stream. After the client closes its side, the stream ends when its last watch
+        ends.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -392,14 +399,16 @@ def add_GameServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class GameService:
-    """Whole games of Liar's Dice. A client needs no rules: draw the view, and offer `you.legal`.
+    """Runs games of Liar's Dice. A client does not need to implement the rules: it displays the view,
+    and offers the moves in `you.legal`.
 
-    Every credential (a seat or spectator token, a player's JWT, an API key) goes in the header
-    `authorization: Bearer <credential>`. Refusals carry an ErrorReason.
+    Send any credential (a seat token, a spectator token, a player's JWT or an API key) in the header
+    `authorization: Bearer <credential>`. A refused call carries an ErrorReason.
 
-    A request that changes something takes a `request_id` of up to 64 characters. Sent again by the
-    same caller, it succeeds again and changes nothing; with other content it is refused. A guest's
-    id is all that guards the tokens in the reply, so it must be a random UUID.
+    Every request that changes something accepts a `request_id` of up to 64 characters, as an
+    idempotency key. If the same caller repeats the request, it succeeds again and changes nothing.
+    Reusing the id for a different request is refused. A guest's `request_id` must be a random UUID,
+    because nothing else protects the tokens in the response.
     """
 
     @staticmethod

@@ -27,14 +27,16 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class GameServiceStub:
-    """Whole games of Liar's Dice. A client needs no rules: draw the view, and offer `you.legal`.
+    """Runs games of Liar's Dice. A client does not need to implement the rules: it displays the view,
+    and offers the moves in `you.legal`.
 
-    Every credential (a seat or spectator token, a player's JWT, an API key) goes in the header
-    `authorization: Bearer <credential>`. Refusals carry an ErrorReason.
+    Send any credential (a seat token, a spectator token, a player's JWT or an API key) in the header
+    `authorization: Bearer <credential>`. A refused call carries an ErrorReason.
 
-    A request that changes something takes a `request_id` of up to 64 characters. Sent again by the
-    same caller, it succeeds again and changes nothing; with other content it is refused. A guest's
-    id is all that guards the tokens in the reply, so it must be a random UUID.
+    Every request that changes something accepts a `request_id` of up to 64 characters, as an
+    idempotency key. If the same caller repeats the request, it succeeds again and changes nothing.
+    Reusing the id for a different request is refused. A guest's `request_id` must be a random UUID,
+    because nothing else protects the tokens in the response.
     """
 
     @_typing.overload
@@ -42,111 +44,125 @@ class GameServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> GameServiceAsyncStub: ...
     CreateGame: _grpc.UnaryUnaryMultiCallable[_service_pb2.CreateGameRequest, _service_pb2.CreateGameResponse]
-    """Lays a table. It starts at once unless it has open seats."""
+    """Creates a game. It starts immediately unless it has open seats."""
     SubmitBid: _grpc.UnaryUnaryMultiCallable[_service_pb2.SubmitBidRequest, _service_pb2.SubmitBidResponse]
-    """Opens the bidding, or raises."""
+    """Places the first bid of a round, or raises the standing bid."""
     CallLiar: _grpc.UnaryUnaryMultiCallable[_service_pb2.CallLiarRequest, _service_pb2.CallLiarResponse]
     """Claims that the standing bid is too high."""
     CallSpotOn: _grpc.UnaryUnaryMultiCallable[_service_pb2.CallSpotOnRequest, _service_pb2.CallSpotOnResponse]
     """Claims that the standing bid is exactly right."""
     GetGame: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetGameRequest, _service_pb2.GetGameResponse]
-    """Gives the caller's view."""
+    """Returns the caller's view of a game."""
     WatchGame: _grpc.UnaryStreamMultiCallable[_service_pb2.WatchGameRequest, _service_pb2.WatchGameResponse]
-    """Gives the view, then every event once and in order. Ends with OK when the game does."""
+    """Streams the view, and then every event exactly once and in order. The stream ends with OK when
+    the game ends.
+    """
     ListEvents: _grpc.UnaryUnaryMultiCallable[_service_pb2.ListEventsRequest, _service_pb2.ListEventsResponse]
-    """Pages through a game's events, oldest first."""
+    """Lists a game's events, oldest first, one page at a time."""
     LeaveGame: _grpc.UnaryUnaryMultiCallable[_service_pb2.LeaveGameRequest, _service_pb2.LeaveGameResponse]
-    """Gives up a seat. In a lobby it opens again; in a running game the player is out."""
+    """Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out."""
     GetOdds: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetOddsRequest, _service_pb2.GetOddsResponse]
-    """Gives the chance that bids are true, from what the caller can see."""
+    """Returns the probability that each bid is true, based on the dice that the caller can see."""
     JoinGame: _grpc.UnaryUnaryMultiCallable[_service_pb2.JoinGameRequest, _service_pb2.JoinGameResponse]
-    """Takes a seat by invite code. A caller who already sits there gets the same seat."""
+    """Takes a seat in a lobby by invite code. A caller who is already seated gets the same seat."""
     QuickMatch: _grpc.UnaryUnaryMultiCallable[_service_pb2.QuickMatchRequest, _service_pb2.QuickMatchResponse]
-    """Takes a seat among strangers who asked for the same pool, rules and size."""
+    """Matches the caller with other players who asked for the same pool, rules and seat count."""
     StartGame: _grpc.UnaryUnaryMultiCallable[_service_pb2.StartGameRequest, _service_pb2.StartGameResponse]
-    """Starts a lobby that is not full. For the host or the platform."""
+    """Starts a game whose lobby is not full. Only the host or the platform may call it."""
     RemovePlayer: _grpc.UnaryUnaryMultiCallable[_service_pb2.RemovePlayerRequest, _service_pb2.RemovePlayerResponse]
-    """Empties a seat. For the host in a lobby, or the platform at any time."""
+    """Removes a player from a seat. The host may call it in a lobby, and the platform at any time."""
     ReclaimSeat: _grpc.UnaryUnaryMultiCallable[_service_pb2.ReclaimSeatRequest, _service_pb2.ReclaimSeatResponse]
-    """Takes a seat back from the bot that stands in for it, without making a move."""
+    """Takes a seat back from the bot that is playing it, without making a move."""
     Rematch: _grpc.UnaryUnaryMultiCallable[_service_pb2.RematchRequest, _service_pb2.RematchResponse]
-    """Opens the lobby of the next game, or takes the seat held there. Call it on the ended game."""
+    """Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game."""
     ListGames: _grpc.UnaryUnaryMultiCallable[_service_pb2.ListGamesRequest, _service_pb2.ListGamesResponse]
-    """Pages through games, newest first: a JWT's own, or any with an API key."""
+    """Lists games, newest first, one page at a time. A JWT lists that player's games, and an API key
+    can list all games.
+    """
     RotateSeatToken: _grpc.UnaryUnaryMultiCallable[_service_pb2.RotateSeatTokenRequest, _service_pb2.RotateSeatTokenResponse]
-    """Ends a seat's token and gives a new one. For the platform."""
+    """Revokes a seat's token and returns a new one. Only the platform may call it."""
     AbortGame: _grpc.UnaryUnaryMultiCallable[_service_pb2.AbortGameRequest, _service_pb2.AbortGameResponse]
-    """Ends a game with no winner. For the platform."""
+    """Ends a game without a winner. Only the platform may call it."""
     Multiplex: _grpc.StreamStreamMultiCallable[_service_pb2.MultiplexRequest, _service_pb2.MultiplexResponse]
-    """Carries watches and moves for any number of games, at the least cost to the server. A game's
-    commands apply in the order sent, and a bad one does not end the stream. Once the client has
-    closed its side, the stream ends when the last watch does.
+    """Carries watches and moves for any number of games on one stream, which is the cheapest option
+    for the server. Commands for the same game are applied in the order sent, and a failed command
+    does not end the stream. After the client closes its side, the stream ends when its last watch
+    ends.
     """
 
 @_typing.type_check_only
 class GameServiceAsyncStub(GameServiceStub):
-    """Whole games of Liar's Dice. A client needs no rules: draw the view, and offer `you.legal`.
+    """Runs games of Liar's Dice. A client does not need to implement the rules: it displays the view,
+    and offers the moves in `you.legal`.
 
-    Every credential (a seat or spectator token, a player's JWT, an API key) goes in the header
-    `authorization: Bearer <credential>`. Refusals carry an ErrorReason.
+    Send any credential (a seat token, a spectator token, a player's JWT or an API key) in the header
+    `authorization: Bearer <credential>`. A refused call carries an ErrorReason.
 
-    A request that changes something takes a `request_id` of up to 64 characters. Sent again by the
-    same caller, it succeeds again and changes nothing; with other content it is refused. A guest's
-    id is all that guards the tokens in the reply, so it must be a random UUID.
+    Every request that changes something accepts a `request_id` of up to 64 characters, as an
+    idempotency key. If the same caller repeats the request, it succeeds again and changes nothing.
+    Reusing the id for a different request is refused. A guest's `request_id` must be a random UUID,
+    because nothing else protects the tokens in the response.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateGame: _aio.UnaryUnaryMultiCallable[_service_pb2.CreateGameRequest, _service_pb2.CreateGameResponse]  # type: ignore[assignment]
-    """Lays a table. It starts at once unless it has open seats."""
+    """Creates a game. It starts immediately unless it has open seats."""
     SubmitBid: _aio.UnaryUnaryMultiCallable[_service_pb2.SubmitBidRequest, _service_pb2.SubmitBidResponse]  # type: ignore[assignment]
-    """Opens the bidding, or raises."""
+    """Places the first bid of a round, or raises the standing bid."""
     CallLiar: _aio.UnaryUnaryMultiCallable[_service_pb2.CallLiarRequest, _service_pb2.CallLiarResponse]  # type: ignore[assignment]
     """Claims that the standing bid is too high."""
     CallSpotOn: _aio.UnaryUnaryMultiCallable[_service_pb2.CallSpotOnRequest, _service_pb2.CallSpotOnResponse]  # type: ignore[assignment]
     """Claims that the standing bid is exactly right."""
     GetGame: _aio.UnaryUnaryMultiCallable[_service_pb2.GetGameRequest, _service_pb2.GetGameResponse]  # type: ignore[assignment]
-    """Gives the caller's view."""
+    """Returns the caller's view of a game."""
     WatchGame: _aio.UnaryStreamMultiCallable[_service_pb2.WatchGameRequest, _service_pb2.WatchGameResponse]  # type: ignore[assignment]
-    """Gives the view, then every event once and in order. Ends with OK when the game does."""
+    """Streams the view, and then every event exactly once and in order. The stream ends with OK when
+    the game ends.
+    """
     ListEvents: _aio.UnaryUnaryMultiCallable[_service_pb2.ListEventsRequest, _service_pb2.ListEventsResponse]  # type: ignore[assignment]
-    """Pages through a game's events, oldest first."""
+    """Lists a game's events, oldest first, one page at a time."""
     LeaveGame: _aio.UnaryUnaryMultiCallable[_service_pb2.LeaveGameRequest, _service_pb2.LeaveGameResponse]  # type: ignore[assignment]
-    """Gives up a seat. In a lobby it opens again; in a running game the player is out."""
+    """Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out."""
     GetOdds: _aio.UnaryUnaryMultiCallable[_service_pb2.GetOddsRequest, _service_pb2.GetOddsResponse]  # type: ignore[assignment]
-    """Gives the chance that bids are true, from what the caller can see."""
+    """Returns the probability that each bid is true, based on the dice that the caller can see."""
     JoinGame: _aio.UnaryUnaryMultiCallable[_service_pb2.JoinGameRequest, _service_pb2.JoinGameResponse]  # type: ignore[assignment]
-    """Takes a seat by invite code. A caller who already sits there gets the same seat."""
+    """Takes a seat in a lobby by invite code. A caller who is already seated gets the same seat."""
     QuickMatch: _aio.UnaryUnaryMultiCallable[_service_pb2.QuickMatchRequest, _service_pb2.QuickMatchResponse]  # type: ignore[assignment]
-    """Takes a seat among strangers who asked for the same pool, rules and size."""
+    """Matches the caller with other players who asked for the same pool, rules and seat count."""
     StartGame: _aio.UnaryUnaryMultiCallable[_service_pb2.StartGameRequest, _service_pb2.StartGameResponse]  # type: ignore[assignment]
-    """Starts a lobby that is not full. For the host or the platform."""
+    """Starts a game whose lobby is not full. Only the host or the platform may call it."""
     RemovePlayer: _aio.UnaryUnaryMultiCallable[_service_pb2.RemovePlayerRequest, _service_pb2.RemovePlayerResponse]  # type: ignore[assignment]
-    """Empties a seat. For the host in a lobby, or the platform at any time."""
+    """Removes a player from a seat. The host may call it in a lobby, and the platform at any time."""
     ReclaimSeat: _aio.UnaryUnaryMultiCallable[_service_pb2.ReclaimSeatRequest, _service_pb2.ReclaimSeatResponse]  # type: ignore[assignment]
-    """Takes a seat back from the bot that stands in for it, without making a move."""
+    """Takes a seat back from the bot that is playing it, without making a move."""
     Rematch: _aio.UnaryUnaryMultiCallable[_service_pb2.RematchRequest, _service_pb2.RematchResponse]  # type: ignore[assignment]
-    """Opens the lobby of the next game, or takes the seat held there. Call it on the ended game."""
+    """Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game."""
     ListGames: _aio.UnaryUnaryMultiCallable[_service_pb2.ListGamesRequest, _service_pb2.ListGamesResponse]  # type: ignore[assignment]
-    """Pages through games, newest first: a JWT's own, or any with an API key."""
+    """Lists games, newest first, one page at a time. A JWT lists that player's games, and an API key
+    can list all games.
+    """
     RotateSeatToken: _aio.UnaryUnaryMultiCallable[_service_pb2.RotateSeatTokenRequest, _service_pb2.RotateSeatTokenResponse]  # type: ignore[assignment]
-    """Ends a seat's token and gives a new one. For the platform."""
+    """Revokes a seat's token and returns a new one. Only the platform may call it."""
     AbortGame: _aio.UnaryUnaryMultiCallable[_service_pb2.AbortGameRequest, _service_pb2.AbortGameResponse]  # type: ignore[assignment]
-    """Ends a game with no winner. For the platform."""
+    """Ends a game without a winner. Only the platform may call it."""
     Multiplex: _aio.StreamStreamMultiCallable[_service_pb2.MultiplexRequest, _service_pb2.MultiplexResponse]  # type: ignore[assignment]
-    """Carries watches and moves for any number of games, at the least cost to the server. A game's
-    commands apply in the order sent, and a bad one does not end the stream. Once the client has
-    closed its side, the stream ends when the last watch does.
+    """Carries watches and moves for any number of games on one stream, which is the cheapest option
+    for the server. Commands for the same game are applied in the order sent, and a failed command
+    does not end the stream. After the client closes its side, the stream ends when its last watch
+    ends.
     """
 
 class GameServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Whole games of Liar's Dice. A client needs no rules: draw the view, and offer `you.legal`.
+    """Runs games of Liar's Dice. A client does not need to implement the rules: it displays the view,
+    and offers the moves in `you.legal`.
 
-    Every credential (a seat or spectator token, a player's JWT, an API key) goes in the header
-    `authorization: Bearer <credential>`. Refusals carry an ErrorReason.
+    Send any credential (a seat token, a spectator token, a player's JWT or an API key) in the header
+    `authorization: Bearer <credential>`. A refused call carries an ErrorReason.
 
-    A request that changes something takes a `request_id` of up to 64 characters. Sent again by the
-    same caller, it succeeds again and changes nothing; with other content it is refused. A guest's
-    id is all that guards the tokens in the reply, so it must be a random UUID.
+    Every request that changes something accepts a `request_id` of up to 64 characters, as an
+    idempotency key. If the same caller repeats the request, it succeeds again and changes nothing.
+    Reusing the id for a different request is refused. A guest's `request_id` must be a random UUID,
+    because nothing else protects the tokens in the response.
     """
 
     @_abc_1.abstractmethod
@@ -155,7 +171,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.CreateGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.CreateGameResponse, _abc.Awaitable[_service_pb2.CreateGameResponse]]:
-        """Lays a table. It starts at once unless it has open seats."""
+        """Creates a game. It starts immediately unless it has open seats."""
 
     @_abc_1.abstractmethod
     def SubmitBid(
@@ -163,7 +179,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.SubmitBidRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.SubmitBidResponse, _abc.Awaitable[_service_pb2.SubmitBidResponse]]:
-        """Opens the bidding, or raises."""
+        """Places the first bid of a round, or raises the standing bid."""
 
     @_abc_1.abstractmethod
     def CallLiar(
@@ -187,7 +203,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.GetGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.GetGameResponse, _abc.Awaitable[_service_pb2.GetGameResponse]]:
-        """Gives the caller's view."""
+        """Returns the caller's view of a game."""
 
     @_abc_1.abstractmethod
     def WatchGame(
@@ -195,7 +211,9 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.WatchGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_service_pb2.WatchGameResponse], _abc.AsyncIterator[_service_pb2.WatchGameResponse]]:
-        """Gives the view, then every event once and in order. Ends with OK when the game does."""
+        """Streams the view, and then every event exactly once and in order. The stream ends with OK when
+        the game ends.
+        """
 
     @_abc_1.abstractmethod
     def ListEvents(
@@ -203,7 +221,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.ListEventsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.ListEventsResponse, _abc.Awaitable[_service_pb2.ListEventsResponse]]:
-        """Pages through a game's events, oldest first."""
+        """Lists a game's events, oldest first, one page at a time."""
 
     @_abc_1.abstractmethod
     def LeaveGame(
@@ -211,7 +229,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.LeaveGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.LeaveGameResponse, _abc.Awaitable[_service_pb2.LeaveGameResponse]]:
-        """Gives up a seat. In a lobby it opens again; in a running game the player is out."""
+        """Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out."""
 
     @_abc_1.abstractmethod
     def GetOdds(
@@ -219,7 +237,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.GetOddsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.GetOddsResponse, _abc.Awaitable[_service_pb2.GetOddsResponse]]:
-        """Gives the chance that bids are true, from what the caller can see."""
+        """Returns the probability that each bid is true, based on the dice that the caller can see."""
 
     @_abc_1.abstractmethod
     def JoinGame(
@@ -227,7 +245,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.JoinGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.JoinGameResponse, _abc.Awaitable[_service_pb2.JoinGameResponse]]:
-        """Takes a seat by invite code. A caller who already sits there gets the same seat."""
+        """Takes a seat in a lobby by invite code. A caller who is already seated gets the same seat."""
 
     @_abc_1.abstractmethod
     def QuickMatch(
@@ -235,7 +253,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.QuickMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.QuickMatchResponse, _abc.Awaitable[_service_pb2.QuickMatchResponse]]:
-        """Takes a seat among strangers who asked for the same pool, rules and size."""
+        """Matches the caller with other players who asked for the same pool, rules and seat count."""
 
     @_abc_1.abstractmethod
     def StartGame(
@@ -243,7 +261,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.StartGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.StartGameResponse, _abc.Awaitable[_service_pb2.StartGameResponse]]:
-        """Starts a lobby that is not full. For the host or the platform."""
+        """Starts a game whose lobby is not full. Only the host or the platform may call it."""
 
     @_abc_1.abstractmethod
     def RemovePlayer(
@@ -251,7 +269,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.RemovePlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.RemovePlayerResponse, _abc.Awaitable[_service_pb2.RemovePlayerResponse]]:
-        """Empties a seat. For the host in a lobby, or the platform at any time."""
+        """Removes a player from a seat. The host may call it in a lobby, and the platform at any time."""
 
     @_abc_1.abstractmethod
     def ReclaimSeat(
@@ -259,7 +277,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.ReclaimSeatRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.ReclaimSeatResponse, _abc.Awaitable[_service_pb2.ReclaimSeatResponse]]:
-        """Takes a seat back from the bot that stands in for it, without making a move."""
+        """Takes a seat back from the bot that is playing it, without making a move."""
 
     @_abc_1.abstractmethod
     def Rematch(
@@ -267,7 +285,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.RematchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.RematchResponse, _abc.Awaitable[_service_pb2.RematchResponse]]:
-        """Opens the lobby of the next game, or takes the seat held there. Call it on the ended game."""
+        """Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game."""
 
     @_abc_1.abstractmethod
     def ListGames(
@@ -275,7 +293,9 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.ListGamesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.ListGamesResponse, _abc.Awaitable[_service_pb2.ListGamesResponse]]:
-        """Pages through games, newest first: a JWT's own, or any with an API key."""
+        """Lists games, newest first, one page at a time. A JWT lists that player's games, and an API key
+        can list all games.
+        """
 
     @_abc_1.abstractmethod
     def RotateSeatToken(
@@ -283,7 +303,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.RotateSeatTokenRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.RotateSeatTokenResponse, _abc.Awaitable[_service_pb2.RotateSeatTokenResponse]]:
-        """Ends a seat's token and gives a new one. For the platform."""
+        """Revokes a seat's token and returns a new one. Only the platform may call it."""
 
     @_abc_1.abstractmethod
     def AbortGame(
@@ -291,7 +311,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.AbortGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.AbortGameResponse, _abc.Awaitable[_service_pb2.AbortGameResponse]]:
-        """Ends a game with no winner. For the platform."""
+        """Ends a game without a winner. Only the platform may call it."""
 
     @_abc_1.abstractmethod
     def Multiplex(
@@ -299,9 +319,10 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_service_pb2.MultiplexRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_service_pb2.MultiplexResponse], _abc.AsyncIterator[_service_pb2.MultiplexResponse]]:
-        """Carries watches and moves for any number of games, at the least cost to the server. A game's
-        commands apply in the order sent, and a bad one does not end the stream. Once the client has
-        closed its side, the stream ends when the last watch does.
+        """Carries watches and moves for any number of games on one stream, which is the cheapest option
+        for the server. Commands for the same game are applied in the order sent, and a failed command
+        does not end the stream. After the client closes its side, the stream ends when its last watch
+        ends.
         """
 
 def add_GameServiceServicer_to_server(servicer: GameServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

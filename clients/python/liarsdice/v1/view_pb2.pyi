@@ -29,29 +29,29 @@ class _GameState:
 class _GameStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_GameState.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     GAME_STATE_UNSPECIFIED: _GameState.ValueType  # 0
-    """In ListGames, any state."""
+    """In ListGames, matches any state."""
     GAME_STATE_LOBBY: _GameState.ValueType  # 1
-    """Waiting for players."""
+    """The game is waiting for players."""
     GAME_STATE_PLAYING: _GameState.ValueType  # 2
-    """Being played."""
+    """The game is being played."""
     GAME_STATE_FINISHED: _GameState.ValueType  # 3
-    """Ended with a winner."""
+    """The game ended with a winner."""
     GAME_STATE_ABORTED: _GameState.ValueType  # 4
-    """Ended without one."""
+    """The game ended without a winner."""
 
 class GameState(_GameState, metaclass=_GameStateEnumTypeWrapper):
-    """The stages of a game."""
+    """The states of a game."""
 
 GAME_STATE_UNSPECIFIED: GameState.ValueType  # 0
-"""In ListGames, any state."""
+"""In ListGames, matches any state."""
 GAME_STATE_LOBBY: GameState.ValueType  # 1
-"""Waiting for players."""
+"""The game is waiting for players."""
 GAME_STATE_PLAYING: GameState.ValueType  # 2
-"""Being played."""
+"""The game is being played."""
 GAME_STATE_FINISHED: GameState.ValueType  # 3
-"""Ended with a winner."""
+"""The game ended with a winner."""
 GAME_STATE_ABORTED: GameState.ValueType  # 4
-"""Ended without one."""
+"""The game ended without a winner."""
 Global___GameState: _TypeAlias = GameState  # noqa: Y015
 
 class _EndReason:
@@ -61,29 +61,29 @@ class _EndReason:
 class _EndReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EndReason.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     END_REASON_UNSPECIFIED: _EndReason.ValueType  # 0
-    """It has not."""
+    """The game has not ended."""
     END_REASON_LAST_STANDING: _EndReason.ValueType  # 1
-    """One player was left."""
+    """Only one player remained."""
     END_REASON_ABORTED: _EndReason.ValueType  # 2
     """The platform called AbortGame."""
     END_REASON_IDLE: _EndReason.ValueType  # 3
-    """No person acted for too long, or everybody left a quick match's lobby."""
+    """The game went too long without a person acting, or everyone left a quick match's lobby."""
     END_REASON_ROUND_LIMIT: _EndReason.ValueType  # 4
-    """1,000 rounds were played."""
+    """The game reached the limit of 1,000 rounds."""
 
 class EndReason(_EndReason, metaclass=_EndReasonEnumTypeWrapper):
     """Why a game ended."""
 
 END_REASON_UNSPECIFIED: EndReason.ValueType  # 0
-"""It has not."""
+"""The game has not ended."""
 END_REASON_LAST_STANDING: EndReason.ValueType  # 1
-"""One player was left."""
+"""Only one player remained."""
 END_REASON_ABORTED: EndReason.ValueType  # 2
 """The platform called AbortGame."""
 END_REASON_IDLE: EndReason.ValueType  # 3
-"""No person acted for too long, or everybody left a quick match's lobby."""
+"""The game went too long without a person acting, or everyone left a quick match's lobby."""
 END_REASON_ROUND_LIMIT: EndReason.ValueType  # 4
-"""1,000 rounds were played."""
+"""The game reached the limit of 1,000 rounds."""
 Global___EndReason: _TypeAlias = EndReason  # noqa: Y015
 
 class _OnTimeout:
@@ -93,21 +93,21 @@ class _OnTimeout:
 class _OnTimeoutEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_OnTimeout.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     ON_TIMEOUT_UNSPECIFIED: _OnTimeout.ValueType  # 0
-    """A bot plays."""
+    """The same as ON_TIMEOUT_BOT_PLAYS."""
     ON_TIMEOUT_BOT_PLAYS: _OnTimeout.ValueType  # 1
-    """A medium bot makes the move. After two timeouts in a row the seat is `away`."""
+    """A medium bot makes the move. After two consecutive timeouts the seat is marked `away`."""
     ON_TIMEOUT_FORFEIT: _OnTimeout.ValueType  # 2
-    """The player is out."""
+    """The player forfeits, and is out of the game."""
 
 class OnTimeout(_OnTimeout, metaclass=_OnTimeoutEnumTypeWrapper):
-    """What happens to a person who lets the deadline pass."""
+    """What happens when a person misses the turn deadline."""
 
 ON_TIMEOUT_UNSPECIFIED: OnTimeout.ValueType  # 0
-"""A bot plays."""
+"""The same as ON_TIMEOUT_BOT_PLAYS."""
 ON_TIMEOUT_BOT_PLAYS: OnTimeout.ValueType  # 1
-"""A medium bot makes the move. After two timeouts in a row the seat is `away`."""
+"""A medium bot makes the move. After two consecutive timeouts the seat is marked `away`."""
 ON_TIMEOUT_FORFEIT: OnTimeout.ValueType  # 2
-"""The player is out."""
+"""The player forfeits, and is out of the game."""
 Global___OnTimeout: _TypeAlias = OnTimeout  # noqa: Y015
 
 class _BotLevel:
@@ -117,25 +117,25 @@ class _BotLevel:
 class _BotLevelEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BotLevel.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     BOT_LEVEL_UNSPECIFIED: _BotLevel.ValueType  # 0
-    """A person."""
+    """A person, not a bot."""
     BOT_LEVEL_EASY: _BotLevel.ValueType  # 1
     """Makes a beginner's mistakes."""
     BOT_LEVEL_MEDIUM: _BotLevel.ValueType  # 2
-    """Plays the odds."""
+    """Chooses its moves by the odds."""
     BOT_LEVEL_HARD: _BotLevel.ValueType  # 3
-    """Reads the others' bids, and bluffs."""
+    """Uses the other players' bids as evidence, and bluffs."""
 
 class BotLevel(_BotLevel, metaclass=_BotLevelEnumTypeWrapper):
-    """How well a computer player plays."""
+    """The strength of a bot."""
 
 BOT_LEVEL_UNSPECIFIED: BotLevel.ValueType  # 0
-"""A person."""
+"""A person, not a bot."""
 BOT_LEVEL_EASY: BotLevel.ValueType  # 1
 """Makes a beginner's mistakes."""
 BOT_LEVEL_MEDIUM: BotLevel.ValueType  # 2
-"""Plays the odds."""
+"""Chooses its moves by the odds."""
 BOT_LEVEL_HARD: BotLevel.ValueType  # 3
-"""Reads the others' bids, and bluffs."""
+"""Uses the other players' bids as evidence, and bluffs."""
 Global___BotLevel: _TypeAlias = BotLevel  # noqa: Y015
 
 class _OutReason:
@@ -145,29 +145,29 @@ class _OutReason:
 class _OutReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_OutReason.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     OUT_REASON_UNSPECIFIED: _OutReason.ValueType  # 0
-    """Still in."""
+    """The player is still in the game."""
     OUT_REASON_LOST: _OutReason.ValueType  # 1
-    """By the rules of the game."""
+    """The player lost under the rules of the game."""
     OUT_REASON_LEFT: _OutReason.ValueType  # 2
-    """By LeaveGame."""
+    """The player called LeaveGame."""
     OUT_REASON_TIMED_OUT: _OutReason.ValueType  # 3
-    """By missing a deadline at a table that forfeits."""
+    """The player missed a turn deadline in a game with ON_TIMEOUT_FORFEIT."""
     OUT_REASON_REMOVED: _OutReason.ValueType  # 4
-    """By RemovePlayer."""
+    """The player was removed with RemovePlayer."""
 
 class OutReason(_OutReason, metaclass=_OutReasonEnumTypeWrapper):
     """Why a player is out, or left a lobby."""
 
 OUT_REASON_UNSPECIFIED: OutReason.ValueType  # 0
-"""Still in."""
+"""The player is still in the game."""
 OUT_REASON_LOST: OutReason.ValueType  # 1
-"""By the rules of the game."""
+"""The player lost under the rules of the game."""
 OUT_REASON_LEFT: OutReason.ValueType  # 2
-"""By LeaveGame."""
+"""The player called LeaveGame."""
 OUT_REASON_TIMED_OUT: OutReason.ValueType  # 3
-"""By missing a deadline at a table that forfeits."""
+"""The player missed a turn deadline in a game with ON_TIMEOUT_FORFEIT."""
 OUT_REASON_REMOVED: OutReason.ValueType  # 4
-"""By RemovePlayer."""
+"""The player was removed with RemovePlayer."""
 Global___OutReason: _TypeAlias = OutReason  # noqa: Y015
 
 class _RoundKind:
@@ -179,13 +179,13 @@ class _RoundKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RoundKind.V
     ROUND_KIND_UNSPECIFIED: _RoundKind.ValueType  # 0
     """Never sent."""
     ROUND_KIND_NORMAL: _RoundKind.ValueType  # 1
-    """Count bids."""
+    """Players make count bids."""
     ROUND_KIND_PALIFICO: _RoundKind.ValueType  # 2
-    """Count bids that all keep the first bid's face."""
+    """Players make count bids, which must all use the face of the first bid."""
     ROUND_KIND_SUM: _RoundKind.ValueType  # 3
-    """Sum bids."""
+    """Players make sum bids."""
     ROUND_KIND_HAND: _RoundKind.ValueType  # 4
-    """Hand bids."""
+    """Players make hand bids."""
 
 class RoundKind(_RoundKind, metaclass=_RoundKindEnumTypeWrapper):
     """The kinds of round."""
@@ -193,13 +193,13 @@ class RoundKind(_RoundKind, metaclass=_RoundKindEnumTypeWrapper):
 ROUND_KIND_UNSPECIFIED: RoundKind.ValueType  # 0
 """Never sent."""
 ROUND_KIND_NORMAL: RoundKind.ValueType  # 1
-"""Count bids."""
+"""Players make count bids."""
 ROUND_KIND_PALIFICO: RoundKind.ValueType  # 2
-"""Count bids that all keep the first bid's face."""
+"""Players make count bids, which must all use the face of the first bid."""
 ROUND_KIND_SUM: RoundKind.ValueType  # 3
-"""Sum bids."""
+"""Players make sum bids."""
 ROUND_KIND_HAND: RoundKind.ValueType  # 4
-"""Hand bids."""
+"""Players make hand bids."""
 Global___RoundKind: _TypeAlias = RoundKind  # noqa: Y015
 
 class _Call:
@@ -211,25 +211,25 @@ class _CallEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Call.ValueType],
     CALL_UNSPECIFIED: _Call.ValueType  # 0
     """Never sent."""
     CALL_LIAR: _Call.ValueType  # 1
-    """"The bid is too high." """
+    """Claims that the bid is too high."""
     CALL_SPOT_ON: _Call.ValueType  # 2
-    """"The bid is exactly right." """
+    """Claims that the bid is exactly right."""
 
 class Call(_Call, metaclass=_CallEnumTypeWrapper):
-    """The two ways to end a round."""
+    """The two calls that end a round."""
 
 CALL_UNSPECIFIED: Call.ValueType  # 0
 """Never sent."""
 CALL_LIAR: Call.ValueType  # 1
-""""The bid is too high." """
+"""Claims that the bid is too high."""
 CALL_SPOT_ON: Call.ValueType  # 2
-""""The bid is exactly right." """
+"""Claims that the bid is exactly right."""
 Global___Call: _TypeAlias = Call  # noqa: Y015
 
 @_typing.final
 class GameView(_message.Message):
-    """All that a screen needs to draw a game. Only `you` differs between viewers; without it, this
-    is the public view. Seats count from 1, and 0 means no seat.
+    """Everything that a client needs to display a game. Only `you` differs between viewers, and a view
+    without it is the public view. Seats are numbered from 1, and 0 means no seat.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -277,62 +277,69 @@ class GameView(_message.Message):
     PLATFORM_GAME_FIELD_NUMBER: _builtins.int
     PREVIOUS_GAME_ID_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
-    """Names the game. It is no secret: alone it opens nothing."""
+    """The game's id. It is not a secret, and grants no access by itself."""
     revision: _builtins.int
-    """The revision of the last event that this view takes in."""
+    """The revision of the last event that this view reflects."""
     state: Global___GameState.ValueType
-    """Where the game stands."""
+    """The game's current state."""
     end_reason: Global___EndReason.ValueType
-    """Why it ended; unset until then."""
+    """Why the game ended. Unset until it ends."""
     host_seat: _builtins.int
-    """Who may start the lobby and remove players. 0 once it has started, and in a quick match."""
+    """The seat that may start the game and remove players from the lobby. 0 after the game starts,
+    and in a quick match.
+    """
     winner_seat: _builtins.int
-    """The winner of a finished game."""
+    """The winner's seat, if the game is finished."""
     rematch_game_id: _builtins.str
-    """The game that follows this one, once somebody has called Rematch."""
+    """The id of the rematch, once a player has called Rematch."""
     abort_reason: _builtins.str
-    """The words given to AbortGame."""
+    """The `reason` that was passed to AbortGame."""
     platform_game: _builtins.bool
-    """CreateGame was called with an API key, for this game or the one that it is a rematch of. Only
-    then are the labels the platform's own. A lobby's host can still change who plays.
+    """Whether this game, or the game that it is a rematch of, was created by calling CreateGame with
+    an API key. Only then do the labels come from the platform. A lobby's host can still change who
+    plays.
     """
     previous_game_id: _builtins.str
-    """The game that this one is a rematch of, and has the labels of."""
+    """The previous game, if this one is a rematch. A rematch inherits that game's labels."""
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
-        """Every option that the variant takes, and no other. Send it back to create a like game."""
+        """The rules, with exactly the options that the variant supports. Pass them to CreateGame to
+        create another game with the same rules.
+        """
 
     @_builtins.property
     def timing(self) -> Global___Timing:
-        """The clocks, with their defaults filled in."""
+        """The timing settings, with defaults filled in."""
 
     @_builtins.property
     def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
-        """The creator's notes. Every viewer sees them."""
+        """The labels set by the game's creator. Every viewer can see them."""
 
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seat]:
-        """In seat order. A seat still open at the start is dropped, so the numbers can have gaps."""
+        """The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+        can have gaps.
+        """
 
     @_builtins.property
     def round(self) -> Global___Round:
-        """The round being played. Set only while the game is."""
+        """The current round. Set only while the game is being played."""
 
     @_builtins.property
     def turn(self) -> Global___Turn:
-        """Whose move it is. Set only while the game is being played."""
+        """The current turn. Set only while the game is being played."""
 
     @_builtins.property
     def you(self) -> Global___You:
-        """The viewer's own seat, cup and moves. Absent from the public view."""
+        """The viewer's own seat, dice and legal moves. Absent from the public view."""
 
     @_builtins.property
     def last_reveal(self) -> Global___Reveal:
-        """The cups as they were last lifted. It stays through the next round, which is dealt at once."""
+        """The most recent reveal. The next round starts immediately, and this stays set during it."""
 
     @_builtins.property
     def fairness(self) -> Global___Fairness:
-        """What is needed to check the dice."""
+        """The data needed to verify the dice."""
 
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
@@ -340,11 +347,11 @@ class GameView(_message.Message):
 
     @_builtins.property
     def end_time(self) -> _timestamp_pb2.Timestamp:
-        """When it ended; unset until then."""
+        """When the game ended. Unset until it ends."""
 
     @_builtins.property
     def fill_time(self) -> _timestamp_pb2.Timestamp:
-        """When bots will take the open seats. Set only in a quick match's lobby."""
+        """When bots will fill the open seats. Set only in a quick match's lobby."""
 
     def __init__(
         self,
@@ -382,7 +389,7 @@ Global___GameView: _TypeAlias = GameView  # noqa: Y015
 
 @_typing.final
 class Timing(_message.Message):
-    """A table's clocks, kept to the millisecond."""
+    """A game's timing settings. Durations have millisecond precision."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -391,19 +398,19 @@ class Timing(_message.Message):
     REVEAL_PAUSE_FIELD_NUMBER: _builtins.int
     ON_TIMEOUT_FIELD_NUMBER: _builtins.int
     on_timeout: Global___OnTimeout.ValueType
-    """What happens at the deadline."""
+    """What happens when a person misses the turn deadline."""
     @_builtins.property
     def turn_limit(self) -> _duration_pb2.Duration:
-        """How long a person has for a move: 1 s to 7 days. No limit when unset."""
+        """How long a person has to make a move: 1 s to 7 days. If unset, there is no limit."""
 
     @_builtins.property
     def bot_delay(self) -> _duration_pb2.Duration:
-        """How long a bot waits before it moves: 0 to 60 s. 1 s when unset."""
+        """How long a bot waits before it moves: 0 to 60 s. Defaults to 1 s."""
 
     @_builtins.property
     def reveal_pause(self) -> _duration_pb2.Duration:
-        """Time to show the cups after a reveal: 0 to 60 s, and 3 s when unset. It holds bots back and
-        extends the deadline; people may move at once.
+        """Time for clients to show the cups after a reveal: 0 to 60 s. Defaults to 3 s. It delays bots
+        and extends the turn deadline, but people may move immediately.
         """
 
     def __init__(
@@ -424,7 +431,7 @@ Global___Timing: _TypeAlias = Timing  # noqa: Y015
 
 @_typing.final
 class Seat(_message.Message):
-    """A place at the table, as everyone sees it."""
+    """The public state of one seat."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -442,32 +449,40 @@ class Seat(_message.Message):
     PLACE_FIELD_NUMBER: _builtins.int
     HELD_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """Its number, which never changes."""
+    """The seat number, which never changes."""
     open: _builtins.bool
-    """Nobody sits here yet."""
+    """Whether the seat is unoccupied."""
     player_id: _builtins.str
-    """The platform's id for the player. On an open server it is a mere label."""
+    """The platform's id for the player. On an open server it is only a label."""
     display_name: _builtins.str
-    """The player's own words: show them as text. May be empty."""
+    """The name that the player chose, which may be empty. It is untrusted input, so display it as
+    plain text.
+    """
     bot_level: Global___BotLevel.ValueType
-    """Unset for a person."""
+    """The level of the bot in this seat. Unset for a person."""
     dice_count: _builtins.int
-    """The dice that the seat has, shown ones too. 0 in a lobby and once out."""
+    """The number of dice that the seat has, including shown dice. 0 in a lobby, and once the player
+    is out.
+    """
     lives: _builtins.int
-    """Lives left, in Common hand."""
+    """The number of lives left, in Common hand."""
     away: _builtins.bool
-    """A bot is standing in, until the player moves or calls ReclaimSeat."""
+    """Whether a bot is playing this seat for the player. It stops when the player moves or calls
+    ReclaimSeat.
+    """
     out: _builtins.bool
-    """No longer in the game."""
+    """Whether the player is out of the game."""
     out_reason: Global___OutReason.ValueType
-    """Why not."""
+    """Why the player is out."""
     place: _builtins.int
-    """1 for the winner; 0 while still in. Players who go out together share a place."""
+    """The finishing place: 1 for the winner, and 0 while the player is still in the game. Players who
+    go out together share a place.
+    """
     held: _builtins.bool
-    """This open seat is kept for the player named here, who takes it by calling Rematch."""
+    """Whether this open seat is reserved for the player named here, who takes it by calling Rematch."""
     @_builtins.property
     def shown_dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Dice laid open this round, in the order shown."""
+        """The dice shown in this round, in the order that they were shown."""
 
     def __init__(
         self,
@@ -496,7 +511,7 @@ Global___Seat: _TypeAlias = Seat  # noqa: Y015
 
 @_typing.final
 class Round(_message.Message):
-    """One roll of the cups, and the bidding on it."""
+    """One roll of the dice, and the bids made on it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -505,14 +520,14 @@ class Round(_message.Message):
     WILD_ONES_FIELD_NUMBER: _builtins.int
     BIDS_FIELD_NUMBER: _builtins.int
     number: _builtins.int
-    """Counts from 1, void rounds included."""
+    """The round number, starting at 1. Voided rounds are counted."""
     kind: Global___RoundKind.ValueType
-    """What is bid on."""
+    """The kind of round, which determines the kind of bid."""
     wild_ones: _builtins.bool
     """Whether ones match every face in this round."""
     @_builtins.property
     def bids(self) -> _containers.RepeatedCompositeFieldContainer[Global___PlacedBid]:
-        """Oldest first. The last is the standing bid."""
+        """The bids so far, oldest first. The last one is the standing bid."""
 
     def __init__(
         self,
@@ -532,17 +547,17 @@ Global___Round: _TypeAlias = Round  # noqa: Y015
 
 @_typing.final
 class PlacedBid(_message.Message):
-    """A bid, and who made it."""
+    """A bid, and the seat that placed it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     SEAT_FIELD_NUMBER: _builtins.int
     BID_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """The bidder."""
+    """The bidder's seat."""
     @_builtins.property
     def bid(self) -> _rules_pb2.Bid:
-        """The claim."""
+        """The bid."""
 
     def __init__(
         self,
@@ -560,7 +575,7 @@ Global___PlacedBid: _TypeAlias = PlacedBid  # noqa: Y015
 
 @_typing.final
 class Turn(_message.Message):
-    """Whose move it is."""
+    """One turn of the game."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -568,12 +583,14 @@ class Turn(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     DEADLINE_FIELD_NUMBER: _builtins.int
     number: _builtins.int
-    """Rises with every bid and every deal. A move must give it as `turn_number`."""
+    """Increases with every bid and every new round. A move must pass it as `turn_number`."""
     seat: _builtins.int
-    """The seat on turn."""
+    """The seat whose turn it is."""
     @_builtins.property
     def deadline(self) -> _timestamp_pb2.Timestamp:
-        """Set for a person at a table with a turn limit. Count down against `server_time`."""
+        """When the turn times out. Set only on a person's turn in a game with a turn limit. Compare it
+        with `server_time` to show a countdown.
+        """
 
     def __init__(
         self,
@@ -592,7 +609,7 @@ Global___Turn: _TypeAlias = Turn  # noqa: Y015
 
 @_typing.final
 class You(_message.Message):
-    """What only the viewer may see."""
+    """The private part of a view, which only the viewer can see."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -603,10 +620,10 @@ class You(_message.Message):
     seat: _builtins.int
     """The viewer's seat."""
     invite_code: _builtins.str
-    """Pass it to friends for JoinGame. Set only in a lobby that is not a quick match."""
+    """The code that other players pass to JoinGame. Set only in a lobby that is not a quick match."""
     @_builtins.property
     def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The hidden dice, low to high."""
+        """The viewer's hidden dice, from lowest to highest."""
 
     @_builtins.property
     def legal(self) -> Global___LegalMoves:
@@ -630,7 +647,9 @@ Global___You: _TypeAlias = You  # noqa: Y015
 
 @_typing.final
 class LegalMoves(_message.Message):
-    """The moves open to a seat. Off turn it is empty, but for a Spot On that anyone may call."""
+    """The moves that a seat can make. On another seat's turn it is empty, except for `can_call_spot_on`
+    under SPOT_ON_ANY_PLAYER.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -642,24 +661,26 @@ class LegalMoves(_message.Message):
     CAN_SHOW_DICE_FIELD_NUMBER: _builtins.int
     CAN_START_FIELD_NUMBER: _builtins.int
     can_call_liar: _builtins.bool
-    """CallLiar would be accepted."""
+    """Whether CallLiar would be accepted."""
     can_call_spot_on: _builtins.bool
-    """CallSpotOn would be accepted."""
+    """Whether CallSpotOn would be accepted."""
     can_show_dice: _builtins.bool
-    """A bid may carry `show_dice`: any of `you.dice`, but not all."""
+    """Whether a bid may include `show_dice`. It may show any of `you.dice`, but not all of them."""
     can_start: _builtins.bool
-    """StartGame would be accepted. With nobody else seated, it needs `fill_with`."""
+    """Whether StartGame would be accepted. If nobody else is seated, the request must set
+    `fill_with`.
+    """
     @_builtins.property
     def count_bids(self) -> _containers.RepeatedCompositeFieldContainer[Global___CountRange]:
         """One entry for each face that can be bid."""
 
     @_builtins.property
     def sum_bids(self) -> Global___SumRange:
-        """Set when a sum can be bid."""
+        """The totals that can be bid. Unset if there are none."""
 
     @_builtins.property
     def hand_bids(self) -> _containers.RepeatedCompositeFieldContainer[_rules_pb2.HandBid]:
-        """Every hand that can be bid, low to high."""
+        """Every hand that can be bid, from lowest to highest."""
 
     def __init__(
         self,
@@ -682,7 +703,7 @@ Global___LegalMoves: _TypeAlias = LegalMoves  # noqa: Y015
 
 @_typing.final
 class CountRange(_message.Message):
-    """The quantities that can be bid of one face."""
+    """The quantities that can be bid for one face."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -690,11 +711,11 @@ class CountRange(_message.Message):
     MIN_QUANTITY_FIELD_NUMBER: _builtins.int
     MAX_QUANTITY_FIELD_NUMBER: _builtins.int
     face: _builtins.int
-    """From 1 to 6."""
+    """The face, from 1 to 6."""
     min_quantity: _builtins.int
-    """The least, inclusive."""
+    """The lowest quantity, inclusive."""
     max_quantity: _builtins.int
-    """The most, inclusive."""
+    """The highest quantity, inclusive."""
     def __init__(
         self,
         *,
@@ -719,9 +740,9 @@ class SumRange(_message.Message):
     MIN_TOTAL_FIELD_NUMBER: _builtins.int
     MAX_TOTAL_FIELD_NUMBER: _builtins.int
     min_total: _builtins.int
-    """The least, inclusive."""
+    """The lowest total, inclusive."""
     max_total: _builtins.int
-    """The most, inclusive."""
+    """The highest total, inclusive."""
     def __init__(
         self,
         *,
@@ -738,7 +759,7 @@ Global___SumRange: _TypeAlias = SumRange  # noqa: Y015
 
 @_typing.final
 class Reveal(_message.Message):
-    """A call, and what lay under the cups."""
+    """The result of calling Liar or Spot On, including every player's dice."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -754,22 +775,22 @@ class Reveal(_message.Message):
     CUPS_FIELD_NUMBER: _builtins.int
     CHANGES_FIELD_NUMBER: _builtins.int
     round: _builtins.int
-    """The round that it ended."""
+    """The number of the round that the call ended."""
     call: Global___Call.ValueType
-    """Which call."""
+    """The call that was made."""
     caller_seat: _builtins.int
-    """Who called."""
+    """The seat that made the call."""
     bidder_seat: _builtins.int
-    """Whose bid was called."""
+    """The seat whose bid was called."""
     caller_was_right: _builtins.bool
     """Whether the call was right."""
     actual_count: _builtins.int
-    """How many dice matched."""
+    """The number of dice that matched the bid."""
     actual_total: _builtins.int
     """The sum of the two dice."""
     @_builtins.property
     def bid(self) -> _rules_pb2.Bid:
-        """That bid."""
+        """The bid that was called."""
 
     @_builtins.property
     def actual_hand(self) -> _rules_pb2.HandBid:
@@ -777,11 +798,13 @@ class Reveal(_message.Message):
 
     @_builtins.property
     def cups(self) -> _containers.RepeatedCompositeFieldContainer[Global___Cup]:
-        """Every cup, from the caller's leftwards."""
+        """Every cup, in playing order, starting with the caller's."""
 
     @_builtins.property
     def changes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Change]:
-        """What really changed. A right Spot On at full dice changes nothing."""
+        """The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+        caller already has the starting number of dice.
+        """
 
     def __init__(
         self,
@@ -818,14 +841,14 @@ class Cup(_message.Message):
     DICE_FIELD_NUMBER: _builtins.int
     MATCHING_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """Whose."""
+    """The seat that held the dice."""
     @_builtins.property
     def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Shown dice first, then the hidden ones."""
+        """The shown dice, followed by the hidden dice."""
 
     @_builtins.property
     def matching(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bool]:
-        """One flag for each die: whether it counted for the bid."""
+        """One flag for each die, which is true if the die counted towards the bid."""
 
     def __init__(
         self,
@@ -844,16 +867,18 @@ Global___Cup: _TypeAlias = Cup  # noqa: Y015
 
 @_typing.final
 class Change(_message.Message):
-    """What a reveal cost or gave a seat."""
+    """What one seat lost or gained in a reveal."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     SEAT_FIELD_NUMBER: _builtins.int
     DELTA_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """Whose."""
+    """The seat number."""
     delta: _builtins.int
-    """In dice, or in lives in Common hand. Never 0. Build up's sixth die counts as 1."""
+    """The change in dice, or in lives in Common hand. Never 0. In Build up, the sixth die that puts a
+    player out is reported as 1.
+    """
     def __init__(
         self,
         *,
@@ -878,11 +903,11 @@ class Fairness(_message.Message):
     SEEDED_FIELD_NUMBER: _builtins.int
     SERVER_SEED_FIELD_NUMBER: _builtins.int
     commitment: _builtins.str
-    """The SHA-256 of the seed's bytes, in hex."""
+    """The SHA-256 hash of the seed's bytes, in hex."""
     seeded: _builtins.bool
-    """The creator chose the seed, and so could know every die."""
+    """Whether the game's creator chose the seed, and could therefore know every die."""
     server_seed: _builtins.str
-    """The 32 bytes that every roll derives from, in hex. Empty until the game is over."""
+    """The 32-byte seed that every roll is derived from, in hex. Empty until the game ends."""
     def __init__(
         self,
         *,

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Which game to end.
+ * The request for AbortGame.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.AbortGameRequest}
@@ -28,7 +28,7 @@ public  final class AbortGameRequest extends
   private java.lang.String gameId_;
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -40,7 +40,7 @@ public  final class AbortGameRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -53,7 +53,7 @@ public  final class AbortGameRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -67,7 +67,7 @@ public  final class AbortGameRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -78,7 +78,7 @@ public  final class AbortGameRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -95,7 +95,8 @@ public  final class AbortGameRequest extends
   private java.lang.String asPlayerId_;
   /**
    * <pre>
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -107,7 +108,8 @@ public  final class AbortGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -120,7 +122,8 @@ public  final class AbortGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -134,7 +137,8 @@ public  final class AbortGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -145,7 +149,8 @@ public  final class AbortGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -162,7 +167,7 @@ public  final class AbortGameRequest extends
   private java.lang.String requestId_;
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -174,7 +179,7 @@ public  final class AbortGameRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -187,7 +192,7 @@ public  final class AbortGameRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -201,7 +206,7 @@ public  final class AbortGameRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -212,7 +217,7 @@ public  final class AbortGameRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -229,7 +234,7 @@ public  final class AbortGameRequest extends
   private java.lang.String reason_;
   /**
    * <pre>
-   * Up to 256 characters, which every viewer sees.
+   * Why the game is being aborted, in up to 256 characters. Every viewer can see it.
    * </pre>
    *
    * <code>string reason = 4 [json_name = "reason"];</code>
@@ -241,7 +246,7 @@ public  final class AbortGameRequest extends
   }
   /**
    * <pre>
-   * Up to 256 characters, which every viewer sees.
+   * Why the game is being aborted, in up to 256 characters. Every viewer can see it.
    * </pre>
    *
    * <code>string reason = 4 [json_name = "reason"];</code>
@@ -254,7 +259,7 @@ public  final class AbortGameRequest extends
   }
   /**
    * <pre>
-   * Up to 256 characters, which every viewer sees.
+   * Why the game is being aborted, in up to 256 characters. Every viewer can see it.
    * </pre>
    *
    * <code>string reason = 4 [json_name = "reason"];</code>
@@ -268,7 +273,7 @@ public  final class AbortGameRequest extends
   }
   /**
    * <pre>
-   * Up to 256 characters, which every viewer sees.
+   * Why the game is being aborted, in up to 256 characters. Every viewer can see it.
    * </pre>
    *
    * <code>string reason = 4 [json_name = "reason"];</code>
@@ -279,7 +284,7 @@ public  final class AbortGameRequest extends
   }
   /**
    * <pre>
-   * Up to 256 characters, which every viewer sees.
+   * Why the game is being aborted, in up to 256 characters. Every viewer can see it.
    * </pre>
    *
    * <code>string reason = 4 [json_name = "reason"];</code>
@@ -377,7 +382,7 @@ public  final class AbortGameRequest extends
 
   /**
    * <pre>
-   * Which game to end.
+   * The request for AbortGame.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.AbortGameRequest}
@@ -395,7 +400,7 @@ public  final class AbortGameRequest extends
 
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -407,7 +412,7 @@ public  final class AbortGameRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -420,7 +425,7 @@ public  final class AbortGameRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -435,7 +440,7 @@ public  final class AbortGameRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -448,7 +453,7 @@ public  final class AbortGameRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -464,7 +469,8 @@ public  final class AbortGameRequest extends
 
     /**
      * <pre>
-     * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+     * A seated player, when calling with an API key. Any view in the response is that player's. The
+     * call still has all of the API key's permissions.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -476,7 +482,8 @@ public  final class AbortGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+     * A seated player, when calling with an API key. Any view in the response is that player's. The
+     * call still has all of the API key's permissions.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -489,7 +496,8 @@ public  final class AbortGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+     * A seated player, when calling with an API key. Any view in the response is that player's. The
+     * call still has all of the API key's permissions.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -504,7 +512,8 @@ public  final class AbortGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+     * A seated player, when calling with an API key. Any view in the response is that player's. The
+     * call still has all of the API key's permissions.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -517,7 +526,8 @@ public  final class AbortGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+     * A seated player, when calling with an API key. Any view in the response is that player's. The
+     * call still has all of the API key's permissions.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -533,7 +543,7 @@ public  final class AbortGameRequest extends
 
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -545,7 +555,7 @@ public  final class AbortGameRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -558,7 +568,7 @@ public  final class AbortGameRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -573,7 +583,7 @@ public  final class AbortGameRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -586,7 +596,7 @@ public  final class AbortGameRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -602,7 +612,7 @@ public  final class AbortGameRequest extends
 
     /**
      * <pre>
-     * Up to 256 characters, which every viewer sees.
+     * Why the game is being aborted, in up to 256 characters. Every viewer can see it.
      * </pre>
      *
      * <code>string reason = 4 [json_name = "reason"];</code>
@@ -614,7 +624,7 @@ public  final class AbortGameRequest extends
     }
     /**
      * <pre>
-     * Up to 256 characters, which every viewer sees.
+     * Why the game is being aborted, in up to 256 characters. Every viewer can see it.
      * </pre>
      *
      * <code>string reason = 4 [json_name = "reason"];</code>
@@ -627,7 +637,7 @@ public  final class AbortGameRequest extends
     }
     /**
      * <pre>
-     * Up to 256 characters, which every viewer sees.
+     * Why the game is being aborted, in up to 256 characters. Every viewer can see it.
      * </pre>
      *
      * <code>string reason = 4 [json_name = "reason"];</code>
@@ -642,7 +652,7 @@ public  final class AbortGameRequest extends
     }
     /**
      * <pre>
-     * Up to 256 characters, which every viewer sees.
+     * Why the game is being aborted, in up to 256 characters. Every viewer can see it.
      * </pre>
      *
      * <code>string reason = 4 [json_name = "reason"];</code>
@@ -655,7 +665,7 @@ public  final class AbortGameRequest extends
     }
     /**
      * <pre>
-     * Up to 256 characters, which every viewer sees.
+     * Why the game is being aborted, in up to 256 characters. Every viewer can see it.
      * </pre>
      *
      * <code>string reason = 4 [json_name = "reason"];</code>

@@ -12,7 +12,7 @@ public interface AbortGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -21,7 +21,7 @@ public interface AbortGameRequestOrBuilder extends
   java.lang.String getGameId();
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -32,7 +32,8 @@ public interface AbortGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -41,7 +42,8 @@ public interface AbortGameRequestOrBuilder extends
   java.lang.String getAsPlayerId();
   /**
    * <pre>
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -52,7 +54,7 @@ public interface AbortGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -61,7 +63,7 @@ public interface AbortGameRequestOrBuilder extends
   java.lang.String getRequestId();
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -72,7 +74,7 @@ public interface AbortGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * Up to 256 characters, which every viewer sees.
+   * Why the game is being aborted, in up to 256 characters. Every viewer can see it.
    * </pre>
    *
    * <code>string reason = 4 [json_name = "reason"];</code>
@@ -81,7 +83,7 @@ public interface AbortGameRequestOrBuilder extends
   java.lang.String getReason();
   /**
    * <pre>
-   * Up to 256 characters, which every viewer sees.
+   * Why the game is being aborted, in up to 256 characters. Every viewer can see it.
    * </pre>
    *
    * <code>string reason = 4 [json_name = "reason"];</code>

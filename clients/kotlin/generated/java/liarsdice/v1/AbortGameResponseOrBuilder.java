@@ -12,7 +12,7 @@ public interface AbortGameResponseOrBuilder extends
 
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -21,7 +21,7 @@ public interface AbortGameResponseOrBuilder extends
   boolean hasView();
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * A command was carried out.
+ * Confirms that a command succeeded.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.Ack}
@@ -24,7 +24,7 @@ public  final class Ack extends
   private int revision_;
   /**
    * <pre>
-   * The revision of the move's last event, on a retry too. 0 for `unwatch`.
+   * The revision of the move's last event, even if the command was a retry. 0 for `unwatch`.
    * </pre>
    *
    * <code>int32 revision = 1 [json_name = "revision"];</code>
@@ -36,7 +36,7 @@ public  final class Ack extends
   }
   /**
    * <pre>
-   * The revision of the move's last event, on a retry too. 0 for `unwatch`.
+   * The revision of the move's last event, even if the command was a retry. 0 for `unwatch`.
    * </pre>
    *
    * <code>int32 revision = 1 [json_name = "revision"];</code>
@@ -48,7 +48,7 @@ public  final class Ack extends
   }
   /**
    * <pre>
-   * The revision of the move's last event, on a retry too. 0 for `unwatch`.
+   * The revision of the move's last event, even if the command was a retry. 0 for `unwatch`.
    * </pre>
    *
    * <code>int32 revision = 1 [json_name = "revision"];</code>
@@ -143,7 +143,7 @@ public  final class Ack extends
 
   /**
    * <pre>
-   * A command was carried out.
+   * Confirms that a command succeeded.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.Ack}
@@ -161,7 +161,7 @@ public  final class Ack extends
 
     /**
      * <pre>
-     * The revision of the move's last event, on a retry too. 0 for `unwatch`.
+     * The revision of the move's last event, even if the command was a retry. 0 for `unwatch`.
      * </pre>
      *
      * <code>int32 revision = 1 [json_name = "revision"];</code>
@@ -173,7 +173,7 @@ public  final class Ack extends
     }
     /**
      * <pre>
-     * The revision of the move's last event, on a retry too. 0 for `unwatch`.
+     * The revision of the move's last event, even if the command was a retry. 0 for `unwatch`.
      * </pre>
      *
      * <code>int32 revision = 1 [json_name = "revision"];</code>
@@ -187,7 +187,7 @@ public  final class Ack extends
     }
     /**
      * <pre>
-     * The revision of the move's last event, on a retry too. 0 for `unwatch`.
+     * The revision of the move's last event, even if the command was a retry. 0 for `unwatch`.
      * </pre>
      *
      * <code>int32 revision = 1 [json_name = "revision"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Who really made a change.
+ * Who actually made a change, whichever seat it was made for.
  * </pre>
  *
  * Protobuf enum {@code liarsdice.v1.Actor}
@@ -25,7 +25,7 @@ public enum Actor
   ACTOR_UNSPECIFIED(0),
   /**
    * <pre>
-   * A guest, or a person with a seat token or a JWT.
+   * A guest, or a caller with a seat token or a JWT.
    * </pre>
    *
    * <code>ACTOR_PLAYER = 1;</code>
@@ -33,7 +33,7 @@ public enum Actor
   ACTOR_PLAYER(1),
   /**
    * <pre>
-   * A caller with an API key, also on a player's behalf.
+   * A caller with an API key, including one that acts for a player.
    * </pre>
    *
    * <code>ACTOR_PLATFORM = 2;</code>
@@ -41,7 +41,7 @@ public enum Actor
   ACTOR_PLATFORM(2),
   /**
    * <pre>
-   * A bot, in its own seat or standing in for one that is away.
+   * A bot, playing its own seat or the seat of a player who is away.
    * </pre>
    *
    * <code>ACTOR_BOT = 3;</code>
@@ -49,7 +49,7 @@ public enum Actor
   ACTOR_BOT(3),
   /**
    * <pre>
-   * A deadline: the stand-in's move, or the forfeit.
+   * A missed turn deadline, which causes a bot's move or a forfeit.
    * </pre>
    *
    * <code>ACTOR_TIMEOUT = 4;</code>
@@ -57,7 +57,7 @@ public enum Actor
   ACTOR_TIMEOUT(4),
   /**
    * <pre>
-   * The server: filling a quick match, ending an idle game, restarting a clock.
+   * The server, when it fills a quick match, ends an idle game or restarts a turn clock.
    * </pre>
    *
    * <code>ACTOR_SERVER = 5;</code>
@@ -76,7 +76,7 @@ public enum Actor
   public static final int ACTOR_UNSPECIFIED_VALUE = 0;
   /**
    * <pre>
-   * A guest, or a person with a seat token or a JWT.
+   * A guest, or a caller with a seat token or a JWT.
    * </pre>
    *
    * <code>ACTOR_PLAYER = 1;</code>
@@ -84,7 +84,7 @@ public enum Actor
   public static final int ACTOR_PLAYER_VALUE = 1;
   /**
    * <pre>
-   * A caller with an API key, also on a player's behalf.
+   * A caller with an API key, including one that acts for a player.
    * </pre>
    *
    * <code>ACTOR_PLATFORM = 2;</code>
@@ -92,7 +92,7 @@ public enum Actor
   public static final int ACTOR_PLATFORM_VALUE = 2;
   /**
    * <pre>
-   * A bot, in its own seat or standing in for one that is away.
+   * A bot, playing its own seat or the seat of a player who is away.
    * </pre>
    *
    * <code>ACTOR_BOT = 3;</code>
@@ -100,7 +100,7 @@ public enum Actor
   public static final int ACTOR_BOT_VALUE = 3;
   /**
    * <pre>
-   * A deadline: the stand-in's move, or the forfeit.
+   * A missed turn deadline, which causes a bot's move or a forfeit.
    * </pre>
    *
    * <code>ACTOR_TIMEOUT = 4;</code>
@@ -108,7 +108,7 @@ public enum Actor
   public static final int ACTOR_TIMEOUT_VALUE = 4;
   /**
    * <pre>
-   * The server: filling a quick match, ending an idle game, restarting a clock.
+   * The server, when it fills a quick match, ends an idle game or restarts a turn clock.
    * </pre>
    *
    * <code>ACTOR_SERVER = 5;</code>

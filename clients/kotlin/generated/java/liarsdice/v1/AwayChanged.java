@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * A seat went away, or came back.
+ * A seat's `away` flag changed.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.AwayChanged}
@@ -24,7 +24,7 @@ public  final class AwayChanged extends
   private int seat_;
   /**
    * <pre>
-   * Which seat.
+   * The seat number.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -36,7 +36,7 @@ public  final class AwayChanged extends
   }
   /**
    * <pre>
-   * Which seat.
+   * The seat number.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -48,7 +48,7 @@ public  final class AwayChanged extends
   }
   /**
    * <pre>
-   * Which seat.
+   * The seat number.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -62,7 +62,7 @@ public  final class AwayChanged extends
   private boolean away_;
   /**
    * <pre>
-   * Whether a bot now stands in.
+   * Whether a bot is now playing the seat.
    * </pre>
    *
    * <code>bool away = 2 [json_name = "away"];</code>
@@ -74,7 +74,7 @@ public  final class AwayChanged extends
   }
   /**
    * <pre>
-   * Whether a bot now stands in.
+   * Whether a bot is now playing the seat.
    * </pre>
    *
    * <code>bool away = 2 [json_name = "away"];</code>
@@ -86,7 +86,7 @@ public  final class AwayChanged extends
   }
   /**
    * <pre>
-   * Whether a bot now stands in.
+   * Whether a bot is now playing the seat.
    * </pre>
    *
    * <code>bool away = 2 [json_name = "away"];</code>
@@ -181,7 +181,7 @@ public  final class AwayChanged extends
 
   /**
    * <pre>
-   * A seat went away, or came back.
+   * A seat's `away` flag changed.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.AwayChanged}
@@ -199,7 +199,7 @@ public  final class AwayChanged extends
 
     /**
      * <pre>
-     * Which seat.
+     * The seat number.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -211,7 +211,7 @@ public  final class AwayChanged extends
     }
     /**
      * <pre>
-     * Which seat.
+     * The seat number.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -225,7 +225,7 @@ public  final class AwayChanged extends
     }
     /**
      * <pre>
-     * Which seat.
+     * The seat number.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -239,7 +239,7 @@ public  final class AwayChanged extends
 
     /**
      * <pre>
-     * Whether a bot now stands in.
+     * Whether a bot is now playing the seat.
      * </pre>
      *
      * <code>bool away = 2 [json_name = "away"];</code>
@@ -251,7 +251,7 @@ public  final class AwayChanged extends
     }
     /**
      * <pre>
-     * Whether a bot now stands in.
+     * Whether a bot is now playing the seat.
      * </pre>
      *
      * <code>bool away = 2 [json_name = "away"];</code>
@@ -265,7 +265,7 @@ public  final class AwayChanged extends
     }
     /**
      * <pre>
-     * Whether a bot now stands in.
+     * Whether a bot is now playing the seat.
      * </pre>
      *
      * <code>bool away = 2 [json_name = "away"];</code>

@@ -12,7 +12,7 @@ public interface AwayChangedOrBuilder extends
 
   /**
    * <pre>
-   * Which seat.
+   * The seat number.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -22,7 +22,7 @@ public interface AwayChangedOrBuilder extends
 
   /**
    * <pre>
-   * Whether a bot now stands in.
+   * Whether a bot is now playing the seat.
    * </pre>
    *
    * <code>bool away = 2 [json_name = "away"];</code>

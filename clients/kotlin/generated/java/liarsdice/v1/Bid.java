@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * A claim about the dice. `you.legal` says which kind the round takes.
+ * A claim about the dice. `you.legal` shows which kind of bid the current round uses.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.Bid}
@@ -69,7 +69,7 @@ public  final class Bid extends
   public static final int COUNT_FIELD_NUMBER = 1;
   /**
    * <pre>
-   * In a normal or a Palifico round.
+   * Used in normal and Palifico rounds.
    * </pre>
    *
    * <code>.liarsdice.v1.CountBid count = 1 [json_name = "count"];</code>
@@ -80,7 +80,7 @@ public  final class Bid extends
   }
   /**
    * <pre>
-   * In a normal or a Palifico round.
+   * Used in normal and Palifico rounds.
    * </pre>
    *
    * <code>.liarsdice.v1.CountBid count = 1 [json_name = "count"];</code>
@@ -94,7 +94,7 @@ public  final class Bid extends
   }
   /**
    * <pre>
-   * In a normal or a Palifico round.
+   * Used in normal and Palifico rounds.
    * </pre>
    *
    * <code>.liarsdice.v1.CountBid count = 1 [json_name = "count"];</code>
@@ -106,7 +106,7 @@ public  final class Bid extends
   }
   /**
    * <pre>
-   * In a normal or a Palifico round.
+   * Used in normal and Palifico rounds.
    * </pre>
    *
    * <code>.liarsdice.v1.CountBid count = 1 [json_name = "count"];</code>
@@ -124,7 +124,7 @@ public  final class Bid extends
   }
   /**
    * <pre>
-   * In a normal or a Palifico round.
+   * Used in normal and Palifico rounds.
    * </pre>
    *
    * <code>.liarsdice.v1.CountBid count = 1 [json_name = "count"];</code>
@@ -139,7 +139,7 @@ public  final class Bid extends
   public static final int SUM_FIELD_NUMBER = 2;
   /**
    * <pre>
-   * In the sum endgame.
+   * Used in the sum endgame.
    * </pre>
    *
    * <code>.liarsdice.v1.SumBid sum = 2 [json_name = "sum"];</code>
@@ -150,7 +150,7 @@ public  final class Bid extends
   }
   /**
    * <pre>
-   * In the sum endgame.
+   * Used in the sum endgame.
    * </pre>
    *
    * <code>.liarsdice.v1.SumBid sum = 2 [json_name = "sum"];</code>
@@ -164,7 +164,7 @@ public  final class Bid extends
   }
   /**
    * <pre>
-   * In the sum endgame.
+   * Used in the sum endgame.
    * </pre>
    *
    * <code>.liarsdice.v1.SumBid sum = 2 [json_name = "sum"];</code>
@@ -176,7 +176,7 @@ public  final class Bid extends
   }
   /**
    * <pre>
-   * In the sum endgame.
+   * Used in the sum endgame.
    * </pre>
    *
    * <code>.liarsdice.v1.SumBid sum = 2 [json_name = "sum"];</code>
@@ -194,7 +194,7 @@ public  final class Bid extends
   }
   /**
    * <pre>
-   * In the sum endgame.
+   * Used in the sum endgame.
    * </pre>
    *
    * <code>.liarsdice.v1.SumBid sum = 2 [json_name = "sum"];</code>
@@ -209,7 +209,7 @@ public  final class Bid extends
   public static final int HAND_FIELD_NUMBER = 3;
   /**
    * <pre>
-   * In Common hand.
+   * Used in Common hand.
    * </pre>
    *
    * <code>.liarsdice.v1.HandBid hand = 3 [json_name = "hand"];</code>
@@ -220,7 +220,7 @@ public  final class Bid extends
   }
   /**
    * <pre>
-   * In Common hand.
+   * Used in Common hand.
    * </pre>
    *
    * <code>.liarsdice.v1.HandBid hand = 3 [json_name = "hand"];</code>
@@ -234,7 +234,7 @@ public  final class Bid extends
   }
   /**
    * <pre>
-   * In Common hand.
+   * Used in Common hand.
    * </pre>
    *
    * <code>.liarsdice.v1.HandBid hand = 3 [json_name = "hand"];</code>
@@ -246,7 +246,7 @@ public  final class Bid extends
   }
   /**
    * <pre>
-   * In Common hand.
+   * Used in Common hand.
    * </pre>
    *
    * <code>.liarsdice.v1.HandBid hand = 3 [json_name = "hand"];</code>
@@ -264,7 +264,7 @@ public  final class Bid extends
   }
   /**
    * <pre>
-   * In Common hand.
+   * Used in Common hand.
    * </pre>
    *
    * <code>.liarsdice.v1.HandBid hand = 3 [json_name = "hand"];</code>
@@ -361,7 +361,7 @@ public  final class Bid extends
 
   /**
    * <pre>
-   * A claim about the dice. `you.legal` says which kind the round takes.
+   * A claim about the dice. `you.legal` shows which kind of bid the current round uses.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.Bid}
@@ -391,7 +391,7 @@ public  final class Bid extends
 
     /**
      * <pre>
-     * In a normal or a Palifico round.
+     * Used in normal and Palifico rounds.
      * </pre>
      *
      * <code>.liarsdice.v1.CountBid count = 1 [json_name = "count"];</code>
@@ -402,7 +402,7 @@ public  final class Bid extends
     }
     /**
      * <pre>
-     * In a normal or a Palifico round.
+     * Used in normal and Palifico rounds.
      * </pre>
      *
      * <code>.liarsdice.v1.CountBid count = 1 [json_name = "count"];</code>
@@ -413,7 +413,7 @@ public  final class Bid extends
     }
     /**
      * <pre>
-     * In a normal or a Palifico round.
+     * Used in normal and Palifico rounds.
      * </pre>
      *
      * <code>.liarsdice.v1.CountBid count = 1 [json_name = "count"];</code>
@@ -425,7 +425,7 @@ public  final class Bid extends
     }
     /**
      * <pre>
-     * In a normal or a Palifico round.
+     * Used in normal and Palifico rounds.
      * </pre>
      *
      * <code>.liarsdice.v1.CountBid count = 1 [json_name = "count"];</code>
@@ -438,7 +438,7 @@ public  final class Bid extends
     }
     /**
      * <pre>
-     * In a normal or a Palifico round.
+     * Used in normal and Palifico rounds.
      * </pre>
      *
      * <code>.liarsdice.v1.CountBid count = 1 [json_name = "count"];</code>
@@ -450,7 +450,7 @@ public  final class Bid extends
     }
     /**
      * <pre>
-     * In a normal or a Palifico round.
+     * Used in normal and Palifico rounds.
      * </pre>
      *
      * <code>.liarsdice.v1.CountBid count = 1 [json_name = "count"];</code>
@@ -463,7 +463,7 @@ public  final class Bid extends
 
     /**
      * <pre>
-     * In the sum endgame.
+     * Used in the sum endgame.
      * </pre>
      *
      * <code>.liarsdice.v1.SumBid sum = 2 [json_name = "sum"];</code>
@@ -474,7 +474,7 @@ public  final class Bid extends
     }
     /**
      * <pre>
-     * In the sum endgame.
+     * Used in the sum endgame.
      * </pre>
      *
      * <code>.liarsdice.v1.SumBid sum = 2 [json_name = "sum"];</code>
@@ -485,7 +485,7 @@ public  final class Bid extends
     }
     /**
      * <pre>
-     * In the sum endgame.
+     * Used in the sum endgame.
      * </pre>
      *
      * <code>.liarsdice.v1.SumBid sum = 2 [json_name = "sum"];</code>
@@ -497,7 +497,7 @@ public  final class Bid extends
     }
     /**
      * <pre>
-     * In the sum endgame.
+     * Used in the sum endgame.
      * </pre>
      *
      * <code>.liarsdice.v1.SumBid sum = 2 [json_name = "sum"];</code>
@@ -510,7 +510,7 @@ public  final class Bid extends
     }
     /**
      * <pre>
-     * In the sum endgame.
+     * Used in the sum endgame.
      * </pre>
      *
      * <code>.liarsdice.v1.SumBid sum = 2 [json_name = "sum"];</code>
@@ -522,7 +522,7 @@ public  final class Bid extends
     }
     /**
      * <pre>
-     * In the sum endgame.
+     * Used in the sum endgame.
      * </pre>
      *
      * <code>.liarsdice.v1.SumBid sum = 2 [json_name = "sum"];</code>
@@ -535,7 +535,7 @@ public  final class Bid extends
 
     /**
      * <pre>
-     * In Common hand.
+     * Used in Common hand.
      * </pre>
      *
      * <code>.liarsdice.v1.HandBid hand = 3 [json_name = "hand"];</code>
@@ -546,7 +546,7 @@ public  final class Bid extends
     }
     /**
      * <pre>
-     * In Common hand.
+     * Used in Common hand.
      * </pre>
      *
      * <code>.liarsdice.v1.HandBid hand = 3 [json_name = "hand"];</code>
@@ -557,7 +557,7 @@ public  final class Bid extends
     }
     /**
      * <pre>
-     * In Common hand.
+     * Used in Common hand.
      * </pre>
      *
      * <code>.liarsdice.v1.HandBid hand = 3 [json_name = "hand"];</code>
@@ -569,7 +569,7 @@ public  final class Bid extends
     }
     /**
      * <pre>
-     * In Common hand.
+     * Used in Common hand.
      * </pre>
      *
      * <code>.liarsdice.v1.HandBid hand = 3 [json_name = "hand"];</code>
@@ -582,7 +582,7 @@ public  final class Bid extends
     }
     /**
      * <pre>
-     * In Common hand.
+     * Used in Common hand.
      * </pre>
      *
      * <code>.liarsdice.v1.HandBid hand = 3 [json_name = "hand"];</code>
@@ -594,7 +594,7 @@ public  final class Bid extends
     }
     /**
      * <pre>
-     * In Common hand.
+     * Used in Common hand.
      * </pre>
      *
      * <code>.liarsdice.v1.HandBid hand = 3 [json_name = "hand"];</code>

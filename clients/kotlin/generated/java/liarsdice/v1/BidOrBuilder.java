@@ -12,7 +12,7 @@ public interface BidOrBuilder extends
 
   /**
    * <pre>
-   * In a normal or a Palifico round.
+   * Used in normal and Palifico rounds.
    * </pre>
    *
    * <code>.liarsdice.v1.CountBid count = 1 [json_name = "count"];</code>
@@ -21,7 +21,7 @@ public interface BidOrBuilder extends
   boolean hasCount();
   /**
    * <pre>
-   * In a normal or a Palifico round.
+   * Used in normal and Palifico rounds.
    * </pre>
    *
    * <code>.liarsdice.v1.CountBid count = 1 [json_name = "count"];</code>
@@ -31,7 +31,7 @@ public interface BidOrBuilder extends
 
   /**
    * <pre>
-   * In the sum endgame.
+   * Used in the sum endgame.
    * </pre>
    *
    * <code>.liarsdice.v1.SumBid sum = 2 [json_name = "sum"];</code>
@@ -40,7 +40,7 @@ public interface BidOrBuilder extends
   boolean hasSum();
   /**
    * <pre>
-   * In the sum endgame.
+   * Used in the sum endgame.
    * </pre>
    *
    * <code>.liarsdice.v1.SumBid sum = 2 [json_name = "sum"];</code>
@@ -50,7 +50,7 @@ public interface BidOrBuilder extends
 
   /**
    * <pre>
-   * In Common hand.
+   * Used in Common hand.
    * </pre>
    *
    * <code>.liarsdice.v1.HandBid hand = 3 [json_name = "hand"];</code>
@@ -59,7 +59,7 @@ public interface BidOrBuilder extends
   boolean hasHand();
   /**
    * <pre>
-   * In Common hand.
+   * Used in Common hand.
    * </pre>
    *
    * <code>.liarsdice.v1.HandBid hand = 3 [json_name = "hand"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * A new standing bid.
+ * A player placed a bid, which is now the standing bid.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.BidPlaced}
@@ -26,7 +26,7 @@ public  final class BidPlaced extends
   private int seat_;
   /**
    * <pre>
-   * The bidder.
+   * The bidder's seat.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -38,7 +38,7 @@ public  final class BidPlaced extends
   }
   /**
    * <pre>
-   * The bidder.
+   * The bidder's seat.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -50,7 +50,7 @@ public  final class BidPlaced extends
   }
   /**
    * <pre>
-   * The bidder.
+   * The bidder's seat.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -64,7 +64,7 @@ public  final class BidPlaced extends
   private liarsdice.v1.Bid bid_;
   /**
    * <pre>
-   * The claim.
+   * The bid.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -75,7 +75,7 @@ public  final class BidPlaced extends
   }
   /**
    * <pre>
-   * The claim.
+   * The bid.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -86,7 +86,7 @@ public  final class BidPlaced extends
   }
   /**
    * <pre>
-   * The claim.
+   * The bid.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -98,7 +98,7 @@ public  final class BidPlaced extends
   }
   /**
    * <pre>
-   * The claim.
+   * The bid.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -117,7 +117,7 @@ public  final class BidPlaced extends
   }
   /**
    * <pre>
-   * The claim.
+   * The bid.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -131,7 +131,8 @@ public  final class BidPlaced extends
   private com.google.protobuf.Internal.IntList shownDice_;
   /**
    * <pre>
-   * Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+   * The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+   * rerolled.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 3 [json_name = "shownDice"];</code>
@@ -144,7 +145,8 @@ public  final class BidPlaced extends
   }
   /**
    * <pre>
-   * Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+   * The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+   * rerolled.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 3 [json_name = "shownDice"];</code>
@@ -156,7 +158,8 @@ public  final class BidPlaced extends
   }
   /**
    * <pre>
-   * Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+   * The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+   * rerolled.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 3 [json_name = "shownDice"];</code>
@@ -177,7 +180,8 @@ public  final class BidPlaced extends
   }
   /**
    * <pre>
-   * Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+   * The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+   * rerolled.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 3 [json_name = "shownDice"];</code>
@@ -191,7 +195,8 @@ public  final class BidPlaced extends
   }
   /**
    * <pre>
-   * Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+   * The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+   * rerolled.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 3 [json_name = "shownDice"];</code>
@@ -203,7 +208,8 @@ public  final class BidPlaced extends
   }
   /**
    * <pre>
-   * Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+   * The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+   * rerolled.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 3 [json_name = "shownDice"];</code>
@@ -217,7 +223,8 @@ public  final class BidPlaced extends
   }
   /**
    * <pre>
-   * Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+   * The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+   * rerolled.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 3 [json_name = "shownDice"];</code>
@@ -230,7 +237,7 @@ public  final class BidPlaced extends
   private liarsdice.v1.Turn turn_;
   /**
    * <pre>
-   * The turn that follows.
+   * The next turn.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 4 [json_name = "turn"];</code>
@@ -241,7 +248,7 @@ public  final class BidPlaced extends
   }
   /**
    * <pre>
-   * The turn that follows.
+   * The next turn.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 4 [json_name = "turn"];</code>
@@ -252,7 +259,7 @@ public  final class BidPlaced extends
   }
   /**
    * <pre>
-   * The turn that follows.
+   * The next turn.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 4 [json_name = "turn"];</code>
@@ -264,7 +271,7 @@ public  final class BidPlaced extends
   }
   /**
    * <pre>
-   * The turn that follows.
+   * The next turn.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 4 [json_name = "turn"];</code>
@@ -283,7 +290,7 @@ public  final class BidPlaced extends
   }
   /**
    * <pre>
-   * The turn that follows.
+   * The next turn.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 4 [json_name = "turn"];</code>
@@ -378,7 +385,7 @@ public  final class BidPlaced extends
 
   /**
    * <pre>
-   * A new standing bid.
+   * A player placed a bid, which is now the standing bid.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.BidPlaced}
@@ -396,7 +403,7 @@ public  final class BidPlaced extends
 
     /**
      * <pre>
-     * The bidder.
+     * The bidder's seat.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -408,7 +415,7 @@ public  final class BidPlaced extends
     }
     /**
      * <pre>
-     * The bidder.
+     * The bidder's seat.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -422,7 +429,7 @@ public  final class BidPlaced extends
     }
     /**
      * <pre>
-     * The bidder.
+     * The bidder's seat.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -436,7 +443,7 @@ public  final class BidPlaced extends
 
     /**
      * <pre>
-     * The claim.
+     * The bid.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -447,7 +454,7 @@ public  final class BidPlaced extends
     }
     /**
      * <pre>
-     * The claim.
+     * The bid.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -458,7 +465,7 @@ public  final class BidPlaced extends
     }
     /**
      * <pre>
-     * The claim.
+     * The bid.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -470,7 +477,7 @@ public  final class BidPlaced extends
       }
     /**
      * <pre>
-     * The claim.
+     * The bid.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -483,7 +490,7 @@ public  final class BidPlaced extends
     }
     /**
      * <pre>
-     * The claim.
+     * The bid.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -495,7 +502,7 @@ public  final class BidPlaced extends
     }
     /**
      * <pre>
-     * The claim.
+     * The bid.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -507,7 +514,8 @@ public  final class BidPlaced extends
 
     /**
      * <pre>
-     * Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+     * The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+     * rerolled.
      * </pre>
      *
      * <code>repeated int32 shown_dice = 3 [json_name = "shownDice"];</code>
@@ -521,7 +529,8 @@ public  final class BidPlaced extends
     }
     /**
      * <pre>
-     * Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+     * The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+     * rerolled.
      * </pre>
      *
      * <code>repeated int32 shown_dice = 3 [json_name = "shownDice"];</code>
@@ -533,7 +542,8 @@ public  final class BidPlaced extends
     }
     /**
      * <pre>
-     * Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+     * The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+     * rerolled.
      * </pre>
      *
      * <code>repeated int32 shown_dice = 3 [json_name = "shownDice"];</code>
@@ -546,7 +556,8 @@ public  final class BidPlaced extends
     }
     /**
      * <pre>
-     * Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+     * The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+     * rerolled.
      * </pre>
      *
      * <code>repeated int32 shown_dice = 3 [json_name = "shownDice"];</code>
@@ -561,7 +572,8 @@ public  final class BidPlaced extends
     }
     /**
      * <pre>
-     * Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+     * The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+     * rerolled.
      * </pre>
      *
      * <code>repeated int32 shown_dice = 3 [json_name = "shownDice"];</code>
@@ -575,7 +587,8 @@ public  final class BidPlaced extends
     }
     /**
      * <pre>
-     * Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+     * The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+     * rerolled.
      * </pre>
      *
      * <code>repeated int32 shown_dice = 3 [json_name = "shownDice"];</code>
@@ -590,7 +603,8 @@ public  final class BidPlaced extends
     }
     /**
      * <pre>
-     * Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+     * The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+     * rerolled.
      * </pre>
      *
      * <code>repeated int32 shown_dice = 3 [json_name = "shownDice"];</code>
@@ -604,7 +618,7 @@ public  final class BidPlaced extends
 
     /**
      * <pre>
-     * The turn that follows.
+     * The next turn.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 4 [json_name = "turn"];</code>
@@ -615,7 +629,7 @@ public  final class BidPlaced extends
     }
     /**
      * <pre>
-     * The turn that follows.
+     * The next turn.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 4 [json_name = "turn"];</code>
@@ -626,7 +640,7 @@ public  final class BidPlaced extends
     }
     /**
      * <pre>
-     * The turn that follows.
+     * The next turn.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 4 [json_name = "turn"];</code>
@@ -638,7 +652,7 @@ public  final class BidPlaced extends
       }
     /**
      * <pre>
-     * The turn that follows.
+     * The next turn.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 4 [json_name = "turn"];</code>
@@ -651,7 +665,7 @@ public  final class BidPlaced extends
     }
     /**
      * <pre>
-     * The turn that follows.
+     * The next turn.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 4 [json_name = "turn"];</code>
@@ -663,7 +677,7 @@ public  final class BidPlaced extends
     }
     /**
      * <pre>
-     * The turn that follows.
+     * The next turn.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 4 [json_name = "turn"];</code>

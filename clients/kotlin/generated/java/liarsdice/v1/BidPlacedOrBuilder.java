@@ -12,7 +12,7 @@ public interface BidPlacedOrBuilder extends
 
   /**
    * <pre>
-   * The bidder.
+   * The bidder's seat.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -22,7 +22,7 @@ public interface BidPlacedOrBuilder extends
 
   /**
    * <pre>
-   * The claim.
+   * The bid.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -31,7 +31,7 @@ public interface BidPlacedOrBuilder extends
   boolean hasBid();
   /**
    * <pre>
-   * The claim.
+   * The bid.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -41,7 +41,8 @@ public interface BidPlacedOrBuilder extends
 
   /**
    * <pre>
-   * Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+   * The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+   * rerolled.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 3 [json_name = "shownDice"];</code>
@@ -50,7 +51,8 @@ public interface BidPlacedOrBuilder extends
   java.util.List<java.lang.Integer> getShownDiceList();
   /**
    * <pre>
-   * Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+   * The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+   * rerolled.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 3 [json_name = "shownDice"];</code>
@@ -59,7 +61,8 @@ public interface BidPlacedOrBuilder extends
   int getShownDiceCount();
   /**
    * <pre>
-   * Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+   * The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+   * rerolled.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 3 [json_name = "shownDice"];</code>
@@ -70,7 +73,7 @@ public interface BidPlacedOrBuilder extends
 
   /**
    * <pre>
-   * The turn that follows.
+   * The next turn.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 4 [json_name = "turn"];</code>
@@ -79,7 +82,7 @@ public interface BidPlacedOrBuilder extends
   boolean hasTurn();
   /**
    * <pre>
-   * The turn that follows.
+   * The next turn.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 4 [json_name = "turn"];</code>

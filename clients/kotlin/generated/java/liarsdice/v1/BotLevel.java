@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * How well a computer player plays.
+ * The strength of a bot.
  * </pre>
  *
  * Protobuf enum {@code liarsdice.v1.BotLevel}
@@ -17,7 +17,7 @@ public enum BotLevel
     implements com.google.protobuf.Internal.EnumLite {
   /**
    * <pre>
-   * A person.
+   * A person, not a bot.
    * </pre>
    *
    * <code>BOT_LEVEL_UNSPECIFIED = 0;</code>
@@ -33,7 +33,7 @@ public enum BotLevel
   BOT_LEVEL_EASY(1),
   /**
    * <pre>
-   * Plays the odds.
+   * Chooses its moves by the odds.
    * </pre>
    *
    * <code>BOT_LEVEL_MEDIUM = 2;</code>
@@ -41,7 +41,7 @@ public enum BotLevel
   BOT_LEVEL_MEDIUM(2),
   /**
    * <pre>
-   * Reads the others' bids, and bluffs.
+   * Uses the other players' bids as evidence, and bluffs.
    * </pre>
    *
    * <code>BOT_LEVEL_HARD = 3;</code>
@@ -52,7 +52,7 @@ public enum BotLevel
 
   /**
    * <pre>
-   * A person.
+   * A person, not a bot.
    * </pre>
    *
    * <code>BOT_LEVEL_UNSPECIFIED = 0;</code>
@@ -68,7 +68,7 @@ public enum BotLevel
   public static final int BOT_LEVEL_EASY_VALUE = 1;
   /**
    * <pre>
-   * Plays the odds.
+   * Chooses its moves by the odds.
    * </pre>
    *
    * <code>BOT_LEVEL_MEDIUM = 2;</code>
@@ -76,7 +76,7 @@ public enum BotLevel
   public static final int BOT_LEVEL_MEDIUM_VALUE = 2;
   /**
    * <pre>
-   * Reads the others' bids, and bluffs.
+   * Uses the other players' bids as evidence, and bluffs.
    * </pre>
    *
    * <code>BOT_LEVEL_HARD = 3;</code>

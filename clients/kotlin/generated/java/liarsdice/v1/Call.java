@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The two ways to end a round.
+ * The two calls that end a round.
  * </pre>
  *
  * Protobuf enum {@code liarsdice.v1.Call}
@@ -25,7 +25,7 @@ public enum Call
   CALL_UNSPECIFIED(0),
   /**
    * <pre>
-   * "The bid is too high."
+   * Claims that the bid is too high.
    * </pre>
    *
    * <code>CALL_LIAR = 1;</code>
@@ -33,7 +33,7 @@ public enum Call
   CALL_LIAR(1),
   /**
    * <pre>
-   * "The bid is exactly right."
+   * Claims that the bid is exactly right.
    * </pre>
    *
    * <code>CALL_SPOT_ON = 2;</code>
@@ -52,7 +52,7 @@ public enum Call
   public static final int CALL_UNSPECIFIED_VALUE = 0;
   /**
    * <pre>
-   * "The bid is too high."
+   * Claims that the bid is too high.
    * </pre>
    *
    * <code>CALL_LIAR = 1;</code>
@@ -60,7 +60,7 @@ public enum Call
   public static final int CALL_LIAR_VALUE = 1;
   /**
    * <pre>
-   * "The bid is exactly right."
+   * Claims that the bid is exactly right.
    * </pre>
    *
    * <code>CALL_SPOT_ON = 2;</code>

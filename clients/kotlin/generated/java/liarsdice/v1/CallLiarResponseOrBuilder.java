@@ -12,7 +12,7 @@ public interface CallLiarResponseOrBuilder extends
 
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -21,7 +21,7 @@ public interface CallLiarResponseOrBuilder extends
   boolean hasView();
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -31,7 +31,7 @@ public interface CallLiarResponseOrBuilder extends
 
   /**
    * <pre>
-   * What this move brought about.
+   * The events that this move produced.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -40,7 +40,7 @@ public interface CallLiarResponseOrBuilder extends
       getEventsList();
   /**
    * <pre>
-   * What this move brought about.
+   * The events that this move produced.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -48,7 +48,7 @@ public interface CallLiarResponseOrBuilder extends
   liarsdice.v1.Event getEvents(int index);
   /**
    * <pre>
-   * What this move brought about.
+   * The events that this move produced.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>

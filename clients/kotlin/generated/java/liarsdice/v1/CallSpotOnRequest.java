@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * A call of Spot On.
+ * The request for CallSpotOn.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.CallSpotOnRequest}
@@ -27,7 +27,7 @@ public  final class CallSpotOnRequest extends
   private java.lang.String gameId_;
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -39,7 +39,7 @@ public  final class CallSpotOnRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -52,7 +52,7 @@ public  final class CallSpotOnRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -66,7 +66,7 @@ public  final class CallSpotOnRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -77,7 +77,7 @@ public  final class CallSpotOnRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -94,7 +94,7 @@ public  final class CallSpotOnRequest extends
   private java.lang.String asPlayerId_;
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -106,7 +106,7 @@ public  final class CallSpotOnRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -119,7 +119,7 @@ public  final class CallSpotOnRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -133,7 +133,7 @@ public  final class CallSpotOnRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -144,7 +144,7 @@ public  final class CallSpotOnRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -161,7 +161,7 @@ public  final class CallSpotOnRequest extends
   private java.lang.String requestId_;
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -173,7 +173,7 @@ public  final class CallSpotOnRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -186,7 +186,7 @@ public  final class CallSpotOnRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -200,7 +200,7 @@ public  final class CallSpotOnRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -211,7 +211,7 @@ public  final class CallSpotOnRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -228,7 +228,7 @@ public  final class CallSpotOnRequest extends
   private int turnNumber_;
   /**
    * <pre>
-   * The `turn.number` of the view that this move answers.
+   * The `turn.number` of the view that this move is based on.
    * </pre>
    *
    * <code>int32 turn_number = 4 [json_name = "turnNumber"];</code>
@@ -240,7 +240,7 @@ public  final class CallSpotOnRequest extends
   }
   /**
    * <pre>
-   * The `turn.number` of the view that this move answers.
+   * The `turn.number` of the view that this move is based on.
    * </pre>
    *
    * <code>int32 turn_number = 4 [json_name = "turnNumber"];</code>
@@ -252,7 +252,7 @@ public  final class CallSpotOnRequest extends
   }
   /**
    * <pre>
-   * The `turn.number` of the view that this move answers.
+   * The `turn.number` of the view that this move is based on.
    * </pre>
    *
    * <code>int32 turn_number = 4 [json_name = "turnNumber"];</code>
@@ -347,7 +347,7 @@ public  final class CallSpotOnRequest extends
 
   /**
    * <pre>
-   * A call of Spot On.
+   * The request for CallSpotOn.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.CallSpotOnRequest}
@@ -365,7 +365,7 @@ public  final class CallSpotOnRequest extends
 
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -377,7 +377,7 @@ public  final class CallSpotOnRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -390,7 +390,7 @@ public  final class CallSpotOnRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -405,7 +405,7 @@ public  final class CallSpotOnRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -418,7 +418,7 @@ public  final class CallSpotOnRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -434,7 +434,7 @@ public  final class CallSpotOnRequest extends
 
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -446,7 +446,7 @@ public  final class CallSpotOnRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -459,7 +459,7 @@ public  final class CallSpotOnRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -474,7 +474,7 @@ public  final class CallSpotOnRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -487,7 +487,7 @@ public  final class CallSpotOnRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -503,7 +503,7 @@ public  final class CallSpotOnRequest extends
 
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -515,7 +515,7 @@ public  final class CallSpotOnRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -528,7 +528,7 @@ public  final class CallSpotOnRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -543,7 +543,7 @@ public  final class CallSpotOnRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -556,7 +556,7 @@ public  final class CallSpotOnRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -572,7 +572,7 @@ public  final class CallSpotOnRequest extends
 
     /**
      * <pre>
-     * The `turn.number` of the view that this move answers.
+     * The `turn.number` of the view that this move is based on.
      * </pre>
      *
      * <code>int32 turn_number = 4 [json_name = "turnNumber"];</code>
@@ -584,7 +584,7 @@ public  final class CallSpotOnRequest extends
     }
     /**
      * <pre>
-     * The `turn.number` of the view that this move answers.
+     * The `turn.number` of the view that this move is based on.
      * </pre>
      *
      * <code>int32 turn_number = 4 [json_name = "turnNumber"];</code>
@@ -598,7 +598,7 @@ public  final class CallSpotOnRequest extends
     }
     /**
      * <pre>
-     * The `turn.number` of the view that this move answers.
+     * The `turn.number` of the view that this move is based on.
      * </pre>
      *
      * <code>int32 turn_number = 4 [json_name = "turnNumber"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * What a reveal cost or gave a seat.
+ * What one seat lost or gained in a reveal.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.Change}
@@ -24,7 +24,7 @@ public  final class Change extends
   private int seat_;
   /**
    * <pre>
-   * Whose.
+   * The seat number.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -36,7 +36,7 @@ public  final class Change extends
   }
   /**
    * <pre>
-   * Whose.
+   * The seat number.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -48,7 +48,7 @@ public  final class Change extends
   }
   /**
    * <pre>
-   * Whose.
+   * The seat number.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -62,7 +62,8 @@ public  final class Change extends
   private int delta_;
   /**
    * <pre>
-   * In dice, or in lives in Common hand. Never 0. Build up's sixth die counts as 1.
+   * The change in dice, or in lives in Common hand. Never 0. In Build up, the sixth die that puts a
+   * player out is reported as 1.
    * </pre>
    *
    * <code>int32 delta = 2 [json_name = "delta"];</code>
@@ -74,7 +75,8 @@ public  final class Change extends
   }
   /**
    * <pre>
-   * In dice, or in lives in Common hand. Never 0. Build up's sixth die counts as 1.
+   * The change in dice, or in lives in Common hand. Never 0. In Build up, the sixth die that puts a
+   * player out is reported as 1.
    * </pre>
    *
    * <code>int32 delta = 2 [json_name = "delta"];</code>
@@ -86,7 +88,8 @@ public  final class Change extends
   }
   /**
    * <pre>
-   * In dice, or in lives in Common hand. Never 0. Build up's sixth die counts as 1.
+   * The change in dice, or in lives in Common hand. Never 0. In Build up, the sixth die that puts a
+   * player out is reported as 1.
    * </pre>
    *
    * <code>int32 delta = 2 [json_name = "delta"];</code>
@@ -181,7 +184,7 @@ public  final class Change extends
 
   /**
    * <pre>
-   * What a reveal cost or gave a seat.
+   * What one seat lost or gained in a reveal.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.Change}
@@ -199,7 +202,7 @@ public  final class Change extends
 
     /**
      * <pre>
-     * Whose.
+     * The seat number.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -211,7 +214,7 @@ public  final class Change extends
     }
     /**
      * <pre>
-     * Whose.
+     * The seat number.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -225,7 +228,7 @@ public  final class Change extends
     }
     /**
      * <pre>
-     * Whose.
+     * The seat number.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -239,7 +242,8 @@ public  final class Change extends
 
     /**
      * <pre>
-     * In dice, or in lives in Common hand. Never 0. Build up's sixth die counts as 1.
+     * The change in dice, or in lives in Common hand. Never 0. In Build up, the sixth die that puts a
+     * player out is reported as 1.
      * </pre>
      *
      * <code>int32 delta = 2 [json_name = "delta"];</code>
@@ -251,7 +255,8 @@ public  final class Change extends
     }
     /**
      * <pre>
-     * In dice, or in lives in Common hand. Never 0. Build up's sixth die counts as 1.
+     * The change in dice, or in lives in Common hand. Never 0. In Build up, the sixth die that puts a
+     * player out is reported as 1.
      * </pre>
      *
      * <code>int32 delta = 2 [json_name = "delta"];</code>
@@ -265,7 +270,8 @@ public  final class Change extends
     }
     /**
      * <pre>
-     * In dice, or in lives in Common hand. Never 0. Build up's sixth die counts as 1.
+     * The change in dice, or in lives in Common hand. Never 0. In Build up, the sixth die that puts a
+     * player out is reported as 1.
      * </pre>
      *
      * <code>int32 delta = 2 [json_name = "delta"];</code>

@@ -12,7 +12,7 @@ public interface ChangeOrBuilder extends
 
   /**
    * <pre>
-   * Whose.
+   * The seat number.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -22,7 +22,8 @@ public interface ChangeOrBuilder extends
 
   /**
    * <pre>
-   * In dice, or in lives in Common hand. Never 0. Build up's sixth die counts as 1.
+   * The change in dice, or in lives in Common hand. Never 0. In Build up, the sixth die that puts a
+   * player out is reported as 1.
    * </pre>
    *
    * <code>int32 delta = 2 [json_name = "delta"];</code>

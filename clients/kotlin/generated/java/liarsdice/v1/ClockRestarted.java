@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The same turn, with a later deadline.
+ * The current turn was given a later deadline.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.ClockRestarted}
@@ -25,7 +25,7 @@ public  final class ClockRestarted extends
   private liarsdice.v1.Turn turn_;
   /**
    * <pre>
-   * The turn as it now is.
+   * The same turn, with its new deadline.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 1 [json_name = "turn"];</code>
@@ -36,7 +36,7 @@ public  final class ClockRestarted extends
   }
   /**
    * <pre>
-   * The turn as it now is.
+   * The same turn, with its new deadline.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 1 [json_name = "turn"];</code>
@@ -47,7 +47,7 @@ public  final class ClockRestarted extends
   }
   /**
    * <pre>
-   * The turn as it now is.
+   * The same turn, with its new deadline.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 1 [json_name = "turn"];</code>
@@ -59,7 +59,7 @@ public  final class ClockRestarted extends
   }
   /**
    * <pre>
-   * The turn as it now is.
+   * The same turn, with its new deadline.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 1 [json_name = "turn"];</code>
@@ -78,7 +78,7 @@ public  final class ClockRestarted extends
   }
   /**
    * <pre>
-   * The turn as it now is.
+   * The same turn, with its new deadline.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 1 [json_name = "turn"];</code>
@@ -173,7 +173,7 @@ public  final class ClockRestarted extends
 
   /**
    * <pre>
-   * The same turn, with a later deadline.
+   * The current turn was given a later deadline.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.ClockRestarted}
@@ -191,7 +191,7 @@ public  final class ClockRestarted extends
 
     /**
      * <pre>
-     * The turn as it now is.
+     * The same turn, with its new deadline.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 1 [json_name = "turn"];</code>
@@ -202,7 +202,7 @@ public  final class ClockRestarted extends
     }
     /**
      * <pre>
-     * The turn as it now is.
+     * The same turn, with its new deadline.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 1 [json_name = "turn"];</code>
@@ -213,7 +213,7 @@ public  final class ClockRestarted extends
     }
     /**
      * <pre>
-     * The turn as it now is.
+     * The same turn, with its new deadline.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 1 [json_name = "turn"];</code>
@@ -225,7 +225,7 @@ public  final class ClockRestarted extends
       }
     /**
      * <pre>
-     * The turn as it now is.
+     * The same turn, with its new deadline.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 1 [json_name = "turn"];</code>
@@ -238,7 +238,7 @@ public  final class ClockRestarted extends
     }
     /**
      * <pre>
-     * The turn as it now is.
+     * The same turn, with its new deadline.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 1 [json_name = "turn"];</code>
@@ -250,7 +250,7 @@ public  final class ClockRestarted extends
     }
     /**
      * <pre>
-     * The turn as it now is.
+     * The same turn, with its new deadline.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 1 [json_name = "turn"];</code>

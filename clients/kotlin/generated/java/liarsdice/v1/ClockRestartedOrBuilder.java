@@ -12,7 +12,7 @@ public interface ClockRestartedOrBuilder extends
 
   /**
    * <pre>
-   * The turn as it now is.
+   * The same turn, with its new deadline.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 1 [json_name = "turn"];</code>
@@ -21,7 +21,7 @@ public interface ClockRestartedOrBuilder extends
   boolean hasTurn();
   /**
    * <pre>
-   * The turn as it now is.
+   * The same turn, with its new deadline.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 1 [json_name = "turn"];</code>

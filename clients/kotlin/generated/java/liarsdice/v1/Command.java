@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * One watch or move.
+ * One command on a Multiplex stream.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.Command}
@@ -75,7 +75,8 @@ public  final class Command extends
   private int id_;
   /**
    * <pre>
-   * The client's choice, repeated in the updates that answer it. Two open watches cannot share one.
+   * An id chosen by the client, and repeated in each update for this command. Two open watches
+   * cannot have the same id.
    * </pre>
    *
    * <code>int32 id = 1 [json_name = "id"];</code>
@@ -87,7 +88,8 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * The client's choice, repeated in the updates that answer it. Two open watches cannot share one.
+   * An id chosen by the client, and repeated in each update for this command. Two open watches
+   * cannot have the same id.
    * </pre>
    *
    * <code>int32 id = 1 [json_name = "id"];</code>
@@ -99,7 +101,8 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * The client's choice, repeated in the updates that answer it. Two open watches cannot share one.
+   * An id chosen by the client, and repeated in each update for this command. Two open watches
+   * cannot have the same id.
    * </pre>
    *
    * <code>int32 id = 1 [json_name = "id"];</code>
@@ -113,7 +116,7 @@ public  final class Command extends
   private java.lang.String token_;
   /**
    * <pre>
-   * A credential for this command alone, in place of the stream's.
+   * A credential for this command only, which overrides the stream's credential.
    * </pre>
    *
    * <code>string token = 2 [json_name = "token"];</code>
@@ -125,7 +128,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * A credential for this command alone, in place of the stream's.
+   * A credential for this command only, which overrides the stream's credential.
    * </pre>
    *
    * <code>string token = 2 [json_name = "token"];</code>
@@ -138,7 +141,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * A credential for this command alone, in place of the stream's.
+   * A credential for this command only, which overrides the stream's credential.
    * </pre>
    *
    * <code>string token = 2 [json_name = "token"];</code>
@@ -152,7 +155,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * A credential for this command alone, in place of the stream's.
+   * A credential for this command only, which overrides the stream's credential.
    * </pre>
    *
    * <code>string token = 2 [json_name = "token"];</code>
@@ -163,7 +166,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * A credential for this command alone, in place of the stream's.
+   * A credential for this command only, which overrides the stream's credential.
    * </pre>
    *
    * <code>string token = 2 [json_name = "token"];</code>
@@ -179,7 +182,7 @@ public  final class Command extends
   public static final int WATCH_FIELD_NUMBER = 3;
   /**
    * <pre>
-   * Answered by `watch` updates, and at last by `watch_ended` or `error`.
+   * Starts a watch. The server sends `watch` updates, and finally `watch_ended` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchGameRequest watch = 3 [json_name = "watch"];</code>
@@ -190,7 +193,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `watch` updates, and at last by `watch_ended` or `error`.
+   * Starts a watch. The server sends `watch` updates, and finally `watch_ended` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchGameRequest watch = 3 [json_name = "watch"];</code>
@@ -204,7 +207,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `watch` updates, and at last by `watch_ended` or `error`.
+   * Starts a watch. The server sends `watch` updates, and finally `watch_ended` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchGameRequest watch = 3 [json_name = "watch"];</code>
@@ -216,7 +219,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `watch` updates, and at last by `watch_ended` or `error`.
+   * Starts a watch. The server sends `watch` updates, and finally `watch_ended` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchGameRequest watch = 3 [json_name = "watch"];</code>
@@ -234,7 +237,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `watch` updates, and at last by `watch_ended` or `error`.
+   * Starts a watch. The server sends `watch` updates, and finally `watch_ended` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchGameRequest watch = 3 [json_name = "watch"];</code>
@@ -249,7 +252,8 @@ public  final class Command extends
   public static final int UNWATCH_FIELD_NUMBER = 4;
   /**
    * <pre>
-   * Answered by `ack`, after the watch's `watch_ended` if it was still open.
+   * Stops a watch. The server sends the watch's `watch_ended` if it was still open, and then
+   * `ack`.
    * </pre>
    *
    * <code>.liarsdice.v1.Unwatch unwatch = 4 [json_name = "unwatch"];</code>
@@ -260,7 +264,8 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `ack`, after the watch's `watch_ended` if it was still open.
+   * Stops a watch. The server sends the watch's `watch_ended` if it was still open, and then
+   * `ack`.
    * </pre>
    *
    * <code>.liarsdice.v1.Unwatch unwatch = 4 [json_name = "unwatch"];</code>
@@ -274,7 +279,8 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `ack`, after the watch's `watch_ended` if it was still open.
+   * Stops a watch. The server sends the watch's `watch_ended` if it was still open, and then
+   * `ack`.
    * </pre>
    *
    * <code>.liarsdice.v1.Unwatch unwatch = 4 [json_name = "unwatch"];</code>
@@ -286,7 +292,8 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `ack`, after the watch's `watch_ended` if it was still open.
+   * Stops a watch. The server sends the watch's `watch_ended` if it was still open, and then
+   * `ack`.
    * </pre>
    *
    * <code>.liarsdice.v1.Unwatch unwatch = 4 [json_name = "unwatch"];</code>
@@ -304,7 +311,8 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `ack`, after the watch's `watch_ended` if it was still open.
+   * Stops a watch. The server sends the watch's `watch_ended` if it was still open, and then
+   * `ack`.
    * </pre>
    *
    * <code>.liarsdice.v1.Unwatch unwatch = 4 [json_name = "unwatch"];</code>
@@ -319,7 +327,7 @@ public  final class Command extends
   public static final int SUBMIT_BID_FIELD_NUMBER = 5;
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Places a bid. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.SubmitBidRequest submit_bid = 5 [json_name = "submitBid"];</code>
@@ -330,7 +338,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Places a bid. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.SubmitBidRequest submit_bid = 5 [json_name = "submitBid"];</code>
@@ -344,7 +352,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Places a bid. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.SubmitBidRequest submit_bid = 5 [json_name = "submitBid"];</code>
@@ -356,7 +364,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Places a bid. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.SubmitBidRequest submit_bid = 5 [json_name = "submitBid"];</code>
@@ -374,7 +382,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Places a bid. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.SubmitBidRequest submit_bid = 5 [json_name = "submitBid"];</code>
@@ -389,7 +397,7 @@ public  final class Command extends
   public static final int CALL_LIAR_FIELD_NUMBER = 6;
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Calls Liar. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.CallLiarRequest call_liar = 6 [json_name = "callLiar"];</code>
@@ -400,7 +408,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Calls Liar. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.CallLiarRequest call_liar = 6 [json_name = "callLiar"];</code>
@@ -414,7 +422,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Calls Liar. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.CallLiarRequest call_liar = 6 [json_name = "callLiar"];</code>
@@ -426,7 +434,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Calls Liar. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.CallLiarRequest call_liar = 6 [json_name = "callLiar"];</code>
@@ -444,7 +452,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Calls Liar. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.CallLiarRequest call_liar = 6 [json_name = "callLiar"];</code>
@@ -459,7 +467,7 @@ public  final class Command extends
   public static final int CALL_SPOT_ON_FIELD_NUMBER = 7;
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Calls Spot On. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.CallSpotOnRequest call_spot_on = 7 [json_name = "callSpotOn"];</code>
@@ -470,7 +478,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Calls Spot On. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.CallSpotOnRequest call_spot_on = 7 [json_name = "callSpotOn"];</code>
@@ -484,7 +492,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Calls Spot On. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.CallSpotOnRequest call_spot_on = 7 [json_name = "callSpotOn"];</code>
@@ -496,7 +504,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Calls Spot On. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.CallSpotOnRequest call_spot_on = 7 [json_name = "callSpotOn"];</code>
@@ -514,7 +522,7 @@ public  final class Command extends
   }
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Calls Spot On. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.CallSpotOnRequest call_spot_on = 7 [json_name = "callSpotOn"];</code>
@@ -611,7 +619,7 @@ public  final class Command extends
 
   /**
    * <pre>
-   * One watch or move.
+   * One command on a Multiplex stream.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.Command}
@@ -641,7 +649,8 @@ public  final class Command extends
 
     /**
      * <pre>
-     * The client's choice, repeated in the updates that answer it. Two open watches cannot share one.
+     * An id chosen by the client, and repeated in each update for this command. Two open watches
+     * cannot have the same id.
      * </pre>
      *
      * <code>int32 id = 1 [json_name = "id"];</code>
@@ -653,7 +662,8 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * The client's choice, repeated in the updates that answer it. Two open watches cannot share one.
+     * An id chosen by the client, and repeated in each update for this command. Two open watches
+     * cannot have the same id.
      * </pre>
      *
      * <code>int32 id = 1 [json_name = "id"];</code>
@@ -667,7 +677,8 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * The client's choice, repeated in the updates that answer it. Two open watches cannot share one.
+     * An id chosen by the client, and repeated in each update for this command. Two open watches
+     * cannot have the same id.
      * </pre>
      *
      * <code>int32 id = 1 [json_name = "id"];</code>
@@ -681,7 +692,7 @@ public  final class Command extends
 
     /**
      * <pre>
-     * A credential for this command alone, in place of the stream's.
+     * A credential for this command only, which overrides the stream's credential.
      * </pre>
      *
      * <code>string token = 2 [json_name = "token"];</code>
@@ -693,7 +704,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * A credential for this command alone, in place of the stream's.
+     * A credential for this command only, which overrides the stream's credential.
      * </pre>
      *
      * <code>string token = 2 [json_name = "token"];</code>
@@ -706,7 +717,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * A credential for this command alone, in place of the stream's.
+     * A credential for this command only, which overrides the stream's credential.
      * </pre>
      *
      * <code>string token = 2 [json_name = "token"];</code>
@@ -721,7 +732,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * A credential for this command alone, in place of the stream's.
+     * A credential for this command only, which overrides the stream's credential.
      * </pre>
      *
      * <code>string token = 2 [json_name = "token"];</code>
@@ -734,7 +745,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * A credential for this command alone, in place of the stream's.
+     * A credential for this command only, which overrides the stream's credential.
      * </pre>
      *
      * <code>string token = 2 [json_name = "token"];</code>
@@ -750,7 +761,7 @@ public  final class Command extends
 
     /**
      * <pre>
-     * Answered by `watch` updates, and at last by `watch_ended` or `error`.
+     * Starts a watch. The server sends `watch` updates, and finally `watch_ended` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.WatchGameRequest watch = 3 [json_name = "watch"];</code>
@@ -761,7 +772,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `watch` updates, and at last by `watch_ended` or `error`.
+     * Starts a watch. The server sends `watch` updates, and finally `watch_ended` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.WatchGameRequest watch = 3 [json_name = "watch"];</code>
@@ -772,7 +783,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `watch` updates, and at last by `watch_ended` or `error`.
+     * Starts a watch. The server sends `watch` updates, and finally `watch_ended` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.WatchGameRequest watch = 3 [json_name = "watch"];</code>
@@ -784,7 +795,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `watch` updates, and at last by `watch_ended` or `error`.
+     * Starts a watch. The server sends `watch` updates, and finally `watch_ended` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.WatchGameRequest watch = 3 [json_name = "watch"];</code>
@@ -797,7 +808,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `watch` updates, and at last by `watch_ended` or `error`.
+     * Starts a watch. The server sends `watch` updates, and finally `watch_ended` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.WatchGameRequest watch = 3 [json_name = "watch"];</code>
@@ -809,7 +820,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `watch` updates, and at last by `watch_ended` or `error`.
+     * Starts a watch. The server sends `watch` updates, and finally `watch_ended` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.WatchGameRequest watch = 3 [json_name = "watch"];</code>
@@ -822,7 +833,8 @@ public  final class Command extends
 
     /**
      * <pre>
-     * Answered by `ack`, after the watch's `watch_ended` if it was still open.
+     * Stops a watch. The server sends the watch's `watch_ended` if it was still open, and then
+     * `ack`.
      * </pre>
      *
      * <code>.liarsdice.v1.Unwatch unwatch = 4 [json_name = "unwatch"];</code>
@@ -833,7 +845,8 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack`, after the watch's `watch_ended` if it was still open.
+     * Stops a watch. The server sends the watch's `watch_ended` if it was still open, and then
+     * `ack`.
      * </pre>
      *
      * <code>.liarsdice.v1.Unwatch unwatch = 4 [json_name = "unwatch"];</code>
@@ -844,7 +857,8 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack`, after the watch's `watch_ended` if it was still open.
+     * Stops a watch. The server sends the watch's `watch_ended` if it was still open, and then
+     * `ack`.
      * </pre>
      *
      * <code>.liarsdice.v1.Unwatch unwatch = 4 [json_name = "unwatch"];</code>
@@ -856,7 +870,8 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack`, after the watch's `watch_ended` if it was still open.
+     * Stops a watch. The server sends the watch's `watch_ended` if it was still open, and then
+     * `ack`.
      * </pre>
      *
      * <code>.liarsdice.v1.Unwatch unwatch = 4 [json_name = "unwatch"];</code>
@@ -869,7 +884,8 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack`, after the watch's `watch_ended` if it was still open.
+     * Stops a watch. The server sends the watch's `watch_ended` if it was still open, and then
+     * `ack`.
      * </pre>
      *
      * <code>.liarsdice.v1.Unwatch unwatch = 4 [json_name = "unwatch"];</code>
@@ -881,7 +897,8 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack`, after the watch's `watch_ended` if it was still open.
+     * Stops a watch. The server sends the watch's `watch_ended` if it was still open, and then
+     * `ack`.
      * </pre>
      *
      * <code>.liarsdice.v1.Unwatch unwatch = 4 [json_name = "unwatch"];</code>
@@ -894,7 +911,7 @@ public  final class Command extends
 
     /**
      * <pre>
-     * Answered by `ack` or `error`.
+     * Places a bid. The server sends `ack` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.SubmitBidRequest submit_bid = 5 [json_name = "submitBid"];</code>
@@ -905,7 +922,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack` or `error`.
+     * Places a bid. The server sends `ack` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.SubmitBidRequest submit_bid = 5 [json_name = "submitBid"];</code>
@@ -916,7 +933,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack` or `error`.
+     * Places a bid. The server sends `ack` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.SubmitBidRequest submit_bid = 5 [json_name = "submitBid"];</code>
@@ -928,7 +945,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack` or `error`.
+     * Places a bid. The server sends `ack` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.SubmitBidRequest submit_bid = 5 [json_name = "submitBid"];</code>
@@ -941,7 +958,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack` or `error`.
+     * Places a bid. The server sends `ack` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.SubmitBidRequest submit_bid = 5 [json_name = "submitBid"];</code>
@@ -953,7 +970,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack` or `error`.
+     * Places a bid. The server sends `ack` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.SubmitBidRequest submit_bid = 5 [json_name = "submitBid"];</code>
@@ -966,7 +983,7 @@ public  final class Command extends
 
     /**
      * <pre>
-     * Answered by `ack` or `error`.
+     * Calls Liar. The server sends `ack` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.CallLiarRequest call_liar = 6 [json_name = "callLiar"];</code>
@@ -977,7 +994,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack` or `error`.
+     * Calls Liar. The server sends `ack` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.CallLiarRequest call_liar = 6 [json_name = "callLiar"];</code>
@@ -988,7 +1005,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack` or `error`.
+     * Calls Liar. The server sends `ack` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.CallLiarRequest call_liar = 6 [json_name = "callLiar"];</code>
@@ -1000,7 +1017,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack` or `error`.
+     * Calls Liar. The server sends `ack` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.CallLiarRequest call_liar = 6 [json_name = "callLiar"];</code>
@@ -1013,7 +1030,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack` or `error`.
+     * Calls Liar. The server sends `ack` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.CallLiarRequest call_liar = 6 [json_name = "callLiar"];</code>
@@ -1025,7 +1042,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack` or `error`.
+     * Calls Liar. The server sends `ack` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.CallLiarRequest call_liar = 6 [json_name = "callLiar"];</code>
@@ -1038,7 +1055,7 @@ public  final class Command extends
 
     /**
      * <pre>
-     * Answered by `ack` or `error`.
+     * Calls Spot On. The server sends `ack` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.CallSpotOnRequest call_spot_on = 7 [json_name = "callSpotOn"];</code>
@@ -1049,7 +1066,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack` or `error`.
+     * Calls Spot On. The server sends `ack` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.CallSpotOnRequest call_spot_on = 7 [json_name = "callSpotOn"];</code>
@@ -1060,7 +1077,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack` or `error`.
+     * Calls Spot On. The server sends `ack` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.CallSpotOnRequest call_spot_on = 7 [json_name = "callSpotOn"];</code>
@@ -1072,7 +1089,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack` or `error`.
+     * Calls Spot On. The server sends `ack` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.CallSpotOnRequest call_spot_on = 7 [json_name = "callSpotOn"];</code>
@@ -1085,7 +1102,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack` or `error`.
+     * Calls Spot On. The server sends `ack` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.CallSpotOnRequest call_spot_on = 7 [json_name = "callSpotOn"];</code>
@@ -1097,7 +1114,7 @@ public  final class Command extends
     }
     /**
      * <pre>
-     * Answered by `ack` or `error`.
+     * Calls Spot On. The server sends `ack` or `error`.
      * </pre>
      *
      * <code>.liarsdice.v1.CallSpotOnRequest call_spot_on = 7 [json_name = "callSpotOn"];</code>

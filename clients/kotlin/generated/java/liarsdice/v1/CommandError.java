@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * What the unary call would have failed with.
+ * The error that the equivalent standalone call would have returned.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.CommandError}
@@ -26,7 +26,7 @@ public  final class CommandError extends
   private int code_;
   /**
    * <pre>
-   * The number of the gRPC status.
+   * The numeric gRPC status code.
    * </pre>
    *
    * <code>int32 code = 1 [json_name = "code"];</code>
@@ -38,7 +38,7 @@ public  final class CommandError extends
   }
   /**
    * <pre>
-   * The number of the gRPC status.
+   * The numeric gRPC status code.
    * </pre>
    *
    * <code>int32 code = 1 [json_name = "code"];</code>
@@ -50,7 +50,7 @@ public  final class CommandError extends
   }
   /**
    * <pre>
-   * The number of the gRPC status.
+   * The numeric gRPC status code.
    * </pre>
    *
    * <code>int32 code = 1 [json_name = "code"];</code>
@@ -279,7 +279,7 @@ public  final class CommandError extends
 
   /**
    * <pre>
-   * What the unary call would have failed with.
+   * The error that the equivalent standalone call would have returned.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.CommandError}
@@ -297,7 +297,7 @@ public  final class CommandError extends
 
     /**
      * <pre>
-     * The number of the gRPC status.
+     * The numeric gRPC status code.
      * </pre>
      *
      * <code>int32 code = 1 [json_name = "code"];</code>
@@ -309,7 +309,7 @@ public  final class CommandError extends
     }
     /**
      * <pre>
-     * The number of the gRPC status.
+     * The numeric gRPC status code.
      * </pre>
      *
      * <code>int32 code = 1 [json_name = "code"];</code>
@@ -323,7 +323,7 @@ public  final class CommandError extends
     }
     /**
      * <pre>
-     * The number of the gRPC status.
+     * The numeric gRPC status code.
      * </pre>
      *
      * <code>int32 code = 1 [json_name = "code"];</code>

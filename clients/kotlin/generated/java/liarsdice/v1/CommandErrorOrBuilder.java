@@ -12,7 +12,7 @@ public interface CommandErrorOrBuilder extends
 
   /**
    * <pre>
-   * The number of the gRPC status.
+   * The numeric gRPC status code.
    * </pre>
    *
    * <code>int32 code = 1 [json_name = "code"];</code>

@@ -12,7 +12,8 @@ public interface CommandOrBuilder extends
 
   /**
    * <pre>
-   * The client's choice, repeated in the updates that answer it. Two open watches cannot share one.
+   * An id chosen by the client, and repeated in each update for this command. Two open watches
+   * cannot have the same id.
    * </pre>
    *
    * <code>int32 id = 1 [json_name = "id"];</code>
@@ -22,7 +23,7 @@ public interface CommandOrBuilder extends
 
   /**
    * <pre>
-   * A credential for this command alone, in place of the stream's.
+   * A credential for this command only, which overrides the stream's credential.
    * </pre>
    *
    * <code>string token = 2 [json_name = "token"];</code>
@@ -31,7 +32,7 @@ public interface CommandOrBuilder extends
   java.lang.String getToken();
   /**
    * <pre>
-   * A credential for this command alone, in place of the stream's.
+   * A credential for this command only, which overrides the stream's credential.
    * </pre>
    *
    * <code>string token = 2 [json_name = "token"];</code>
@@ -42,7 +43,7 @@ public interface CommandOrBuilder extends
 
   /**
    * <pre>
-   * Answered by `watch` updates, and at last by `watch_ended` or `error`.
+   * Starts a watch. The server sends `watch` updates, and finally `watch_ended` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchGameRequest watch = 3 [json_name = "watch"];</code>
@@ -51,7 +52,7 @@ public interface CommandOrBuilder extends
   boolean hasWatch();
   /**
    * <pre>
-   * Answered by `watch` updates, and at last by `watch_ended` or `error`.
+   * Starts a watch. The server sends `watch` updates, and finally `watch_ended` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchGameRequest watch = 3 [json_name = "watch"];</code>
@@ -61,7 +62,8 @@ public interface CommandOrBuilder extends
 
   /**
    * <pre>
-   * Answered by `ack`, after the watch's `watch_ended` if it was still open.
+   * Stops a watch. The server sends the watch's `watch_ended` if it was still open, and then
+   * `ack`.
    * </pre>
    *
    * <code>.liarsdice.v1.Unwatch unwatch = 4 [json_name = "unwatch"];</code>
@@ -70,7 +72,8 @@ public interface CommandOrBuilder extends
   boolean hasUnwatch();
   /**
    * <pre>
-   * Answered by `ack`, after the watch's `watch_ended` if it was still open.
+   * Stops a watch. The server sends the watch's `watch_ended` if it was still open, and then
+   * `ack`.
    * </pre>
    *
    * <code>.liarsdice.v1.Unwatch unwatch = 4 [json_name = "unwatch"];</code>
@@ -80,7 +83,7 @@ public interface CommandOrBuilder extends
 
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Places a bid. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.SubmitBidRequest submit_bid = 5 [json_name = "submitBid"];</code>
@@ -89,7 +92,7 @@ public interface CommandOrBuilder extends
   boolean hasSubmitBid();
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Places a bid. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.SubmitBidRequest submit_bid = 5 [json_name = "submitBid"];</code>
@@ -99,7 +102,7 @@ public interface CommandOrBuilder extends
 
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Calls Liar. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.CallLiarRequest call_liar = 6 [json_name = "callLiar"];</code>
@@ -108,7 +111,7 @@ public interface CommandOrBuilder extends
   boolean hasCallLiar();
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Calls Liar. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.CallLiarRequest call_liar = 6 [json_name = "callLiar"];</code>
@@ -118,7 +121,7 @@ public interface CommandOrBuilder extends
 
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Calls Spot On. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.CallSpotOnRequest call_spot_on = 7 [json_name = "callSpotOn"];</code>
@@ -127,7 +130,7 @@ public interface CommandOrBuilder extends
   boolean hasCallSpotOn();
   /**
    * <pre>
-   * Answered by `ack` or `error`.
+   * Calls Spot On. The server sends `ack` or `error`.
    * </pre>
    *
    * <code>.liarsdice.v1.CallSpotOnRequest call_spot_on = 7 [json_name = "callSpotOn"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * "At least `quantity` of all the dice match `face`."
+ * Claims that at least `quantity` of all the dice in play match `face`.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.CountBid}
@@ -24,7 +24,7 @@ public  final class CountBid extends
   private int quantity_;
   /**
    * <pre>
-   * From 1 to the number of dice in play.
+   * The quantity, from 1 to the number of dice in play.
    * </pre>
    *
    * <code>int32 quantity = 1 [json_name = "quantity"];</code>
@@ -36,7 +36,7 @@ public  final class CountBid extends
   }
   /**
    * <pre>
-   * From 1 to the number of dice in play.
+   * The quantity, from 1 to the number of dice in play.
    * </pre>
    *
    * <code>int32 quantity = 1 [json_name = "quantity"];</code>
@@ -48,7 +48,7 @@ public  final class CountBid extends
   }
   /**
    * <pre>
-   * From 1 to the number of dice in play.
+   * The quantity, from 1 to the number of dice in play.
    * </pre>
    *
    * <code>int32 quantity = 1 [json_name = "quantity"];</code>
@@ -62,7 +62,7 @@ public  final class CountBid extends
   private int face_;
   /**
    * <pre>
-   * From 1 to 6.
+   * The face, from 1 to 6.
    * </pre>
    *
    * <code>int32 face = 2 [json_name = "face"];</code>
@@ -74,7 +74,7 @@ public  final class CountBid extends
   }
   /**
    * <pre>
-   * From 1 to 6.
+   * The face, from 1 to 6.
    * </pre>
    *
    * <code>int32 face = 2 [json_name = "face"];</code>
@@ -86,7 +86,7 @@ public  final class CountBid extends
   }
   /**
    * <pre>
-   * From 1 to 6.
+   * The face, from 1 to 6.
    * </pre>
    *
    * <code>int32 face = 2 [json_name = "face"];</code>
@@ -181,7 +181,7 @@ public  final class CountBid extends
 
   /**
    * <pre>
-   * "At least `quantity` of all the dice match `face`."
+   * Claims that at least `quantity` of all the dice in play match `face`.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.CountBid}
@@ -199,7 +199,7 @@ public  final class CountBid extends
 
     /**
      * <pre>
-     * From 1 to the number of dice in play.
+     * The quantity, from 1 to the number of dice in play.
      * </pre>
      *
      * <code>int32 quantity = 1 [json_name = "quantity"];</code>
@@ -211,7 +211,7 @@ public  final class CountBid extends
     }
     /**
      * <pre>
-     * From 1 to the number of dice in play.
+     * The quantity, from 1 to the number of dice in play.
      * </pre>
      *
      * <code>int32 quantity = 1 [json_name = "quantity"];</code>
@@ -225,7 +225,7 @@ public  final class CountBid extends
     }
     /**
      * <pre>
-     * From 1 to the number of dice in play.
+     * The quantity, from 1 to the number of dice in play.
      * </pre>
      *
      * <code>int32 quantity = 1 [json_name = "quantity"];</code>
@@ -239,7 +239,7 @@ public  final class CountBid extends
 
     /**
      * <pre>
-     * From 1 to 6.
+     * The face, from 1 to 6.
      * </pre>
      *
      * <code>int32 face = 2 [json_name = "face"];</code>
@@ -251,7 +251,7 @@ public  final class CountBid extends
     }
     /**
      * <pre>
-     * From 1 to 6.
+     * The face, from 1 to 6.
      * </pre>
      *
      * <code>int32 face = 2 [json_name = "face"];</code>
@@ -265,7 +265,7 @@ public  final class CountBid extends
     }
     /**
      * <pre>
-     * From 1 to 6.
+     * The face, from 1 to 6.
      * </pre>
      *
      * <code>int32 face = 2 [json_name = "face"];</code>

@@ -12,7 +12,7 @@ public interface CountBidOrBuilder extends
 
   /**
    * <pre>
-   * From 1 to the number of dice in play.
+   * The quantity, from 1 to the number of dice in play.
    * </pre>
    *
    * <code>int32 quantity = 1 [json_name = "quantity"];</code>
@@ -22,7 +22,7 @@ public interface CountBidOrBuilder extends
 
   /**
    * <pre>
-   * From 1 to 6.
+   * The face, from 1 to 6.
    * </pre>
    *
    * <code>int32 face = 2 [json_name = "face"];</code>

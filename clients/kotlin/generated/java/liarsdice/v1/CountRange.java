@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The quantities that can be bid of one face.
+ * The quantities that can be bid for one face.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.CountRange}
@@ -24,7 +24,7 @@ public  final class CountRange extends
   private int face_;
   /**
    * <pre>
-   * From 1 to 6.
+   * The face, from 1 to 6.
    * </pre>
    *
    * <code>int32 face = 1 [json_name = "face"];</code>
@@ -36,7 +36,7 @@ public  final class CountRange extends
   }
   /**
    * <pre>
-   * From 1 to 6.
+   * The face, from 1 to 6.
    * </pre>
    *
    * <code>int32 face = 1 [json_name = "face"];</code>
@@ -48,7 +48,7 @@ public  final class CountRange extends
   }
   /**
    * <pre>
-   * From 1 to 6.
+   * The face, from 1 to 6.
    * </pre>
    *
    * <code>int32 face = 1 [json_name = "face"];</code>
@@ -62,7 +62,7 @@ public  final class CountRange extends
   private int minQuantity_;
   /**
    * <pre>
-   * The least, inclusive.
+   * The lowest quantity, inclusive.
    * </pre>
    *
    * <code>int32 min_quantity = 2 [json_name = "minQuantity"];</code>
@@ -74,7 +74,7 @@ public  final class CountRange extends
   }
   /**
    * <pre>
-   * The least, inclusive.
+   * The lowest quantity, inclusive.
    * </pre>
    *
    * <code>int32 min_quantity = 2 [json_name = "minQuantity"];</code>
@@ -86,7 +86,7 @@ public  final class CountRange extends
   }
   /**
    * <pre>
-   * The least, inclusive.
+   * The lowest quantity, inclusive.
    * </pre>
    *
    * <code>int32 min_quantity = 2 [json_name = "minQuantity"];</code>
@@ -100,7 +100,7 @@ public  final class CountRange extends
   private int maxQuantity_;
   /**
    * <pre>
-   * The most, inclusive.
+   * The highest quantity, inclusive.
    * </pre>
    *
    * <code>int32 max_quantity = 3 [json_name = "maxQuantity"];</code>
@@ -112,7 +112,7 @@ public  final class CountRange extends
   }
   /**
    * <pre>
-   * The most, inclusive.
+   * The highest quantity, inclusive.
    * </pre>
    *
    * <code>int32 max_quantity = 3 [json_name = "maxQuantity"];</code>
@@ -124,7 +124,7 @@ public  final class CountRange extends
   }
   /**
    * <pre>
-   * The most, inclusive.
+   * The highest quantity, inclusive.
    * </pre>
    *
    * <code>int32 max_quantity = 3 [json_name = "maxQuantity"];</code>
@@ -219,7 +219,7 @@ public  final class CountRange extends
 
   /**
    * <pre>
-   * The quantities that can be bid of one face.
+   * The quantities that can be bid for one face.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.CountRange}
@@ -237,7 +237,7 @@ public  final class CountRange extends
 
     /**
      * <pre>
-     * From 1 to 6.
+     * The face, from 1 to 6.
      * </pre>
      *
      * <code>int32 face = 1 [json_name = "face"];</code>
@@ -249,7 +249,7 @@ public  final class CountRange extends
     }
     /**
      * <pre>
-     * From 1 to 6.
+     * The face, from 1 to 6.
      * </pre>
      *
      * <code>int32 face = 1 [json_name = "face"];</code>
@@ -263,7 +263,7 @@ public  final class CountRange extends
     }
     /**
      * <pre>
-     * From 1 to 6.
+     * The face, from 1 to 6.
      * </pre>
      *
      * <code>int32 face = 1 [json_name = "face"];</code>
@@ -277,7 +277,7 @@ public  final class CountRange extends
 
     /**
      * <pre>
-     * The least, inclusive.
+     * The lowest quantity, inclusive.
      * </pre>
      *
      * <code>int32 min_quantity = 2 [json_name = "minQuantity"];</code>
@@ -289,7 +289,7 @@ public  final class CountRange extends
     }
     /**
      * <pre>
-     * The least, inclusive.
+     * The lowest quantity, inclusive.
      * </pre>
      *
      * <code>int32 min_quantity = 2 [json_name = "minQuantity"];</code>
@@ -303,7 +303,7 @@ public  final class CountRange extends
     }
     /**
      * <pre>
-     * The least, inclusive.
+     * The lowest quantity, inclusive.
      * </pre>
      *
      * <code>int32 min_quantity = 2 [json_name = "minQuantity"];</code>
@@ -317,7 +317,7 @@ public  final class CountRange extends
 
     /**
      * <pre>
-     * The most, inclusive.
+     * The highest quantity, inclusive.
      * </pre>
      *
      * <code>int32 max_quantity = 3 [json_name = "maxQuantity"];</code>
@@ -329,7 +329,7 @@ public  final class CountRange extends
     }
     /**
      * <pre>
-     * The most, inclusive.
+     * The highest quantity, inclusive.
      * </pre>
      *
      * <code>int32 max_quantity = 3 [json_name = "maxQuantity"];</code>
@@ -343,7 +343,7 @@ public  final class CountRange extends
     }
     /**
      * <pre>
-     * The most, inclusive.
+     * The highest quantity, inclusive.
      * </pre>
      *
      * <code>int32 max_quantity = 3 [json_name = "maxQuantity"];</code>

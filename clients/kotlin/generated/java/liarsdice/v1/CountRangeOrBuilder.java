@@ -12,7 +12,7 @@ public interface CountRangeOrBuilder extends
 
   /**
    * <pre>
-   * From 1 to 6.
+   * The face, from 1 to 6.
    * </pre>
    *
    * <code>int32 face = 1 [json_name = "face"];</code>
@@ -22,7 +22,7 @@ public interface CountRangeOrBuilder extends
 
   /**
    * <pre>
-   * The least, inclusive.
+   * The lowest quantity, inclusive.
    * </pre>
    *
    * <code>int32 min_quantity = 2 [json_name = "minQuantity"];</code>
@@ -32,7 +32,7 @@ public interface CountRangeOrBuilder extends
 
   /**
    * <pre>
-   * The most, inclusive.
+   * The highest quantity, inclusive.
    * </pre>
    *
    * <code>int32 max_quantity = 3 [json_name = "maxQuantity"];</code>

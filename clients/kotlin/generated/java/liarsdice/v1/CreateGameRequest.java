@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * A new game, of 2 to 20 seats in all.
+ * The request for CreateGame. A game has 2 to 20 seats, including open seats.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.CreateGameRequest}
@@ -28,7 +28,7 @@ public  final class CreateGameRequest extends
   private liarsdice.v1.Rules rules_;
   /**
    * <pre>
-   * Classic when unset.
+   * The variant and its options. Defaults to Classic.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -39,7 +39,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Classic when unset.
+   * The variant and its options. Defaults to Classic.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -50,7 +50,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Classic when unset.
+   * The variant and its options. Defaults to Classic.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -62,7 +62,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Classic when unset.
+   * The variant and its options. Defaults to Classic.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -81,7 +81,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Classic when unset.
+   * The variant and its options. Defaults to Classic.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -95,7 +95,7 @@ public  final class CreateGameRequest extends
   private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.Player> seats_;
   /**
    * <pre>
-   * Who sits in seats 1, 2, 3, ...
+   * The players for seats 1, 2, 3, ...
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -106,7 +106,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Who sits in seats 1, 2, 3, ...
+   * The players for seats 1, 2, 3, ...
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -117,7 +117,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Who sits in seats 1, 2, 3, ...
+   * The players for seats 1, 2, 3, ...
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -128,7 +128,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Who sits in seats 1, 2, 3, ...
+   * The players for seats 1, 2, 3, ...
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -139,7 +139,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Who sits in seats 1, 2, 3, ...
+   * The players for seats 1, 2, 3, ...
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -158,7 +158,7 @@ public  final class CreateGameRequest extends
 
   /**
    * <pre>
-   * Who sits in seats 1, 2, 3, ...
+   * The players for seats 1, 2, 3, ...
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -171,7 +171,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Who sits in seats 1, 2, 3, ...
+   * The players for seats 1, 2, 3, ...
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -183,7 +183,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Who sits in seats 1, 2, 3, ...
+   * The players for seats 1, 2, 3, ...
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -196,7 +196,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Who sits in seats 1, 2, 3, ...
+   * The players for seats 1, 2, 3, ...
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -209,7 +209,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Who sits in seats 1, 2, 3, ...
+   * The players for seats 1, 2, 3, ...
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -219,7 +219,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Who sits in seats 1, 2, 3, ...
+   * The players for seats 1, 2, 3, ...
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -233,7 +233,7 @@ public  final class CreateGameRequest extends
   private java.lang.String requestId_;
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -245,7 +245,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -258,7 +258,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -272,7 +272,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -283,7 +283,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -300,7 +300,7 @@ public  final class CreateGameRequest extends
   private int openSeats_;
   /**
    * <pre>
-   * Seats after those, left for JoinGame.
+   * The number of extra seats to leave open for JoinGame. They are numbered after `seats`.
    * </pre>
    *
    * <code>int32 open_seats = 4 [json_name = "openSeats"];</code>
@@ -312,7 +312,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Seats after those, left for JoinGame.
+   * The number of extra seats to leave open for JoinGame. They are numbered after `seats`.
    * </pre>
    *
    * <code>int32 open_seats = 4 [json_name = "openSeats"];</code>
@@ -324,7 +324,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Seats after those, left for JoinGame.
+   * The number of extra seats to leave open for JoinGame. They are numbered after `seats`.
    * </pre>
    *
    * <code>int32 open_seats = 4 [json_name = "openSeats"];</code>
@@ -338,7 +338,7 @@ public  final class CreateGameRequest extends
   private liarsdice.v1.Timing timing_;
   /**
    * <pre>
-   * The clocks.
+   * The timing settings.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 5 [json_name = "timing"];</code>
@@ -349,7 +349,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * The clocks.
+   * The timing settings.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 5 [json_name = "timing"];</code>
@@ -360,7 +360,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * The clocks.
+   * The timing settings.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 5 [json_name = "timing"];</code>
@@ -372,7 +372,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * The clocks.
+   * The timing settings.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 5 [json_name = "timing"];</code>
@@ -391,7 +391,7 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * The clocks.
+   * The timing settings.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 5 [json_name = "timing"];</code>
@@ -405,7 +405,8 @@ public  final class CreateGameRequest extends
   private int firstSeat_;
   /**
    * <pre>
-   * Who opens. When 0, or when that seat is still open at the start, the players roll for it.
+   * The seat that takes the first turn. If this is 0, or the seat is still open when the game
+   * starts, the players roll for the first turn.
    * </pre>
    *
    * <code>int32 first_seat = 6 [json_name = "firstSeat"];</code>
@@ -417,7 +418,8 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Who opens. When 0, or when that seat is still open at the start, the players roll for it.
+   * The seat that takes the first turn. If this is 0, or the seat is still open when the game
+   * starts, the players roll for the first turn.
    * </pre>
    *
    * <code>int32 first_seat = 6 [json_name = "firstSeat"];</code>
@@ -429,7 +431,8 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Who opens. When 0, or when that seat is still open at the start, the players roll for it.
+   * The seat that takes the first turn. If this is 0, or the seat is still open when the game
+   * starts, the players roll for the first turn.
    * </pre>
    *
    * <code>int32 first_seat = 6 [json_name = "firstSeat"];</code>
@@ -471,7 +474,8 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+   * Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+   * each value can have up to 256 characters.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -493,7 +497,8 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+   * Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+   * each value can have up to 256 characters.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -506,7 +511,8 @@ public  final class CreateGameRequest extends
   }
   /**
    * <pre>
-   * Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+   * Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+   * each value can have up to 256 characters.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -526,7 +532,8 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+   * Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+   * each value can have up to 256 characters.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -546,7 +553,8 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+   * Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+   * each value can have up to 256 characters.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -560,7 +568,8 @@ java.lang.String defaultValue) {
   private java.lang.String seed_;
   /**
    * <pre>
-   * For tests: fixes the dice and the bots. Needs `--allow-seeds`, and no open seats.
+   * Makes the dice and the bots deterministic, for tests. The server must run with `--allow-seeds`,
+   * and the game must have no open seats.
    * </pre>
    *
    * <code>string seed = 8 [json_name = "seed"];</code>
@@ -572,7 +581,8 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * For tests: fixes the dice and the bots. Needs `--allow-seeds`, and no open seats.
+   * Makes the dice and the bots deterministic, for tests. The server must run with `--allow-seeds`,
+   * and the game must have no open seats.
    * </pre>
    *
    * <code>string seed = 8 [json_name = "seed"];</code>
@@ -585,7 +595,8 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * For tests: fixes the dice and the bots. Needs `--allow-seeds`, and no open seats.
+   * Makes the dice and the bots deterministic, for tests. The server must run with `--allow-seeds`,
+   * and the game must have no open seats.
    * </pre>
    *
    * <code>string seed = 8 [json_name = "seed"];</code>
@@ -599,7 +610,8 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * For tests: fixes the dice and the bots. Needs `--allow-seeds`, and no open seats.
+   * Makes the dice and the bots deterministic, for tests. The server must run with `--allow-seeds`,
+   * and the game must have no open seats.
    * </pre>
    *
    * <code>string seed = 8 [json_name = "seed"];</code>
@@ -610,7 +622,8 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * For tests: fixes the dice and the bots. Needs `--allow-seeds`, and no open seats.
+   * Makes the dice and the bots deterministic, for tests. The server must run with `--allow-seeds`,
+   * and the game must have no open seats.
    * </pre>
    *
    * <code>string seed = 8 [json_name = "seed"];</code>
@@ -708,7 +721,7 @@ java.lang.String defaultValue) {
 
   /**
    * <pre>
-   * A new game, of 2 to 20 seats in all.
+   * The request for CreateGame. A game has 2 to 20 seats, including open seats.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.CreateGameRequest}
@@ -726,7 +739,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * Classic when unset.
+     * The variant and its options. Defaults to Classic.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -737,7 +750,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Classic when unset.
+     * The variant and its options. Defaults to Classic.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -748,7 +761,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Classic when unset.
+     * The variant and its options. Defaults to Classic.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -760,7 +773,7 @@ java.lang.String defaultValue) {
       }
     /**
      * <pre>
-     * Classic when unset.
+     * The variant and its options. Defaults to Classic.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -773,7 +786,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Classic when unset.
+     * The variant and its options. Defaults to Classic.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -785,7 +798,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Classic when unset.
+     * The variant and its options. Defaults to Classic.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -797,7 +810,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * Who sits in seats 1, 2, 3, ...
+     * The players for seats 1, 2, 3, ...
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -809,7 +822,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Who sits in seats 1, 2, 3, ...
+     * The players for seats 1, 2, 3, ...
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -819,7 +832,7 @@ java.lang.String defaultValue) {
       return instance.getSeatsCount();
     }/**
      * <pre>
-     * Who sits in seats 1, 2, 3, ...
+     * The players for seats 1, 2, 3, ...
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -830,7 +843,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Who sits in seats 1, 2, 3, ...
+     * The players for seats 1, 2, 3, ...
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -843,7 +856,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Who sits in seats 1, 2, 3, ...
+     * The players for seats 1, 2, 3, ...
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -857,7 +870,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Who sits in seats 1, 2, 3, ...
+     * The players for seats 1, 2, 3, ...
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -869,7 +882,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Who sits in seats 1, 2, 3, ...
+     * The players for seats 1, 2, 3, ...
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -882,7 +895,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Who sits in seats 1, 2, 3, ...
+     * The players for seats 1, 2, 3, ...
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -895,7 +908,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Who sits in seats 1, 2, 3, ...
+     * The players for seats 1, 2, 3, ...
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -909,7 +922,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Who sits in seats 1, 2, 3, ...
+     * The players for seats 1, 2, 3, ...
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -922,7 +935,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Who sits in seats 1, 2, 3, ...
+     * The players for seats 1, 2, 3, ...
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -934,7 +947,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Who sits in seats 1, 2, 3, ...
+     * The players for seats 1, 2, 3, ...
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -947,7 +960,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -959,7 +972,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -972,7 +985,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -987,7 +1000,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -1000,7 +1013,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -1016,7 +1029,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * Seats after those, left for JoinGame.
+     * The number of extra seats to leave open for JoinGame. They are numbered after `seats`.
      * </pre>
      *
      * <code>int32 open_seats = 4 [json_name = "openSeats"];</code>
@@ -1028,7 +1041,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Seats after those, left for JoinGame.
+     * The number of extra seats to leave open for JoinGame. They are numbered after `seats`.
      * </pre>
      *
      * <code>int32 open_seats = 4 [json_name = "openSeats"];</code>
@@ -1042,7 +1055,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Seats after those, left for JoinGame.
+     * The number of extra seats to leave open for JoinGame. They are numbered after `seats`.
      * </pre>
      *
      * <code>int32 open_seats = 4 [json_name = "openSeats"];</code>
@@ -1056,7 +1069,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * The clocks.
+     * The timing settings.
      * </pre>
      *
      * <code>.liarsdice.v1.Timing timing = 5 [json_name = "timing"];</code>
@@ -1067,7 +1080,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The clocks.
+     * The timing settings.
      * </pre>
      *
      * <code>.liarsdice.v1.Timing timing = 5 [json_name = "timing"];</code>
@@ -1078,7 +1091,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The clocks.
+     * The timing settings.
      * </pre>
      *
      * <code>.liarsdice.v1.Timing timing = 5 [json_name = "timing"];</code>
@@ -1090,7 +1103,7 @@ java.lang.String defaultValue) {
       }
     /**
      * <pre>
-     * The clocks.
+     * The timing settings.
      * </pre>
      *
      * <code>.liarsdice.v1.Timing timing = 5 [json_name = "timing"];</code>
@@ -1103,7 +1116,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The clocks.
+     * The timing settings.
      * </pre>
      *
      * <code>.liarsdice.v1.Timing timing = 5 [json_name = "timing"];</code>
@@ -1115,7 +1128,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The clocks.
+     * The timing settings.
      * </pre>
      *
      * <code>.liarsdice.v1.Timing timing = 5 [json_name = "timing"];</code>
@@ -1127,7 +1140,8 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * Who opens. When 0, or when that seat is still open at the start, the players roll for it.
+     * The seat that takes the first turn. If this is 0, or the seat is still open when the game
+     * starts, the players roll for the first turn.
      * </pre>
      *
      * <code>int32 first_seat = 6 [json_name = "firstSeat"];</code>
@@ -1139,7 +1153,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Who opens. When 0, or when that seat is still open at the start, the players roll for it.
+     * The seat that takes the first turn. If this is 0, or the seat is still open when the game
+     * starts, the players roll for the first turn.
      * </pre>
      *
      * <code>int32 first_seat = 6 [json_name = "firstSeat"];</code>
@@ -1153,7 +1168,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Who opens. When 0, or when that seat is still open at the start, the players roll for it.
+     * The seat that takes the first turn. If this is 0, or the seat is still open when the game
+     * starts, the players roll for the first turn.
      * </pre>
      *
      * <code>int32 first_seat = 6 [json_name = "firstSeat"];</code>
@@ -1172,7 +1188,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+     * Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+     * each value can have up to 256 characters.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -1192,7 +1209,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+     * Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+     * each value can have up to 256 characters.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -1215,7 +1233,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+     * Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+     * each value can have up to 256 characters.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -1227,7 +1246,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+     * Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+     * each value can have up to 256 characters.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -1246,7 +1266,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+     * Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+     * each value can have up to 256 characters.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -1265,7 +1286,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+     * Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+     * each value can have up to 256 characters.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -1281,7 +1303,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+     * Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+     * each value can have up to 256 characters.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -1295,7 +1318,8 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * For tests: fixes the dice and the bots. Needs `--allow-seeds`, and no open seats.
+     * Makes the dice and the bots deterministic, for tests. The server must run with `--allow-seeds`,
+     * and the game must have no open seats.
      * </pre>
      *
      * <code>string seed = 8 [json_name = "seed"];</code>
@@ -1307,7 +1331,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * For tests: fixes the dice and the bots. Needs `--allow-seeds`, and no open seats.
+     * Makes the dice and the bots deterministic, for tests. The server must run with `--allow-seeds`,
+     * and the game must have no open seats.
      * </pre>
      *
      * <code>string seed = 8 [json_name = "seed"];</code>
@@ -1320,7 +1345,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * For tests: fixes the dice and the bots. Needs `--allow-seeds`, and no open seats.
+     * Makes the dice and the bots deterministic, for tests. The server must run with `--allow-seeds`,
+     * and the game must have no open seats.
      * </pre>
      *
      * <code>string seed = 8 [json_name = "seed"];</code>
@@ -1335,7 +1361,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * For tests: fixes the dice and the bots. Needs `--allow-seeds`, and no open seats.
+     * Makes the dice and the bots deterministic, for tests. The server must run with `--allow-seeds`,
+     * and the game must have no open seats.
      * </pre>
      *
      * <code>string seed = 8 [json_name = "seed"];</code>
@@ -1348,7 +1375,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * For tests: fixes the dice and the bots. Needs `--allow-seeds`, and no open seats.
+     * Makes the dice and the bots deterministic, for tests. The server must run with `--allow-seeds`,
+     * and the game must have no open seats.
      * </pre>
      *
      * <code>string seed = 8 [json_name = "seed"];</code>

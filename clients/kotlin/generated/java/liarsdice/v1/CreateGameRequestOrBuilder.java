@@ -12,7 +12,7 @@ public interface CreateGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * Classic when unset.
+   * The variant and its options. Defaults to Classic.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -21,7 +21,7 @@ public interface CreateGameRequestOrBuilder extends
   boolean hasRules();
   /**
    * <pre>
-   * Classic when unset.
+   * The variant and its options. Defaults to Classic.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -31,7 +31,7 @@ public interface CreateGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * Who sits in seats 1, 2, 3, ...
+   * The players for seats 1, 2, 3, ...
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -40,7 +40,7 @@ public interface CreateGameRequestOrBuilder extends
       getSeatsList();
   /**
    * <pre>
-   * Who sits in seats 1, 2, 3, ...
+   * The players for seats 1, 2, 3, ...
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -48,7 +48,7 @@ public interface CreateGameRequestOrBuilder extends
   liarsdice.v1.Player getSeats(int index);
   /**
    * <pre>
-   * Who sits in seats 1, 2, 3, ...
+   * The players for seats 1, 2, 3, ...
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Player seats = 2 [json_name = "seats"];</code>
@@ -57,7 +57,7 @@ public interface CreateGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -66,7 +66,7 @@ public interface CreateGameRequestOrBuilder extends
   java.lang.String getRequestId();
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -77,7 +77,7 @@ public interface CreateGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * Seats after those, left for JoinGame.
+   * The number of extra seats to leave open for JoinGame. They are numbered after `seats`.
    * </pre>
    *
    * <code>int32 open_seats = 4 [json_name = "openSeats"];</code>
@@ -87,7 +87,7 @@ public interface CreateGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * The clocks.
+   * The timing settings.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 5 [json_name = "timing"];</code>
@@ -96,7 +96,7 @@ public interface CreateGameRequestOrBuilder extends
   boolean hasTiming();
   /**
    * <pre>
-   * The clocks.
+   * The timing settings.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 5 [json_name = "timing"];</code>
@@ -106,7 +106,8 @@ public interface CreateGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * Who opens. When 0, or when that seat is still open at the start, the players roll for it.
+   * The seat that takes the first turn. If this is 0, or the seat is still open when the game
+   * starts, the players roll for the first turn.
    * </pre>
    *
    * <code>int32 first_seat = 6 [json_name = "firstSeat"];</code>
@@ -116,7 +117,8 @@ public interface CreateGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+   * Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+   * each value can have up to 256 characters.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -124,7 +126,8 @@ public interface CreateGameRequestOrBuilder extends
   int getLabelsCount();
   /**
    * <pre>
-   * Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+   * Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+   * each value can have up to 256 characters.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -139,7 +142,8 @@ public interface CreateGameRequestOrBuilder extends
   getLabels();
   /**
    * <pre>
-   * Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+   * Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+   * each value can have up to 256 characters.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -148,7 +152,8 @@ public interface CreateGameRequestOrBuilder extends
   getLabelsMap();
   /**
    * <pre>
-   * Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+   * Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+   * each value can have up to 256 characters.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -161,7 +166,8 @@ java.lang.String getLabelsOrDefault(
 java.lang.String defaultValue);
   /**
    * <pre>
-   * Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+   * Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+   * each value can have up to 256 characters.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -172,7 +178,8 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * For tests: fixes the dice and the bots. Needs `--allow-seeds`, and no open seats.
+   * Makes the dice and the bots deterministic, for tests. The server must run with `--allow-seeds`,
+   * and the game must have no open seats.
    * </pre>
    *
    * <code>string seed = 8 [json_name = "seed"];</code>
@@ -181,7 +188,8 @@ java.lang.String defaultValue);
   java.lang.String getSeed();
   /**
    * <pre>
-   * For tests: fixes the dice and the bots. Needs `--allow-seeds`, and no open seats.
+   * Makes the dice and the bots deterministic, for tests. The server must run with `--allow-seeds`,
+   * and the game must have no open seats.
    * </pre>
    *
    * <code>string seed = 8 [json_name = "seed"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The new game, and the keys to it.
+ * The new game and its credentials.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.CreateGameResponse}
@@ -95,7 +95,7 @@ public  final class CreateGameResponse extends
   private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.SeatToken> seatTokens_;
   /**
    * <pre>
-   * One for each person named in `seats`. Give each only to its player.
+   * One token for each person in `seats`. Give each token only to its own player.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -106,7 +106,7 @@ public  final class CreateGameResponse extends
   }
   /**
    * <pre>
-   * One for each person named in `seats`. Give each only to its player.
+   * One token for each person in `seats`. Give each token only to its own player.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -117,7 +117,7 @@ public  final class CreateGameResponse extends
   }
   /**
    * <pre>
-   * One for each person named in `seats`. Give each only to its player.
+   * One token for each person in `seats`. Give each token only to its own player.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -128,7 +128,7 @@ public  final class CreateGameResponse extends
   }
   /**
    * <pre>
-   * One for each person named in `seats`. Give each only to its player.
+   * One token for each person in `seats`. Give each token only to its own player.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -139,7 +139,7 @@ public  final class CreateGameResponse extends
   }
   /**
    * <pre>
-   * One for each person named in `seats`. Give each only to its player.
+   * One token for each person in `seats`. Give each token only to its own player.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -158,7 +158,7 @@ public  final class CreateGameResponse extends
 
   /**
    * <pre>
-   * One for each person named in `seats`. Give each only to its player.
+   * One token for each person in `seats`. Give each token only to its own player.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -171,7 +171,7 @@ public  final class CreateGameResponse extends
   }
   /**
    * <pre>
-   * One for each person named in `seats`. Give each only to its player.
+   * One token for each person in `seats`. Give each token only to its own player.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -183,7 +183,7 @@ public  final class CreateGameResponse extends
   }
   /**
    * <pre>
-   * One for each person named in `seats`. Give each only to its player.
+   * One token for each person in `seats`. Give each token only to its own player.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -196,7 +196,7 @@ public  final class CreateGameResponse extends
   }
   /**
    * <pre>
-   * One for each person named in `seats`. Give each only to its player.
+   * One token for each person in `seats`. Give each token only to its own player.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -209,7 +209,7 @@ public  final class CreateGameResponse extends
   }
   /**
    * <pre>
-   * One for each person named in `seats`. Give each only to its player.
+   * One token for each person in `seats`. Give each token only to its own player.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -219,7 +219,7 @@ public  final class CreateGameResponse extends
   }
   /**
    * <pre>
-   * One for each person named in `seats`. Give each only to its player.
+   * One token for each person in `seats`. Give each token only to its own player.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -233,7 +233,7 @@ public  final class CreateGameResponse extends
   private java.lang.String spectatorToken_;
   /**
    * <pre>
-   * Opens the public view and the events.
+   * A credential that can read the public view and the events.
    * </pre>
    *
    * <code>string spectator_token = 3 [json_name = "spectatorToken"];</code>
@@ -245,7 +245,7 @@ public  final class CreateGameResponse extends
   }
   /**
    * <pre>
-   * Opens the public view and the events.
+   * A credential that can read the public view and the events.
    * </pre>
    *
    * <code>string spectator_token = 3 [json_name = "spectatorToken"];</code>
@@ -258,7 +258,7 @@ public  final class CreateGameResponse extends
   }
   /**
    * <pre>
-   * Opens the public view and the events.
+   * A credential that can read the public view and the events.
    * </pre>
    *
    * <code>string spectator_token = 3 [json_name = "spectatorToken"];</code>
@@ -272,7 +272,7 @@ public  final class CreateGameResponse extends
   }
   /**
    * <pre>
-   * Opens the public view and the events.
+   * A credential that can read the public view and the events.
    * </pre>
    *
    * <code>string spectator_token = 3 [json_name = "spectatorToken"];</code>
@@ -283,7 +283,7 @@ public  final class CreateGameResponse extends
   }
   /**
    * <pre>
-   * Opens the public view and the events.
+   * A credential that can read the public view and the events.
    * </pre>
    *
    * <code>string spectator_token = 3 [json_name = "spectatorToken"];</code>
@@ -300,7 +300,7 @@ public  final class CreateGameResponse extends
   private java.lang.String inviteCode_;
   /**
    * <pre>
-   * For JoinGame. Set if there are open seats.
+   * The code to pass to JoinGame. Set only if the game has open seats.
    * </pre>
    *
    * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -312,7 +312,7 @@ public  final class CreateGameResponse extends
   }
   /**
    * <pre>
-   * For JoinGame. Set if there are open seats.
+   * The code to pass to JoinGame. Set only if the game has open seats.
    * </pre>
    *
    * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -325,7 +325,7 @@ public  final class CreateGameResponse extends
   }
   /**
    * <pre>
-   * For JoinGame. Set if there are open seats.
+   * The code to pass to JoinGame. Set only if the game has open seats.
    * </pre>
    *
    * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -339,7 +339,7 @@ public  final class CreateGameResponse extends
   }
   /**
    * <pre>
-   * For JoinGame. Set if there are open seats.
+   * The code to pass to JoinGame. Set only if the game has open seats.
    * </pre>
    *
    * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -350,7 +350,7 @@ public  final class CreateGameResponse extends
   }
   /**
    * <pre>
-   * For JoinGame. Set if there are open seats.
+   * The code to pass to JoinGame. Set only if the game has open seats.
    * </pre>
    *
    * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -448,7 +448,7 @@ public  final class CreateGameResponse extends
 
   /**
    * <pre>
-   * The new game, and the keys to it.
+   * The new game and its credentials.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.CreateGameResponse}
@@ -537,7 +537,7 @@ public  final class CreateGameResponse extends
 
     /**
      * <pre>
-     * One for each person named in `seats`. Give each only to its player.
+     * One token for each person in `seats`. Give each token only to its own player.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -549,7 +549,7 @@ public  final class CreateGameResponse extends
     }
     /**
      * <pre>
-     * One for each person named in `seats`. Give each only to its player.
+     * One token for each person in `seats`. Give each token only to its own player.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -559,7 +559,7 @@ public  final class CreateGameResponse extends
       return instance.getSeatTokensCount();
     }/**
      * <pre>
-     * One for each person named in `seats`. Give each only to its player.
+     * One token for each person in `seats`. Give each token only to its own player.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -570,7 +570,7 @@ public  final class CreateGameResponse extends
     }
     /**
      * <pre>
-     * One for each person named in `seats`. Give each only to its player.
+     * One token for each person in `seats`. Give each token only to its own player.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -583,7 +583,7 @@ public  final class CreateGameResponse extends
     }
     /**
      * <pre>
-     * One for each person named in `seats`. Give each only to its player.
+     * One token for each person in `seats`. Give each token only to its own player.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -597,7 +597,7 @@ public  final class CreateGameResponse extends
     }
     /**
      * <pre>
-     * One for each person named in `seats`. Give each only to its player.
+     * One token for each person in `seats`. Give each token only to its own player.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -609,7 +609,7 @@ public  final class CreateGameResponse extends
     }
     /**
      * <pre>
-     * One for each person named in `seats`. Give each only to its player.
+     * One token for each person in `seats`. Give each token only to its own player.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -622,7 +622,7 @@ public  final class CreateGameResponse extends
     }
     /**
      * <pre>
-     * One for each person named in `seats`. Give each only to its player.
+     * One token for each person in `seats`. Give each token only to its own player.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -635,7 +635,7 @@ public  final class CreateGameResponse extends
     }
     /**
      * <pre>
-     * One for each person named in `seats`. Give each only to its player.
+     * One token for each person in `seats`. Give each token only to its own player.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -649,7 +649,7 @@ public  final class CreateGameResponse extends
     }
     /**
      * <pre>
-     * One for each person named in `seats`. Give each only to its player.
+     * One token for each person in `seats`. Give each token only to its own player.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -662,7 +662,7 @@ public  final class CreateGameResponse extends
     }
     /**
      * <pre>
-     * One for each person named in `seats`. Give each only to its player.
+     * One token for each person in `seats`. Give each token only to its own player.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -674,7 +674,7 @@ public  final class CreateGameResponse extends
     }
     /**
      * <pre>
-     * One for each person named in `seats`. Give each only to its player.
+     * One token for each person in `seats`. Give each token only to its own player.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -687,7 +687,7 @@ public  final class CreateGameResponse extends
 
     /**
      * <pre>
-     * Opens the public view and the events.
+     * A credential that can read the public view and the events.
      * </pre>
      *
      * <code>string spectator_token = 3 [json_name = "spectatorToken"];</code>
@@ -699,7 +699,7 @@ public  final class CreateGameResponse extends
     }
     /**
      * <pre>
-     * Opens the public view and the events.
+     * A credential that can read the public view and the events.
      * </pre>
      *
      * <code>string spectator_token = 3 [json_name = "spectatorToken"];</code>
@@ -712,7 +712,7 @@ public  final class CreateGameResponse extends
     }
     /**
      * <pre>
-     * Opens the public view and the events.
+     * A credential that can read the public view and the events.
      * </pre>
      *
      * <code>string spectator_token = 3 [json_name = "spectatorToken"];</code>
@@ -727,7 +727,7 @@ public  final class CreateGameResponse extends
     }
     /**
      * <pre>
-     * Opens the public view and the events.
+     * A credential that can read the public view and the events.
      * </pre>
      *
      * <code>string spectator_token = 3 [json_name = "spectatorToken"];</code>
@@ -740,7 +740,7 @@ public  final class CreateGameResponse extends
     }
     /**
      * <pre>
-     * Opens the public view and the events.
+     * A credential that can read the public view and the events.
      * </pre>
      *
      * <code>string spectator_token = 3 [json_name = "spectatorToken"];</code>
@@ -756,7 +756,7 @@ public  final class CreateGameResponse extends
 
     /**
      * <pre>
-     * For JoinGame. Set if there are open seats.
+     * The code to pass to JoinGame. Set only if the game has open seats.
      * </pre>
      *
      * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -768,7 +768,7 @@ public  final class CreateGameResponse extends
     }
     /**
      * <pre>
-     * For JoinGame. Set if there are open seats.
+     * The code to pass to JoinGame. Set only if the game has open seats.
      * </pre>
      *
      * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -781,7 +781,7 @@ public  final class CreateGameResponse extends
     }
     /**
      * <pre>
-     * For JoinGame. Set if there are open seats.
+     * The code to pass to JoinGame. Set only if the game has open seats.
      * </pre>
      *
      * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -796,7 +796,7 @@ public  final class CreateGameResponse extends
     }
     /**
      * <pre>
-     * For JoinGame. Set if there are open seats.
+     * The code to pass to JoinGame. Set only if the game has open seats.
      * </pre>
      *
      * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -809,7 +809,7 @@ public  final class CreateGameResponse extends
     }
     /**
      * <pre>
-     * For JoinGame. Set if there are open seats.
+     * The code to pass to JoinGame. Set only if the game has open seats.
      * </pre>
      *
      * <code>string invite_code = 4 [json_name = "inviteCode"];</code>

@@ -31,7 +31,7 @@ public interface CreateGameResponseOrBuilder extends
 
   /**
    * <pre>
-   * One for each person named in `seats`. Give each only to its player.
+   * One token for each person in `seats`. Give each token only to its own player.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -40,7 +40,7 @@ public interface CreateGameResponseOrBuilder extends
       getSeatTokensList();
   /**
    * <pre>
-   * One for each person named in `seats`. Give each only to its player.
+   * One token for each person in `seats`. Give each token only to its own player.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -48,7 +48,7 @@ public interface CreateGameResponseOrBuilder extends
   liarsdice.v1.SeatToken getSeatTokens(int index);
   /**
    * <pre>
-   * One for each person named in `seats`. Give each only to its player.
+   * One token for each person in `seats`. Give each token only to its own player.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.SeatToken seat_tokens = 2 [json_name = "seatTokens"];</code>
@@ -57,7 +57,7 @@ public interface CreateGameResponseOrBuilder extends
 
   /**
    * <pre>
-   * Opens the public view and the events.
+   * A credential that can read the public view and the events.
    * </pre>
    *
    * <code>string spectator_token = 3 [json_name = "spectatorToken"];</code>
@@ -66,7 +66,7 @@ public interface CreateGameResponseOrBuilder extends
   java.lang.String getSpectatorToken();
   /**
    * <pre>
-   * Opens the public view and the events.
+   * A credential that can read the public view and the events.
    * </pre>
    *
    * <code>string spectator_token = 3 [json_name = "spectatorToken"];</code>
@@ -77,7 +77,7 @@ public interface CreateGameResponseOrBuilder extends
 
   /**
    * <pre>
-   * For JoinGame. Set if there are open seats.
+   * The code to pass to JoinGame. Set only if the game has open seats.
    * </pre>
    *
    * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -86,7 +86,7 @@ public interface CreateGameResponseOrBuilder extends
   java.lang.String getInviteCode();
   /**
    * <pre>
-   * For JoinGame. Set if there are open seats.
+   * The code to pass to JoinGame. Set only if the game has open seats.
    * </pre>
    *
    * <code>string invite_code = 4 [json_name = "inviteCode"];</code>

@@ -26,7 +26,7 @@ public  final class Cup extends
   private int seat_;
   /**
    * <pre>
-   * Whose.
+   * The seat that held the dice.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -38,7 +38,7 @@ public  final class Cup extends
   }
   /**
    * <pre>
-   * Whose.
+   * The seat that held the dice.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -50,7 +50,7 @@ public  final class Cup extends
   }
   /**
    * <pre>
-   * Whose.
+   * The seat that held the dice.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -64,7 +64,7 @@ public  final class Cup extends
   private com.google.protobuf.Internal.IntList dice_;
   /**
    * <pre>
-   * Shown dice first, then the hidden ones.
+   * The shown dice, followed by the hidden dice.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -77,7 +77,7 @@ public  final class Cup extends
   }
   /**
    * <pre>
-   * Shown dice first, then the hidden ones.
+   * The shown dice, followed by the hidden dice.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -89,7 +89,7 @@ public  final class Cup extends
   }
   /**
    * <pre>
-   * Shown dice first, then the hidden ones.
+   * The shown dice, followed by the hidden dice.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -110,7 +110,7 @@ public  final class Cup extends
   }
   /**
    * <pre>
-   * Shown dice first, then the hidden ones.
+   * The shown dice, followed by the hidden dice.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -124,7 +124,7 @@ public  final class Cup extends
   }
   /**
    * <pre>
-   * Shown dice first, then the hidden ones.
+   * The shown dice, followed by the hidden dice.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -136,7 +136,7 @@ public  final class Cup extends
   }
   /**
    * <pre>
-   * Shown dice first, then the hidden ones.
+   * The shown dice, followed by the hidden dice.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -150,7 +150,7 @@ public  final class Cup extends
   }
   /**
    * <pre>
-   * Shown dice first, then the hidden ones.
+   * The shown dice, followed by the hidden dice.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -163,7 +163,7 @@ public  final class Cup extends
   private com.google.protobuf.Internal.BooleanList matching_;
   /**
    * <pre>
-   * One flag for each die: whether it counted for the bid.
+   * One flag for each die, which is true if the die counted towards the bid.
    * </pre>
    *
    * <code>repeated bool matching = 3 [json_name = "matching"];</code>
@@ -176,7 +176,7 @@ public  final class Cup extends
   }
   /**
    * <pre>
-   * One flag for each die: whether it counted for the bid.
+   * One flag for each die, which is true if the die counted towards the bid.
    * </pre>
    *
    * <code>repeated bool matching = 3 [json_name = "matching"];</code>
@@ -188,7 +188,7 @@ public  final class Cup extends
   }
   /**
    * <pre>
-   * One flag for each die: whether it counted for the bid.
+   * One flag for each die, which is true if the die counted towards the bid.
    * </pre>
    *
    * <code>repeated bool matching = 3 [json_name = "matching"];</code>
@@ -209,7 +209,7 @@ public  final class Cup extends
   }
   /**
    * <pre>
-   * One flag for each die: whether it counted for the bid.
+   * One flag for each die, which is true if the die counted towards the bid.
    * </pre>
    *
    * <code>repeated bool matching = 3 [json_name = "matching"];</code>
@@ -223,7 +223,7 @@ public  final class Cup extends
   }
   /**
    * <pre>
-   * One flag for each die: whether it counted for the bid.
+   * One flag for each die, which is true if the die counted towards the bid.
    * </pre>
    *
    * <code>repeated bool matching = 3 [json_name = "matching"];</code>
@@ -235,7 +235,7 @@ public  final class Cup extends
   }
   /**
    * <pre>
-   * One flag for each die: whether it counted for the bid.
+   * One flag for each die, which is true if the die counted towards the bid.
    * </pre>
    *
    * <code>repeated bool matching = 3 [json_name = "matching"];</code>
@@ -249,7 +249,7 @@ public  final class Cup extends
   }
   /**
    * <pre>
-   * One flag for each die: whether it counted for the bid.
+   * One flag for each die, which is true if the die counted towards the bid.
    * </pre>
    *
    * <code>repeated bool matching = 3 [json_name = "matching"];</code>
@@ -361,7 +361,7 @@ public  final class Cup extends
 
     /**
      * <pre>
-     * Whose.
+     * The seat that held the dice.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -373,7 +373,7 @@ public  final class Cup extends
     }
     /**
      * <pre>
-     * Whose.
+     * The seat that held the dice.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -387,7 +387,7 @@ public  final class Cup extends
     }
     /**
      * <pre>
-     * Whose.
+     * The seat that held the dice.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -401,7 +401,7 @@ public  final class Cup extends
 
     /**
      * <pre>
-     * Shown dice first, then the hidden ones.
+     * The shown dice, followed by the hidden dice.
      * </pre>
      *
      * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -415,7 +415,7 @@ public  final class Cup extends
     }
     /**
      * <pre>
-     * Shown dice first, then the hidden ones.
+     * The shown dice, followed by the hidden dice.
      * </pre>
      *
      * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -427,7 +427,7 @@ public  final class Cup extends
     }
     /**
      * <pre>
-     * Shown dice first, then the hidden ones.
+     * The shown dice, followed by the hidden dice.
      * </pre>
      *
      * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -440,7 +440,7 @@ public  final class Cup extends
     }
     /**
      * <pre>
-     * Shown dice first, then the hidden ones.
+     * The shown dice, followed by the hidden dice.
      * </pre>
      *
      * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -455,7 +455,7 @@ public  final class Cup extends
     }
     /**
      * <pre>
-     * Shown dice first, then the hidden ones.
+     * The shown dice, followed by the hidden dice.
      * </pre>
      *
      * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -469,7 +469,7 @@ public  final class Cup extends
     }
     /**
      * <pre>
-     * Shown dice first, then the hidden ones.
+     * The shown dice, followed by the hidden dice.
      * </pre>
      *
      * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -484,7 +484,7 @@ public  final class Cup extends
     }
     /**
      * <pre>
-     * Shown dice first, then the hidden ones.
+     * The shown dice, followed by the hidden dice.
      * </pre>
      *
      * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -498,7 +498,7 @@ public  final class Cup extends
 
     /**
      * <pre>
-     * One flag for each die: whether it counted for the bid.
+     * One flag for each die, which is true if the die counted towards the bid.
      * </pre>
      *
      * <code>repeated bool matching = 3 [json_name = "matching"];</code>
@@ -512,7 +512,7 @@ public  final class Cup extends
     }
     /**
      * <pre>
-     * One flag for each die: whether it counted for the bid.
+     * One flag for each die, which is true if the die counted towards the bid.
      * </pre>
      *
      * <code>repeated bool matching = 3 [json_name = "matching"];</code>
@@ -524,7 +524,7 @@ public  final class Cup extends
     }
     /**
      * <pre>
-     * One flag for each die: whether it counted for the bid.
+     * One flag for each die, which is true if the die counted towards the bid.
      * </pre>
      *
      * <code>repeated bool matching = 3 [json_name = "matching"];</code>
@@ -537,7 +537,7 @@ public  final class Cup extends
     }
     /**
      * <pre>
-     * One flag for each die: whether it counted for the bid.
+     * One flag for each die, which is true if the die counted towards the bid.
      * </pre>
      *
      * <code>repeated bool matching = 3 [json_name = "matching"];</code>
@@ -552,7 +552,7 @@ public  final class Cup extends
     }
     /**
      * <pre>
-     * One flag for each die: whether it counted for the bid.
+     * One flag for each die, which is true if the die counted towards the bid.
      * </pre>
      *
      * <code>repeated bool matching = 3 [json_name = "matching"];</code>
@@ -566,7 +566,7 @@ public  final class Cup extends
     }
     /**
      * <pre>
-     * One flag for each die: whether it counted for the bid.
+     * One flag for each die, which is true if the die counted towards the bid.
      * </pre>
      *
      * <code>repeated bool matching = 3 [json_name = "matching"];</code>
@@ -581,7 +581,7 @@ public  final class Cup extends
     }
     /**
      * <pre>
-     * One flag for each die: whether it counted for the bid.
+     * One flag for each die, which is true if the die counted towards the bid.
      * </pre>
      *
      * <code>repeated bool matching = 3 [json_name = "matching"];</code>

@@ -12,7 +12,7 @@ public interface CupOrBuilder extends
 
   /**
    * <pre>
-   * Whose.
+   * The seat that held the dice.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -22,7 +22,7 @@ public interface CupOrBuilder extends
 
   /**
    * <pre>
-   * Shown dice first, then the hidden ones.
+   * The shown dice, followed by the hidden dice.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -31,7 +31,7 @@ public interface CupOrBuilder extends
   java.util.List<java.lang.Integer> getDiceList();
   /**
    * <pre>
-   * Shown dice first, then the hidden ones.
+   * The shown dice, followed by the hidden dice.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -40,7 +40,7 @@ public interface CupOrBuilder extends
   int getDiceCount();
   /**
    * <pre>
-   * Shown dice first, then the hidden ones.
+   * The shown dice, followed by the hidden dice.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -51,7 +51,7 @@ public interface CupOrBuilder extends
 
   /**
    * <pre>
-   * One flag for each die: whether it counted for the bid.
+   * One flag for each die, which is true if the die counted towards the bid.
    * </pre>
    *
    * <code>repeated bool matching = 3 [json_name = "matching"];</code>
@@ -60,7 +60,7 @@ public interface CupOrBuilder extends
   java.util.List<java.lang.Boolean> getMatchingList();
   /**
    * <pre>
-   * One flag for each die: whether it counted for the bid.
+   * One flag for each die, which is true if the die counted towards the bid.
    * </pre>
    *
    * <code>repeated bool matching = 3 [json_name = "matching"];</code>
@@ -69,7 +69,7 @@ public interface CupOrBuilder extends
   int getMatchingCount();
   /**
    * <pre>
-   * One flag for each die: whether it counted for the bid.
+   * One flag for each die, which is true if the die counted towards the bid.
    * </pre>
    *
    * <code>repeated bool matching = 3 [json_name = "matching"];</code>

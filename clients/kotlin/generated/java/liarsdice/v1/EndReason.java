@@ -17,7 +17,7 @@ public enum EndReason
     implements com.google.protobuf.Internal.EnumLite {
   /**
    * <pre>
-   * It has not.
+   * The game has not ended.
    * </pre>
    *
    * <code>END_REASON_UNSPECIFIED = 0;</code>
@@ -25,7 +25,7 @@ public enum EndReason
   END_REASON_UNSPECIFIED(0),
   /**
    * <pre>
-   * One player was left.
+   * Only one player remained.
    * </pre>
    *
    * <code>END_REASON_LAST_STANDING = 1;</code>
@@ -41,7 +41,7 @@ public enum EndReason
   END_REASON_ABORTED(2),
   /**
    * <pre>
-   * No person acted for too long, or everybody left a quick match's lobby.
+   * The game went too long without a person acting, or everyone left a quick match's lobby.
    * </pre>
    *
    * <code>END_REASON_IDLE = 3;</code>
@@ -49,7 +49,7 @@ public enum EndReason
   END_REASON_IDLE(3),
   /**
    * <pre>
-   * 1,000 rounds were played.
+   * The game reached the limit of 1,000 rounds.
    * </pre>
    *
    * <code>END_REASON_ROUND_LIMIT = 4;</code>
@@ -60,7 +60,7 @@ public enum EndReason
 
   /**
    * <pre>
-   * It has not.
+   * The game has not ended.
    * </pre>
    *
    * <code>END_REASON_UNSPECIFIED = 0;</code>
@@ -68,7 +68,7 @@ public enum EndReason
   public static final int END_REASON_UNSPECIFIED_VALUE = 0;
   /**
    * <pre>
-   * One player was left.
+   * Only one player remained.
    * </pre>
    *
    * <code>END_REASON_LAST_STANDING = 1;</code>
@@ -84,7 +84,7 @@ public enum EndReason
   public static final int END_REASON_ABORTED_VALUE = 2;
   /**
    * <pre>
-   * No person acted for too long, or everybody left a quick match's lobby.
+   * The game went too long without a person acting, or everyone left a quick match's lobby.
    * </pre>
    *
    * <code>END_REASON_IDLE = 3;</code>
@@ -92,7 +92,7 @@ public enum EndReason
   public static final int END_REASON_IDLE_VALUE = 3;
   /**
    * <pre>
-   * 1,000 rounds were played.
+   * The game reached the limit of 1,000 rounds.
    * </pre>
    *
    * <code>END_REASON_ROUND_LIMIT = 4;</code>

@@ -7,10 +7,10 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Why a call was refused. The name, without its ERROR_REASON_ prefix, travels in the trailer
- * `liarsdice-reason` and in `google.rpc.ErrorInfo`. Each comment starts with the gRPC status. A
- * refused call changes nothing; after UNAVAILABLE, INTERNAL or a deadline the outcome is unknown,
- * so retry with the same `request_id`.
+ * Why a call was refused. The name, without its ERROR_REASON_ prefix, is sent in the
+ * `liarsdice-reason` trailer and in `google.rpc.ErrorInfo`. Each comment below starts with the gRPC
+ * status. A refused call changes nothing. After UNAVAILABLE, INTERNAL or an expired deadline the
+ * outcome is unknown, so retry with the same `request_id`.
  * </pre>
  *
  * Protobuf enum {@code liarsdice.v1.ErrorReason}
@@ -20,7 +20,7 @@ public enum ErrorReason
     implements com.google.protobuf.Internal.EnumLite {
   /**
    * <pre>
-   * gRPC's own refusals, such as an oversize message, have no reason.
+   * Errors raised by gRPC itself, such as an oversized message, have no reason.
    * </pre>
    *
    * <code>ERROR_REASON_UNSPECIFIED = 0;</code>
@@ -28,7 +28,7 @@ public enum ErrorReason
   ERROR_REASON_UNSPECIFIED(0),
   /**
    * <pre>
-   * INVALID_ARGUMENT: the field that the message names is missing, malformed or past its limit.
+   * INVALID_ARGUMENT: a field is missing, malformed or over its limit. The error message names it.
    * </pre>
    *
    * <code>ERROR_REASON_INVALID_FIELD = 1;</code>
@@ -36,7 +36,7 @@ public enum ErrorReason
   ERROR_REASON_INVALID_FIELD(1),
   /**
    * <pre>
-   * INVALID_ARGUMENT: an option is out of range, or the variant does not take it.
+   * INVALID_ARGUMENT: an option is out of range, or the variant does not support it.
    * </pre>
    *
    * <code>ERROR_REASON_INVALID_RULES = 2;</code>
@@ -44,7 +44,8 @@ public enum ErrorReason
   ERROR_REASON_INVALID_RULES(2),
   /**
    * <pre>
-   * INVALID_ARGUMENT: the bid has no claim, a quantity under 1, or no such face, total or hand.
+   * INVALID_ARGUMENT: the bid has no claim, has a quantity below 1, or names a face, total or hand
+   * that does not exist.
    * </pre>
    *
    * <code>ERROR_REASON_INVALID_BID = 3;</code>
@@ -52,7 +53,7 @@ public enum ErrorReason
   ERROR_REASON_INVALID_BID(3),
   /**
    * <pre>
-   * INVALID_ARGUMENT: this `request_id` was used before, with other content.
+   * INVALID_ARGUMENT: this `request_id` was already used for a different request.
    * </pre>
    *
    * <code>ERROR_REASON_REQUEST_ID_REUSED = 4;</code>
@@ -60,7 +61,7 @@ public enum ErrorReason
   ERROR_REASON_REQUEST_ID_REUSED(4),
   /**
    * <pre>
-   * FAILED_PRECONDITION: another seat is on turn.
+   * FAILED_PRECONDITION: it is another seat's turn.
    * </pre>
    *
    * <code>ERROR_REASON_NOT_YOUR_TURN = 5;</code>
@@ -76,7 +77,7 @@ public enum ErrorReason
   ERROR_REASON_ILLEGAL_BID(6),
   /**
    * <pre>
-   * FAILED_PRECONDITION: nobody has bid in this round.
+   * FAILED_PRECONDITION: nobody has bid in this round, so there is nothing to call.
    * </pre>
    *
    * <code>ERROR_REASON_NO_STANDING_BID = 7;</code>
@@ -84,7 +85,7 @@ public enum ErrorReason
   ERROR_REASON_NO_STANDING_BID(7),
   /**
    * <pre>
-   * FAILED_PRECONDITION: Spot On is off, or cannot be called now.
+   * FAILED_PRECONDITION: Spot On is disabled, or cannot be called now.
    * </pre>
    *
    * <code>ERROR_REASON_SPOT_ON_NOT_ALLOWED = 8;</code>
@@ -108,7 +109,7 @@ public enum ErrorReason
   ERROR_REASON_GAME_NOT_STARTED(10),
   /**
    * <pre>
-   * FAILED_PRECONDITION: the game is no longer a lobby, or has no seat to give.
+   * FAILED_PRECONDITION: the game is no longer a lobby, or has no seat available.
    * </pre>
    *
    * <code>ERROR_REASON_GAME_ALREADY_STARTED = 11;</code>
@@ -124,7 +125,7 @@ public enum ErrorReason
   ERROR_REASON_GAME_OVER(12),
   /**
    * <pre>
-   * FAILED_PRECONDITION: a rematch must wait for the end.
+   * FAILED_PRECONDITION: a rematch was requested before the game ended.
    * </pre>
    *
    * <code>ERROR_REASON_GAME_NOT_OVER = 13;</code>
@@ -132,7 +133,7 @@ public enum ErrorReason
   ERROR_REASON_GAME_NOT_OVER(13),
   /**
    * <pre>
-   * FAILED_PRECONDITION: a game needs two players.
+   * FAILED_PRECONDITION: a game needs at least two players.
    * </pre>
    *
    * <code>ERROR_REASON_NOT_ENOUGH_PLAYERS = 14;</code>
@@ -140,7 +141,7 @@ public enum ErrorReason
   ERROR_REASON_NOT_ENOUGH_PLAYERS(14),
   /**
    * <pre>
-   * ABORTED: the game has moved on from `turn_number`. Look at the new view, and decide again.
+   * ABORTED: `turn_number` is not the current turn. Choose a move again from the latest view.
    * </pre>
    *
    * <code>ERROR_REASON_STALE_TURN = 15;</code>
@@ -148,7 +149,7 @@ public enum ErrorReason
   ERROR_REASON_STALE_TURN(15),
   /**
    * <pre>
-   * NOT_FOUND: there is no such game, or it has been cleared away.
+   * NOT_FOUND: the game does not exist, or has been deleted.
    * </pre>
    *
    * <code>ERROR_REASON_GAME_NOT_FOUND = 16;</code>
@@ -164,7 +165,7 @@ public enum ErrorReason
   ERROR_REASON_INVITE_NOT_FOUND(17),
   /**
    * <pre>
-   * OUT_OF_RANGE: `after_revision` is past the game's last event.
+   * OUT_OF_RANGE: `after_revision` is greater than the revision of the game's last event.
    * </pre>
    *
    * <code>ERROR_REASON_REVISION_AHEAD = 18;</code>
@@ -172,7 +173,7 @@ public enum ErrorReason
   ERROR_REASON_REVISION_AHEAD(18),
   /**
    * <pre>
-   * UNAUTHENTICATED: the credential is missing, wrong, ended, or for another game.
+   * UNAUTHENTICATED: the credential is missing, invalid, expired, revoked or for another game.
    * </pre>
    *
    * <code>ERROR_REASON_BAD_CREDENTIAL = 19;</code>
@@ -180,7 +181,7 @@ public enum ErrorReason
   ERROR_REASON_BAD_CREDENTIAL(19),
   /**
    * <pre>
-   * PERMISSION_DENIED: the credential is good, but may not do this.
+   * PERMISSION_DENIED: the credential is valid, but does not permit this call.
    * </pre>
    *
    * <code>ERROR_REASON_NOT_ALLOWED = 20;</code>
@@ -188,8 +189,8 @@ public enum ErrorReason
   ERROR_REASON_NOT_ALLOWED(20),
   /**
    * <pre>
-   * RESOURCE_EXHAUSTED: too many games or codes too fast. The wait is in `google.rpc.RetryInfo`,
-   * and in milliseconds in the trailer `liarsdice-retry-after-ms`.
+   * RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly. The time to wait is in
+   * `google.rpc.RetryInfo`, and in milliseconds in the `liarsdice-retry-after-ms` trailer.
    * </pre>
    *
    * <code>ERROR_REASON_RATE_LIMITED = 21;</code>
@@ -197,7 +198,8 @@ public enum ErrorReason
   ERROR_REASON_RATE_LIMITED(21),
   /**
    * <pre>
-   * RESOURCE_EXHAUSTED: the server takes no new games just now. Running ones go on.
+   * RESOURCE_EXHAUSTED: the server is not accepting new games at the moment. Running games
+   * continue.
    * </pre>
    *
    * <code>ERROR_REASON_SERVER_FULL = 22;</code>
@@ -205,7 +207,7 @@ public enum ErrorReason
   ERROR_REASON_SERVER_FULL(22),
   /**
    * <pre>
-   * RESOURCE_EXHAUSTED: the game or the server has all the watches that it allows.
+   * RESOURCE_EXHAUSTED: the game or the server has reached its limit on watches.
    * </pre>
    *
    * <code>ERROR_REASON_TOO_MANY_WATCHERS = 23;</code>
@@ -213,7 +215,7 @@ public enum ErrorReason
   ERROR_REASON_TOO_MANY_WATCHERS(23),
   /**
    * <pre>
-   * UNAVAILABLE: this replica is stopping. Connect again.
+   * UNAVAILABLE: this replica is shutting down. Reconnect.
    * </pre>
    *
    * <code>ERROR_REASON_SHUTTING_DOWN = 24;</code>
@@ -221,7 +223,7 @@ public enum ErrorReason
   ERROR_REASON_SHUTTING_DOWN(24),
   /**
    * <pre>
-   * UNAVAILABLE: the store, or the issuer of logins, cannot be reached.
+   * UNAVAILABLE: the store or the JWT issuer is unreachable.
    * </pre>
    *
    * <code>ERROR_REASON_STORE_UNAVAILABLE = 25;</code>
@@ -229,7 +231,8 @@ public enum ErrorReason
   ERROR_REASON_STORE_UNAVAILABLE(25),
   /**
    * <pre>
-   * INTERNAL: a fault in the server. The message has an id to find in its log.
+   * INTERNAL: an unexpected server error. The message includes an id to search for in the server's
+   * log.
    * </pre>
    *
    * <code>ERROR_REASON_INTERNAL = 26;</code>
@@ -240,7 +243,7 @@ public enum ErrorReason
 
   /**
    * <pre>
-   * gRPC's own refusals, such as an oversize message, have no reason.
+   * Errors raised by gRPC itself, such as an oversized message, have no reason.
    * </pre>
    *
    * <code>ERROR_REASON_UNSPECIFIED = 0;</code>
@@ -248,7 +251,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_UNSPECIFIED_VALUE = 0;
   /**
    * <pre>
-   * INVALID_ARGUMENT: the field that the message names is missing, malformed or past its limit.
+   * INVALID_ARGUMENT: a field is missing, malformed or over its limit. The error message names it.
    * </pre>
    *
    * <code>ERROR_REASON_INVALID_FIELD = 1;</code>
@@ -256,7 +259,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_INVALID_FIELD_VALUE = 1;
   /**
    * <pre>
-   * INVALID_ARGUMENT: an option is out of range, or the variant does not take it.
+   * INVALID_ARGUMENT: an option is out of range, or the variant does not support it.
    * </pre>
    *
    * <code>ERROR_REASON_INVALID_RULES = 2;</code>
@@ -264,7 +267,8 @@ public enum ErrorReason
   public static final int ERROR_REASON_INVALID_RULES_VALUE = 2;
   /**
    * <pre>
-   * INVALID_ARGUMENT: the bid has no claim, a quantity under 1, or no such face, total or hand.
+   * INVALID_ARGUMENT: the bid has no claim, has a quantity below 1, or names a face, total or hand
+   * that does not exist.
    * </pre>
    *
    * <code>ERROR_REASON_INVALID_BID = 3;</code>
@@ -272,7 +276,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_INVALID_BID_VALUE = 3;
   /**
    * <pre>
-   * INVALID_ARGUMENT: this `request_id` was used before, with other content.
+   * INVALID_ARGUMENT: this `request_id` was already used for a different request.
    * </pre>
    *
    * <code>ERROR_REASON_REQUEST_ID_REUSED = 4;</code>
@@ -280,7 +284,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_REQUEST_ID_REUSED_VALUE = 4;
   /**
    * <pre>
-   * FAILED_PRECONDITION: another seat is on turn.
+   * FAILED_PRECONDITION: it is another seat's turn.
    * </pre>
    *
    * <code>ERROR_REASON_NOT_YOUR_TURN = 5;</code>
@@ -296,7 +300,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_ILLEGAL_BID_VALUE = 6;
   /**
    * <pre>
-   * FAILED_PRECONDITION: nobody has bid in this round.
+   * FAILED_PRECONDITION: nobody has bid in this round, so there is nothing to call.
    * </pre>
    *
    * <code>ERROR_REASON_NO_STANDING_BID = 7;</code>
@@ -304,7 +308,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_NO_STANDING_BID_VALUE = 7;
   /**
    * <pre>
-   * FAILED_PRECONDITION: Spot On is off, or cannot be called now.
+   * FAILED_PRECONDITION: Spot On is disabled, or cannot be called now.
    * </pre>
    *
    * <code>ERROR_REASON_SPOT_ON_NOT_ALLOWED = 8;</code>
@@ -328,7 +332,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_GAME_NOT_STARTED_VALUE = 10;
   /**
    * <pre>
-   * FAILED_PRECONDITION: the game is no longer a lobby, or has no seat to give.
+   * FAILED_PRECONDITION: the game is no longer a lobby, or has no seat available.
    * </pre>
    *
    * <code>ERROR_REASON_GAME_ALREADY_STARTED = 11;</code>
@@ -344,7 +348,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_GAME_OVER_VALUE = 12;
   /**
    * <pre>
-   * FAILED_PRECONDITION: a rematch must wait for the end.
+   * FAILED_PRECONDITION: a rematch was requested before the game ended.
    * </pre>
    *
    * <code>ERROR_REASON_GAME_NOT_OVER = 13;</code>
@@ -352,7 +356,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_GAME_NOT_OVER_VALUE = 13;
   /**
    * <pre>
-   * FAILED_PRECONDITION: a game needs two players.
+   * FAILED_PRECONDITION: a game needs at least two players.
    * </pre>
    *
    * <code>ERROR_REASON_NOT_ENOUGH_PLAYERS = 14;</code>
@@ -360,7 +364,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_NOT_ENOUGH_PLAYERS_VALUE = 14;
   /**
    * <pre>
-   * ABORTED: the game has moved on from `turn_number`. Look at the new view, and decide again.
+   * ABORTED: `turn_number` is not the current turn. Choose a move again from the latest view.
    * </pre>
    *
    * <code>ERROR_REASON_STALE_TURN = 15;</code>
@@ -368,7 +372,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_STALE_TURN_VALUE = 15;
   /**
    * <pre>
-   * NOT_FOUND: there is no such game, or it has been cleared away.
+   * NOT_FOUND: the game does not exist, or has been deleted.
    * </pre>
    *
    * <code>ERROR_REASON_GAME_NOT_FOUND = 16;</code>
@@ -384,7 +388,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_INVITE_NOT_FOUND_VALUE = 17;
   /**
    * <pre>
-   * OUT_OF_RANGE: `after_revision` is past the game's last event.
+   * OUT_OF_RANGE: `after_revision` is greater than the revision of the game's last event.
    * </pre>
    *
    * <code>ERROR_REASON_REVISION_AHEAD = 18;</code>
@@ -392,7 +396,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_REVISION_AHEAD_VALUE = 18;
   /**
    * <pre>
-   * UNAUTHENTICATED: the credential is missing, wrong, ended, or for another game.
+   * UNAUTHENTICATED: the credential is missing, invalid, expired, revoked or for another game.
    * </pre>
    *
    * <code>ERROR_REASON_BAD_CREDENTIAL = 19;</code>
@@ -400,7 +404,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_BAD_CREDENTIAL_VALUE = 19;
   /**
    * <pre>
-   * PERMISSION_DENIED: the credential is good, but may not do this.
+   * PERMISSION_DENIED: the credential is valid, but does not permit this call.
    * </pre>
    *
    * <code>ERROR_REASON_NOT_ALLOWED = 20;</code>
@@ -408,8 +412,8 @@ public enum ErrorReason
   public static final int ERROR_REASON_NOT_ALLOWED_VALUE = 20;
   /**
    * <pre>
-   * RESOURCE_EXHAUSTED: too many games or codes too fast. The wait is in `google.rpc.RetryInfo`,
-   * and in milliseconds in the trailer `liarsdice-retry-after-ms`.
+   * RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly. The time to wait is in
+   * `google.rpc.RetryInfo`, and in milliseconds in the `liarsdice-retry-after-ms` trailer.
    * </pre>
    *
    * <code>ERROR_REASON_RATE_LIMITED = 21;</code>
@@ -417,7 +421,8 @@ public enum ErrorReason
   public static final int ERROR_REASON_RATE_LIMITED_VALUE = 21;
   /**
    * <pre>
-   * RESOURCE_EXHAUSTED: the server takes no new games just now. Running ones go on.
+   * RESOURCE_EXHAUSTED: the server is not accepting new games at the moment. Running games
+   * continue.
    * </pre>
    *
    * <code>ERROR_REASON_SERVER_FULL = 22;</code>
@@ -425,7 +430,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_SERVER_FULL_VALUE = 22;
   /**
    * <pre>
-   * RESOURCE_EXHAUSTED: the game or the server has all the watches that it allows.
+   * RESOURCE_EXHAUSTED: the game or the server has reached its limit on watches.
    * </pre>
    *
    * <code>ERROR_REASON_TOO_MANY_WATCHERS = 23;</code>
@@ -433,7 +438,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_TOO_MANY_WATCHERS_VALUE = 23;
   /**
    * <pre>
-   * UNAVAILABLE: this replica is stopping. Connect again.
+   * UNAVAILABLE: this replica is shutting down. Reconnect.
    * </pre>
    *
    * <code>ERROR_REASON_SHUTTING_DOWN = 24;</code>
@@ -441,7 +446,7 @@ public enum ErrorReason
   public static final int ERROR_REASON_SHUTTING_DOWN_VALUE = 24;
   /**
    * <pre>
-   * UNAVAILABLE: the store, or the issuer of logins, cannot be reached.
+   * UNAVAILABLE: the store or the JWT issuer is unreachable.
    * </pre>
    *
    * <code>ERROR_REASON_STORE_UNAVAILABLE = 25;</code>
@@ -449,7 +454,8 @@ public enum ErrorReason
   public static final int ERROR_REASON_STORE_UNAVAILABLE_VALUE = 25;
   /**
    * <pre>
-   * INTERNAL: a fault in the server. The message has an id to find in its log.
+   * INTERNAL: an unexpected server error. The message includes an id to search for in the server's
+   * log.
    * </pre>
    *
    * <code>ERROR_REASON_INTERNAL = 26;</code>

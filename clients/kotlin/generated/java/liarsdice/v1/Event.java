@@ -7,8 +7,8 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Something that happened. Events are the same for every viewer, and a game's events rebuild its
- * public view. Skip a kind that you do not know: later versions may add some.
+ * One entry in a game's history. Every viewer gets the same events, and the public view can be
+ * rebuilt from them. Ignore kinds that you do not recognize, because later versions may add more.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.Event}
@@ -92,7 +92,7 @@ public  final class Event extends
   private int revision_;
   /**
    * <pre>
-   * Runs 1, 2, 3, ... within a game, with no gap.
+   * The event's position in the game's history: 1, 2, 3, ... with no gaps.
    * </pre>
    *
    * <code>int32 revision = 1 [json_name = "revision"];</code>
@@ -104,7 +104,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Runs 1, 2, 3, ... within a game, with no gap.
+   * The event's position in the game's history: 1, 2, 3, ... with no gaps.
    * </pre>
    *
    * <code>int32 revision = 1 [json_name = "revision"];</code>
@@ -116,7 +116,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Runs 1, 2, 3, ... within a game, with no gap.
+   * The event's position in the game's history: 1, 2, 3, ... with no gaps.
    * </pre>
    *
    * <code>int32 revision = 1 [json_name = "revision"];</code>
@@ -130,7 +130,7 @@ public  final class Event extends
   private com.google.protobuf.Timestamp time_;
   /**
    * <pre>
-   * When it happened.
+   * When the event happened.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp time = 2 [json_name = "time"];</code>
@@ -141,7 +141,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * When it happened.
+   * When the event happened.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp time = 2 [json_name = "time"];</code>
@@ -152,7 +152,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * When it happened.
+   * When the event happened.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp time = 2 [json_name = "time"];</code>
@@ -164,7 +164,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * When it happened.
+   * When the event happened.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp time = 2 [json_name = "time"];</code>
@@ -183,7 +183,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * When it happened.
+   * When the event happened.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp time = 2 [json_name = "time"];</code>
@@ -197,7 +197,7 @@ public  final class Event extends
   private int actor_;
   /**
    * <pre>
-   * Who made the change that this event is part of.
+   * Who made the change that produced this event.
    * </pre>
    *
    * <code>.liarsdice.v1.Actor actor = 3 [json_name = "actor"];</code>
@@ -209,7 +209,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Who made the change that this event is part of.
+   * Who made the change that produced this event.
    * </pre>
    *
    * <code>.liarsdice.v1.Actor actor = 3 [json_name = "actor"];</code>
@@ -222,7 +222,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Who made the change that this event is part of.
+   * Who made the change that produced this event.
    * </pre>
    *
    * <code>.liarsdice.v1.Actor actor = 3 [json_name = "actor"];</code>
@@ -233,7 +233,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Who made the change that this event is part of.
+   * Who made the change that produced this event.
    * </pre>
    *
    * <code>.liarsdice.v1.Actor actor = 3 [json_name = "actor"];</code>
@@ -246,7 +246,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Who made the change that this event is part of.
+   * Who made the change that produced this event.
    * </pre>
    *
    * <code>.liarsdice.v1.Actor actor = 3 [json_name = "actor"];</code>
@@ -259,7 +259,7 @@ public  final class Event extends
   public static final int GAME_CREATED_FIELD_NUMBER = 4;
   /**
    * <pre>
-   * Always the first event.
+   * The game was created. This is always the first event.
    * </pre>
    *
    * <code>.liarsdice.v1.GameCreated game_created = 4 [json_name = "gameCreated"];</code>
@@ -270,7 +270,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Always the first event.
+   * The game was created. This is always the first event.
    * </pre>
    *
    * <code>.liarsdice.v1.GameCreated game_created = 4 [json_name = "gameCreated"];</code>
@@ -284,7 +284,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Always the first event.
+   * The game was created. This is always the first event.
    * </pre>
    *
    * <code>.liarsdice.v1.GameCreated game_created = 4 [json_name = "gameCreated"];</code>
@@ -296,7 +296,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Always the first event.
+   * The game was created. This is always the first event.
    * </pre>
    *
    * <code>.liarsdice.v1.GameCreated game_created = 4 [json_name = "gameCreated"];</code>
@@ -314,7 +314,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Always the first event.
+   * The game was created. This is always the first event.
    * </pre>
    *
    * <code>.liarsdice.v1.GameCreated game_created = 4 [json_name = "gameCreated"];</code>
@@ -329,7 +329,7 @@ public  final class Event extends
   public static final int PLAYER_JOINED_FIELD_NUMBER = 5;
   /**
    * <pre>
-   * Somebody took a seat in the lobby.
+   * A player took a seat in the lobby.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerJoined player_joined = 5 [json_name = "playerJoined"];</code>
@@ -340,7 +340,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Somebody took a seat in the lobby.
+   * A player took a seat in the lobby.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerJoined player_joined = 5 [json_name = "playerJoined"];</code>
@@ -354,7 +354,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Somebody took a seat in the lobby.
+   * A player took a seat in the lobby.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerJoined player_joined = 5 [json_name = "playerJoined"];</code>
@@ -366,7 +366,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Somebody took a seat in the lobby.
+   * A player took a seat in the lobby.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerJoined player_joined = 5 [json_name = "playerJoined"];</code>
@@ -384,7 +384,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Somebody took a seat in the lobby.
+   * A player took a seat in the lobby.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerJoined player_joined = 5 [json_name = "playerJoined"];</code>
@@ -399,7 +399,7 @@ public  final class Event extends
   public static final int PLAYER_LEFT_FIELD_NUMBER = 6;
   /**
    * <pre>
-   * A seat in the lobby opened again.
+   * A seat in the lobby became open again.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerLeft player_left = 6 [json_name = "playerLeft"];</code>
@@ -410,7 +410,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A seat in the lobby opened again.
+   * A seat in the lobby became open again.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerLeft player_left = 6 [json_name = "playerLeft"];</code>
@@ -424,7 +424,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A seat in the lobby opened again.
+   * A seat in the lobby became open again.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerLeft player_left = 6 [json_name = "playerLeft"];</code>
@@ -436,7 +436,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A seat in the lobby opened again.
+   * A seat in the lobby became open again.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerLeft player_left = 6 [json_name = "playerLeft"];</code>
@@ -454,7 +454,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A seat in the lobby opened again.
+   * A seat in the lobby became open again.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerLeft player_left = 6 [json_name = "playerLeft"];</code>
@@ -469,7 +469,7 @@ public  final class Event extends
   public static final int GAME_STARTED_FIELD_NUMBER = 7;
   /**
    * <pre>
-   * Play began.
+   * The game started.
    * </pre>
    *
    * <code>.liarsdice.v1.GameStarted game_started = 7 [json_name = "gameStarted"];</code>
@@ -480,7 +480,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Play began.
+   * The game started.
    * </pre>
    *
    * <code>.liarsdice.v1.GameStarted game_started = 7 [json_name = "gameStarted"];</code>
@@ -494,7 +494,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Play began.
+   * The game started.
    * </pre>
    *
    * <code>.liarsdice.v1.GameStarted game_started = 7 [json_name = "gameStarted"];</code>
@@ -506,7 +506,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Play began.
+   * The game started.
    * </pre>
    *
    * <code>.liarsdice.v1.GameStarted game_started = 7 [json_name = "gameStarted"];</code>
@@ -524,7 +524,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Play began.
+   * The game started.
    * </pre>
    *
    * <code>.liarsdice.v1.GameStarted game_started = 7 [json_name = "gameStarted"];</code>
@@ -539,7 +539,7 @@ public  final class Event extends
   public static final int ROUND_STARTED_FIELD_NUMBER = 8;
   /**
    * <pre>
-   * The cups were rolled.
+   * A round started, and the dice were rolled.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundStarted round_started = 8 [json_name = "roundStarted"];</code>
@@ -550,7 +550,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * The cups were rolled.
+   * A round started, and the dice were rolled.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundStarted round_started = 8 [json_name = "roundStarted"];</code>
@@ -564,7 +564,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * The cups were rolled.
+   * A round started, and the dice were rolled.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundStarted round_started = 8 [json_name = "roundStarted"];</code>
@@ -576,7 +576,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * The cups were rolled.
+   * A round started, and the dice were rolled.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundStarted round_started = 8 [json_name = "roundStarted"];</code>
@@ -594,7 +594,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * The cups were rolled.
+   * A round started, and the dice were rolled.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundStarted round_started = 8 [json_name = "roundStarted"];</code>
@@ -609,7 +609,7 @@ public  final class Event extends
   public static final int BID_PLACED_FIELD_NUMBER = 9;
   /**
    * <pre>
-   * Somebody bid.
+   * A player placed a bid.
    * </pre>
    *
    * <code>.liarsdice.v1.BidPlaced bid_placed = 9 [json_name = "bidPlaced"];</code>
@@ -620,7 +620,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Somebody bid.
+   * A player placed a bid.
    * </pre>
    *
    * <code>.liarsdice.v1.BidPlaced bid_placed = 9 [json_name = "bidPlaced"];</code>
@@ -634,7 +634,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Somebody bid.
+   * A player placed a bid.
    * </pre>
    *
    * <code>.liarsdice.v1.BidPlaced bid_placed = 9 [json_name = "bidPlaced"];</code>
@@ -646,7 +646,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Somebody bid.
+   * A player placed a bid.
    * </pre>
    *
    * <code>.liarsdice.v1.BidPlaced bid_placed = 9 [json_name = "bidPlaced"];</code>
@@ -664,7 +664,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Somebody bid.
+   * A player placed a bid.
    * </pre>
    *
    * <code>.liarsdice.v1.BidPlaced bid_placed = 9 [json_name = "bidPlaced"];</code>
@@ -679,7 +679,7 @@ public  final class Event extends
   public static final int CUPS_REVEALED_FIELD_NUMBER = 10;
   /**
    * <pre>
-   * Somebody called.
+   * A player called Liar or Spot On, and the cups were revealed.
    * </pre>
    *
    * <code>.liarsdice.v1.Reveal cups_revealed = 10 [json_name = "cupsRevealed"];</code>
@@ -690,7 +690,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Somebody called.
+   * A player called Liar or Spot On, and the cups were revealed.
    * </pre>
    *
    * <code>.liarsdice.v1.Reveal cups_revealed = 10 [json_name = "cupsRevealed"];</code>
@@ -704,7 +704,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Somebody called.
+   * A player called Liar or Spot On, and the cups were revealed.
    * </pre>
    *
    * <code>.liarsdice.v1.Reveal cups_revealed = 10 [json_name = "cupsRevealed"];</code>
@@ -716,7 +716,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Somebody called.
+   * A player called Liar or Spot On, and the cups were revealed.
    * </pre>
    *
    * <code>.liarsdice.v1.Reveal cups_revealed = 10 [json_name = "cupsRevealed"];</code>
@@ -734,7 +734,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Somebody called.
+   * A player called Liar or Spot On, and the cups were revealed.
    * </pre>
    *
    * <code>.liarsdice.v1.Reveal cups_revealed = 10 [json_name = "cupsRevealed"];</code>
@@ -749,7 +749,7 @@ public  final class Event extends
   public static final int ROUND_VOIDED_FIELD_NUMBER = 11;
   /**
    * <pre>
-   * A round was given up because a player left.
+   * A round was cancelled because a player left.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundVoided round_voided = 11 [json_name = "roundVoided"];</code>
@@ -760,7 +760,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A round was given up because a player left.
+   * A round was cancelled because a player left.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundVoided round_voided = 11 [json_name = "roundVoided"];</code>
@@ -774,7 +774,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A round was given up because a player left.
+   * A round was cancelled because a player left.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundVoided round_voided = 11 [json_name = "roundVoided"];</code>
@@ -786,7 +786,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A round was given up because a player left.
+   * A round was cancelled because a player left.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundVoided round_voided = 11 [json_name = "roundVoided"];</code>
@@ -804,7 +804,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A round was given up because a player left.
+   * A round was cancelled because a player left.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundVoided round_voided = 11 [json_name = "roundVoided"];</code>
@@ -819,7 +819,7 @@ public  final class Event extends
   public static final int PLAYER_OUT_FIELD_NUMBER = 12;
   /**
    * <pre>
-   * A player went out.
+   * A player is out of the game.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerOut player_out = 12 [json_name = "playerOut"];</code>
@@ -830,7 +830,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A player went out.
+   * A player is out of the game.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerOut player_out = 12 [json_name = "playerOut"];</code>
@@ -844,7 +844,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A player went out.
+   * A player is out of the game.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerOut player_out = 12 [json_name = "playerOut"];</code>
@@ -856,7 +856,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A player went out.
+   * A player is out of the game.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerOut player_out = 12 [json_name = "playerOut"];</code>
@@ -874,7 +874,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A player went out.
+   * A player is out of the game.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerOut player_out = 12 [json_name = "playerOut"];</code>
@@ -889,7 +889,7 @@ public  final class Event extends
   public static final int AWAY_CHANGED_FIELD_NUMBER = 13;
   /**
    * <pre>
-   * A bot began or stopped standing in.
+   * A bot started or stopped playing for an absent player.
    * </pre>
    *
    * <code>.liarsdice.v1.AwayChanged away_changed = 13 [json_name = "awayChanged"];</code>
@@ -900,7 +900,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A bot began or stopped standing in.
+   * A bot started or stopped playing for an absent player.
    * </pre>
    *
    * <code>.liarsdice.v1.AwayChanged away_changed = 13 [json_name = "awayChanged"];</code>
@@ -914,7 +914,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A bot began or stopped standing in.
+   * A bot started or stopped playing for an absent player.
    * </pre>
    *
    * <code>.liarsdice.v1.AwayChanged away_changed = 13 [json_name = "awayChanged"];</code>
@@ -926,7 +926,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A bot began or stopped standing in.
+   * A bot started or stopped playing for an absent player.
    * </pre>
    *
    * <code>.liarsdice.v1.AwayChanged away_changed = 13 [json_name = "awayChanged"];</code>
@@ -944,7 +944,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A bot began or stopped standing in.
+   * A bot started or stopped playing for an absent player.
    * </pre>
    *
    * <code>.liarsdice.v1.AwayChanged away_changed = 13 [json_name = "awayChanged"];</code>
@@ -1029,7 +1029,7 @@ public  final class Event extends
   public static final int REMATCH_OPENED_FIELD_NUMBER = 15;
   /**
    * <pre>
-   * Somebody asked for a rematch.
+   * A player requested a rematch.
    * </pre>
    *
    * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -1040,7 +1040,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Somebody asked for a rematch.
+   * A player requested a rematch.
    * </pre>
    *
    * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -1054,7 +1054,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Somebody asked for a rematch.
+   * A player requested a rematch.
    * </pre>
    *
    * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -1066,7 +1066,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Somebody asked for a rematch.
+   * A player requested a rematch.
    * </pre>
    *
    * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -1084,7 +1084,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * Somebody asked for a rematch.
+   * A player requested a rematch.
    * </pre>
    *
    * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -1099,7 +1099,8 @@ public  final class Event extends
   public static final int CLOCK_RESTARTED_FIELD_NUMBER = 16;
   /**
    * <pre>
-   * An outage came just before the deadline or passed over it, so the player got the time again.
+   * The turn clock was restarted, because an outage occurred just before the deadline or spanned
+   * it.
    * </pre>
    *
    * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -1110,7 +1111,8 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * An outage came just before the deadline or passed over it, so the player got the time again.
+   * The turn clock was restarted, because an outage occurred just before the deadline or spanned
+   * it.
    * </pre>
    *
    * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -1124,7 +1126,8 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * An outage came just before the deadline or passed over it, so the player got the time again.
+   * The turn clock was restarted, because an outage occurred just before the deadline or spanned
+   * it.
    * </pre>
    *
    * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -1136,7 +1139,8 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * An outage came just before the deadline or passed over it, so the player got the time again.
+   * The turn clock was restarted, because an outage occurred just before the deadline or spanned
+   * it.
    * </pre>
    *
    * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -1154,7 +1158,8 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * An outage came just before the deadline or passed over it, so the player got the time again.
+   * The turn clock was restarted, because an outage occurred just before the deadline or spanned
+   * it.
    * </pre>
    *
    * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -1251,8 +1256,8 @@ public  final class Event extends
 
   /**
    * <pre>
-   * Something that happened. Events are the same for every viewer, and a game's events rebuild its
-   * public view. Skip a kind that you do not know: later versions may add some.
+   * One entry in a game's history. Every viewer gets the same events, and the public view can be
+   * rebuilt from them. Ignore kinds that you do not recognize, because later versions may add more.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.Event}
@@ -1282,7 +1287,7 @@ public  final class Event extends
 
     /**
      * <pre>
-     * Runs 1, 2, 3, ... within a game, with no gap.
+     * The event's position in the game's history: 1, 2, 3, ... with no gaps.
      * </pre>
      *
      * <code>int32 revision = 1 [json_name = "revision"];</code>
@@ -1294,7 +1299,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Runs 1, 2, 3, ... within a game, with no gap.
+     * The event's position in the game's history: 1, 2, 3, ... with no gaps.
      * </pre>
      *
      * <code>int32 revision = 1 [json_name = "revision"];</code>
@@ -1308,7 +1313,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Runs 1, 2, 3, ... within a game, with no gap.
+     * The event's position in the game's history: 1, 2, 3, ... with no gaps.
      * </pre>
      *
      * <code>int32 revision = 1 [json_name = "revision"];</code>
@@ -1322,7 +1327,7 @@ public  final class Event extends
 
     /**
      * <pre>
-     * When it happened.
+     * When the event happened.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp time = 2 [json_name = "time"];</code>
@@ -1333,7 +1338,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * When it happened.
+     * When the event happened.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp time = 2 [json_name = "time"];</code>
@@ -1344,7 +1349,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * When it happened.
+     * When the event happened.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp time = 2 [json_name = "time"];</code>
@@ -1356,7 +1361,7 @@ public  final class Event extends
       }
     /**
      * <pre>
-     * When it happened.
+     * When the event happened.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp time = 2 [json_name = "time"];</code>
@@ -1369,7 +1374,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * When it happened.
+     * When the event happened.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp time = 2 [json_name = "time"];</code>
@@ -1381,7 +1386,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * When it happened.
+     * When the event happened.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp time = 2 [json_name = "time"];</code>
@@ -1393,7 +1398,7 @@ public  final class Event extends
 
     /**
      * <pre>
-     * Who made the change that this event is part of.
+     * Who made the change that produced this event.
      * </pre>
      *
      * <code>.liarsdice.v1.Actor actor = 3 [json_name = "actor"];</code>
@@ -1405,7 +1410,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Who made the change that this event is part of.
+     * Who made the change that produced this event.
      * </pre>
      *
      * <code>.liarsdice.v1.Actor actor = 3 [json_name = "actor"];</code>
@@ -1420,7 +1425,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Who made the change that this event is part of.
+     * Who made the change that produced this event.
      * </pre>
      *
      * <code>.liarsdice.v1.Actor actor = 3 [json_name = "actor"];</code>
@@ -1432,7 +1437,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Who made the change that this event is part of.
+     * Who made the change that produced this event.
      * </pre>
      *
      * <code>.liarsdice.v1.Actor actor = 3 [json_name = "actor"];</code>
@@ -1446,7 +1451,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Who made the change that this event is part of.
+     * Who made the change that produced this event.
      * </pre>
      *
      * <code>.liarsdice.v1.Actor actor = 3 [json_name = "actor"];</code>
@@ -1460,7 +1465,7 @@ public  final class Event extends
 
     /**
      * <pre>
-     * Always the first event.
+     * The game was created. This is always the first event.
      * </pre>
      *
      * <code>.liarsdice.v1.GameCreated game_created = 4 [json_name = "gameCreated"];</code>
@@ -1471,7 +1476,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Always the first event.
+     * The game was created. This is always the first event.
      * </pre>
      *
      * <code>.liarsdice.v1.GameCreated game_created = 4 [json_name = "gameCreated"];</code>
@@ -1482,7 +1487,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Always the first event.
+     * The game was created. This is always the first event.
      * </pre>
      *
      * <code>.liarsdice.v1.GameCreated game_created = 4 [json_name = "gameCreated"];</code>
@@ -1494,7 +1499,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Always the first event.
+     * The game was created. This is always the first event.
      * </pre>
      *
      * <code>.liarsdice.v1.GameCreated game_created = 4 [json_name = "gameCreated"];</code>
@@ -1507,7 +1512,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Always the first event.
+     * The game was created. This is always the first event.
      * </pre>
      *
      * <code>.liarsdice.v1.GameCreated game_created = 4 [json_name = "gameCreated"];</code>
@@ -1519,7 +1524,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Always the first event.
+     * The game was created. This is always the first event.
      * </pre>
      *
      * <code>.liarsdice.v1.GameCreated game_created = 4 [json_name = "gameCreated"];</code>
@@ -1532,7 +1537,7 @@ public  final class Event extends
 
     /**
      * <pre>
-     * Somebody took a seat in the lobby.
+     * A player took a seat in the lobby.
      * </pre>
      *
      * <code>.liarsdice.v1.PlayerJoined player_joined = 5 [json_name = "playerJoined"];</code>
@@ -1543,7 +1548,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody took a seat in the lobby.
+     * A player took a seat in the lobby.
      * </pre>
      *
      * <code>.liarsdice.v1.PlayerJoined player_joined = 5 [json_name = "playerJoined"];</code>
@@ -1554,7 +1559,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody took a seat in the lobby.
+     * A player took a seat in the lobby.
      * </pre>
      *
      * <code>.liarsdice.v1.PlayerJoined player_joined = 5 [json_name = "playerJoined"];</code>
@@ -1566,7 +1571,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody took a seat in the lobby.
+     * A player took a seat in the lobby.
      * </pre>
      *
      * <code>.liarsdice.v1.PlayerJoined player_joined = 5 [json_name = "playerJoined"];</code>
@@ -1579,7 +1584,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody took a seat in the lobby.
+     * A player took a seat in the lobby.
      * </pre>
      *
      * <code>.liarsdice.v1.PlayerJoined player_joined = 5 [json_name = "playerJoined"];</code>
@@ -1591,7 +1596,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody took a seat in the lobby.
+     * A player took a seat in the lobby.
      * </pre>
      *
      * <code>.liarsdice.v1.PlayerJoined player_joined = 5 [json_name = "playerJoined"];</code>
@@ -1604,7 +1609,7 @@ public  final class Event extends
 
     /**
      * <pre>
-     * A seat in the lobby opened again.
+     * A seat in the lobby became open again.
      * </pre>
      *
      * <code>.liarsdice.v1.PlayerLeft player_left = 6 [json_name = "playerLeft"];</code>
@@ -1615,7 +1620,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A seat in the lobby opened again.
+     * A seat in the lobby became open again.
      * </pre>
      *
      * <code>.liarsdice.v1.PlayerLeft player_left = 6 [json_name = "playerLeft"];</code>
@@ -1626,7 +1631,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A seat in the lobby opened again.
+     * A seat in the lobby became open again.
      * </pre>
      *
      * <code>.liarsdice.v1.PlayerLeft player_left = 6 [json_name = "playerLeft"];</code>
@@ -1638,7 +1643,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A seat in the lobby opened again.
+     * A seat in the lobby became open again.
      * </pre>
      *
      * <code>.liarsdice.v1.PlayerLeft player_left = 6 [json_name = "playerLeft"];</code>
@@ -1651,7 +1656,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A seat in the lobby opened again.
+     * A seat in the lobby became open again.
      * </pre>
      *
      * <code>.liarsdice.v1.PlayerLeft player_left = 6 [json_name = "playerLeft"];</code>
@@ -1663,7 +1668,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A seat in the lobby opened again.
+     * A seat in the lobby became open again.
      * </pre>
      *
      * <code>.liarsdice.v1.PlayerLeft player_left = 6 [json_name = "playerLeft"];</code>
@@ -1676,7 +1681,7 @@ public  final class Event extends
 
     /**
      * <pre>
-     * Play began.
+     * The game started.
      * </pre>
      *
      * <code>.liarsdice.v1.GameStarted game_started = 7 [json_name = "gameStarted"];</code>
@@ -1687,7 +1692,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Play began.
+     * The game started.
      * </pre>
      *
      * <code>.liarsdice.v1.GameStarted game_started = 7 [json_name = "gameStarted"];</code>
@@ -1698,7 +1703,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Play began.
+     * The game started.
      * </pre>
      *
      * <code>.liarsdice.v1.GameStarted game_started = 7 [json_name = "gameStarted"];</code>
@@ -1710,7 +1715,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Play began.
+     * The game started.
      * </pre>
      *
      * <code>.liarsdice.v1.GameStarted game_started = 7 [json_name = "gameStarted"];</code>
@@ -1723,7 +1728,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Play began.
+     * The game started.
      * </pre>
      *
      * <code>.liarsdice.v1.GameStarted game_started = 7 [json_name = "gameStarted"];</code>
@@ -1735,7 +1740,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Play began.
+     * The game started.
      * </pre>
      *
      * <code>.liarsdice.v1.GameStarted game_started = 7 [json_name = "gameStarted"];</code>
@@ -1748,7 +1753,7 @@ public  final class Event extends
 
     /**
      * <pre>
-     * The cups were rolled.
+     * A round started, and the dice were rolled.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundStarted round_started = 8 [json_name = "roundStarted"];</code>
@@ -1759,7 +1764,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * The cups were rolled.
+     * A round started, and the dice were rolled.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundStarted round_started = 8 [json_name = "roundStarted"];</code>
@@ -1770,7 +1775,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * The cups were rolled.
+     * A round started, and the dice were rolled.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundStarted round_started = 8 [json_name = "roundStarted"];</code>
@@ -1782,7 +1787,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * The cups were rolled.
+     * A round started, and the dice were rolled.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundStarted round_started = 8 [json_name = "roundStarted"];</code>
@@ -1795,7 +1800,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * The cups were rolled.
+     * A round started, and the dice were rolled.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundStarted round_started = 8 [json_name = "roundStarted"];</code>
@@ -1807,7 +1812,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * The cups were rolled.
+     * A round started, and the dice were rolled.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundStarted round_started = 8 [json_name = "roundStarted"];</code>
@@ -1820,7 +1825,7 @@ public  final class Event extends
 
     /**
      * <pre>
-     * Somebody bid.
+     * A player placed a bid.
      * </pre>
      *
      * <code>.liarsdice.v1.BidPlaced bid_placed = 9 [json_name = "bidPlaced"];</code>
@@ -1831,7 +1836,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody bid.
+     * A player placed a bid.
      * </pre>
      *
      * <code>.liarsdice.v1.BidPlaced bid_placed = 9 [json_name = "bidPlaced"];</code>
@@ -1842,7 +1847,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody bid.
+     * A player placed a bid.
      * </pre>
      *
      * <code>.liarsdice.v1.BidPlaced bid_placed = 9 [json_name = "bidPlaced"];</code>
@@ -1854,7 +1859,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody bid.
+     * A player placed a bid.
      * </pre>
      *
      * <code>.liarsdice.v1.BidPlaced bid_placed = 9 [json_name = "bidPlaced"];</code>
@@ -1867,7 +1872,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody bid.
+     * A player placed a bid.
      * </pre>
      *
      * <code>.liarsdice.v1.BidPlaced bid_placed = 9 [json_name = "bidPlaced"];</code>
@@ -1879,7 +1884,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody bid.
+     * A player placed a bid.
      * </pre>
      *
      * <code>.liarsdice.v1.BidPlaced bid_placed = 9 [json_name = "bidPlaced"];</code>
@@ -1892,7 +1897,7 @@ public  final class Event extends
 
     /**
      * <pre>
-     * Somebody called.
+     * A player called Liar or Spot On, and the cups were revealed.
      * </pre>
      *
      * <code>.liarsdice.v1.Reveal cups_revealed = 10 [json_name = "cupsRevealed"];</code>
@@ -1903,7 +1908,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody called.
+     * A player called Liar or Spot On, and the cups were revealed.
      * </pre>
      *
      * <code>.liarsdice.v1.Reveal cups_revealed = 10 [json_name = "cupsRevealed"];</code>
@@ -1914,7 +1919,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody called.
+     * A player called Liar or Spot On, and the cups were revealed.
      * </pre>
      *
      * <code>.liarsdice.v1.Reveal cups_revealed = 10 [json_name = "cupsRevealed"];</code>
@@ -1926,7 +1931,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody called.
+     * A player called Liar or Spot On, and the cups were revealed.
      * </pre>
      *
      * <code>.liarsdice.v1.Reveal cups_revealed = 10 [json_name = "cupsRevealed"];</code>
@@ -1939,7 +1944,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody called.
+     * A player called Liar or Spot On, and the cups were revealed.
      * </pre>
      *
      * <code>.liarsdice.v1.Reveal cups_revealed = 10 [json_name = "cupsRevealed"];</code>
@@ -1951,7 +1956,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody called.
+     * A player called Liar or Spot On, and the cups were revealed.
      * </pre>
      *
      * <code>.liarsdice.v1.Reveal cups_revealed = 10 [json_name = "cupsRevealed"];</code>
@@ -1964,7 +1969,7 @@ public  final class Event extends
 
     /**
      * <pre>
-     * A round was given up because a player left.
+     * A round was cancelled because a player left.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundVoided round_voided = 11 [json_name = "roundVoided"];</code>
@@ -1975,7 +1980,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A round was given up because a player left.
+     * A round was cancelled because a player left.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundVoided round_voided = 11 [json_name = "roundVoided"];</code>
@@ -1986,7 +1991,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A round was given up because a player left.
+     * A round was cancelled because a player left.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundVoided round_voided = 11 [json_name = "roundVoided"];</code>
@@ -1998,7 +2003,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A round was given up because a player left.
+     * A round was cancelled because a player left.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundVoided round_voided = 11 [json_name = "roundVoided"];</code>
@@ -2011,7 +2016,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A round was given up because a player left.
+     * A round was cancelled because a player left.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundVoided round_voided = 11 [json_name = "roundVoided"];</code>
@@ -2023,7 +2028,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A round was given up because a player left.
+     * A round was cancelled because a player left.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundVoided round_voided = 11 [json_name = "roundVoided"];</code>
@@ -2036,7 +2041,7 @@ public  final class Event extends
 
     /**
      * <pre>
-     * A player went out.
+     * A player is out of the game.
      * </pre>
      *
      * <code>.liarsdice.v1.PlayerOut player_out = 12 [json_name = "playerOut"];</code>
@@ -2047,7 +2052,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A player went out.
+     * A player is out of the game.
      * </pre>
      *
      * <code>.liarsdice.v1.PlayerOut player_out = 12 [json_name = "playerOut"];</code>
@@ -2058,7 +2063,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A player went out.
+     * A player is out of the game.
      * </pre>
      *
      * <code>.liarsdice.v1.PlayerOut player_out = 12 [json_name = "playerOut"];</code>
@@ -2070,7 +2075,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A player went out.
+     * A player is out of the game.
      * </pre>
      *
      * <code>.liarsdice.v1.PlayerOut player_out = 12 [json_name = "playerOut"];</code>
@@ -2083,7 +2088,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A player went out.
+     * A player is out of the game.
      * </pre>
      *
      * <code>.liarsdice.v1.PlayerOut player_out = 12 [json_name = "playerOut"];</code>
@@ -2095,7 +2100,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A player went out.
+     * A player is out of the game.
      * </pre>
      *
      * <code>.liarsdice.v1.PlayerOut player_out = 12 [json_name = "playerOut"];</code>
@@ -2108,7 +2113,7 @@ public  final class Event extends
 
     /**
      * <pre>
-     * A bot began or stopped standing in.
+     * A bot started or stopped playing for an absent player.
      * </pre>
      *
      * <code>.liarsdice.v1.AwayChanged away_changed = 13 [json_name = "awayChanged"];</code>
@@ -2119,7 +2124,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A bot began or stopped standing in.
+     * A bot started or stopped playing for an absent player.
      * </pre>
      *
      * <code>.liarsdice.v1.AwayChanged away_changed = 13 [json_name = "awayChanged"];</code>
@@ -2130,7 +2135,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A bot began or stopped standing in.
+     * A bot started or stopped playing for an absent player.
      * </pre>
      *
      * <code>.liarsdice.v1.AwayChanged away_changed = 13 [json_name = "awayChanged"];</code>
@@ -2142,7 +2147,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A bot began or stopped standing in.
+     * A bot started or stopped playing for an absent player.
      * </pre>
      *
      * <code>.liarsdice.v1.AwayChanged away_changed = 13 [json_name = "awayChanged"];</code>
@@ -2155,7 +2160,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A bot began or stopped standing in.
+     * A bot started or stopped playing for an absent player.
      * </pre>
      *
      * <code>.liarsdice.v1.AwayChanged away_changed = 13 [json_name = "awayChanged"];</code>
@@ -2167,7 +2172,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A bot began or stopped standing in.
+     * A bot started or stopped playing for an absent player.
      * </pre>
      *
      * <code>.liarsdice.v1.AwayChanged away_changed = 13 [json_name = "awayChanged"];</code>
@@ -2252,7 +2257,7 @@ public  final class Event extends
 
     /**
      * <pre>
-     * Somebody asked for a rematch.
+     * A player requested a rematch.
      * </pre>
      *
      * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -2263,7 +2268,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody asked for a rematch.
+     * A player requested a rematch.
      * </pre>
      *
      * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -2274,7 +2279,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody asked for a rematch.
+     * A player requested a rematch.
      * </pre>
      *
      * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -2286,7 +2291,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody asked for a rematch.
+     * A player requested a rematch.
      * </pre>
      *
      * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -2299,7 +2304,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody asked for a rematch.
+     * A player requested a rematch.
      * </pre>
      *
      * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -2311,7 +2316,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * Somebody asked for a rematch.
+     * A player requested a rematch.
      * </pre>
      *
      * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -2324,7 +2329,8 @@ public  final class Event extends
 
     /**
      * <pre>
-     * An outage came just before the deadline or passed over it, so the player got the time again.
+     * The turn clock was restarted, because an outage occurred just before the deadline or spanned
+     * it.
      * </pre>
      *
      * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -2335,7 +2341,8 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * An outage came just before the deadline or passed over it, so the player got the time again.
+     * The turn clock was restarted, because an outage occurred just before the deadline or spanned
+     * it.
      * </pre>
      *
      * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -2346,7 +2353,8 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * An outage came just before the deadline or passed over it, so the player got the time again.
+     * The turn clock was restarted, because an outage occurred just before the deadline or spanned
+     * it.
      * </pre>
      *
      * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -2358,7 +2366,8 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * An outage came just before the deadline or passed over it, so the player got the time again.
+     * The turn clock was restarted, because an outage occurred just before the deadline or spanned
+     * it.
      * </pre>
      *
      * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -2371,7 +2380,8 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * An outage came just before the deadline or passed over it, so the player got the time again.
+     * The turn clock was restarted, because an outage occurred just before the deadline or spanned
+     * it.
      * </pre>
      *
      * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -2383,7 +2393,8 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * An outage came just before the deadline or passed over it, so the player got the time again.
+     * The turn clock was restarted, because an outage occurred just before the deadline or spanned
+     * it.
      * </pre>
      *
      * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>

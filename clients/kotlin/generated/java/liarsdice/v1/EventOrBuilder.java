@@ -12,7 +12,7 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * Runs 1, 2, 3, ... within a game, with no gap.
+   * The event's position in the game's history: 1, 2, 3, ... with no gaps.
    * </pre>
    *
    * <code>int32 revision = 1 [json_name = "revision"];</code>
@@ -22,7 +22,7 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * When it happened.
+   * When the event happened.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp time = 2 [json_name = "time"];</code>
@@ -31,7 +31,7 @@ public interface EventOrBuilder extends
   boolean hasTime();
   /**
    * <pre>
-   * When it happened.
+   * When the event happened.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp time = 2 [json_name = "time"];</code>
@@ -41,7 +41,7 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * Who made the change that this event is part of.
+   * Who made the change that produced this event.
    * </pre>
    *
    * <code>.liarsdice.v1.Actor actor = 3 [json_name = "actor"];</code>
@@ -50,7 +50,7 @@ public interface EventOrBuilder extends
   int getActorValue();
   /**
    * <pre>
-   * Who made the change that this event is part of.
+   * Who made the change that produced this event.
    * </pre>
    *
    * <code>.liarsdice.v1.Actor actor = 3 [json_name = "actor"];</code>
@@ -60,7 +60,7 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * Always the first event.
+   * The game was created. This is always the first event.
    * </pre>
    *
    * <code>.liarsdice.v1.GameCreated game_created = 4 [json_name = "gameCreated"];</code>
@@ -69,7 +69,7 @@ public interface EventOrBuilder extends
   boolean hasGameCreated();
   /**
    * <pre>
-   * Always the first event.
+   * The game was created. This is always the first event.
    * </pre>
    *
    * <code>.liarsdice.v1.GameCreated game_created = 4 [json_name = "gameCreated"];</code>
@@ -79,7 +79,7 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * Somebody took a seat in the lobby.
+   * A player took a seat in the lobby.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerJoined player_joined = 5 [json_name = "playerJoined"];</code>
@@ -88,7 +88,7 @@ public interface EventOrBuilder extends
   boolean hasPlayerJoined();
   /**
    * <pre>
-   * Somebody took a seat in the lobby.
+   * A player took a seat in the lobby.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerJoined player_joined = 5 [json_name = "playerJoined"];</code>
@@ -98,7 +98,7 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * A seat in the lobby opened again.
+   * A seat in the lobby became open again.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerLeft player_left = 6 [json_name = "playerLeft"];</code>
@@ -107,7 +107,7 @@ public interface EventOrBuilder extends
   boolean hasPlayerLeft();
   /**
    * <pre>
-   * A seat in the lobby opened again.
+   * A seat in the lobby became open again.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerLeft player_left = 6 [json_name = "playerLeft"];</code>
@@ -117,7 +117,7 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * Play began.
+   * The game started.
    * </pre>
    *
    * <code>.liarsdice.v1.GameStarted game_started = 7 [json_name = "gameStarted"];</code>
@@ -126,7 +126,7 @@ public interface EventOrBuilder extends
   boolean hasGameStarted();
   /**
    * <pre>
-   * Play began.
+   * The game started.
    * </pre>
    *
    * <code>.liarsdice.v1.GameStarted game_started = 7 [json_name = "gameStarted"];</code>
@@ -136,7 +136,7 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * The cups were rolled.
+   * A round started, and the dice were rolled.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundStarted round_started = 8 [json_name = "roundStarted"];</code>
@@ -145,7 +145,7 @@ public interface EventOrBuilder extends
   boolean hasRoundStarted();
   /**
    * <pre>
-   * The cups were rolled.
+   * A round started, and the dice were rolled.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundStarted round_started = 8 [json_name = "roundStarted"];</code>
@@ -155,7 +155,7 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * Somebody bid.
+   * A player placed a bid.
    * </pre>
    *
    * <code>.liarsdice.v1.BidPlaced bid_placed = 9 [json_name = "bidPlaced"];</code>
@@ -164,7 +164,7 @@ public interface EventOrBuilder extends
   boolean hasBidPlaced();
   /**
    * <pre>
-   * Somebody bid.
+   * A player placed a bid.
    * </pre>
    *
    * <code>.liarsdice.v1.BidPlaced bid_placed = 9 [json_name = "bidPlaced"];</code>
@@ -174,7 +174,7 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * Somebody called.
+   * A player called Liar or Spot On, and the cups were revealed.
    * </pre>
    *
    * <code>.liarsdice.v1.Reveal cups_revealed = 10 [json_name = "cupsRevealed"];</code>
@@ -183,7 +183,7 @@ public interface EventOrBuilder extends
   boolean hasCupsRevealed();
   /**
    * <pre>
-   * Somebody called.
+   * A player called Liar or Spot On, and the cups were revealed.
    * </pre>
    *
    * <code>.liarsdice.v1.Reveal cups_revealed = 10 [json_name = "cupsRevealed"];</code>
@@ -193,7 +193,7 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * A round was given up because a player left.
+   * A round was cancelled because a player left.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundVoided round_voided = 11 [json_name = "roundVoided"];</code>
@@ -202,7 +202,7 @@ public interface EventOrBuilder extends
   boolean hasRoundVoided();
   /**
    * <pre>
-   * A round was given up because a player left.
+   * A round was cancelled because a player left.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundVoided round_voided = 11 [json_name = "roundVoided"];</code>
@@ -212,7 +212,7 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * A player went out.
+   * A player is out of the game.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerOut player_out = 12 [json_name = "playerOut"];</code>
@@ -221,7 +221,7 @@ public interface EventOrBuilder extends
   boolean hasPlayerOut();
   /**
    * <pre>
-   * A player went out.
+   * A player is out of the game.
    * </pre>
    *
    * <code>.liarsdice.v1.PlayerOut player_out = 12 [json_name = "playerOut"];</code>
@@ -231,7 +231,7 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * A bot began or stopped standing in.
+   * A bot started or stopped playing for an absent player.
    * </pre>
    *
    * <code>.liarsdice.v1.AwayChanged away_changed = 13 [json_name = "awayChanged"];</code>
@@ -240,7 +240,7 @@ public interface EventOrBuilder extends
   boolean hasAwayChanged();
   /**
    * <pre>
-   * A bot began or stopped standing in.
+   * A bot started or stopped playing for an absent player.
    * </pre>
    *
    * <code>.liarsdice.v1.AwayChanged away_changed = 13 [json_name = "awayChanged"];</code>
@@ -269,7 +269,7 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * Somebody asked for a rematch.
+   * A player requested a rematch.
    * </pre>
    *
    * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -278,7 +278,7 @@ public interface EventOrBuilder extends
   boolean hasRematchOpened();
   /**
    * <pre>
-   * Somebody asked for a rematch.
+   * A player requested a rematch.
    * </pre>
    *
    * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -288,7 +288,8 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * An outage came just before the deadline or passed over it, so the player got the time again.
+   * The turn clock was restarted, because an outage occurred just before the deadline or spanned
+   * it.
    * </pre>
    *
    * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -297,7 +298,8 @@ public interface EventOrBuilder extends
   boolean hasClockRestarted();
   /**
    * <pre>
-   * An outage came just before the deadline or passed over it, so the player got the time again.
+   * The turn clock was restarted, because an outage occurred just before the deadline or spanned
+   * it.
    * </pre>
    *
    * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>

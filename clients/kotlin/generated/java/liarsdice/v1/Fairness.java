@@ -26,7 +26,7 @@ public  final class Fairness extends
   private java.lang.String commitment_;
   /**
    * <pre>
-   * The SHA-256 of the seed's bytes, in hex.
+   * The SHA-256 hash of the seed's bytes, in hex.
    * </pre>
    *
    * <code>string commitment = 1 [json_name = "commitment"];</code>
@@ -38,7 +38,7 @@ public  final class Fairness extends
   }
   /**
    * <pre>
-   * The SHA-256 of the seed's bytes, in hex.
+   * The SHA-256 hash of the seed's bytes, in hex.
    * </pre>
    *
    * <code>string commitment = 1 [json_name = "commitment"];</code>
@@ -51,7 +51,7 @@ public  final class Fairness extends
   }
   /**
    * <pre>
-   * The SHA-256 of the seed's bytes, in hex.
+   * The SHA-256 hash of the seed's bytes, in hex.
    * </pre>
    *
    * <code>string commitment = 1 [json_name = "commitment"];</code>
@@ -65,7 +65,7 @@ public  final class Fairness extends
   }
   /**
    * <pre>
-   * The SHA-256 of the seed's bytes, in hex.
+   * The SHA-256 hash of the seed's bytes, in hex.
    * </pre>
    *
    * <code>string commitment = 1 [json_name = "commitment"];</code>
@@ -76,7 +76,7 @@ public  final class Fairness extends
   }
   /**
    * <pre>
-   * The SHA-256 of the seed's bytes, in hex.
+   * The SHA-256 hash of the seed's bytes, in hex.
    * </pre>
    *
    * <code>string commitment = 1 [json_name = "commitment"];</code>
@@ -93,7 +93,7 @@ public  final class Fairness extends
   private boolean seeded_;
   /**
    * <pre>
-   * The creator chose the seed, and so could know every die.
+   * Whether the game's creator chose the seed, and could therefore know every die.
    * </pre>
    *
    * <code>bool seeded = 2 [json_name = "seeded"];</code>
@@ -105,7 +105,7 @@ public  final class Fairness extends
   }
   /**
    * <pre>
-   * The creator chose the seed, and so could know every die.
+   * Whether the game's creator chose the seed, and could therefore know every die.
    * </pre>
    *
    * <code>bool seeded = 2 [json_name = "seeded"];</code>
@@ -117,7 +117,7 @@ public  final class Fairness extends
   }
   /**
    * <pre>
-   * The creator chose the seed, and so could know every die.
+   * Whether the game's creator chose the seed, and could therefore know every die.
    * </pre>
    *
    * <code>bool seeded = 2 [json_name = "seeded"];</code>
@@ -131,7 +131,7 @@ public  final class Fairness extends
   private java.lang.String serverSeed_;
   /**
    * <pre>
-   * The 32 bytes that every roll derives from, in hex. Empty until the game is over.
+   * The 32-byte seed that every roll is derived from, in hex. Empty until the game ends.
    * </pre>
    *
    * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -143,7 +143,7 @@ public  final class Fairness extends
   }
   /**
    * <pre>
-   * The 32 bytes that every roll derives from, in hex. Empty until the game is over.
+   * The 32-byte seed that every roll is derived from, in hex. Empty until the game ends.
    * </pre>
    *
    * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -156,7 +156,7 @@ public  final class Fairness extends
   }
   /**
    * <pre>
-   * The 32 bytes that every roll derives from, in hex. Empty until the game is over.
+   * The 32-byte seed that every roll is derived from, in hex. Empty until the game ends.
    * </pre>
    *
    * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -170,7 +170,7 @@ public  final class Fairness extends
   }
   /**
    * <pre>
-   * The 32 bytes that every roll derives from, in hex. Empty until the game is over.
+   * The 32-byte seed that every roll is derived from, in hex. Empty until the game ends.
    * </pre>
    *
    * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -181,7 +181,7 @@ public  final class Fairness extends
   }
   /**
    * <pre>
-   * The 32 bytes that every roll derives from, in hex. Empty until the game is over.
+   * The 32-byte seed that every roll is derived from, in hex. Empty until the game ends.
    * </pre>
    *
    * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -297,7 +297,7 @@ public  final class Fairness extends
 
     /**
      * <pre>
-     * The SHA-256 of the seed's bytes, in hex.
+     * The SHA-256 hash of the seed's bytes, in hex.
      * </pre>
      *
      * <code>string commitment = 1 [json_name = "commitment"];</code>
@@ -309,7 +309,7 @@ public  final class Fairness extends
     }
     /**
      * <pre>
-     * The SHA-256 of the seed's bytes, in hex.
+     * The SHA-256 hash of the seed's bytes, in hex.
      * </pre>
      *
      * <code>string commitment = 1 [json_name = "commitment"];</code>
@@ -322,7 +322,7 @@ public  final class Fairness extends
     }
     /**
      * <pre>
-     * The SHA-256 of the seed's bytes, in hex.
+     * The SHA-256 hash of the seed's bytes, in hex.
      * </pre>
      *
      * <code>string commitment = 1 [json_name = "commitment"];</code>
@@ -337,7 +337,7 @@ public  final class Fairness extends
     }
     /**
      * <pre>
-     * The SHA-256 of the seed's bytes, in hex.
+     * The SHA-256 hash of the seed's bytes, in hex.
      * </pre>
      *
      * <code>string commitment = 1 [json_name = "commitment"];</code>
@@ -350,7 +350,7 @@ public  final class Fairness extends
     }
     /**
      * <pre>
-     * The SHA-256 of the seed's bytes, in hex.
+     * The SHA-256 hash of the seed's bytes, in hex.
      * </pre>
      *
      * <code>string commitment = 1 [json_name = "commitment"];</code>
@@ -366,7 +366,7 @@ public  final class Fairness extends
 
     /**
      * <pre>
-     * The creator chose the seed, and so could know every die.
+     * Whether the game's creator chose the seed, and could therefore know every die.
      * </pre>
      *
      * <code>bool seeded = 2 [json_name = "seeded"];</code>
@@ -378,7 +378,7 @@ public  final class Fairness extends
     }
     /**
      * <pre>
-     * The creator chose the seed, and so could know every die.
+     * Whether the game's creator chose the seed, and could therefore know every die.
      * </pre>
      *
      * <code>bool seeded = 2 [json_name = "seeded"];</code>
@@ -392,7 +392,7 @@ public  final class Fairness extends
     }
     /**
      * <pre>
-     * The creator chose the seed, and so could know every die.
+     * Whether the game's creator chose the seed, and could therefore know every die.
      * </pre>
      *
      * <code>bool seeded = 2 [json_name = "seeded"];</code>
@@ -406,7 +406,7 @@ public  final class Fairness extends
 
     /**
      * <pre>
-     * The 32 bytes that every roll derives from, in hex. Empty until the game is over.
+     * The 32-byte seed that every roll is derived from, in hex. Empty until the game ends.
      * </pre>
      *
      * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -418,7 +418,7 @@ public  final class Fairness extends
     }
     /**
      * <pre>
-     * The 32 bytes that every roll derives from, in hex. Empty until the game is over.
+     * The 32-byte seed that every roll is derived from, in hex. Empty until the game ends.
      * </pre>
      *
      * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -431,7 +431,7 @@ public  final class Fairness extends
     }
     /**
      * <pre>
-     * The 32 bytes that every roll derives from, in hex. Empty until the game is over.
+     * The 32-byte seed that every roll is derived from, in hex. Empty until the game ends.
      * </pre>
      *
      * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -446,7 +446,7 @@ public  final class Fairness extends
     }
     /**
      * <pre>
-     * The 32 bytes that every roll derives from, in hex. Empty until the game is over.
+     * The 32-byte seed that every roll is derived from, in hex. Empty until the game ends.
      * </pre>
      *
      * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -459,7 +459,7 @@ public  final class Fairness extends
     }
     /**
      * <pre>
-     * The 32 bytes that every roll derives from, in hex. Empty until the game is over.
+     * The 32-byte seed that every roll is derived from, in hex. Empty until the game ends.
      * </pre>
      *
      * <code>string server_seed = 3 [json_name = "serverSeed"];</code>

@@ -12,7 +12,7 @@ public interface FairnessOrBuilder extends
 
   /**
    * <pre>
-   * The SHA-256 of the seed's bytes, in hex.
+   * The SHA-256 hash of the seed's bytes, in hex.
    * </pre>
    *
    * <code>string commitment = 1 [json_name = "commitment"];</code>
@@ -21,7 +21,7 @@ public interface FairnessOrBuilder extends
   java.lang.String getCommitment();
   /**
    * <pre>
-   * The SHA-256 of the seed's bytes, in hex.
+   * The SHA-256 hash of the seed's bytes, in hex.
    * </pre>
    *
    * <code>string commitment = 1 [json_name = "commitment"];</code>
@@ -32,7 +32,7 @@ public interface FairnessOrBuilder extends
 
   /**
    * <pre>
-   * The creator chose the seed, and so could know every die.
+   * Whether the game's creator chose the seed, and could therefore know every die.
    * </pre>
    *
    * <code>bool seeded = 2 [json_name = "seeded"];</code>
@@ -42,7 +42,7 @@ public interface FairnessOrBuilder extends
 
   /**
    * <pre>
-   * The 32 bytes that every roll derives from, in hex. Empty until the game is over.
+   * The 32-byte seed that every roll is derived from, in hex. Empty until the game ends.
    * </pre>
    *
    * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -51,7 +51,7 @@ public interface FairnessOrBuilder extends
   java.lang.String getServerSeed();
   /**
    * <pre>
-   * The 32 bytes that every roll derives from, in hex. Empty until the game is over.
+   * The 32-byte seed that every roll is derived from, in hex. Empty until the game ends.
    * </pre>
    *
    * <code>string server_seed = 3 [json_name = "serverSeed"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The table as it was laid. The fields are those of GameView.
+ * The game's initial state. Each field has the same meaning as in GameView.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.GameCreated}
@@ -95,7 +95,7 @@ public  final class GameCreated extends
   private liarsdice.v1.Rules rules_;
   /**
    * <pre>
-   * Its rules.
+   * The game's rules.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 2 [json_name = "rules"];</code>
@@ -106,7 +106,7 @@ public  final class GameCreated extends
   }
   /**
    * <pre>
-   * Its rules.
+   * The game's rules.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 2 [json_name = "rules"];</code>
@@ -117,7 +117,7 @@ public  final class GameCreated extends
   }
   /**
    * <pre>
-   * Its rules.
+   * The game's rules.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 2 [json_name = "rules"];</code>
@@ -129,7 +129,7 @@ public  final class GameCreated extends
   }
   /**
    * <pre>
-   * Its rules.
+   * The game's rules.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 2 [json_name = "rules"];</code>
@@ -148,7 +148,7 @@ public  final class GameCreated extends
   }
   /**
    * <pre>
-   * Its rules.
+   * The game's rules.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 2 [json_name = "rules"];</code>
@@ -162,7 +162,7 @@ public  final class GameCreated extends
   private liarsdice.v1.Timing timing_;
   /**
    * <pre>
-   * Its clocks.
+   * The game's timing settings.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 3 [json_name = "timing"];</code>
@@ -173,7 +173,7 @@ public  final class GameCreated extends
   }
   /**
    * <pre>
-   * Its clocks.
+   * The game's timing settings.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 3 [json_name = "timing"];</code>
@@ -184,7 +184,7 @@ public  final class GameCreated extends
   }
   /**
    * <pre>
-   * Its clocks.
+   * The game's timing settings.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 3 [json_name = "timing"];</code>
@@ -196,7 +196,7 @@ public  final class GameCreated extends
   }
   /**
    * <pre>
-   * Its clocks.
+   * The game's timing settings.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 3 [json_name = "timing"];</code>
@@ -215,7 +215,7 @@ public  final class GameCreated extends
   }
   /**
    * <pre>
-   * Its clocks.
+   * The game's timing settings.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 3 [json_name = "timing"];</code>
@@ -257,7 +257,7 @@ public  final class GameCreated extends
   }
   /**
    * <pre>
-   * The creator's notes.
+   * The labels set by the game's creator.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 4 [json_name = "labels"];</code>
@@ -279,7 +279,7 @@ public  final class GameCreated extends
   }
   /**
    * <pre>
-   * The creator's notes.
+   * The labels set by the game's creator.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 4 [json_name = "labels"];</code>
@@ -292,7 +292,7 @@ public  final class GameCreated extends
   }
   /**
    * <pre>
-   * The creator's notes.
+   * The labels set by the game's creator.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 4 [json_name = "labels"];</code>
@@ -312,7 +312,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The creator's notes.
+   * The labels set by the game's creator.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 4 [json_name = "labels"];</code>
@@ -332,7 +332,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The creator's notes.
+   * The labels set by the game's creator.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 4 [json_name = "labels"];</code>
@@ -346,7 +346,7 @@ java.lang.String defaultValue) {
   private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.Seat> seats_;
   /**
    * <pre>
-   * Its seats, taken and open.
+   * All seats, both taken and open.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -357,7 +357,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Its seats, taken and open.
+   * All seats, both taken and open.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -368,7 +368,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Its seats, taken and open.
+   * All seats, both taken and open.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -379,7 +379,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Its seats, taken and open.
+   * All seats, both taken and open.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -390,7 +390,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Its seats, taken and open.
+   * All seats, both taken and open.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -409,7 +409,7 @@ java.lang.String defaultValue) {
 
   /**
    * <pre>
-   * Its seats, taken and open.
+   * All seats, both taken and open.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -422,7 +422,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Its seats, taken and open.
+   * All seats, both taken and open.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -434,7 +434,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Its seats, taken and open.
+   * All seats, both taken and open.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -447,7 +447,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Its seats, taken and open.
+   * All seats, both taken and open.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -460,7 +460,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Its seats, taken and open.
+   * All seats, both taken and open.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -470,7 +470,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Its seats, taken and open.
+   * All seats, both taken and open.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -484,7 +484,7 @@ java.lang.String defaultValue) {
   private int hostSeat_;
   /**
    * <pre>
-   * The host, if there is one.
+   * The host's seat, if there is a host.
    * </pre>
    *
    * <code>int32 host_seat = 6 [json_name = "hostSeat"];</code>
@@ -496,7 +496,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The host, if there is one.
+   * The host's seat, if there is a host.
    * </pre>
    *
    * <code>int32 host_seat = 6 [json_name = "hostSeat"];</code>
@@ -508,7 +508,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The host, if there is one.
+   * The host's seat, if there is a host.
    * </pre>
    *
    * <code>int32 host_seat = 6 [json_name = "hostSeat"];</code>
@@ -522,7 +522,7 @@ java.lang.String defaultValue) {
   private liarsdice.v1.Fairness fairness_;
   /**
    * <pre>
-   * The commitment to the dice.
+   * The commitment to the dice seed.
    * </pre>
    *
    * <code>.liarsdice.v1.Fairness fairness = 7 [json_name = "fairness"];</code>
@@ -533,7 +533,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The commitment to the dice.
+   * The commitment to the dice seed.
    * </pre>
    *
    * <code>.liarsdice.v1.Fairness fairness = 7 [json_name = "fairness"];</code>
@@ -544,7 +544,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The commitment to the dice.
+   * The commitment to the dice seed.
    * </pre>
    *
    * <code>.liarsdice.v1.Fairness fairness = 7 [json_name = "fairness"];</code>
@@ -556,7 +556,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The commitment to the dice.
+   * The commitment to the dice seed.
    * </pre>
    *
    * <code>.liarsdice.v1.Fairness fairness = 7 [json_name = "fairness"];</code>
@@ -575,7 +575,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The commitment to the dice.
+   * The commitment to the dice seed.
    * </pre>
    *
    * <code>.liarsdice.v1.Fairness fairness = 7 [json_name = "fairness"];</code>
@@ -589,7 +589,7 @@ java.lang.String defaultValue) {
   private com.google.protobuf.Timestamp fillTime_;
   /**
    * <pre>
-   * When bots will fill a quick match.
+   * When bots will fill the open seats of a quick match.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp fill_time = 8 [json_name = "fillTime"];</code>
@@ -600,7 +600,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * When bots will fill a quick match.
+   * When bots will fill the open seats of a quick match.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp fill_time = 8 [json_name = "fillTime"];</code>
@@ -611,7 +611,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * When bots will fill a quick match.
+   * When bots will fill the open seats of a quick match.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp fill_time = 8 [json_name = "fillTime"];</code>
@@ -623,7 +623,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * When bots will fill a quick match.
+   * When bots will fill the open seats of a quick match.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp fill_time = 8 [json_name = "fillTime"];</code>
@@ -642,7 +642,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * When bots will fill a quick match.
+   * When bots will fill the open seats of a quick match.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp fill_time = 8 [json_name = "fillTime"];</code>
@@ -656,7 +656,7 @@ java.lang.String defaultValue) {
   private boolean platformGame_;
   /**
    * <pre>
-   * Whether the platform created it.
+   * Whether the platform created the game.
    * </pre>
    *
    * <code>bool platform_game = 9 [json_name = "platformGame"];</code>
@@ -668,7 +668,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Whether the platform created it.
+   * Whether the platform created the game.
    * </pre>
    *
    * <code>bool platform_game = 9 [json_name = "platformGame"];</code>
@@ -680,7 +680,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Whether the platform created it.
+   * Whether the platform created the game.
    * </pre>
    *
    * <code>bool platform_game = 9 [json_name = "platformGame"];</code>
@@ -694,7 +694,7 @@ java.lang.String defaultValue) {
   private java.lang.String previousGameId_;
   /**
    * <pre>
-   * The game that it is a rematch of.
+   * The previous game, if this one is a rematch.
    * </pre>
    *
    * <code>string previous_game_id = 10 [json_name = "previousGameId"];</code>
@@ -706,7 +706,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The game that it is a rematch of.
+   * The previous game, if this one is a rematch.
    * </pre>
    *
    * <code>string previous_game_id = 10 [json_name = "previousGameId"];</code>
@@ -719,7 +719,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The game that it is a rematch of.
+   * The previous game, if this one is a rematch.
    * </pre>
    *
    * <code>string previous_game_id = 10 [json_name = "previousGameId"];</code>
@@ -733,7 +733,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The game that it is a rematch of.
+   * The previous game, if this one is a rematch.
    * </pre>
    *
    * <code>string previous_game_id = 10 [json_name = "previousGameId"];</code>
@@ -744,7 +744,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The game that it is a rematch of.
+   * The previous game, if this one is a rematch.
    * </pre>
    *
    * <code>string previous_game_id = 10 [json_name = "previousGameId"];</code>
@@ -842,7 +842,7 @@ java.lang.String defaultValue) {
 
   /**
    * <pre>
-   * The table as it was laid. The fields are those of GameView.
+   * The game's initial state. Each field has the same meaning as in GameView.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.GameCreated}
@@ -929,7 +929,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * Its rules.
+     * The game's rules.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 2 [json_name = "rules"];</code>
@@ -940,7 +940,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Its rules.
+     * The game's rules.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 2 [json_name = "rules"];</code>
@@ -951,7 +951,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Its rules.
+     * The game's rules.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 2 [json_name = "rules"];</code>
@@ -963,7 +963,7 @@ java.lang.String defaultValue) {
       }
     /**
      * <pre>
-     * Its rules.
+     * The game's rules.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 2 [json_name = "rules"];</code>
@@ -976,7 +976,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Its rules.
+     * The game's rules.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 2 [json_name = "rules"];</code>
@@ -988,7 +988,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Its rules.
+     * The game's rules.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 2 [json_name = "rules"];</code>
@@ -1000,7 +1000,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * Its clocks.
+     * The game's timing settings.
      * </pre>
      *
      * <code>.liarsdice.v1.Timing timing = 3 [json_name = "timing"];</code>
@@ -1011,7 +1011,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Its clocks.
+     * The game's timing settings.
      * </pre>
      *
      * <code>.liarsdice.v1.Timing timing = 3 [json_name = "timing"];</code>
@@ -1022,7 +1022,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Its clocks.
+     * The game's timing settings.
      * </pre>
      *
      * <code>.liarsdice.v1.Timing timing = 3 [json_name = "timing"];</code>
@@ -1034,7 +1034,7 @@ java.lang.String defaultValue) {
       }
     /**
      * <pre>
-     * Its clocks.
+     * The game's timing settings.
      * </pre>
      *
      * <code>.liarsdice.v1.Timing timing = 3 [json_name = "timing"];</code>
@@ -1047,7 +1047,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Its clocks.
+     * The game's timing settings.
      * </pre>
      *
      * <code>.liarsdice.v1.Timing timing = 3 [json_name = "timing"];</code>
@@ -1059,7 +1059,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Its clocks.
+     * The game's timing settings.
      * </pre>
      *
      * <code>.liarsdice.v1.Timing timing = 3 [json_name = "timing"];</code>
@@ -1076,7 +1076,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The creator's notes.
+     * The labels set by the game's creator.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 4 [json_name = "labels"];</code>
@@ -1096,7 +1096,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The creator's notes.
+     * The labels set by the game's creator.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 4 [json_name = "labels"];</code>
@@ -1119,7 +1119,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The creator's notes.
+     * The labels set by the game's creator.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 4 [json_name = "labels"];</code>
@@ -1131,7 +1131,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The creator's notes.
+     * The labels set by the game's creator.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 4 [json_name = "labels"];</code>
@@ -1150,7 +1150,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The creator's notes.
+     * The labels set by the game's creator.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 4 [json_name = "labels"];</code>
@@ -1169,7 +1169,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The creator's notes.
+     * The labels set by the game's creator.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 4 [json_name = "labels"];</code>
@@ -1185,7 +1185,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The creator's notes.
+     * The labels set by the game's creator.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 4 [json_name = "labels"];</code>
@@ -1199,7 +1199,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * Its seats, taken and open.
+     * All seats, both taken and open.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -1211,7 +1211,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Its seats, taken and open.
+     * All seats, both taken and open.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -1221,7 +1221,7 @@ java.lang.String defaultValue) {
       return instance.getSeatsCount();
     }/**
      * <pre>
-     * Its seats, taken and open.
+     * All seats, both taken and open.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -1232,7 +1232,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Its seats, taken and open.
+     * All seats, both taken and open.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -1245,7 +1245,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Its seats, taken and open.
+     * All seats, both taken and open.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -1259,7 +1259,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Its seats, taken and open.
+     * All seats, both taken and open.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -1271,7 +1271,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Its seats, taken and open.
+     * All seats, both taken and open.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -1284,7 +1284,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Its seats, taken and open.
+     * All seats, both taken and open.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -1297,7 +1297,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Its seats, taken and open.
+     * All seats, both taken and open.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -1311,7 +1311,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Its seats, taken and open.
+     * All seats, both taken and open.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -1324,7 +1324,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Its seats, taken and open.
+     * All seats, both taken and open.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -1336,7 +1336,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Its seats, taken and open.
+     * All seats, both taken and open.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -1349,7 +1349,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * The host, if there is one.
+     * The host's seat, if there is a host.
      * </pre>
      *
      * <code>int32 host_seat = 6 [json_name = "hostSeat"];</code>
@@ -1361,7 +1361,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The host, if there is one.
+     * The host's seat, if there is a host.
      * </pre>
      *
      * <code>int32 host_seat = 6 [json_name = "hostSeat"];</code>
@@ -1375,7 +1375,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The host, if there is one.
+     * The host's seat, if there is a host.
      * </pre>
      *
      * <code>int32 host_seat = 6 [json_name = "hostSeat"];</code>
@@ -1389,7 +1389,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * The commitment to the dice.
+     * The commitment to the dice seed.
      * </pre>
      *
      * <code>.liarsdice.v1.Fairness fairness = 7 [json_name = "fairness"];</code>
@@ -1400,7 +1400,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The commitment to the dice.
+     * The commitment to the dice seed.
      * </pre>
      *
      * <code>.liarsdice.v1.Fairness fairness = 7 [json_name = "fairness"];</code>
@@ -1411,7 +1411,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The commitment to the dice.
+     * The commitment to the dice seed.
      * </pre>
      *
      * <code>.liarsdice.v1.Fairness fairness = 7 [json_name = "fairness"];</code>
@@ -1423,7 +1423,7 @@ java.lang.String defaultValue) {
       }
     /**
      * <pre>
-     * The commitment to the dice.
+     * The commitment to the dice seed.
      * </pre>
      *
      * <code>.liarsdice.v1.Fairness fairness = 7 [json_name = "fairness"];</code>
@@ -1436,7 +1436,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The commitment to the dice.
+     * The commitment to the dice seed.
      * </pre>
      *
      * <code>.liarsdice.v1.Fairness fairness = 7 [json_name = "fairness"];</code>
@@ -1448,7 +1448,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The commitment to the dice.
+     * The commitment to the dice seed.
      * </pre>
      *
      * <code>.liarsdice.v1.Fairness fairness = 7 [json_name = "fairness"];</code>
@@ -1460,7 +1460,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * When bots will fill a quick match.
+     * When bots will fill the open seats of a quick match.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp fill_time = 8 [json_name = "fillTime"];</code>
@@ -1471,7 +1471,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * When bots will fill a quick match.
+     * When bots will fill the open seats of a quick match.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp fill_time = 8 [json_name = "fillTime"];</code>
@@ -1482,7 +1482,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * When bots will fill a quick match.
+     * When bots will fill the open seats of a quick match.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp fill_time = 8 [json_name = "fillTime"];</code>
@@ -1494,7 +1494,7 @@ java.lang.String defaultValue) {
       }
     /**
      * <pre>
-     * When bots will fill a quick match.
+     * When bots will fill the open seats of a quick match.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp fill_time = 8 [json_name = "fillTime"];</code>
@@ -1507,7 +1507,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * When bots will fill a quick match.
+     * When bots will fill the open seats of a quick match.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp fill_time = 8 [json_name = "fillTime"];</code>
@@ -1519,7 +1519,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * When bots will fill a quick match.
+     * When bots will fill the open seats of a quick match.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp fill_time = 8 [json_name = "fillTime"];</code>
@@ -1531,7 +1531,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * Whether the platform created it.
+     * Whether the platform created the game.
      * </pre>
      *
      * <code>bool platform_game = 9 [json_name = "platformGame"];</code>
@@ -1543,7 +1543,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Whether the platform created it.
+     * Whether the platform created the game.
      * </pre>
      *
      * <code>bool platform_game = 9 [json_name = "platformGame"];</code>
@@ -1557,7 +1557,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Whether the platform created it.
+     * Whether the platform created the game.
      * </pre>
      *
      * <code>bool platform_game = 9 [json_name = "platformGame"];</code>
@@ -1571,7 +1571,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * The game that it is a rematch of.
+     * The previous game, if this one is a rematch.
      * </pre>
      *
      * <code>string previous_game_id = 10 [json_name = "previousGameId"];</code>
@@ -1583,7 +1583,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The game that it is a rematch of.
+     * The previous game, if this one is a rematch.
      * </pre>
      *
      * <code>string previous_game_id = 10 [json_name = "previousGameId"];</code>
@@ -1596,7 +1596,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The game that it is a rematch of.
+     * The previous game, if this one is a rematch.
      * </pre>
      *
      * <code>string previous_game_id = 10 [json_name = "previousGameId"];</code>
@@ -1611,7 +1611,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The game that it is a rematch of.
+     * The previous game, if this one is a rematch.
      * </pre>
      *
      * <code>string previous_game_id = 10 [json_name = "previousGameId"];</code>
@@ -1624,7 +1624,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The game that it is a rematch of.
+     * The previous game, if this one is a rematch.
      * </pre>
      *
      * <code>string previous_game_id = 10 [json_name = "previousGameId"];</code>

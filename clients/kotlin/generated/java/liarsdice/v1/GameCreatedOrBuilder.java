@@ -32,7 +32,7 @@ public interface GameCreatedOrBuilder extends
 
   /**
    * <pre>
-   * Its rules.
+   * The game's rules.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 2 [json_name = "rules"];</code>
@@ -41,7 +41,7 @@ public interface GameCreatedOrBuilder extends
   boolean hasRules();
   /**
    * <pre>
-   * Its rules.
+   * The game's rules.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 2 [json_name = "rules"];</code>
@@ -51,7 +51,7 @@ public interface GameCreatedOrBuilder extends
 
   /**
    * <pre>
-   * Its clocks.
+   * The game's timing settings.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 3 [json_name = "timing"];</code>
@@ -60,7 +60,7 @@ public interface GameCreatedOrBuilder extends
   boolean hasTiming();
   /**
    * <pre>
-   * Its clocks.
+   * The game's timing settings.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 3 [json_name = "timing"];</code>
@@ -70,7 +70,7 @@ public interface GameCreatedOrBuilder extends
 
   /**
    * <pre>
-   * The creator's notes.
+   * The labels set by the game's creator.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 4 [json_name = "labels"];</code>
@@ -78,7 +78,7 @@ public interface GameCreatedOrBuilder extends
   int getLabelsCount();
   /**
    * <pre>
-   * The creator's notes.
+   * The labels set by the game's creator.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 4 [json_name = "labels"];</code>
@@ -93,7 +93,7 @@ public interface GameCreatedOrBuilder extends
   getLabels();
   /**
    * <pre>
-   * The creator's notes.
+   * The labels set by the game's creator.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 4 [json_name = "labels"];</code>
@@ -102,7 +102,7 @@ public interface GameCreatedOrBuilder extends
   getLabelsMap();
   /**
    * <pre>
-   * The creator's notes.
+   * The labels set by the game's creator.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 4 [json_name = "labels"];</code>
@@ -115,7 +115,7 @@ java.lang.String getLabelsOrDefault(
 java.lang.String defaultValue);
   /**
    * <pre>
-   * The creator's notes.
+   * The labels set by the game's creator.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 4 [json_name = "labels"];</code>
@@ -126,7 +126,7 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * Its seats, taken and open.
+   * All seats, both taken and open.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -135,7 +135,7 @@ java.lang.String defaultValue);
       getSeatsList();
   /**
    * <pre>
-   * Its seats, taken and open.
+   * All seats, both taken and open.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -143,7 +143,7 @@ java.lang.String defaultValue);
   liarsdice.v1.Seat getSeats(int index);
   /**
    * <pre>
-   * Its seats, taken and open.
+   * All seats, both taken and open.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 5 [json_name = "seats"];</code>
@@ -152,7 +152,7 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * The host, if there is one.
+   * The host's seat, if there is a host.
    * </pre>
    *
    * <code>int32 host_seat = 6 [json_name = "hostSeat"];</code>
@@ -162,7 +162,7 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * The commitment to the dice.
+   * The commitment to the dice seed.
    * </pre>
    *
    * <code>.liarsdice.v1.Fairness fairness = 7 [json_name = "fairness"];</code>
@@ -171,7 +171,7 @@ java.lang.String defaultValue);
   boolean hasFairness();
   /**
    * <pre>
-   * The commitment to the dice.
+   * The commitment to the dice seed.
    * </pre>
    *
    * <code>.liarsdice.v1.Fairness fairness = 7 [json_name = "fairness"];</code>
@@ -181,7 +181,7 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * When bots will fill a quick match.
+   * When bots will fill the open seats of a quick match.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp fill_time = 8 [json_name = "fillTime"];</code>
@@ -190,7 +190,7 @@ java.lang.String defaultValue);
   boolean hasFillTime();
   /**
    * <pre>
-   * When bots will fill a quick match.
+   * When bots will fill the open seats of a quick match.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp fill_time = 8 [json_name = "fillTime"];</code>
@@ -200,7 +200,7 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * Whether the platform created it.
+   * Whether the platform created the game.
    * </pre>
    *
    * <code>bool platform_game = 9 [json_name = "platformGame"];</code>
@@ -210,7 +210,7 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * The game that it is a rematch of.
+   * The previous game, if this one is a rematch.
    * </pre>
    *
    * <code>string previous_game_id = 10 [json_name = "previousGameId"];</code>
@@ -219,7 +219,7 @@ java.lang.String defaultValue);
   java.lang.String getPreviousGameId();
   /**
    * <pre>
-   * The game that it is a rematch of.
+   * The previous game, if this one is a rematch.
    * </pre>
    *
    * <code>string previous_game_id = 10 [json_name = "previousGameId"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The end. The view has no round, turn or shown dice from here on.
+ * The game ended. From now on the view has no round, turn or shown dice.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.GameEnded}
@@ -26,7 +26,7 @@ public  final class GameEnded extends
   private int reason_;
   /**
    * <pre>
-   * The game is finished if this is LAST_STANDING, and aborted otherwise.
+   * Why the game ended. Its state is FINISHED if this is LAST_STANDING, and ABORTED otherwise.
    * </pre>
    *
    * <code>.liarsdice.v1.EndReason reason = 1 [json_name = "reason"];</code>
@@ -38,7 +38,7 @@ public  final class GameEnded extends
   }
   /**
    * <pre>
-   * The game is finished if this is LAST_STANDING, and aborted otherwise.
+   * Why the game ended. Its state is FINISHED if this is LAST_STANDING, and ABORTED otherwise.
    * </pre>
    *
    * <code>.liarsdice.v1.EndReason reason = 1 [json_name = "reason"];</code>
@@ -51,7 +51,7 @@ public  final class GameEnded extends
   }
   /**
    * <pre>
-   * The game is finished if this is LAST_STANDING, and aborted otherwise.
+   * Why the game ended. Its state is FINISHED if this is LAST_STANDING, and ABORTED otherwise.
    * </pre>
    *
    * <code>.liarsdice.v1.EndReason reason = 1 [json_name = "reason"];</code>
@@ -62,7 +62,7 @@ public  final class GameEnded extends
   }
   /**
    * <pre>
-   * The game is finished if this is LAST_STANDING, and aborted otherwise.
+   * Why the game ended. Its state is FINISHED if this is LAST_STANDING, and ABORTED otherwise.
    * </pre>
    *
    * <code>.liarsdice.v1.EndReason reason = 1 [json_name = "reason"];</code>
@@ -75,7 +75,7 @@ public  final class GameEnded extends
   }
   /**
    * <pre>
-   * The game is finished if this is LAST_STANDING, and aborted otherwise.
+   * Why the game ended. Its state is FINISHED if this is LAST_STANDING, and ABORTED otherwise.
    * </pre>
    *
    * <code>.liarsdice.v1.EndReason reason = 1 [json_name = "reason"];</code>
@@ -89,7 +89,7 @@ public  final class GameEnded extends
   private int winnerSeat_;
   /**
    * <pre>
-   * The winner, who takes place 1; 0 if aborted.
+   * The seat of the winner, who takes place 1. 0 if the game was aborted.
    * </pre>
    *
    * <code>int32 winner_seat = 2 [json_name = "winnerSeat"];</code>
@@ -101,7 +101,7 @@ public  final class GameEnded extends
   }
   /**
    * <pre>
-   * The winner, who takes place 1; 0 if aborted.
+   * The seat of the winner, who takes place 1. 0 if the game was aborted.
    * </pre>
    *
    * <code>int32 winner_seat = 2 [json_name = "winnerSeat"];</code>
@@ -113,7 +113,7 @@ public  final class GameEnded extends
   }
   /**
    * <pre>
-   * The winner, who takes place 1; 0 if aborted.
+   * The seat of the winner, who takes place 1. 0 if the game was aborted.
    * </pre>
    *
    * <code>int32 winner_seat = 2 [json_name = "winnerSeat"];</code>
@@ -127,7 +127,7 @@ public  final class GameEnded extends
   private java.lang.String serverSeed_;
   /**
    * <pre>
-   * The seed of the dice, in hex.
+   * The dice seed, in hex.
    * </pre>
    *
    * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -139,7 +139,7 @@ public  final class GameEnded extends
   }
   /**
    * <pre>
-   * The seed of the dice, in hex.
+   * The dice seed, in hex.
    * </pre>
    *
    * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -152,7 +152,7 @@ public  final class GameEnded extends
   }
   /**
    * <pre>
-   * The seed of the dice, in hex.
+   * The dice seed, in hex.
    * </pre>
    *
    * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -166,7 +166,7 @@ public  final class GameEnded extends
   }
   /**
    * <pre>
-   * The seed of the dice, in hex.
+   * The dice seed, in hex.
    * </pre>
    *
    * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -177,7 +177,7 @@ public  final class GameEnded extends
   }
   /**
    * <pre>
-   * The seed of the dice, in hex.
+   * The dice seed, in hex.
    * </pre>
    *
    * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -194,7 +194,7 @@ public  final class GameEnded extends
   private java.lang.String abortReason_;
   /**
    * <pre>
-   * The words given to AbortGame.
+   * The `reason` that was passed to AbortGame.
    * </pre>
    *
    * <code>string abort_reason = 4 [json_name = "abortReason"];</code>
@@ -206,7 +206,7 @@ public  final class GameEnded extends
   }
   /**
    * <pre>
-   * The words given to AbortGame.
+   * The `reason` that was passed to AbortGame.
    * </pre>
    *
    * <code>string abort_reason = 4 [json_name = "abortReason"];</code>
@@ -219,7 +219,7 @@ public  final class GameEnded extends
   }
   /**
    * <pre>
-   * The words given to AbortGame.
+   * The `reason` that was passed to AbortGame.
    * </pre>
    *
    * <code>string abort_reason = 4 [json_name = "abortReason"];</code>
@@ -233,7 +233,7 @@ public  final class GameEnded extends
   }
   /**
    * <pre>
-   * The words given to AbortGame.
+   * The `reason` that was passed to AbortGame.
    * </pre>
    *
    * <code>string abort_reason = 4 [json_name = "abortReason"];</code>
@@ -244,7 +244,7 @@ public  final class GameEnded extends
   }
   /**
    * <pre>
-   * The words given to AbortGame.
+   * The `reason` that was passed to AbortGame.
    * </pre>
    *
    * <code>string abort_reason = 4 [json_name = "abortReason"];</code>
@@ -342,7 +342,7 @@ public  final class GameEnded extends
 
   /**
    * <pre>
-   * The end. The view has no round, turn or shown dice from here on.
+   * The game ended. From now on the view has no round, turn or shown dice.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.GameEnded}
@@ -360,7 +360,7 @@ public  final class GameEnded extends
 
     /**
      * <pre>
-     * The game is finished if this is LAST_STANDING, and aborted otherwise.
+     * Why the game ended. Its state is FINISHED if this is LAST_STANDING, and ABORTED otherwise.
      * </pre>
      *
      * <code>.liarsdice.v1.EndReason reason = 1 [json_name = "reason"];</code>
@@ -372,7 +372,7 @@ public  final class GameEnded extends
     }
     /**
      * <pre>
-     * The game is finished if this is LAST_STANDING, and aborted otherwise.
+     * Why the game ended. Its state is FINISHED if this is LAST_STANDING, and ABORTED otherwise.
      * </pre>
      *
      * <code>.liarsdice.v1.EndReason reason = 1 [json_name = "reason"];</code>
@@ -387,7 +387,7 @@ public  final class GameEnded extends
     }
     /**
      * <pre>
-     * The game is finished if this is LAST_STANDING, and aborted otherwise.
+     * Why the game ended. Its state is FINISHED if this is LAST_STANDING, and ABORTED otherwise.
      * </pre>
      *
      * <code>.liarsdice.v1.EndReason reason = 1 [json_name = "reason"];</code>
@@ -399,7 +399,7 @@ public  final class GameEnded extends
     }
     /**
      * <pre>
-     * The game is finished if this is LAST_STANDING, and aborted otherwise.
+     * Why the game ended. Its state is FINISHED if this is LAST_STANDING, and ABORTED otherwise.
      * </pre>
      *
      * <code>.liarsdice.v1.EndReason reason = 1 [json_name = "reason"];</code>
@@ -413,7 +413,7 @@ public  final class GameEnded extends
     }
     /**
      * <pre>
-     * The game is finished if this is LAST_STANDING, and aborted otherwise.
+     * Why the game ended. Its state is FINISHED if this is LAST_STANDING, and ABORTED otherwise.
      * </pre>
      *
      * <code>.liarsdice.v1.EndReason reason = 1 [json_name = "reason"];</code>
@@ -427,7 +427,7 @@ public  final class GameEnded extends
 
     /**
      * <pre>
-     * The winner, who takes place 1; 0 if aborted.
+     * The seat of the winner, who takes place 1. 0 if the game was aborted.
      * </pre>
      *
      * <code>int32 winner_seat = 2 [json_name = "winnerSeat"];</code>
@@ -439,7 +439,7 @@ public  final class GameEnded extends
     }
     /**
      * <pre>
-     * The winner, who takes place 1; 0 if aborted.
+     * The seat of the winner, who takes place 1. 0 if the game was aborted.
      * </pre>
      *
      * <code>int32 winner_seat = 2 [json_name = "winnerSeat"];</code>
@@ -453,7 +453,7 @@ public  final class GameEnded extends
     }
     /**
      * <pre>
-     * The winner, who takes place 1; 0 if aborted.
+     * The seat of the winner, who takes place 1. 0 if the game was aborted.
      * </pre>
      *
      * <code>int32 winner_seat = 2 [json_name = "winnerSeat"];</code>
@@ -467,7 +467,7 @@ public  final class GameEnded extends
 
     /**
      * <pre>
-     * The seed of the dice, in hex.
+     * The dice seed, in hex.
      * </pre>
      *
      * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -479,7 +479,7 @@ public  final class GameEnded extends
     }
     /**
      * <pre>
-     * The seed of the dice, in hex.
+     * The dice seed, in hex.
      * </pre>
      *
      * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -492,7 +492,7 @@ public  final class GameEnded extends
     }
     /**
      * <pre>
-     * The seed of the dice, in hex.
+     * The dice seed, in hex.
      * </pre>
      *
      * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -507,7 +507,7 @@ public  final class GameEnded extends
     }
     /**
      * <pre>
-     * The seed of the dice, in hex.
+     * The dice seed, in hex.
      * </pre>
      *
      * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -520,7 +520,7 @@ public  final class GameEnded extends
     }
     /**
      * <pre>
-     * The seed of the dice, in hex.
+     * The dice seed, in hex.
      * </pre>
      *
      * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -536,7 +536,7 @@ public  final class GameEnded extends
 
     /**
      * <pre>
-     * The words given to AbortGame.
+     * The `reason` that was passed to AbortGame.
      * </pre>
      *
      * <code>string abort_reason = 4 [json_name = "abortReason"];</code>
@@ -548,7 +548,7 @@ public  final class GameEnded extends
     }
     /**
      * <pre>
-     * The words given to AbortGame.
+     * The `reason` that was passed to AbortGame.
      * </pre>
      *
      * <code>string abort_reason = 4 [json_name = "abortReason"];</code>
@@ -561,7 +561,7 @@ public  final class GameEnded extends
     }
     /**
      * <pre>
-     * The words given to AbortGame.
+     * The `reason` that was passed to AbortGame.
      * </pre>
      *
      * <code>string abort_reason = 4 [json_name = "abortReason"];</code>
@@ -576,7 +576,7 @@ public  final class GameEnded extends
     }
     /**
      * <pre>
-     * The words given to AbortGame.
+     * The `reason` that was passed to AbortGame.
      * </pre>
      *
      * <code>string abort_reason = 4 [json_name = "abortReason"];</code>
@@ -589,7 +589,7 @@ public  final class GameEnded extends
     }
     /**
      * <pre>
-     * The words given to AbortGame.
+     * The `reason` that was passed to AbortGame.
      * </pre>
      *
      * <code>string abort_reason = 4 [json_name = "abortReason"];</code>

@@ -12,7 +12,7 @@ public interface GameEndedOrBuilder extends
 
   /**
    * <pre>
-   * The game is finished if this is LAST_STANDING, and aborted otherwise.
+   * Why the game ended. Its state is FINISHED if this is LAST_STANDING, and ABORTED otherwise.
    * </pre>
    *
    * <code>.liarsdice.v1.EndReason reason = 1 [json_name = "reason"];</code>
@@ -21,7 +21,7 @@ public interface GameEndedOrBuilder extends
   int getReasonValue();
   /**
    * <pre>
-   * The game is finished if this is LAST_STANDING, and aborted otherwise.
+   * Why the game ended. Its state is FINISHED if this is LAST_STANDING, and ABORTED otherwise.
    * </pre>
    *
    * <code>.liarsdice.v1.EndReason reason = 1 [json_name = "reason"];</code>
@@ -31,7 +31,7 @@ public interface GameEndedOrBuilder extends
 
   /**
    * <pre>
-   * The winner, who takes place 1; 0 if aborted.
+   * The seat of the winner, who takes place 1. 0 if the game was aborted.
    * </pre>
    *
    * <code>int32 winner_seat = 2 [json_name = "winnerSeat"];</code>
@@ -41,7 +41,7 @@ public interface GameEndedOrBuilder extends
 
   /**
    * <pre>
-   * The seed of the dice, in hex.
+   * The dice seed, in hex.
    * </pre>
    *
    * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -50,7 +50,7 @@ public interface GameEndedOrBuilder extends
   java.lang.String getServerSeed();
   /**
    * <pre>
-   * The seed of the dice, in hex.
+   * The dice seed, in hex.
    * </pre>
    *
    * <code>string server_seed = 3 [json_name = "serverSeed"];</code>
@@ -61,7 +61,7 @@ public interface GameEndedOrBuilder extends
 
   /**
    * <pre>
-   * The words given to AbortGame.
+   * The `reason` that was passed to AbortGame.
    * </pre>
    *
    * <code>string abort_reason = 4 [json_name = "abortReason"];</code>
@@ -70,7 +70,7 @@ public interface GameEndedOrBuilder extends
   java.lang.String getAbortReason();
   /**
    * <pre>
-   * The words given to AbortGame.
+   * The `reason` that was passed to AbortGame.
    * </pre>
    *
    * <code>string abort_reason = 4 [json_name = "abortReason"];</code>

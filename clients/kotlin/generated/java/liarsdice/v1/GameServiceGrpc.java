@@ -4,12 +4,14 @@ import static io.grpc.MethodDescriptor.generateFullMethodName;
 
 /**
  * <pre>
- * Whole games of Liar's Dice. A client needs no rules: draw the view, and offer `you.legal`.
- * Every credential (a seat or spectator token, a player's JWT, an API key) goes in the header
- * `authorization: Bearer &lt;credential&gt;`. Refusals carry an ErrorReason.
- * A request that changes something takes a `request_id` of up to 64 characters. Sent again by the
- * same caller, it succeeds again and changes nothing; with other content it is refused. A guest's
- * id is all that guards the tokens in the reply, so it must be a random UUID.
+ * Runs games of Liar's Dice. A client does not need to implement the rules: it displays the view,
+ * and offers the moves in `you.legal`.
+ * Send any credential (a seat token, a spectator token, a player's JWT or an API key) in the header
+ * `authorization: Bearer &lt;credential&gt;`. A refused call carries an ErrorReason.
+ * Every request that changes something accepts a `request_id` of up to 64 characters, as an
+ * idempotency key. If the same caller repeats the request, it succeeds again and changes nothing.
+ * Reusing the id for a different request is refused. A guest's `request_id` must be a random UUID,
+ * because nothing else protects the tokens in the response.
  * </pre>
  */
 @io.grpc.stub.annotations.GrpcGenerated
@@ -656,19 +658,21 @@ public final class GameServiceGrpc {
 
   /**
    * <pre>
-   * Whole games of Liar's Dice. A client needs no rules: draw the view, and offer `you.legal`.
-   * Every credential (a seat or spectator token, a player's JWT, an API key) goes in the header
-   * `authorization: Bearer &lt;credential&gt;`. Refusals carry an ErrorReason.
-   * A request that changes something takes a `request_id` of up to 64 characters. Sent again by the
-   * same caller, it succeeds again and changes nothing; with other content it is refused. A guest's
-   * id is all that guards the tokens in the reply, so it must be a random UUID.
+   * Runs games of Liar's Dice. A client does not need to implement the rules: it displays the view,
+   * and offers the moves in `you.legal`.
+   * Send any credential (a seat token, a spectator token, a player's JWT or an API key) in the header
+   * `authorization: Bearer &lt;credential&gt;`. A refused call carries an ErrorReason.
+   * Every request that changes something accepts a `request_id` of up to 64 characters, as an
+   * idempotency key. If the same caller repeats the request, it succeeds again and changes nothing.
+   * Reusing the id for a different request is refused. A guest's `request_id` must be a random UUID,
+   * because nothing else protects the tokens in the response.
    * </pre>
    */
   public interface AsyncService {
 
     /**
      * <pre>
-     * Lays a table. It starts at once unless it has open seats.
+     * Creates a game. It starts immediately unless it has open seats.
      * </pre>
      */
     default void createGame(liarsdice.v1.CreateGameRequest request,
@@ -678,7 +682,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Opens the bidding, or raises.
+     * Places the first bid of a round, or raises the standing bid.
      * </pre>
      */
     default void submitBid(liarsdice.v1.SubmitBidRequest request,
@@ -708,7 +712,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives the caller's view.
+     * Returns the caller's view of a game.
      * </pre>
      */
     default void getGame(liarsdice.v1.GetGameRequest request,
@@ -718,7 +722,8 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives the view, then every event once and in order. Ends with OK when the game does.
+     * Streams the view, and then every event exactly once and in order. The stream ends with OK when
+     * the game ends.
      * </pre>
      */
     default void watchGame(liarsdice.v1.WatchGameRequest request,
@@ -728,7 +733,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Pages through a game's events, oldest first.
+     * Lists a game's events, oldest first, one page at a time.
      * </pre>
      */
     default void listEvents(liarsdice.v1.ListEventsRequest request,
@@ -738,7 +743,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives up a seat. In a lobby it opens again; in a running game the player is out.
+     * Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
      * </pre>
      */
     default void leaveGame(liarsdice.v1.LeaveGameRequest request,
@@ -748,7 +753,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives the chance that bids are true, from what the caller can see.
+     * Returns the probability that each bid is true, based on the dice that the caller can see.
      * </pre>
      */
     default void getOdds(liarsdice.v1.GetOddsRequest request,
@@ -758,7 +763,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Takes a seat by invite code. A caller who already sits there gets the same seat.
+     * Takes a seat in a lobby by invite code. A caller who is already seated gets the same seat.
      * </pre>
      */
     default void joinGame(liarsdice.v1.JoinGameRequest request,
@@ -768,7 +773,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Takes a seat among strangers who asked for the same pool, rules and size.
+     * Matches the caller with other players who asked for the same pool, rules and seat count.
      * </pre>
      */
     default void quickMatch(liarsdice.v1.QuickMatchRequest request,
@@ -778,7 +783,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Starts a lobby that is not full. For the host or the platform.
+     * Starts a game whose lobby is not full. Only the host or the platform may call it.
      * </pre>
      */
     default void startGame(liarsdice.v1.StartGameRequest request,
@@ -788,7 +793,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Empties a seat. For the host in a lobby, or the platform at any time.
+     * Removes a player from a seat. The host may call it in a lobby, and the platform at any time.
      * </pre>
      */
     default void removePlayer(liarsdice.v1.RemovePlayerRequest request,
@@ -798,7 +803,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Takes a seat back from the bot that stands in for it, without making a move.
+     * Takes a seat back from the bot that is playing it, without making a move.
      * </pre>
      */
     default void reclaimSeat(liarsdice.v1.ReclaimSeatRequest request,
@@ -808,7 +813,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Opens the lobby of the next game, or takes the seat held there. Call it on the ended game.
+     * Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
      * </pre>
      */
     default void rematch(liarsdice.v1.RematchRequest request,
@@ -818,7 +823,8 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Pages through games, newest first: a JWT's own, or any with an API key.
+     * Lists games, newest first, one page at a time. A JWT lists that player's games, and an API key
+     * can list all games.
      * </pre>
      */
     default void listGames(liarsdice.v1.ListGamesRequest request,
@@ -828,7 +834,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Ends a seat's token and gives a new one. For the platform.
+     * Revokes a seat's token and returns a new one. Only the platform may call it.
      * </pre>
      */
     default void rotateSeatToken(liarsdice.v1.RotateSeatTokenRequest request,
@@ -838,7 +844,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Ends a game with no winner. For the platform.
+     * Ends a game without a winner. Only the platform may call it.
      * </pre>
      */
     default void abortGame(liarsdice.v1.AbortGameRequest request,
@@ -848,9 +854,10 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Carries watches and moves for any number of games, at the least cost to the server. A game's
-     * commands apply in the order sent, and a bad one does not end the stream. Once the client has
-     * closed its side, the stream ends when the last watch does.
+     * Carries watches and moves for any number of games on one stream, which is the cheapest option
+     * for the server. Commands for the same game are applied in the order sent, and a failed command
+     * does not end the stream. After the client closes its side, the stream ends when its last watch
+     * ends.
      * </pre>
      */
     default io.grpc.stub.StreamObserver<liarsdice.v1.MultiplexRequest> multiplex(
@@ -862,12 +869,14 @@ public final class GameServiceGrpc {
   /**
    * Base class for the server implementation of the service GameService.
    * <pre>
-   * Whole games of Liar's Dice. A client needs no rules: draw the view, and offer `you.legal`.
-   * Every credential (a seat or spectator token, a player's JWT, an API key) goes in the header
-   * `authorization: Bearer &lt;credential&gt;`. Refusals carry an ErrorReason.
-   * A request that changes something takes a `request_id` of up to 64 characters. Sent again by the
-   * same caller, it succeeds again and changes nothing; with other content it is refused. A guest's
-   * id is all that guards the tokens in the reply, so it must be a random UUID.
+   * Runs games of Liar's Dice. A client does not need to implement the rules: it displays the view,
+   * and offers the moves in `you.legal`.
+   * Send any credential (a seat token, a spectator token, a player's JWT or an API key) in the header
+   * `authorization: Bearer &lt;credential&gt;`. A refused call carries an ErrorReason.
+   * Every request that changes something accepts a `request_id` of up to 64 characters, as an
+   * idempotency key. If the same caller repeats the request, it succeeds again and changes nothing.
+   * Reusing the id for a different request is refused. A guest's `request_id` must be a random UUID,
+   * because nothing else protects the tokens in the response.
    * </pre>
    */
   public static abstract class GameServiceImplBase
@@ -881,12 +890,14 @@ public final class GameServiceGrpc {
   /**
    * A stub to allow clients to do asynchronous rpc calls to service GameService.
    * <pre>
-   * Whole games of Liar's Dice. A client needs no rules: draw the view, and offer `you.legal`.
-   * Every credential (a seat or spectator token, a player's JWT, an API key) goes in the header
-   * `authorization: Bearer &lt;credential&gt;`. Refusals carry an ErrorReason.
-   * A request that changes something takes a `request_id` of up to 64 characters. Sent again by the
-   * same caller, it succeeds again and changes nothing; with other content it is refused. A guest's
-   * id is all that guards the tokens in the reply, so it must be a random UUID.
+   * Runs games of Liar's Dice. A client does not need to implement the rules: it displays the view,
+   * and offers the moves in `you.legal`.
+   * Send any credential (a seat token, a spectator token, a player's JWT or an API key) in the header
+   * `authorization: Bearer &lt;credential&gt;`. A refused call carries an ErrorReason.
+   * Every request that changes something accepts a `request_id` of up to 64 characters, as an
+   * idempotency key. If the same caller repeats the request, it succeeds again and changes nothing.
+   * Reusing the id for a different request is refused. A guest's `request_id` must be a random UUID,
+   * because nothing else protects the tokens in the response.
    * </pre>
    */
   public static final class GameServiceStub
@@ -904,7 +915,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Lays a table. It starts at once unless it has open seats.
+     * Creates a game. It starts immediately unless it has open seats.
      * </pre>
      */
     public void createGame(liarsdice.v1.CreateGameRequest request,
@@ -915,7 +926,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Opens the bidding, or raises.
+     * Places the first bid of a round, or raises the standing bid.
      * </pre>
      */
     public void submitBid(liarsdice.v1.SubmitBidRequest request,
@@ -948,7 +959,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives the caller's view.
+     * Returns the caller's view of a game.
      * </pre>
      */
     public void getGame(liarsdice.v1.GetGameRequest request,
@@ -959,7 +970,8 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives the view, then every event once and in order. Ends with OK when the game does.
+     * Streams the view, and then every event exactly once and in order. The stream ends with OK when
+     * the game ends.
      * </pre>
      */
     public void watchGame(liarsdice.v1.WatchGameRequest request,
@@ -970,7 +982,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Pages through a game's events, oldest first.
+     * Lists a game's events, oldest first, one page at a time.
      * </pre>
      */
     public void listEvents(liarsdice.v1.ListEventsRequest request,
@@ -981,7 +993,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives up a seat. In a lobby it opens again; in a running game the player is out.
+     * Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
      * </pre>
      */
     public void leaveGame(liarsdice.v1.LeaveGameRequest request,
@@ -992,7 +1004,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives the chance that bids are true, from what the caller can see.
+     * Returns the probability that each bid is true, based on the dice that the caller can see.
      * </pre>
      */
     public void getOdds(liarsdice.v1.GetOddsRequest request,
@@ -1003,7 +1015,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Takes a seat by invite code. A caller who already sits there gets the same seat.
+     * Takes a seat in a lobby by invite code. A caller who is already seated gets the same seat.
      * </pre>
      */
     public void joinGame(liarsdice.v1.JoinGameRequest request,
@@ -1014,7 +1026,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Takes a seat among strangers who asked for the same pool, rules and size.
+     * Matches the caller with other players who asked for the same pool, rules and seat count.
      * </pre>
      */
     public void quickMatch(liarsdice.v1.QuickMatchRequest request,
@@ -1025,7 +1037,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Starts a lobby that is not full. For the host or the platform.
+     * Starts a game whose lobby is not full. Only the host or the platform may call it.
      * </pre>
      */
     public void startGame(liarsdice.v1.StartGameRequest request,
@@ -1036,7 +1048,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Empties a seat. For the host in a lobby, or the platform at any time.
+     * Removes a player from a seat. The host may call it in a lobby, and the platform at any time.
      * </pre>
      */
     public void removePlayer(liarsdice.v1.RemovePlayerRequest request,
@@ -1047,7 +1059,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Takes a seat back from the bot that stands in for it, without making a move.
+     * Takes a seat back from the bot that is playing it, without making a move.
      * </pre>
      */
     public void reclaimSeat(liarsdice.v1.ReclaimSeatRequest request,
@@ -1058,7 +1070,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Opens the lobby of the next game, or takes the seat held there. Call it on the ended game.
+     * Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
      * </pre>
      */
     public void rematch(liarsdice.v1.RematchRequest request,
@@ -1069,7 +1081,8 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Pages through games, newest first: a JWT's own, or any with an API key.
+     * Lists games, newest first, one page at a time. A JWT lists that player's games, and an API key
+     * can list all games.
      * </pre>
      */
     public void listGames(liarsdice.v1.ListGamesRequest request,
@@ -1080,7 +1093,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Ends a seat's token and gives a new one. For the platform.
+     * Revokes a seat's token and returns a new one. Only the platform may call it.
      * </pre>
      */
     public void rotateSeatToken(liarsdice.v1.RotateSeatTokenRequest request,
@@ -1091,7 +1104,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Ends a game with no winner. For the platform.
+     * Ends a game without a winner. Only the platform may call it.
      * </pre>
      */
     public void abortGame(liarsdice.v1.AbortGameRequest request,
@@ -1102,9 +1115,10 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Carries watches and moves for any number of games, at the least cost to the server. A game's
-     * commands apply in the order sent, and a bad one does not end the stream. Once the client has
-     * closed its side, the stream ends when the last watch does.
+     * Carries watches and moves for any number of games on one stream, which is the cheapest option
+     * for the server. Commands for the same game are applied in the order sent, and a failed command
+     * does not end the stream. After the client closes its side, the stream ends when its last watch
+     * ends.
      * </pre>
      */
     public io.grpc.stub.StreamObserver<liarsdice.v1.MultiplexRequest> multiplex(
@@ -1117,12 +1131,14 @@ public final class GameServiceGrpc {
   /**
    * A stub to allow clients to do synchronous rpc calls to service GameService.
    * <pre>
-   * Whole games of Liar's Dice. A client needs no rules: draw the view, and offer `you.legal`.
-   * Every credential (a seat or spectator token, a player's JWT, an API key) goes in the header
-   * `authorization: Bearer &lt;credential&gt;`. Refusals carry an ErrorReason.
-   * A request that changes something takes a `request_id` of up to 64 characters. Sent again by the
-   * same caller, it succeeds again and changes nothing; with other content it is refused. A guest's
-   * id is all that guards the tokens in the reply, so it must be a random UUID.
+   * Runs games of Liar's Dice. A client does not need to implement the rules: it displays the view,
+   * and offers the moves in `you.legal`.
+   * Send any credential (a seat token, a spectator token, a player's JWT or an API key) in the header
+   * `authorization: Bearer &lt;credential&gt;`. A refused call carries an ErrorReason.
+   * Every request that changes something accepts a `request_id` of up to 64 characters, as an
+   * idempotency key. If the same caller repeats the request, it succeeds again and changes nothing.
+   * Reusing the id for a different request is refused. A guest's `request_id` must be a random UUID,
+   * because nothing else protects the tokens in the response.
    * </pre>
    */
   public static final class GameServiceBlockingV2Stub
@@ -1140,7 +1156,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Lays a table. It starts at once unless it has open seats.
+     * Creates a game. It starts immediately unless it has open seats.
      * </pre>
      */
     public liarsdice.v1.CreateGameResponse createGame(liarsdice.v1.CreateGameRequest request) throws io.grpc.StatusException {
@@ -1150,7 +1166,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Opens the bidding, or raises.
+     * Places the first bid of a round, or raises the standing bid.
      * </pre>
      */
     public liarsdice.v1.SubmitBidResponse submitBid(liarsdice.v1.SubmitBidRequest request) throws io.grpc.StatusException {
@@ -1180,7 +1196,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives the caller's view.
+     * Returns the caller's view of a game.
      * </pre>
      */
     public liarsdice.v1.GetGameResponse getGame(liarsdice.v1.GetGameRequest request) throws io.grpc.StatusException {
@@ -1190,7 +1206,8 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives the view, then every event once and in order. Ends with OK when the game does.
+     * Streams the view, and then every event exactly once and in order. The stream ends with OK when
+     * the game ends.
      * </pre>
      */
     @io.grpc.ExperimentalApi("https://github.com/grpc/grpc-java/issues/10918")
@@ -1202,7 +1219,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Pages through a game's events, oldest first.
+     * Lists a game's events, oldest first, one page at a time.
      * </pre>
      */
     public liarsdice.v1.ListEventsResponse listEvents(liarsdice.v1.ListEventsRequest request) throws io.grpc.StatusException {
@@ -1212,7 +1229,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives up a seat. In a lobby it opens again; in a running game the player is out.
+     * Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
      * </pre>
      */
     public liarsdice.v1.LeaveGameResponse leaveGame(liarsdice.v1.LeaveGameRequest request) throws io.grpc.StatusException {
@@ -1222,7 +1239,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives the chance that bids are true, from what the caller can see.
+     * Returns the probability that each bid is true, based on the dice that the caller can see.
      * </pre>
      */
     public liarsdice.v1.GetOddsResponse getOdds(liarsdice.v1.GetOddsRequest request) throws io.grpc.StatusException {
@@ -1232,7 +1249,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Takes a seat by invite code. A caller who already sits there gets the same seat.
+     * Takes a seat in a lobby by invite code. A caller who is already seated gets the same seat.
      * </pre>
      */
     public liarsdice.v1.JoinGameResponse joinGame(liarsdice.v1.JoinGameRequest request) throws io.grpc.StatusException {
@@ -1242,7 +1259,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Takes a seat among strangers who asked for the same pool, rules and size.
+     * Matches the caller with other players who asked for the same pool, rules and seat count.
      * </pre>
      */
     public liarsdice.v1.QuickMatchResponse quickMatch(liarsdice.v1.QuickMatchRequest request) throws io.grpc.StatusException {
@@ -1252,7 +1269,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Starts a lobby that is not full. For the host or the platform.
+     * Starts a game whose lobby is not full. Only the host or the platform may call it.
      * </pre>
      */
     public liarsdice.v1.StartGameResponse startGame(liarsdice.v1.StartGameRequest request) throws io.grpc.StatusException {
@@ -1262,7 +1279,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Empties a seat. For the host in a lobby, or the platform at any time.
+     * Removes a player from a seat. The host may call it in a lobby, and the platform at any time.
      * </pre>
      */
     public liarsdice.v1.RemovePlayerResponse removePlayer(liarsdice.v1.RemovePlayerRequest request) throws io.grpc.StatusException {
@@ -1272,7 +1289,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Takes a seat back from the bot that stands in for it, without making a move.
+     * Takes a seat back from the bot that is playing it, without making a move.
      * </pre>
      */
     public liarsdice.v1.ReclaimSeatResponse reclaimSeat(liarsdice.v1.ReclaimSeatRequest request) throws io.grpc.StatusException {
@@ -1282,7 +1299,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Opens the lobby of the next game, or takes the seat held there. Call it on the ended game.
+     * Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
      * </pre>
      */
     public liarsdice.v1.RematchResponse rematch(liarsdice.v1.RematchRequest request) throws io.grpc.StatusException {
@@ -1292,7 +1309,8 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Pages through games, newest first: a JWT's own, or any with an API key.
+     * Lists games, newest first, one page at a time. A JWT lists that player's games, and an API key
+     * can list all games.
      * </pre>
      */
     public liarsdice.v1.ListGamesResponse listGames(liarsdice.v1.ListGamesRequest request) throws io.grpc.StatusException {
@@ -1302,7 +1320,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Ends a seat's token and gives a new one. For the platform.
+     * Revokes a seat's token and returns a new one. Only the platform may call it.
      * </pre>
      */
     public liarsdice.v1.RotateSeatTokenResponse rotateSeatToken(liarsdice.v1.RotateSeatTokenRequest request) throws io.grpc.StatusException {
@@ -1312,7 +1330,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Ends a game with no winner. For the platform.
+     * Ends a game without a winner. Only the platform may call it.
      * </pre>
      */
     public liarsdice.v1.AbortGameResponse abortGame(liarsdice.v1.AbortGameRequest request) throws io.grpc.StatusException {
@@ -1322,9 +1340,10 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Carries watches and moves for any number of games, at the least cost to the server. A game's
-     * commands apply in the order sent, and a bad one does not end the stream. Once the client has
-     * closed its side, the stream ends when the last watch does.
+     * Carries watches and moves for any number of games on one stream, which is the cheapest option
+     * for the server. Commands for the same game are applied in the order sent, and a failed command
+     * does not end the stream. After the client closes its side, the stream ends when its last watch
+     * ends.
      * </pre>
      */
     @io.grpc.ExperimentalApi("https://github.com/grpc/grpc-java/issues/10918")
@@ -1338,12 +1357,14 @@ public final class GameServiceGrpc {
   /**
    * A stub to allow clients to do limited synchronous rpc calls to service GameService.
    * <pre>
-   * Whole games of Liar's Dice. A client needs no rules: draw the view, and offer `you.legal`.
-   * Every credential (a seat or spectator token, a player's JWT, an API key) goes in the header
-   * `authorization: Bearer &lt;credential&gt;`. Refusals carry an ErrorReason.
-   * A request that changes something takes a `request_id` of up to 64 characters. Sent again by the
-   * same caller, it succeeds again and changes nothing; with other content it is refused. A guest's
-   * id is all that guards the tokens in the reply, so it must be a random UUID.
+   * Runs games of Liar's Dice. A client does not need to implement the rules: it displays the view,
+   * and offers the moves in `you.legal`.
+   * Send any credential (a seat token, a spectator token, a player's JWT or an API key) in the header
+   * `authorization: Bearer &lt;credential&gt;`. A refused call carries an ErrorReason.
+   * Every request that changes something accepts a `request_id` of up to 64 characters, as an
+   * idempotency key. If the same caller repeats the request, it succeeds again and changes nothing.
+   * Reusing the id for a different request is refused. A guest's `request_id` must be a random UUID,
+   * because nothing else protects the tokens in the response.
    * </pre>
    */
   public static final class GameServiceBlockingStub
@@ -1361,7 +1382,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Lays a table. It starts at once unless it has open seats.
+     * Creates a game. It starts immediately unless it has open seats.
      * </pre>
      */
     public liarsdice.v1.CreateGameResponse createGame(liarsdice.v1.CreateGameRequest request) {
@@ -1371,7 +1392,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Opens the bidding, or raises.
+     * Places the first bid of a round, or raises the standing bid.
      * </pre>
      */
     public liarsdice.v1.SubmitBidResponse submitBid(liarsdice.v1.SubmitBidRequest request) {
@@ -1401,7 +1422,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives the caller's view.
+     * Returns the caller's view of a game.
      * </pre>
      */
     public liarsdice.v1.GetGameResponse getGame(liarsdice.v1.GetGameRequest request) {
@@ -1411,7 +1432,8 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives the view, then every event once and in order. Ends with OK when the game does.
+     * Streams the view, and then every event exactly once and in order. The stream ends with OK when
+     * the game ends.
      * </pre>
      */
     public java.util.Iterator<liarsdice.v1.WatchGameResponse> watchGame(
@@ -1422,7 +1444,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Pages through a game's events, oldest first.
+     * Lists a game's events, oldest first, one page at a time.
      * </pre>
      */
     public liarsdice.v1.ListEventsResponse listEvents(liarsdice.v1.ListEventsRequest request) {
@@ -1432,7 +1454,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives up a seat. In a lobby it opens again; in a running game the player is out.
+     * Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
      * </pre>
      */
     public liarsdice.v1.LeaveGameResponse leaveGame(liarsdice.v1.LeaveGameRequest request) {
@@ -1442,7 +1464,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives the chance that bids are true, from what the caller can see.
+     * Returns the probability that each bid is true, based on the dice that the caller can see.
      * </pre>
      */
     public liarsdice.v1.GetOddsResponse getOdds(liarsdice.v1.GetOddsRequest request) {
@@ -1452,7 +1474,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Takes a seat by invite code. A caller who already sits there gets the same seat.
+     * Takes a seat in a lobby by invite code. A caller who is already seated gets the same seat.
      * </pre>
      */
     public liarsdice.v1.JoinGameResponse joinGame(liarsdice.v1.JoinGameRequest request) {
@@ -1462,7 +1484,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Takes a seat among strangers who asked for the same pool, rules and size.
+     * Matches the caller with other players who asked for the same pool, rules and seat count.
      * </pre>
      */
     public liarsdice.v1.QuickMatchResponse quickMatch(liarsdice.v1.QuickMatchRequest request) {
@@ -1472,7 +1494,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Starts a lobby that is not full. For the host or the platform.
+     * Starts a game whose lobby is not full. Only the host or the platform may call it.
      * </pre>
      */
     public liarsdice.v1.StartGameResponse startGame(liarsdice.v1.StartGameRequest request) {
@@ -1482,7 +1504,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Empties a seat. For the host in a lobby, or the platform at any time.
+     * Removes a player from a seat. The host may call it in a lobby, and the platform at any time.
      * </pre>
      */
     public liarsdice.v1.RemovePlayerResponse removePlayer(liarsdice.v1.RemovePlayerRequest request) {
@@ -1492,7 +1514,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Takes a seat back from the bot that stands in for it, without making a move.
+     * Takes a seat back from the bot that is playing it, without making a move.
      * </pre>
      */
     public liarsdice.v1.ReclaimSeatResponse reclaimSeat(liarsdice.v1.ReclaimSeatRequest request) {
@@ -1502,7 +1524,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Opens the lobby of the next game, or takes the seat held there. Call it on the ended game.
+     * Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
      * </pre>
      */
     public liarsdice.v1.RematchResponse rematch(liarsdice.v1.RematchRequest request) {
@@ -1512,7 +1534,8 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Pages through games, newest first: a JWT's own, or any with an API key.
+     * Lists games, newest first, one page at a time. A JWT lists that player's games, and an API key
+     * can list all games.
      * </pre>
      */
     public liarsdice.v1.ListGamesResponse listGames(liarsdice.v1.ListGamesRequest request) {
@@ -1522,7 +1545,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Ends a seat's token and gives a new one. For the platform.
+     * Revokes a seat's token and returns a new one. Only the platform may call it.
      * </pre>
      */
     public liarsdice.v1.RotateSeatTokenResponse rotateSeatToken(liarsdice.v1.RotateSeatTokenRequest request) {
@@ -1532,7 +1555,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Ends a game with no winner. For the platform.
+     * Ends a game without a winner. Only the platform may call it.
      * </pre>
      */
     public liarsdice.v1.AbortGameResponse abortGame(liarsdice.v1.AbortGameRequest request) {
@@ -1544,12 +1567,14 @@ public final class GameServiceGrpc {
   /**
    * A stub to allow clients to do ListenableFuture-style rpc calls to service GameService.
    * <pre>
-   * Whole games of Liar's Dice. A client needs no rules: draw the view, and offer `you.legal`.
-   * Every credential (a seat or spectator token, a player's JWT, an API key) goes in the header
-   * `authorization: Bearer &lt;credential&gt;`. Refusals carry an ErrorReason.
-   * A request that changes something takes a `request_id` of up to 64 characters. Sent again by the
-   * same caller, it succeeds again and changes nothing; with other content it is refused. A guest's
-   * id is all that guards the tokens in the reply, so it must be a random UUID.
+   * Runs games of Liar's Dice. A client does not need to implement the rules: it displays the view,
+   * and offers the moves in `you.legal`.
+   * Send any credential (a seat token, a spectator token, a player's JWT or an API key) in the header
+   * `authorization: Bearer &lt;credential&gt;`. A refused call carries an ErrorReason.
+   * Every request that changes something accepts a `request_id` of up to 64 characters, as an
+   * idempotency key. If the same caller repeats the request, it succeeds again and changes nothing.
+   * Reusing the id for a different request is refused. A guest's `request_id` must be a random UUID,
+   * because nothing else protects the tokens in the response.
    * </pre>
    */
   public static final class GameServiceFutureStub
@@ -1567,7 +1592,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Lays a table. It starts at once unless it has open seats.
+     * Creates a game. It starts immediately unless it has open seats.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.CreateGameResponse> createGame(
@@ -1578,7 +1603,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Opens the bidding, or raises.
+     * Places the first bid of a round, or raises the standing bid.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.SubmitBidResponse> submitBid(
@@ -1611,7 +1636,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives the caller's view.
+     * Returns the caller's view of a game.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.GetGameResponse> getGame(
@@ -1622,7 +1647,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Pages through a game's events, oldest first.
+     * Lists a game's events, oldest first, one page at a time.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.ListEventsResponse> listEvents(
@@ -1633,7 +1658,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives up a seat. In a lobby it opens again; in a running game the player is out.
+     * Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.LeaveGameResponse> leaveGame(
@@ -1644,7 +1669,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Gives the chance that bids are true, from what the caller can see.
+     * Returns the probability that each bid is true, based on the dice that the caller can see.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.GetOddsResponse> getOdds(
@@ -1655,7 +1680,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Takes a seat by invite code. A caller who already sits there gets the same seat.
+     * Takes a seat in a lobby by invite code. A caller who is already seated gets the same seat.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.JoinGameResponse> joinGame(
@@ -1666,7 +1691,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Takes a seat among strangers who asked for the same pool, rules and size.
+     * Matches the caller with other players who asked for the same pool, rules and seat count.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.QuickMatchResponse> quickMatch(
@@ -1677,7 +1702,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Starts a lobby that is not full. For the host or the platform.
+     * Starts a game whose lobby is not full. Only the host or the platform may call it.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.StartGameResponse> startGame(
@@ -1688,7 +1713,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Empties a seat. For the host in a lobby, or the platform at any time.
+     * Removes a player from a seat. The host may call it in a lobby, and the platform at any time.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.RemovePlayerResponse> removePlayer(
@@ -1699,7 +1724,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Takes a seat back from the bot that stands in for it, without making a move.
+     * Takes a seat back from the bot that is playing it, without making a move.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.ReclaimSeatResponse> reclaimSeat(
@@ -1710,7 +1735,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Opens the lobby of the next game, or takes the seat held there. Call it on the ended game.
+     * Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.RematchResponse> rematch(
@@ -1721,7 +1746,8 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Pages through games, newest first: a JWT's own, or any with an API key.
+     * Lists games, newest first, one page at a time. A JWT lists that player's games, and an API key
+     * can list all games.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.ListGamesResponse> listGames(
@@ -1732,7 +1758,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Ends a seat's token and gives a new one. For the platform.
+     * Revokes a seat's token and returns a new one. Only the platform may call it.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.RotateSeatTokenResponse> rotateSeatToken(
@@ -1743,7 +1769,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Ends a game with no winner. For the platform.
+     * Ends a game without a winner. Only the platform may call it.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.AbortGameResponse> abortGame(

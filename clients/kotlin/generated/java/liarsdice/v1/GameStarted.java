@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The lobby closed, and its open seats were dropped.
+ * The lobby closed, and any seats that were still open were removed.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.GameStarted}
@@ -25,7 +25,7 @@ public  final class GameStarted extends
   private int firstSeat_;
   /**
    * <pre>
-   * Who opens the first round.
+   * The seat that opens the first round.
    * </pre>
    *
    * <code>int32 first_seat = 1 [json_name = "firstSeat"];</code>
@@ -37,7 +37,7 @@ public  final class GameStarted extends
   }
   /**
    * <pre>
-   * Who opens the first round.
+   * The seat that opens the first round.
    * </pre>
    *
    * <code>int32 first_seat = 1 [json_name = "firstSeat"];</code>
@@ -49,7 +49,7 @@ public  final class GameStarted extends
   }
   /**
    * <pre>
-   * Who opens the first round.
+   * The seat that opens the first round.
    * </pre>
    *
    * <code>int32 first_seat = 1 [json_name = "firstSeat"];</code>
@@ -63,7 +63,8 @@ public  final class GameStarted extends
   private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.OpeningRoll> openingRolls_;
   /**
    * <pre>
-   * The roll for the first turn, then any between those tied. Empty if the creator chose.
+   * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+   * first seat.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -74,7 +75,8 @@ public  final class GameStarted extends
   }
   /**
    * <pre>
-   * The roll for the first turn, then any between those tied. Empty if the creator chose.
+   * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+   * first seat.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -85,7 +87,8 @@ public  final class GameStarted extends
   }
   /**
    * <pre>
-   * The roll for the first turn, then any between those tied. Empty if the creator chose.
+   * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+   * first seat.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -96,7 +99,8 @@ public  final class GameStarted extends
   }
   /**
    * <pre>
-   * The roll for the first turn, then any between those tied. Empty if the creator chose.
+   * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+   * first seat.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -107,7 +111,8 @@ public  final class GameStarted extends
   }
   /**
    * <pre>
-   * The roll for the first turn, then any between those tied. Empty if the creator chose.
+   * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+   * first seat.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -126,7 +131,8 @@ public  final class GameStarted extends
 
   /**
    * <pre>
-   * The roll for the first turn, then any between those tied. Empty if the creator chose.
+   * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+   * first seat.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -139,7 +145,8 @@ public  final class GameStarted extends
   }
   /**
    * <pre>
-   * The roll for the first turn, then any between those tied. Empty if the creator chose.
+   * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+   * first seat.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -151,7 +158,8 @@ public  final class GameStarted extends
   }
   /**
    * <pre>
-   * The roll for the first turn, then any between those tied. Empty if the creator chose.
+   * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+   * first seat.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -164,7 +172,8 @@ public  final class GameStarted extends
   }
   /**
    * <pre>
-   * The roll for the first turn, then any between those tied. Empty if the creator chose.
+   * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+   * first seat.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -177,7 +186,8 @@ public  final class GameStarted extends
   }
   /**
    * <pre>
-   * The roll for the first turn, then any between those tied. Empty if the creator chose.
+   * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+   * first seat.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -187,7 +197,8 @@ public  final class GameStarted extends
   }
   /**
    * <pre>
-   * The roll for the first turn, then any between those tied. Empty if the creator chose.
+   * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+   * first seat.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -282,7 +293,7 @@ public  final class GameStarted extends
 
   /**
    * <pre>
-   * The lobby closed, and its open seats were dropped.
+   * The lobby closed, and any seats that were still open were removed.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.GameStarted}
@@ -300,7 +311,7 @@ public  final class GameStarted extends
 
     /**
      * <pre>
-     * Who opens the first round.
+     * The seat that opens the first round.
      * </pre>
      *
      * <code>int32 first_seat = 1 [json_name = "firstSeat"];</code>
@@ -312,7 +323,7 @@ public  final class GameStarted extends
     }
     /**
      * <pre>
-     * Who opens the first round.
+     * The seat that opens the first round.
      * </pre>
      *
      * <code>int32 first_seat = 1 [json_name = "firstSeat"];</code>
@@ -326,7 +337,7 @@ public  final class GameStarted extends
     }
     /**
      * <pre>
-     * Who opens the first round.
+     * The seat that opens the first round.
      * </pre>
      *
      * <code>int32 first_seat = 1 [json_name = "firstSeat"];</code>
@@ -340,7 +351,8 @@ public  final class GameStarted extends
 
     /**
      * <pre>
-     * The roll for the first turn, then any between those tied. Empty if the creator chose.
+     * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+     * first seat.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -352,7 +364,8 @@ public  final class GameStarted extends
     }
     /**
      * <pre>
-     * The roll for the first turn, then any between those tied. Empty if the creator chose.
+     * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+     * first seat.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -362,7 +375,8 @@ public  final class GameStarted extends
       return instance.getOpeningRollsCount();
     }/**
      * <pre>
-     * The roll for the first turn, then any between those tied. Empty if the creator chose.
+     * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+     * first seat.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -373,7 +387,8 @@ public  final class GameStarted extends
     }
     /**
      * <pre>
-     * The roll for the first turn, then any between those tied. Empty if the creator chose.
+     * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+     * first seat.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -386,7 +401,8 @@ public  final class GameStarted extends
     }
     /**
      * <pre>
-     * The roll for the first turn, then any between those tied. Empty if the creator chose.
+     * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+     * first seat.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -400,7 +416,8 @@ public  final class GameStarted extends
     }
     /**
      * <pre>
-     * The roll for the first turn, then any between those tied. Empty if the creator chose.
+     * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+     * first seat.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -412,7 +429,8 @@ public  final class GameStarted extends
     }
     /**
      * <pre>
-     * The roll for the first turn, then any between those tied. Empty if the creator chose.
+     * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+     * first seat.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -425,7 +443,8 @@ public  final class GameStarted extends
     }
     /**
      * <pre>
-     * The roll for the first turn, then any between those tied. Empty if the creator chose.
+     * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+     * first seat.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -438,7 +457,8 @@ public  final class GameStarted extends
     }
     /**
      * <pre>
-     * The roll for the first turn, then any between those tied. Empty if the creator chose.
+     * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+     * first seat.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -452,7 +472,8 @@ public  final class GameStarted extends
     }
     /**
      * <pre>
-     * The roll for the first turn, then any between those tied. Empty if the creator chose.
+     * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+     * first seat.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -465,7 +486,8 @@ public  final class GameStarted extends
     }
     /**
      * <pre>
-     * The roll for the first turn, then any between those tied. Empty if the creator chose.
+     * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+     * first seat.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -477,7 +499,8 @@ public  final class GameStarted extends
     }
     /**
      * <pre>
-     * The roll for the first turn, then any between those tied. Empty if the creator chose.
+     * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+     * first seat.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>

@@ -12,7 +12,7 @@ public interface GameStartedOrBuilder extends
 
   /**
    * <pre>
-   * Who opens the first round.
+   * The seat that opens the first round.
    * </pre>
    *
    * <code>int32 first_seat = 1 [json_name = "firstSeat"];</code>
@@ -22,7 +22,8 @@ public interface GameStartedOrBuilder extends
 
   /**
    * <pre>
-   * The roll for the first turn, then any between those tied. Empty if the creator chose.
+   * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+   * first seat.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -31,7 +32,8 @@ public interface GameStartedOrBuilder extends
       getOpeningRollsList();
   /**
    * <pre>
-   * The roll for the first turn, then any between those tied. Empty if the creator chose.
+   * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+   * first seat.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>
@@ -39,7 +41,8 @@ public interface GameStartedOrBuilder extends
   liarsdice.v1.OpeningRoll getOpeningRolls(int index);
   /**
    * <pre>
-   * The roll for the first turn, then any between those tied. Empty if the creator chose.
+   * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+   * first seat.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningRoll opening_rolls = 2 [json_name = "openingRolls"];</code>

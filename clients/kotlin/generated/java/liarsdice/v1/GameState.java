@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The stages of a game.
+ * The states of a game.
  * </pre>
  *
  * Protobuf enum {@code liarsdice.v1.GameState}
@@ -17,7 +17,7 @@ public enum GameState
     implements com.google.protobuf.Internal.EnumLite {
   /**
    * <pre>
-   * In ListGames, any state.
+   * In ListGames, matches any state.
    * </pre>
    *
    * <code>GAME_STATE_UNSPECIFIED = 0;</code>
@@ -25,7 +25,7 @@ public enum GameState
   GAME_STATE_UNSPECIFIED(0),
   /**
    * <pre>
-   * Waiting for players.
+   * The game is waiting for players.
    * </pre>
    *
    * <code>GAME_STATE_LOBBY = 1;</code>
@@ -33,7 +33,7 @@ public enum GameState
   GAME_STATE_LOBBY(1),
   /**
    * <pre>
-   * Being played.
+   * The game is being played.
    * </pre>
    *
    * <code>GAME_STATE_PLAYING = 2;</code>
@@ -41,7 +41,7 @@ public enum GameState
   GAME_STATE_PLAYING(2),
   /**
    * <pre>
-   * Ended with a winner.
+   * The game ended with a winner.
    * </pre>
    *
    * <code>GAME_STATE_FINISHED = 3;</code>
@@ -49,7 +49,7 @@ public enum GameState
   GAME_STATE_FINISHED(3),
   /**
    * <pre>
-   * Ended without one.
+   * The game ended without a winner.
    * </pre>
    *
    * <code>GAME_STATE_ABORTED = 4;</code>
@@ -60,7 +60,7 @@ public enum GameState
 
   /**
    * <pre>
-   * In ListGames, any state.
+   * In ListGames, matches any state.
    * </pre>
    *
    * <code>GAME_STATE_UNSPECIFIED = 0;</code>
@@ -68,7 +68,7 @@ public enum GameState
   public static final int GAME_STATE_UNSPECIFIED_VALUE = 0;
   /**
    * <pre>
-   * Waiting for players.
+   * The game is waiting for players.
    * </pre>
    *
    * <code>GAME_STATE_LOBBY = 1;</code>
@@ -76,7 +76,7 @@ public enum GameState
   public static final int GAME_STATE_LOBBY_VALUE = 1;
   /**
    * <pre>
-   * Being played.
+   * The game is being played.
    * </pre>
    *
    * <code>GAME_STATE_PLAYING = 2;</code>
@@ -84,7 +84,7 @@ public enum GameState
   public static final int GAME_STATE_PLAYING_VALUE = 2;
   /**
    * <pre>
-   * Ended with a winner.
+   * The game ended with a winner.
    * </pre>
    *
    * <code>GAME_STATE_FINISHED = 3;</code>
@@ -92,7 +92,7 @@ public enum GameState
   public static final int GAME_STATE_FINISHED_VALUE = 3;
   /**
    * <pre>
-   * Ended without one.
+   * The game ended without a winner.
    * </pre>
    *
    * <code>GAME_STATE_ABORTED = 4;</code>

@@ -7,8 +7,8 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * All that a screen needs to draw a game. Only `you` differs between viewers; without it, this
- * is the public view. Seats count from 1, and 0 means no seat.
+ * Everything that a client needs to display a game. Only `you` differs between viewers, and a view
+ * without it is the public view. Seats are numbered from 1, and 0 means no seat.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.GameView}
@@ -31,7 +31,7 @@ public  final class GameView extends
   private java.lang.String gameId_;
   /**
    * <pre>
-   * Names the game. It is no secret: alone it opens nothing.
+   * The game's id. It is not a secret, and grants no access by itself.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -43,7 +43,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * Names the game. It is no secret: alone it opens nothing.
+   * The game's id. It is not a secret, and grants no access by itself.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -56,7 +56,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * Names the game. It is no secret: alone it opens nothing.
+   * The game's id. It is not a secret, and grants no access by itself.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -70,7 +70,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * Names the game. It is no secret: alone it opens nothing.
+   * The game's id. It is not a secret, and grants no access by itself.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -81,7 +81,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * Names the game. It is no secret: alone it opens nothing.
+   * The game's id. It is not a secret, and grants no access by itself.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -98,7 +98,7 @@ public  final class GameView extends
   private int revision_;
   /**
    * <pre>
-   * The revision of the last event that this view takes in.
+   * The revision of the last event that this view reflects.
    * </pre>
    *
    * <code>int32 revision = 2 [json_name = "revision"];</code>
@@ -110,7 +110,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * The revision of the last event that this view takes in.
+   * The revision of the last event that this view reflects.
    * </pre>
    *
    * <code>int32 revision = 2 [json_name = "revision"];</code>
@@ -122,7 +122,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * The revision of the last event that this view takes in.
+   * The revision of the last event that this view reflects.
    * </pre>
    *
    * <code>int32 revision = 2 [json_name = "revision"];</code>
@@ -136,7 +136,7 @@ public  final class GameView extends
   private int state_;
   /**
    * <pre>
-   * Where the game stands.
+   * The game's current state.
    * </pre>
    *
    * <code>.liarsdice.v1.GameState state = 3 [json_name = "state"];</code>
@@ -148,7 +148,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * Where the game stands.
+   * The game's current state.
    * </pre>
    *
    * <code>.liarsdice.v1.GameState state = 3 [json_name = "state"];</code>
@@ -161,7 +161,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * Where the game stands.
+   * The game's current state.
    * </pre>
    *
    * <code>.liarsdice.v1.GameState state = 3 [json_name = "state"];</code>
@@ -172,7 +172,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * Where the game stands.
+   * The game's current state.
    * </pre>
    *
    * <code>.liarsdice.v1.GameState state = 3 [json_name = "state"];</code>
@@ -185,7 +185,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * Where the game stands.
+   * The game's current state.
    * </pre>
    *
    * <code>.liarsdice.v1.GameState state = 3 [json_name = "state"];</code>
@@ -199,7 +199,7 @@ public  final class GameView extends
   private int endReason_;
   /**
    * <pre>
-   * Why it ended; unset until then.
+   * Why the game ended. Unset until it ends.
    * </pre>
    *
    * <code>.liarsdice.v1.EndReason end_reason = 4 [json_name = "endReason"];</code>
@@ -211,7 +211,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * Why it ended; unset until then.
+   * Why the game ended. Unset until it ends.
    * </pre>
    *
    * <code>.liarsdice.v1.EndReason end_reason = 4 [json_name = "endReason"];</code>
@@ -224,7 +224,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * Why it ended; unset until then.
+   * Why the game ended. Unset until it ends.
    * </pre>
    *
    * <code>.liarsdice.v1.EndReason end_reason = 4 [json_name = "endReason"];</code>
@@ -235,7 +235,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * Why it ended; unset until then.
+   * Why the game ended. Unset until it ends.
    * </pre>
    *
    * <code>.liarsdice.v1.EndReason end_reason = 4 [json_name = "endReason"];</code>
@@ -248,7 +248,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * Why it ended; unset until then.
+   * Why the game ended. Unset until it ends.
    * </pre>
    *
    * <code>.liarsdice.v1.EndReason end_reason = 4 [json_name = "endReason"];</code>
@@ -262,7 +262,8 @@ public  final class GameView extends
   private liarsdice.v1.Rules rules_;
   /**
    * <pre>
-   * Every option that the variant takes, and no other. Send it back to create a like game.
+   * The rules, with exactly the options that the variant supports. Pass them to CreateGame to
+   * create another game with the same rules.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 5 [json_name = "rules"];</code>
@@ -273,7 +274,8 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * Every option that the variant takes, and no other. Send it back to create a like game.
+   * The rules, with exactly the options that the variant supports. Pass them to CreateGame to
+   * create another game with the same rules.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 5 [json_name = "rules"];</code>
@@ -284,7 +286,8 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * Every option that the variant takes, and no other. Send it back to create a like game.
+   * The rules, with exactly the options that the variant supports. Pass them to CreateGame to
+   * create another game with the same rules.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 5 [json_name = "rules"];</code>
@@ -296,7 +299,8 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * Every option that the variant takes, and no other. Send it back to create a like game.
+   * The rules, with exactly the options that the variant supports. Pass them to CreateGame to
+   * create another game with the same rules.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 5 [json_name = "rules"];</code>
@@ -315,7 +319,8 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * Every option that the variant takes, and no other. Send it back to create a like game.
+   * The rules, with exactly the options that the variant supports. Pass them to CreateGame to
+   * create another game with the same rules.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 5 [json_name = "rules"];</code>
@@ -329,7 +334,7 @@ public  final class GameView extends
   private liarsdice.v1.Timing timing_;
   /**
    * <pre>
-   * The clocks, with their defaults filled in.
+   * The timing settings, with defaults filled in.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 6 [json_name = "timing"];</code>
@@ -340,7 +345,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * The clocks, with their defaults filled in.
+   * The timing settings, with defaults filled in.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 6 [json_name = "timing"];</code>
@@ -351,7 +356,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * The clocks, with their defaults filled in.
+   * The timing settings, with defaults filled in.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 6 [json_name = "timing"];</code>
@@ -363,7 +368,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * The clocks, with their defaults filled in.
+   * The timing settings, with defaults filled in.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 6 [json_name = "timing"];</code>
@@ -382,7 +387,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * The clocks, with their defaults filled in.
+   * The timing settings, with defaults filled in.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 6 [json_name = "timing"];</code>
@@ -424,7 +429,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * The creator's notes. Every viewer sees them.
+   * The labels set by the game's creator. Every viewer can see them.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -446,7 +451,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * The creator's notes. Every viewer sees them.
+   * The labels set by the game's creator. Every viewer can see them.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -459,7 +464,7 @@ public  final class GameView extends
   }
   /**
    * <pre>
-   * The creator's notes. Every viewer sees them.
+   * The labels set by the game's creator. Every viewer can see them.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -479,7 +484,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The creator's notes. Every viewer sees them.
+   * The labels set by the game's creator. Every viewer can see them.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -499,7 +504,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The creator's notes. Every viewer sees them.
+   * The labels set by the game's creator. Every viewer can see them.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -513,7 +518,8 @@ java.lang.String defaultValue) {
   private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.Seat> seats_;
   /**
    * <pre>
-   * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+   * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+   * can have gaps.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -524,7 +530,8 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+   * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+   * can have gaps.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -535,7 +542,8 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+   * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+   * can have gaps.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -546,7 +554,8 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+   * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+   * can have gaps.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -557,7 +566,8 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+   * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+   * can have gaps.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -576,7 +586,8 @@ java.lang.String defaultValue) {
 
   /**
    * <pre>
-   * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+   * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+   * can have gaps.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -589,7 +600,8 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+   * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+   * can have gaps.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -601,7 +613,8 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+   * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+   * can have gaps.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -614,7 +627,8 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+   * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+   * can have gaps.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -627,7 +641,8 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+   * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+   * can have gaps.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -637,7 +652,8 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+   * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+   * can have gaps.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -651,7 +667,8 @@ java.lang.String defaultValue) {
   private int hostSeat_;
   /**
    * <pre>
-   * Who may start the lobby and remove players. 0 once it has started, and in a quick match.
+   * The seat that may start the game and remove players from the lobby. 0 after the game starts,
+   * and in a quick match.
    * </pre>
    *
    * <code>int32 host_seat = 9 [json_name = "hostSeat"];</code>
@@ -663,7 +680,8 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Who may start the lobby and remove players. 0 once it has started, and in a quick match.
+   * The seat that may start the game and remove players from the lobby. 0 after the game starts,
+   * and in a quick match.
    * </pre>
    *
    * <code>int32 host_seat = 9 [json_name = "hostSeat"];</code>
@@ -675,7 +693,8 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Who may start the lobby and remove players. 0 once it has started, and in a quick match.
+   * The seat that may start the game and remove players from the lobby. 0 after the game starts,
+   * and in a quick match.
    * </pre>
    *
    * <code>int32 host_seat = 9 [json_name = "hostSeat"];</code>
@@ -689,7 +708,7 @@ java.lang.String defaultValue) {
   private liarsdice.v1.Round round_;
   /**
    * <pre>
-   * The round being played. Set only while the game is.
+   * The current round. Set only while the game is being played.
    * </pre>
    *
    * <code>.liarsdice.v1.Round round = 10 [json_name = "round"];</code>
@@ -700,7 +719,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The round being played. Set only while the game is.
+   * The current round. Set only while the game is being played.
    * </pre>
    *
    * <code>.liarsdice.v1.Round round = 10 [json_name = "round"];</code>
@@ -711,7 +730,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The round being played. Set only while the game is.
+   * The current round. Set only while the game is being played.
    * </pre>
    *
    * <code>.liarsdice.v1.Round round = 10 [json_name = "round"];</code>
@@ -723,7 +742,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The round being played. Set only while the game is.
+   * The current round. Set only while the game is being played.
    * </pre>
    *
    * <code>.liarsdice.v1.Round round = 10 [json_name = "round"];</code>
@@ -742,7 +761,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The round being played. Set only while the game is.
+   * The current round. Set only while the game is being played.
    * </pre>
    *
    * <code>.liarsdice.v1.Round round = 10 [json_name = "round"];</code>
@@ -756,7 +775,7 @@ java.lang.String defaultValue) {
   private liarsdice.v1.Turn turn_;
   /**
    * <pre>
-   * Whose move it is. Set only while the game is being played.
+   * The current turn. Set only while the game is being played.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 11 [json_name = "turn"];</code>
@@ -767,7 +786,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Whose move it is. Set only while the game is being played.
+   * The current turn. Set only while the game is being played.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 11 [json_name = "turn"];</code>
@@ -778,7 +797,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Whose move it is. Set only while the game is being played.
+   * The current turn. Set only while the game is being played.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 11 [json_name = "turn"];</code>
@@ -790,7 +809,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Whose move it is. Set only while the game is being played.
+   * The current turn. Set only while the game is being played.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 11 [json_name = "turn"];</code>
@@ -809,7 +828,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * Whose move it is. Set only while the game is being played.
+   * The current turn. Set only while the game is being played.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 11 [json_name = "turn"];</code>
@@ -823,7 +842,7 @@ java.lang.String defaultValue) {
   private liarsdice.v1.You you_;
   /**
    * <pre>
-   * The viewer's own seat, cup and moves. Absent from the public view.
+   * The viewer's own seat, dice and legal moves. Absent from the public view.
    * </pre>
    *
    * <code>.liarsdice.v1.You you = 12 [json_name = "you"];</code>
@@ -834,7 +853,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The viewer's own seat, cup and moves. Absent from the public view.
+   * The viewer's own seat, dice and legal moves. Absent from the public view.
    * </pre>
    *
    * <code>.liarsdice.v1.You you = 12 [json_name = "you"];</code>
@@ -845,7 +864,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The viewer's own seat, cup and moves. Absent from the public view.
+   * The viewer's own seat, dice and legal moves. Absent from the public view.
    * </pre>
    *
    * <code>.liarsdice.v1.You you = 12 [json_name = "you"];</code>
@@ -857,7 +876,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The viewer's own seat, cup and moves. Absent from the public view.
+   * The viewer's own seat, dice and legal moves. Absent from the public view.
    * </pre>
    *
    * <code>.liarsdice.v1.You you = 12 [json_name = "you"];</code>
@@ -876,7 +895,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The viewer's own seat, cup and moves. Absent from the public view.
+   * The viewer's own seat, dice and legal moves. Absent from the public view.
    * </pre>
    *
    * <code>.liarsdice.v1.You you = 12 [json_name = "you"];</code>
@@ -890,7 +909,7 @@ java.lang.String defaultValue) {
   private liarsdice.v1.Reveal lastReveal_;
   /**
    * <pre>
-   * The cups as they were last lifted. It stays through the next round, which is dealt at once.
+   * The most recent reveal. The next round starts immediately, and this stays set during it.
    * </pre>
    *
    * <code>.liarsdice.v1.Reveal last_reveal = 13 [json_name = "lastReveal"];</code>
@@ -901,7 +920,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The cups as they were last lifted. It stays through the next round, which is dealt at once.
+   * The most recent reveal. The next round starts immediately, and this stays set during it.
    * </pre>
    *
    * <code>.liarsdice.v1.Reveal last_reveal = 13 [json_name = "lastReveal"];</code>
@@ -912,7 +931,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The cups as they were last lifted. It stays through the next round, which is dealt at once.
+   * The most recent reveal. The next round starts immediately, and this stays set during it.
    * </pre>
    *
    * <code>.liarsdice.v1.Reveal last_reveal = 13 [json_name = "lastReveal"];</code>
@@ -924,7 +943,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The cups as they were last lifted. It stays through the next round, which is dealt at once.
+   * The most recent reveal. The next round starts immediately, and this stays set during it.
    * </pre>
    *
    * <code>.liarsdice.v1.Reveal last_reveal = 13 [json_name = "lastReveal"];</code>
@@ -943,7 +962,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The cups as they were last lifted. It stays through the next round, which is dealt at once.
+   * The most recent reveal. The next round starts immediately, and this stays set during it.
    * </pre>
    *
    * <code>.liarsdice.v1.Reveal last_reveal = 13 [json_name = "lastReveal"];</code>
@@ -957,7 +976,7 @@ java.lang.String defaultValue) {
   private int winnerSeat_;
   /**
    * <pre>
-   * The winner of a finished game.
+   * The winner's seat, if the game is finished.
    * </pre>
    *
    * <code>int32 winner_seat = 14 [json_name = "winnerSeat"];</code>
@@ -969,7 +988,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The winner of a finished game.
+   * The winner's seat, if the game is finished.
    * </pre>
    *
    * <code>int32 winner_seat = 14 [json_name = "winnerSeat"];</code>
@@ -981,7 +1000,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The winner of a finished game.
+   * The winner's seat, if the game is finished.
    * </pre>
    *
    * <code>int32 winner_seat = 14 [json_name = "winnerSeat"];</code>
@@ -995,7 +1014,7 @@ java.lang.String defaultValue) {
   private liarsdice.v1.Fairness fairness_;
   /**
    * <pre>
-   * What is needed to check the dice.
+   * The data needed to verify the dice.
    * </pre>
    *
    * <code>.liarsdice.v1.Fairness fairness = 15 [json_name = "fairness"];</code>
@@ -1006,7 +1025,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * What is needed to check the dice.
+   * The data needed to verify the dice.
    * </pre>
    *
    * <code>.liarsdice.v1.Fairness fairness = 15 [json_name = "fairness"];</code>
@@ -1017,7 +1036,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * What is needed to check the dice.
+   * The data needed to verify the dice.
    * </pre>
    *
    * <code>.liarsdice.v1.Fairness fairness = 15 [json_name = "fairness"];</code>
@@ -1029,7 +1048,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * What is needed to check the dice.
+   * The data needed to verify the dice.
    * </pre>
    *
    * <code>.liarsdice.v1.Fairness fairness = 15 [json_name = "fairness"];</code>
@@ -1048,7 +1067,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * What is needed to check the dice.
+   * The data needed to verify the dice.
    * </pre>
    *
    * <code>.liarsdice.v1.Fairness fairness = 15 [json_name = "fairness"];</code>
@@ -1062,7 +1081,7 @@ java.lang.String defaultValue) {
   private java.lang.String rematchGameId_;
   /**
    * <pre>
-   * The game that follows this one, once somebody has called Rematch.
+   * The id of the rematch, once a player has called Rematch.
    * </pre>
    *
    * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -1074,7 +1093,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The game that follows this one, once somebody has called Rematch.
+   * The id of the rematch, once a player has called Rematch.
    * </pre>
    *
    * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -1087,7 +1106,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The game that follows this one, once somebody has called Rematch.
+   * The id of the rematch, once a player has called Rematch.
    * </pre>
    *
    * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -1101,7 +1120,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The game that follows this one, once somebody has called Rematch.
+   * The id of the rematch, once a player has called Rematch.
    * </pre>
    *
    * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -1112,7 +1131,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The game that follows this one, once somebody has called Rematch.
+   * The id of the rematch, once a player has called Rematch.
    * </pre>
    *
    * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -1196,7 +1215,7 @@ java.lang.String defaultValue) {
   private com.google.protobuf.Timestamp endTime_;
   /**
    * <pre>
-   * When it ended; unset until then.
+   * When the game ended. Unset until it ends.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp end_time = 18 [json_name = "endTime"];</code>
@@ -1207,7 +1226,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * When it ended; unset until then.
+   * When the game ended. Unset until it ends.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp end_time = 18 [json_name = "endTime"];</code>
@@ -1218,7 +1237,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * When it ended; unset until then.
+   * When the game ended. Unset until it ends.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp end_time = 18 [json_name = "endTime"];</code>
@@ -1230,7 +1249,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * When it ended; unset until then.
+   * When the game ended. Unset until it ends.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp end_time = 18 [json_name = "endTime"];</code>
@@ -1249,7 +1268,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * When it ended; unset until then.
+   * When the game ended. Unset until it ends.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp end_time = 18 [json_name = "endTime"];</code>
@@ -1263,7 +1282,7 @@ java.lang.String defaultValue) {
   private com.google.protobuf.Timestamp fillTime_;
   /**
    * <pre>
-   * When bots will take the open seats. Set only in a quick match's lobby.
+   * When bots will fill the open seats. Set only in a quick match's lobby.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp fill_time = 19 [json_name = "fillTime"];</code>
@@ -1274,7 +1293,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * When bots will take the open seats. Set only in a quick match's lobby.
+   * When bots will fill the open seats. Set only in a quick match's lobby.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp fill_time = 19 [json_name = "fillTime"];</code>
@@ -1285,7 +1304,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * When bots will take the open seats. Set only in a quick match's lobby.
+   * When bots will fill the open seats. Set only in a quick match's lobby.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp fill_time = 19 [json_name = "fillTime"];</code>
@@ -1297,7 +1316,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * When bots will take the open seats. Set only in a quick match's lobby.
+   * When bots will fill the open seats. Set only in a quick match's lobby.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp fill_time = 19 [json_name = "fillTime"];</code>
@@ -1316,7 +1335,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * When bots will take the open seats. Set only in a quick match's lobby.
+   * When bots will fill the open seats. Set only in a quick match's lobby.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp fill_time = 19 [json_name = "fillTime"];</code>
@@ -1330,7 +1349,7 @@ java.lang.String defaultValue) {
   private java.lang.String abortReason_;
   /**
    * <pre>
-   * The words given to AbortGame.
+   * The `reason` that was passed to AbortGame.
    * </pre>
    *
    * <code>string abort_reason = 20 [json_name = "abortReason"];</code>
@@ -1342,7 +1361,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The words given to AbortGame.
+   * The `reason` that was passed to AbortGame.
    * </pre>
    *
    * <code>string abort_reason = 20 [json_name = "abortReason"];</code>
@@ -1355,7 +1374,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The words given to AbortGame.
+   * The `reason` that was passed to AbortGame.
    * </pre>
    *
    * <code>string abort_reason = 20 [json_name = "abortReason"];</code>
@@ -1369,7 +1388,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The words given to AbortGame.
+   * The `reason` that was passed to AbortGame.
    * </pre>
    *
    * <code>string abort_reason = 20 [json_name = "abortReason"];</code>
@@ -1380,7 +1399,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The words given to AbortGame.
+   * The `reason` that was passed to AbortGame.
    * </pre>
    *
    * <code>string abort_reason = 20 [json_name = "abortReason"];</code>
@@ -1397,8 +1416,9 @@ java.lang.String defaultValue) {
   private boolean platformGame_;
   /**
    * <pre>
-   * CreateGame was called with an API key, for this game or the one that it is a rematch of. Only
-   * then are the labels the platform's own. A lobby's host can still change who plays.
+   * Whether this game, or the game that it is a rematch of, was created by calling CreateGame with
+   * an API key. Only then do the labels come from the platform. A lobby's host can still change who
+   * plays.
    * </pre>
    *
    * <code>bool platform_game = 21 [json_name = "platformGame"];</code>
@@ -1410,8 +1430,9 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * CreateGame was called with an API key, for this game or the one that it is a rematch of. Only
-   * then are the labels the platform's own. A lobby's host can still change who plays.
+   * Whether this game, or the game that it is a rematch of, was created by calling CreateGame with
+   * an API key. Only then do the labels come from the platform. A lobby's host can still change who
+   * plays.
    * </pre>
    *
    * <code>bool platform_game = 21 [json_name = "platformGame"];</code>
@@ -1423,8 +1444,9 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * CreateGame was called with an API key, for this game or the one that it is a rematch of. Only
-   * then are the labels the platform's own. A lobby's host can still change who plays.
+   * Whether this game, or the game that it is a rematch of, was created by calling CreateGame with
+   * an API key. Only then do the labels come from the platform. A lobby's host can still change who
+   * plays.
    * </pre>
    *
    * <code>bool platform_game = 21 [json_name = "platformGame"];</code>
@@ -1438,7 +1460,7 @@ java.lang.String defaultValue) {
   private java.lang.String previousGameId_;
   /**
    * <pre>
-   * The game that this one is a rematch of, and has the labels of.
+   * The previous game, if this one is a rematch. A rematch inherits that game's labels.
    * </pre>
    *
    * <code>string previous_game_id = 22 [json_name = "previousGameId"];</code>
@@ -1450,7 +1472,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The game that this one is a rematch of, and has the labels of.
+   * The previous game, if this one is a rematch. A rematch inherits that game's labels.
    * </pre>
    *
    * <code>string previous_game_id = 22 [json_name = "previousGameId"];</code>
@@ -1463,7 +1485,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The game that this one is a rematch of, and has the labels of.
+   * The previous game, if this one is a rematch. A rematch inherits that game's labels.
    * </pre>
    *
    * <code>string previous_game_id = 22 [json_name = "previousGameId"];</code>
@@ -1477,7 +1499,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The game that this one is a rematch of, and has the labels of.
+   * The previous game, if this one is a rematch. A rematch inherits that game's labels.
    * </pre>
    *
    * <code>string previous_game_id = 22 [json_name = "previousGameId"];</code>
@@ -1488,7 +1510,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The game that this one is a rematch of, and has the labels of.
+   * The previous game, if this one is a rematch. A rematch inherits that game's labels.
    * </pre>
    *
    * <code>string previous_game_id = 22 [json_name = "previousGameId"];</code>
@@ -1586,8 +1608,8 @@ java.lang.String defaultValue) {
 
   /**
    * <pre>
-   * All that a screen needs to draw a game. Only `you` differs between viewers; without it, this
-   * is the public view. Seats count from 1, and 0 means no seat.
+   * Everything that a client needs to display a game. Only `you` differs between viewers, and a view
+   * without it is the public view. Seats are numbered from 1, and 0 means no seat.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.GameView}
@@ -1605,7 +1627,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * Names the game. It is no secret: alone it opens nothing.
+     * The game's id. It is not a secret, and grants no access by itself.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -1617,7 +1639,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Names the game. It is no secret: alone it opens nothing.
+     * The game's id. It is not a secret, and grants no access by itself.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -1630,7 +1652,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Names the game. It is no secret: alone it opens nothing.
+     * The game's id. It is not a secret, and grants no access by itself.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -1645,7 +1667,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Names the game. It is no secret: alone it opens nothing.
+     * The game's id. It is not a secret, and grants no access by itself.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -1658,7 +1680,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Names the game. It is no secret: alone it opens nothing.
+     * The game's id. It is not a secret, and grants no access by itself.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -1674,7 +1696,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * The revision of the last event that this view takes in.
+     * The revision of the last event that this view reflects.
      * </pre>
      *
      * <code>int32 revision = 2 [json_name = "revision"];</code>
@@ -1686,7 +1708,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The revision of the last event that this view takes in.
+     * The revision of the last event that this view reflects.
      * </pre>
      *
      * <code>int32 revision = 2 [json_name = "revision"];</code>
@@ -1700,7 +1722,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The revision of the last event that this view takes in.
+     * The revision of the last event that this view reflects.
      * </pre>
      *
      * <code>int32 revision = 2 [json_name = "revision"];</code>
@@ -1714,7 +1736,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * Where the game stands.
+     * The game's current state.
      * </pre>
      *
      * <code>.liarsdice.v1.GameState state = 3 [json_name = "state"];</code>
@@ -1726,7 +1748,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Where the game stands.
+     * The game's current state.
      * </pre>
      *
      * <code>.liarsdice.v1.GameState state = 3 [json_name = "state"];</code>
@@ -1741,7 +1763,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Where the game stands.
+     * The game's current state.
      * </pre>
      *
      * <code>.liarsdice.v1.GameState state = 3 [json_name = "state"];</code>
@@ -1753,7 +1775,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Where the game stands.
+     * The game's current state.
      * </pre>
      *
      * <code>.liarsdice.v1.GameState state = 3 [json_name = "state"];</code>
@@ -1767,7 +1789,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Where the game stands.
+     * The game's current state.
      * </pre>
      *
      * <code>.liarsdice.v1.GameState state = 3 [json_name = "state"];</code>
@@ -1781,7 +1803,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * Why it ended; unset until then.
+     * Why the game ended. Unset until it ends.
      * </pre>
      *
      * <code>.liarsdice.v1.EndReason end_reason = 4 [json_name = "endReason"];</code>
@@ -1793,7 +1815,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Why it ended; unset until then.
+     * Why the game ended. Unset until it ends.
      * </pre>
      *
      * <code>.liarsdice.v1.EndReason end_reason = 4 [json_name = "endReason"];</code>
@@ -1808,7 +1830,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Why it ended; unset until then.
+     * Why the game ended. Unset until it ends.
      * </pre>
      *
      * <code>.liarsdice.v1.EndReason end_reason = 4 [json_name = "endReason"];</code>
@@ -1820,7 +1842,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Why it ended; unset until then.
+     * Why the game ended. Unset until it ends.
      * </pre>
      *
      * <code>.liarsdice.v1.EndReason end_reason = 4 [json_name = "endReason"];</code>
@@ -1834,7 +1856,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Why it ended; unset until then.
+     * Why the game ended. Unset until it ends.
      * </pre>
      *
      * <code>.liarsdice.v1.EndReason end_reason = 4 [json_name = "endReason"];</code>
@@ -1848,7 +1870,8 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * Every option that the variant takes, and no other. Send it back to create a like game.
+     * The rules, with exactly the options that the variant supports. Pass them to CreateGame to
+     * create another game with the same rules.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 5 [json_name = "rules"];</code>
@@ -1859,7 +1882,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Every option that the variant takes, and no other. Send it back to create a like game.
+     * The rules, with exactly the options that the variant supports. Pass them to CreateGame to
+     * create another game with the same rules.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 5 [json_name = "rules"];</code>
@@ -1870,7 +1894,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Every option that the variant takes, and no other. Send it back to create a like game.
+     * The rules, with exactly the options that the variant supports. Pass them to CreateGame to
+     * create another game with the same rules.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 5 [json_name = "rules"];</code>
@@ -1882,7 +1907,8 @@ java.lang.String defaultValue) {
       }
     /**
      * <pre>
-     * Every option that the variant takes, and no other. Send it back to create a like game.
+     * The rules, with exactly the options that the variant supports. Pass them to CreateGame to
+     * create another game with the same rules.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 5 [json_name = "rules"];</code>
@@ -1895,7 +1921,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Every option that the variant takes, and no other. Send it back to create a like game.
+     * The rules, with exactly the options that the variant supports. Pass them to CreateGame to
+     * create another game with the same rules.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 5 [json_name = "rules"];</code>
@@ -1907,7 +1934,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Every option that the variant takes, and no other. Send it back to create a like game.
+     * The rules, with exactly the options that the variant supports. Pass them to CreateGame to
+     * create another game with the same rules.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 5 [json_name = "rules"];</code>
@@ -1919,7 +1947,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * The clocks, with their defaults filled in.
+     * The timing settings, with defaults filled in.
      * </pre>
      *
      * <code>.liarsdice.v1.Timing timing = 6 [json_name = "timing"];</code>
@@ -1930,7 +1958,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The clocks, with their defaults filled in.
+     * The timing settings, with defaults filled in.
      * </pre>
      *
      * <code>.liarsdice.v1.Timing timing = 6 [json_name = "timing"];</code>
@@ -1941,7 +1969,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The clocks, with their defaults filled in.
+     * The timing settings, with defaults filled in.
      * </pre>
      *
      * <code>.liarsdice.v1.Timing timing = 6 [json_name = "timing"];</code>
@@ -1953,7 +1981,7 @@ java.lang.String defaultValue) {
       }
     /**
      * <pre>
-     * The clocks, with their defaults filled in.
+     * The timing settings, with defaults filled in.
      * </pre>
      *
      * <code>.liarsdice.v1.Timing timing = 6 [json_name = "timing"];</code>
@@ -1966,7 +1994,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The clocks, with their defaults filled in.
+     * The timing settings, with defaults filled in.
      * </pre>
      *
      * <code>.liarsdice.v1.Timing timing = 6 [json_name = "timing"];</code>
@@ -1978,7 +2006,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The clocks, with their defaults filled in.
+     * The timing settings, with defaults filled in.
      * </pre>
      *
      * <code>.liarsdice.v1.Timing timing = 6 [json_name = "timing"];</code>
@@ -1995,7 +2023,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The creator's notes. Every viewer sees them.
+     * The labels set by the game's creator. Every viewer can see them.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -2015,7 +2043,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The creator's notes. Every viewer sees them.
+     * The labels set by the game's creator. Every viewer can see them.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -2038,7 +2066,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The creator's notes. Every viewer sees them.
+     * The labels set by the game's creator. Every viewer can see them.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -2050,7 +2078,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The creator's notes. Every viewer sees them.
+     * The labels set by the game's creator. Every viewer can see them.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -2069,7 +2097,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The creator's notes. Every viewer sees them.
+     * The labels set by the game's creator. Every viewer can see them.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -2088,7 +2116,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The creator's notes. Every viewer sees them.
+     * The labels set by the game's creator. Every viewer can see them.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -2104,7 +2132,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The creator's notes. Every viewer sees them.
+     * The labels set by the game's creator. Every viewer can see them.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -2118,7 +2146,8 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+     * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+     * can have gaps.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -2130,7 +2159,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+     * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+     * can have gaps.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -2140,7 +2170,8 @@ java.lang.String defaultValue) {
       return instance.getSeatsCount();
     }/**
      * <pre>
-     * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+     * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+     * can have gaps.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -2151,7 +2182,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+     * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+     * can have gaps.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -2164,7 +2196,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+     * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+     * can have gaps.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -2178,7 +2211,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+     * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+     * can have gaps.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -2190,7 +2224,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+     * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+     * can have gaps.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -2203,7 +2238,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+     * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+     * can have gaps.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -2216,7 +2252,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+     * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+     * can have gaps.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -2230,7 +2267,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+     * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+     * can have gaps.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -2243,7 +2281,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+     * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+     * can have gaps.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -2255,7 +2294,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+     * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+     * can have gaps.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -2268,7 +2308,8 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * Who may start the lobby and remove players. 0 once it has started, and in a quick match.
+     * The seat that may start the game and remove players from the lobby. 0 after the game starts,
+     * and in a quick match.
      * </pre>
      *
      * <code>int32 host_seat = 9 [json_name = "hostSeat"];</code>
@@ -2280,7 +2321,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Who may start the lobby and remove players. 0 once it has started, and in a quick match.
+     * The seat that may start the game and remove players from the lobby. 0 after the game starts,
+     * and in a quick match.
      * </pre>
      *
      * <code>int32 host_seat = 9 [json_name = "hostSeat"];</code>
@@ -2294,7 +2336,8 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Who may start the lobby and remove players. 0 once it has started, and in a quick match.
+     * The seat that may start the game and remove players from the lobby. 0 after the game starts,
+     * and in a quick match.
      * </pre>
      *
      * <code>int32 host_seat = 9 [json_name = "hostSeat"];</code>
@@ -2308,7 +2351,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * The round being played. Set only while the game is.
+     * The current round. Set only while the game is being played.
      * </pre>
      *
      * <code>.liarsdice.v1.Round round = 10 [json_name = "round"];</code>
@@ -2319,7 +2362,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The round being played. Set only while the game is.
+     * The current round. Set only while the game is being played.
      * </pre>
      *
      * <code>.liarsdice.v1.Round round = 10 [json_name = "round"];</code>
@@ -2330,7 +2373,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The round being played. Set only while the game is.
+     * The current round. Set only while the game is being played.
      * </pre>
      *
      * <code>.liarsdice.v1.Round round = 10 [json_name = "round"];</code>
@@ -2342,7 +2385,7 @@ java.lang.String defaultValue) {
       }
     /**
      * <pre>
-     * The round being played. Set only while the game is.
+     * The current round. Set only while the game is being played.
      * </pre>
      *
      * <code>.liarsdice.v1.Round round = 10 [json_name = "round"];</code>
@@ -2355,7 +2398,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The round being played. Set only while the game is.
+     * The current round. Set only while the game is being played.
      * </pre>
      *
      * <code>.liarsdice.v1.Round round = 10 [json_name = "round"];</code>
@@ -2367,7 +2410,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The round being played. Set only while the game is.
+     * The current round. Set only while the game is being played.
      * </pre>
      *
      * <code>.liarsdice.v1.Round round = 10 [json_name = "round"];</code>
@@ -2379,7 +2422,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * Whose move it is. Set only while the game is being played.
+     * The current turn. Set only while the game is being played.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 11 [json_name = "turn"];</code>
@@ -2390,7 +2433,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Whose move it is. Set only while the game is being played.
+     * The current turn. Set only while the game is being played.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 11 [json_name = "turn"];</code>
@@ -2401,7 +2444,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Whose move it is. Set only while the game is being played.
+     * The current turn. Set only while the game is being played.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 11 [json_name = "turn"];</code>
@@ -2413,7 +2456,7 @@ java.lang.String defaultValue) {
       }
     /**
      * <pre>
-     * Whose move it is. Set only while the game is being played.
+     * The current turn. Set only while the game is being played.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 11 [json_name = "turn"];</code>
@@ -2426,7 +2469,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Whose move it is. Set only while the game is being played.
+     * The current turn. Set only while the game is being played.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 11 [json_name = "turn"];</code>
@@ -2438,7 +2481,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * Whose move it is. Set only while the game is being played.
+     * The current turn. Set only while the game is being played.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 11 [json_name = "turn"];</code>
@@ -2450,7 +2493,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * The viewer's own seat, cup and moves. Absent from the public view.
+     * The viewer's own seat, dice and legal moves. Absent from the public view.
      * </pre>
      *
      * <code>.liarsdice.v1.You you = 12 [json_name = "you"];</code>
@@ -2461,7 +2504,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The viewer's own seat, cup and moves. Absent from the public view.
+     * The viewer's own seat, dice and legal moves. Absent from the public view.
      * </pre>
      *
      * <code>.liarsdice.v1.You you = 12 [json_name = "you"];</code>
@@ -2472,7 +2515,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The viewer's own seat, cup and moves. Absent from the public view.
+     * The viewer's own seat, dice and legal moves. Absent from the public view.
      * </pre>
      *
      * <code>.liarsdice.v1.You you = 12 [json_name = "you"];</code>
@@ -2484,7 +2527,7 @@ java.lang.String defaultValue) {
       }
     /**
      * <pre>
-     * The viewer's own seat, cup and moves. Absent from the public view.
+     * The viewer's own seat, dice and legal moves. Absent from the public view.
      * </pre>
      *
      * <code>.liarsdice.v1.You you = 12 [json_name = "you"];</code>
@@ -2497,7 +2540,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The viewer's own seat, cup and moves. Absent from the public view.
+     * The viewer's own seat, dice and legal moves. Absent from the public view.
      * </pre>
      *
      * <code>.liarsdice.v1.You you = 12 [json_name = "you"];</code>
@@ -2509,7 +2552,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The viewer's own seat, cup and moves. Absent from the public view.
+     * The viewer's own seat, dice and legal moves. Absent from the public view.
      * </pre>
      *
      * <code>.liarsdice.v1.You you = 12 [json_name = "you"];</code>
@@ -2521,7 +2564,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * The cups as they were last lifted. It stays through the next round, which is dealt at once.
+     * The most recent reveal. The next round starts immediately, and this stays set during it.
      * </pre>
      *
      * <code>.liarsdice.v1.Reveal last_reveal = 13 [json_name = "lastReveal"];</code>
@@ -2532,7 +2575,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The cups as they were last lifted. It stays through the next round, which is dealt at once.
+     * The most recent reveal. The next round starts immediately, and this stays set during it.
      * </pre>
      *
      * <code>.liarsdice.v1.Reveal last_reveal = 13 [json_name = "lastReveal"];</code>
@@ -2543,7 +2586,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The cups as they were last lifted. It stays through the next round, which is dealt at once.
+     * The most recent reveal. The next round starts immediately, and this stays set during it.
      * </pre>
      *
      * <code>.liarsdice.v1.Reveal last_reveal = 13 [json_name = "lastReveal"];</code>
@@ -2555,7 +2598,7 @@ java.lang.String defaultValue) {
       }
     /**
      * <pre>
-     * The cups as they were last lifted. It stays through the next round, which is dealt at once.
+     * The most recent reveal. The next round starts immediately, and this stays set during it.
      * </pre>
      *
      * <code>.liarsdice.v1.Reveal last_reveal = 13 [json_name = "lastReveal"];</code>
@@ -2568,7 +2611,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The cups as they were last lifted. It stays through the next round, which is dealt at once.
+     * The most recent reveal. The next round starts immediately, and this stays set during it.
      * </pre>
      *
      * <code>.liarsdice.v1.Reveal last_reveal = 13 [json_name = "lastReveal"];</code>
@@ -2580,7 +2623,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The cups as they were last lifted. It stays through the next round, which is dealt at once.
+     * The most recent reveal. The next round starts immediately, and this stays set during it.
      * </pre>
      *
      * <code>.liarsdice.v1.Reveal last_reveal = 13 [json_name = "lastReveal"];</code>
@@ -2592,7 +2635,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * The winner of a finished game.
+     * The winner's seat, if the game is finished.
      * </pre>
      *
      * <code>int32 winner_seat = 14 [json_name = "winnerSeat"];</code>
@@ -2604,7 +2647,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The winner of a finished game.
+     * The winner's seat, if the game is finished.
      * </pre>
      *
      * <code>int32 winner_seat = 14 [json_name = "winnerSeat"];</code>
@@ -2618,7 +2661,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The winner of a finished game.
+     * The winner's seat, if the game is finished.
      * </pre>
      *
      * <code>int32 winner_seat = 14 [json_name = "winnerSeat"];</code>
@@ -2632,7 +2675,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * What is needed to check the dice.
+     * The data needed to verify the dice.
      * </pre>
      *
      * <code>.liarsdice.v1.Fairness fairness = 15 [json_name = "fairness"];</code>
@@ -2643,7 +2686,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * What is needed to check the dice.
+     * The data needed to verify the dice.
      * </pre>
      *
      * <code>.liarsdice.v1.Fairness fairness = 15 [json_name = "fairness"];</code>
@@ -2654,7 +2697,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * What is needed to check the dice.
+     * The data needed to verify the dice.
      * </pre>
      *
      * <code>.liarsdice.v1.Fairness fairness = 15 [json_name = "fairness"];</code>
@@ -2666,7 +2709,7 @@ java.lang.String defaultValue) {
       }
     /**
      * <pre>
-     * What is needed to check the dice.
+     * The data needed to verify the dice.
      * </pre>
      *
      * <code>.liarsdice.v1.Fairness fairness = 15 [json_name = "fairness"];</code>
@@ -2679,7 +2722,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * What is needed to check the dice.
+     * The data needed to verify the dice.
      * </pre>
      *
      * <code>.liarsdice.v1.Fairness fairness = 15 [json_name = "fairness"];</code>
@@ -2691,7 +2734,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * What is needed to check the dice.
+     * The data needed to verify the dice.
      * </pre>
      *
      * <code>.liarsdice.v1.Fairness fairness = 15 [json_name = "fairness"];</code>
@@ -2703,7 +2746,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * The game that follows this one, once somebody has called Rematch.
+     * The id of the rematch, once a player has called Rematch.
      * </pre>
      *
      * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -2715,7 +2758,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The game that follows this one, once somebody has called Rematch.
+     * The id of the rematch, once a player has called Rematch.
      * </pre>
      *
      * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -2728,7 +2771,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The game that follows this one, once somebody has called Rematch.
+     * The id of the rematch, once a player has called Rematch.
      * </pre>
      *
      * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -2743,7 +2786,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The game that follows this one, once somebody has called Rematch.
+     * The id of the rematch, once a player has called Rematch.
      * </pre>
      *
      * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -2756,7 +2799,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The game that follows this one, once somebody has called Rematch.
+     * The id of the rematch, once a player has called Rematch.
      * </pre>
      *
      * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -2843,7 +2886,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * When it ended; unset until then.
+     * When the game ended. Unset until it ends.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp end_time = 18 [json_name = "endTime"];</code>
@@ -2854,7 +2897,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * When it ended; unset until then.
+     * When the game ended. Unset until it ends.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp end_time = 18 [json_name = "endTime"];</code>
@@ -2865,7 +2908,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * When it ended; unset until then.
+     * When the game ended. Unset until it ends.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp end_time = 18 [json_name = "endTime"];</code>
@@ -2877,7 +2920,7 @@ java.lang.String defaultValue) {
       }
     /**
      * <pre>
-     * When it ended; unset until then.
+     * When the game ended. Unset until it ends.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp end_time = 18 [json_name = "endTime"];</code>
@@ -2890,7 +2933,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * When it ended; unset until then.
+     * When the game ended. Unset until it ends.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp end_time = 18 [json_name = "endTime"];</code>
@@ -2902,7 +2945,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * When it ended; unset until then.
+     * When the game ended. Unset until it ends.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp end_time = 18 [json_name = "endTime"];</code>
@@ -2914,7 +2957,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * When bots will take the open seats. Set only in a quick match's lobby.
+     * When bots will fill the open seats. Set only in a quick match's lobby.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp fill_time = 19 [json_name = "fillTime"];</code>
@@ -2925,7 +2968,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * When bots will take the open seats. Set only in a quick match's lobby.
+     * When bots will fill the open seats. Set only in a quick match's lobby.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp fill_time = 19 [json_name = "fillTime"];</code>
@@ -2936,7 +2979,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * When bots will take the open seats. Set only in a quick match's lobby.
+     * When bots will fill the open seats. Set only in a quick match's lobby.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp fill_time = 19 [json_name = "fillTime"];</code>
@@ -2948,7 +2991,7 @@ java.lang.String defaultValue) {
       }
     /**
      * <pre>
-     * When bots will take the open seats. Set only in a quick match's lobby.
+     * When bots will fill the open seats. Set only in a quick match's lobby.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp fill_time = 19 [json_name = "fillTime"];</code>
@@ -2961,7 +3004,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * When bots will take the open seats. Set only in a quick match's lobby.
+     * When bots will fill the open seats. Set only in a quick match's lobby.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp fill_time = 19 [json_name = "fillTime"];</code>
@@ -2973,7 +3016,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * When bots will take the open seats. Set only in a quick match's lobby.
+     * When bots will fill the open seats. Set only in a quick match's lobby.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp fill_time = 19 [json_name = "fillTime"];</code>
@@ -2985,7 +3028,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * The words given to AbortGame.
+     * The `reason` that was passed to AbortGame.
      * </pre>
      *
      * <code>string abort_reason = 20 [json_name = "abortReason"];</code>
@@ -2997,7 +3040,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The words given to AbortGame.
+     * The `reason` that was passed to AbortGame.
      * </pre>
      *
      * <code>string abort_reason = 20 [json_name = "abortReason"];</code>
@@ -3010,7 +3053,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The words given to AbortGame.
+     * The `reason` that was passed to AbortGame.
      * </pre>
      *
      * <code>string abort_reason = 20 [json_name = "abortReason"];</code>
@@ -3025,7 +3068,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The words given to AbortGame.
+     * The `reason` that was passed to AbortGame.
      * </pre>
      *
      * <code>string abort_reason = 20 [json_name = "abortReason"];</code>
@@ -3038,7 +3081,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The words given to AbortGame.
+     * The `reason` that was passed to AbortGame.
      * </pre>
      *
      * <code>string abort_reason = 20 [json_name = "abortReason"];</code>
@@ -3054,8 +3097,9 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * CreateGame was called with an API key, for this game or the one that it is a rematch of. Only
-     * then are the labels the platform's own. A lobby's host can still change who plays.
+     * Whether this game, or the game that it is a rematch of, was created by calling CreateGame with
+     * an API key. Only then do the labels come from the platform. A lobby's host can still change who
+     * plays.
      * </pre>
      *
      * <code>bool platform_game = 21 [json_name = "platformGame"];</code>
@@ -3067,8 +3111,9 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * CreateGame was called with an API key, for this game or the one that it is a rematch of. Only
-     * then are the labels the platform's own. A lobby's host can still change who plays.
+     * Whether this game, or the game that it is a rematch of, was created by calling CreateGame with
+     * an API key. Only then do the labels come from the platform. A lobby's host can still change who
+     * plays.
      * </pre>
      *
      * <code>bool platform_game = 21 [json_name = "platformGame"];</code>
@@ -3082,8 +3127,9 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * CreateGame was called with an API key, for this game or the one that it is a rematch of. Only
-     * then are the labels the platform's own. A lobby's host can still change who plays.
+     * Whether this game, or the game that it is a rematch of, was created by calling CreateGame with
+     * an API key. Only then do the labels come from the platform. A lobby's host can still change who
+     * plays.
      * </pre>
      *
      * <code>bool platform_game = 21 [json_name = "platformGame"];</code>
@@ -3097,7 +3143,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * The game that this one is a rematch of, and has the labels of.
+     * The previous game, if this one is a rematch. A rematch inherits that game's labels.
      * </pre>
      *
      * <code>string previous_game_id = 22 [json_name = "previousGameId"];</code>
@@ -3109,7 +3155,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The game that this one is a rematch of, and has the labels of.
+     * The previous game, if this one is a rematch. A rematch inherits that game's labels.
      * </pre>
      *
      * <code>string previous_game_id = 22 [json_name = "previousGameId"];</code>
@@ -3122,7 +3168,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The game that this one is a rematch of, and has the labels of.
+     * The previous game, if this one is a rematch. A rematch inherits that game's labels.
      * </pre>
      *
      * <code>string previous_game_id = 22 [json_name = "previousGameId"];</code>
@@ -3137,7 +3183,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The game that this one is a rematch of, and has the labels of.
+     * The previous game, if this one is a rematch. A rematch inherits that game's labels.
      * </pre>
      *
      * <code>string previous_game_id = 22 [json_name = "previousGameId"];</code>
@@ -3150,7 +3196,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The game that this one is a rematch of, and has the labels of.
+     * The previous game, if this one is a rematch. A rematch inherits that game's labels.
      * </pre>
      *
      * <code>string previous_game_id = 22 [json_name = "previousGameId"];</code>

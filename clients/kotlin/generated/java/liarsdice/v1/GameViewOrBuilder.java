@@ -12,7 +12,7 @@ public interface GameViewOrBuilder extends
 
   /**
    * <pre>
-   * Names the game. It is no secret: alone it opens nothing.
+   * The game's id. It is not a secret, and grants no access by itself.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -21,7 +21,7 @@ public interface GameViewOrBuilder extends
   java.lang.String getGameId();
   /**
    * <pre>
-   * Names the game. It is no secret: alone it opens nothing.
+   * The game's id. It is not a secret, and grants no access by itself.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -32,7 +32,7 @@ public interface GameViewOrBuilder extends
 
   /**
    * <pre>
-   * The revision of the last event that this view takes in.
+   * The revision of the last event that this view reflects.
    * </pre>
    *
    * <code>int32 revision = 2 [json_name = "revision"];</code>
@@ -42,7 +42,7 @@ public interface GameViewOrBuilder extends
 
   /**
    * <pre>
-   * Where the game stands.
+   * The game's current state.
    * </pre>
    *
    * <code>.liarsdice.v1.GameState state = 3 [json_name = "state"];</code>
@@ -51,7 +51,7 @@ public interface GameViewOrBuilder extends
   int getStateValue();
   /**
    * <pre>
-   * Where the game stands.
+   * The game's current state.
    * </pre>
    *
    * <code>.liarsdice.v1.GameState state = 3 [json_name = "state"];</code>
@@ -61,7 +61,7 @@ public interface GameViewOrBuilder extends
 
   /**
    * <pre>
-   * Why it ended; unset until then.
+   * Why the game ended. Unset until it ends.
    * </pre>
    *
    * <code>.liarsdice.v1.EndReason end_reason = 4 [json_name = "endReason"];</code>
@@ -70,7 +70,7 @@ public interface GameViewOrBuilder extends
   int getEndReasonValue();
   /**
    * <pre>
-   * Why it ended; unset until then.
+   * Why the game ended. Unset until it ends.
    * </pre>
    *
    * <code>.liarsdice.v1.EndReason end_reason = 4 [json_name = "endReason"];</code>
@@ -80,7 +80,8 @@ public interface GameViewOrBuilder extends
 
   /**
    * <pre>
-   * Every option that the variant takes, and no other. Send it back to create a like game.
+   * The rules, with exactly the options that the variant supports. Pass them to CreateGame to
+   * create another game with the same rules.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 5 [json_name = "rules"];</code>
@@ -89,7 +90,8 @@ public interface GameViewOrBuilder extends
   boolean hasRules();
   /**
    * <pre>
-   * Every option that the variant takes, and no other. Send it back to create a like game.
+   * The rules, with exactly the options that the variant supports. Pass them to CreateGame to
+   * create another game with the same rules.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 5 [json_name = "rules"];</code>
@@ -99,7 +101,7 @@ public interface GameViewOrBuilder extends
 
   /**
    * <pre>
-   * The clocks, with their defaults filled in.
+   * The timing settings, with defaults filled in.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 6 [json_name = "timing"];</code>
@@ -108,7 +110,7 @@ public interface GameViewOrBuilder extends
   boolean hasTiming();
   /**
    * <pre>
-   * The clocks, with their defaults filled in.
+   * The timing settings, with defaults filled in.
    * </pre>
    *
    * <code>.liarsdice.v1.Timing timing = 6 [json_name = "timing"];</code>
@@ -118,7 +120,7 @@ public interface GameViewOrBuilder extends
 
   /**
    * <pre>
-   * The creator's notes. Every viewer sees them.
+   * The labels set by the game's creator. Every viewer can see them.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -126,7 +128,7 @@ public interface GameViewOrBuilder extends
   int getLabelsCount();
   /**
    * <pre>
-   * The creator's notes. Every viewer sees them.
+   * The labels set by the game's creator. Every viewer can see them.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -141,7 +143,7 @@ public interface GameViewOrBuilder extends
   getLabels();
   /**
    * <pre>
-   * The creator's notes. Every viewer sees them.
+   * The labels set by the game's creator. Every viewer can see them.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -150,7 +152,7 @@ public interface GameViewOrBuilder extends
   getLabelsMap();
   /**
    * <pre>
-   * The creator's notes. Every viewer sees them.
+   * The labels set by the game's creator. Every viewer can see them.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -163,7 +165,7 @@ java.lang.String getLabelsOrDefault(
 java.lang.String defaultValue);
   /**
    * <pre>
-   * The creator's notes. Every viewer sees them.
+   * The labels set by the game's creator. Every viewer can see them.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 7 [json_name = "labels"];</code>
@@ -174,7 +176,8 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+   * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+   * can have gaps.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -183,7 +186,8 @@ java.lang.String defaultValue);
       getSeatsList();
   /**
    * <pre>
-   * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+   * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+   * can have gaps.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -191,7 +195,8 @@ java.lang.String defaultValue);
   liarsdice.v1.Seat getSeats(int index);
   /**
    * <pre>
-   * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+   * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+   * can have gaps.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Seat seats = 8 [json_name = "seats"];</code>
@@ -200,7 +205,8 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * Who may start the lobby and remove players. 0 once it has started, and in a quick match.
+   * The seat that may start the game and remove players from the lobby. 0 after the game starts,
+   * and in a quick match.
    * </pre>
    *
    * <code>int32 host_seat = 9 [json_name = "hostSeat"];</code>
@@ -210,7 +216,7 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * The round being played. Set only while the game is.
+   * The current round. Set only while the game is being played.
    * </pre>
    *
    * <code>.liarsdice.v1.Round round = 10 [json_name = "round"];</code>
@@ -219,7 +225,7 @@ java.lang.String defaultValue);
   boolean hasRound();
   /**
    * <pre>
-   * The round being played. Set only while the game is.
+   * The current round. Set only while the game is being played.
    * </pre>
    *
    * <code>.liarsdice.v1.Round round = 10 [json_name = "round"];</code>
@@ -229,7 +235,7 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * Whose move it is. Set only while the game is being played.
+   * The current turn. Set only while the game is being played.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 11 [json_name = "turn"];</code>
@@ -238,7 +244,7 @@ java.lang.String defaultValue);
   boolean hasTurn();
   /**
    * <pre>
-   * Whose move it is. Set only while the game is being played.
+   * The current turn. Set only while the game is being played.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 11 [json_name = "turn"];</code>
@@ -248,7 +254,7 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * The viewer's own seat, cup and moves. Absent from the public view.
+   * The viewer's own seat, dice and legal moves. Absent from the public view.
    * </pre>
    *
    * <code>.liarsdice.v1.You you = 12 [json_name = "you"];</code>
@@ -257,7 +263,7 @@ java.lang.String defaultValue);
   boolean hasYou();
   /**
    * <pre>
-   * The viewer's own seat, cup and moves. Absent from the public view.
+   * The viewer's own seat, dice and legal moves. Absent from the public view.
    * </pre>
    *
    * <code>.liarsdice.v1.You you = 12 [json_name = "you"];</code>
@@ -267,7 +273,7 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * The cups as they were last lifted. It stays through the next round, which is dealt at once.
+   * The most recent reveal. The next round starts immediately, and this stays set during it.
    * </pre>
    *
    * <code>.liarsdice.v1.Reveal last_reveal = 13 [json_name = "lastReveal"];</code>
@@ -276,7 +282,7 @@ java.lang.String defaultValue);
   boolean hasLastReveal();
   /**
    * <pre>
-   * The cups as they were last lifted. It stays through the next round, which is dealt at once.
+   * The most recent reveal. The next round starts immediately, and this stays set during it.
    * </pre>
    *
    * <code>.liarsdice.v1.Reveal last_reveal = 13 [json_name = "lastReveal"];</code>
@@ -286,7 +292,7 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * The winner of a finished game.
+   * The winner's seat, if the game is finished.
    * </pre>
    *
    * <code>int32 winner_seat = 14 [json_name = "winnerSeat"];</code>
@@ -296,7 +302,7 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * What is needed to check the dice.
+   * The data needed to verify the dice.
    * </pre>
    *
    * <code>.liarsdice.v1.Fairness fairness = 15 [json_name = "fairness"];</code>
@@ -305,7 +311,7 @@ java.lang.String defaultValue);
   boolean hasFairness();
   /**
    * <pre>
-   * What is needed to check the dice.
+   * The data needed to verify the dice.
    * </pre>
    *
    * <code>.liarsdice.v1.Fairness fairness = 15 [json_name = "fairness"];</code>
@@ -315,7 +321,7 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * The game that follows this one, once somebody has called Rematch.
+   * The id of the rematch, once a player has called Rematch.
    * </pre>
    *
    * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -324,7 +330,7 @@ java.lang.String defaultValue);
   java.lang.String getRematchGameId();
   /**
    * <pre>
-   * The game that follows this one, once somebody has called Rematch.
+   * The id of the rematch, once a player has called Rematch.
    * </pre>
    *
    * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -354,7 +360,7 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * When it ended; unset until then.
+   * When the game ended. Unset until it ends.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp end_time = 18 [json_name = "endTime"];</code>
@@ -363,7 +369,7 @@ java.lang.String defaultValue);
   boolean hasEndTime();
   /**
    * <pre>
-   * When it ended; unset until then.
+   * When the game ended. Unset until it ends.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp end_time = 18 [json_name = "endTime"];</code>
@@ -373,7 +379,7 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * When bots will take the open seats. Set only in a quick match's lobby.
+   * When bots will fill the open seats. Set only in a quick match's lobby.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp fill_time = 19 [json_name = "fillTime"];</code>
@@ -382,7 +388,7 @@ java.lang.String defaultValue);
   boolean hasFillTime();
   /**
    * <pre>
-   * When bots will take the open seats. Set only in a quick match's lobby.
+   * When bots will fill the open seats. Set only in a quick match's lobby.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp fill_time = 19 [json_name = "fillTime"];</code>
@@ -392,7 +398,7 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * The words given to AbortGame.
+   * The `reason` that was passed to AbortGame.
    * </pre>
    *
    * <code>string abort_reason = 20 [json_name = "abortReason"];</code>
@@ -401,7 +407,7 @@ java.lang.String defaultValue);
   java.lang.String getAbortReason();
   /**
    * <pre>
-   * The words given to AbortGame.
+   * The `reason` that was passed to AbortGame.
    * </pre>
    *
    * <code>string abort_reason = 20 [json_name = "abortReason"];</code>
@@ -412,8 +418,9 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * CreateGame was called with an API key, for this game or the one that it is a rematch of. Only
-   * then are the labels the platform's own. A lobby's host can still change who plays.
+   * Whether this game, or the game that it is a rematch of, was created by calling CreateGame with
+   * an API key. Only then do the labels come from the platform. A lobby's host can still change who
+   * plays.
    * </pre>
    *
    * <code>bool platform_game = 21 [json_name = "platformGame"];</code>
@@ -423,7 +430,7 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * The game that this one is a rematch of, and has the labels of.
+   * The previous game, if this one is a rematch. A rematch inherits that game's labels.
    * </pre>
    *
    * <code>string previous_game_id = 22 [json_name = "previousGameId"];</code>
@@ -432,7 +439,7 @@ java.lang.String defaultValue);
   java.lang.String getPreviousGameId();
   /**
    * <pre>
-   * The game that this one is a rematch of, and has the labels of.
+   * The previous game, if this one is a rematch. A rematch inherits that game's labels.
    * </pre>
    *
    * <code>string previous_game_id = 22 [json_name = "previousGameId"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Which game to look at.
+ * The request for GetGame.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.GetGameRequest}
@@ -26,7 +26,7 @@ public  final class GetGameRequest extends
   private java.lang.String gameId_;
   /**
    * <pre>
-   * The game. With a seat or spectator token it may be left empty, for the token's own game.
+   * The game's id. With a seat token or a spectator token, it defaults to the token's game.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -38,7 +38,7 @@ public  final class GetGameRequest extends
   }
   /**
    * <pre>
-   * The game. With a seat or spectator token it may be left empty, for the token's own game.
+   * The game's id. With a seat token or a spectator token, it defaults to the token's game.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -51,7 +51,7 @@ public  final class GetGameRequest extends
   }
   /**
    * <pre>
-   * The game. With a seat or spectator token it may be left empty, for the token's own game.
+   * The game's id. With a seat token or a spectator token, it defaults to the token's game.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -65,7 +65,7 @@ public  final class GetGameRequest extends
   }
   /**
    * <pre>
-   * The game. With a seat or spectator token it may be left empty, for the token's own game.
+   * The game's id. With a seat token or a spectator token, it defaults to the token's game.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -76,7 +76,7 @@ public  final class GetGameRequest extends
   }
   /**
    * <pre>
-   * The game. With a seat or spectator token it may be left empty, for the token's own game.
+   * The game's id. With a seat token or a spectator token, it defaults to the token's game.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -93,7 +93,7 @@ public  final class GetGameRequest extends
   private java.lang.String asPlayerId_;
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -105,7 +105,7 @@ public  final class GetGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -118,7 +118,7 @@ public  final class GetGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -132,7 +132,7 @@ public  final class GetGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -143,7 +143,7 @@ public  final class GetGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -241,7 +241,7 @@ public  final class GetGameRequest extends
 
   /**
    * <pre>
-   * Which game to look at.
+   * The request for GetGame.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.GetGameRequest}
@@ -259,7 +259,7 @@ public  final class GetGameRequest extends
 
     /**
      * <pre>
-     * The game. With a seat or spectator token it may be left empty, for the token's own game.
+     * The game's id. With a seat token or a spectator token, it defaults to the token's game.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -271,7 +271,7 @@ public  final class GetGameRequest extends
     }
     /**
      * <pre>
-     * The game. With a seat or spectator token it may be left empty, for the token's own game.
+     * The game's id. With a seat token or a spectator token, it defaults to the token's game.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -284,7 +284,7 @@ public  final class GetGameRequest extends
     }
     /**
      * <pre>
-     * The game. With a seat or spectator token it may be left empty, for the token's own game.
+     * The game's id. With a seat token or a spectator token, it defaults to the token's game.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -299,7 +299,7 @@ public  final class GetGameRequest extends
     }
     /**
      * <pre>
-     * The game. With a seat or spectator token it may be left empty, for the token's own game.
+     * The game's id. With a seat token or a spectator token, it defaults to the token's game.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -312,7 +312,7 @@ public  final class GetGameRequest extends
     }
     /**
      * <pre>
-     * The game. With a seat or spectator token it may be left empty, for the token's own game.
+     * The game's id. With a seat token or a spectator token, it defaults to the token's game.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -328,7 +328,7 @@ public  final class GetGameRequest extends
 
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -340,7 +340,7 @@ public  final class GetGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -353,7 +353,7 @@ public  final class GetGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -368,7 +368,7 @@ public  final class GetGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -381,7 +381,7 @@ public  final class GetGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>

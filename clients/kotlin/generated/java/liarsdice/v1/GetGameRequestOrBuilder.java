@@ -12,7 +12,7 @@ public interface GetGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * The game. With a seat or spectator token it may be left empty, for the token's own game.
+   * The game's id. With a seat token or a spectator token, it defaults to the token's game.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -21,7 +21,7 @@ public interface GetGameRequestOrBuilder extends
   java.lang.String getGameId();
   /**
    * <pre>
-   * The game. With a seat or spectator token it may be left empty, for the token's own game.
+   * The game's id. With a seat token or a spectator token, it defaults to the token's game.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -32,7 +32,7 @@ public interface GetGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -41,7 +41,7 @@ public interface GetGameRequestOrBuilder extends
   java.lang.String getAsPlayerId();
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * A game as the caller sees it.
+ * The game as the caller sees it.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.GetGameResponse}
@@ -25,7 +25,7 @@ public  final class GetGameResponse extends
   private liarsdice.v1.GameView view_;
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -36,7 +36,7 @@ public  final class GetGameResponse extends
   }
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -47,7 +47,7 @@ public  final class GetGameResponse extends
   }
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -59,7 +59,7 @@ public  final class GetGameResponse extends
   }
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -78,7 +78,7 @@ public  final class GetGameResponse extends
   }
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -92,7 +92,7 @@ public  final class GetGameResponse extends
   private com.google.protobuf.Timestamp serverTime_;
   /**
    * <pre>
-   * The server's clock, to read deadlines against.
+   * The server's current time. Compare deadlines with this, not with the client's clock.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 2 [json_name = "serverTime"];</code>
@@ -103,7 +103,7 @@ public  final class GetGameResponse extends
   }
   /**
    * <pre>
-   * The server's clock, to read deadlines against.
+   * The server's current time. Compare deadlines with this, not with the client's clock.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 2 [json_name = "serverTime"];</code>
@@ -114,7 +114,7 @@ public  final class GetGameResponse extends
   }
   /**
    * <pre>
-   * The server's clock, to read deadlines against.
+   * The server's current time. Compare deadlines with this, not with the client's clock.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 2 [json_name = "serverTime"];</code>
@@ -126,7 +126,7 @@ public  final class GetGameResponse extends
   }
   /**
    * <pre>
-   * The server's clock, to read deadlines against.
+   * The server's current time. Compare deadlines with this, not with the client's clock.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 2 [json_name = "serverTime"];</code>
@@ -145,7 +145,7 @@ public  final class GetGameResponse extends
   }
   /**
    * <pre>
-   * The server's clock, to read deadlines against.
+   * The server's current time. Compare deadlines with this, not with the client's clock.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 2 [json_name = "serverTime"];</code>
@@ -240,7 +240,7 @@ public  final class GetGameResponse extends
 
   /**
    * <pre>
-   * A game as the caller sees it.
+   * The game as the caller sees it.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.GetGameResponse}
@@ -258,7 +258,7 @@ public  final class GetGameResponse extends
 
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -269,7 +269,7 @@ public  final class GetGameResponse extends
     }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -280,7 +280,7 @@ public  final class GetGameResponse extends
     }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -292,7 +292,7 @@ public  final class GetGameResponse extends
       }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -305,7 +305,7 @@ public  final class GetGameResponse extends
     }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -317,7 +317,7 @@ public  final class GetGameResponse extends
     }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -329,7 +329,7 @@ public  final class GetGameResponse extends
 
     /**
      * <pre>
-     * The server's clock, to read deadlines against.
+     * The server's current time. Compare deadlines with this, not with the client's clock.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 2 [json_name = "serverTime"];</code>
@@ -340,7 +340,7 @@ public  final class GetGameResponse extends
     }
     /**
      * <pre>
-     * The server's clock, to read deadlines against.
+     * The server's current time. Compare deadlines with this, not with the client's clock.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 2 [json_name = "serverTime"];</code>
@@ -351,7 +351,7 @@ public  final class GetGameResponse extends
     }
     /**
      * <pre>
-     * The server's clock, to read deadlines against.
+     * The server's current time. Compare deadlines with this, not with the client's clock.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 2 [json_name = "serverTime"];</code>
@@ -363,7 +363,7 @@ public  final class GetGameResponse extends
       }
     /**
      * <pre>
-     * The server's clock, to read deadlines against.
+     * The server's current time. Compare deadlines with this, not with the client's clock.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 2 [json_name = "serverTime"];</code>
@@ -376,7 +376,7 @@ public  final class GetGameResponse extends
     }
     /**
      * <pre>
-     * The server's clock, to read deadlines against.
+     * The server's current time. Compare deadlines with this, not with the client's clock.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 2 [json_name = "serverTime"];</code>
@@ -388,7 +388,7 @@ public  final class GetGameResponse extends
     }
     /**
      * <pre>
-     * The server's clock, to read deadlines against.
+     * The server's current time. Compare deadlines with this, not with the client's clock.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 2 [json_name = "serverTime"];</code>

@@ -12,7 +12,7 @@ public interface GetGameResponseOrBuilder extends
 
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -21,7 +21,7 @@ public interface GetGameResponseOrBuilder extends
   boolean hasView();
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -31,7 +31,7 @@ public interface GetGameResponseOrBuilder extends
 
   /**
    * <pre>
-   * The server's clock, to read deadlines against.
+   * The server's current time. Compare deadlines with this, not with the client's clock.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 2 [json_name = "serverTime"];</code>
@@ -40,7 +40,7 @@ public interface GetGameResponseOrBuilder extends
   boolean hasServerTime();
   /**
    * <pre>
-   * The server's clock, to read deadlines against.
+   * The server's current time. Compare deadlines with this, not with the client's clock.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 2 [json_name = "serverTime"];</code>

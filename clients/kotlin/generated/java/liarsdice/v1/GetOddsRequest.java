@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Which bids to weigh.
+ * The request for GetOdds.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.GetOddsRequest}
@@ -27,7 +27,7 @@ public  final class GetOddsRequest extends
   private java.lang.String gameId_;
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -39,7 +39,7 @@ public  final class GetOddsRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -52,7 +52,7 @@ public  final class GetOddsRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -66,7 +66,7 @@ public  final class GetOddsRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -77,7 +77,7 @@ public  final class GetOddsRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -94,7 +94,7 @@ public  final class GetOddsRequest extends
   private java.lang.String asPlayerId_;
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -106,7 +106,7 @@ public  final class GetOddsRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -119,7 +119,7 @@ public  final class GetOddsRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -133,7 +133,7 @@ public  final class GetOddsRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -144,7 +144,7 @@ public  final class GetOddsRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -161,7 +161,8 @@ public  final class GetOddsRequest extends
   private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.Bid> bids_;
   /**
    * <pre>
-   * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+   * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+   * to the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -172,7 +173,8 @@ public  final class GetOddsRequest extends
   }
   /**
    * <pre>
-   * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+   * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+   * to the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -183,7 +185,8 @@ public  final class GetOddsRequest extends
   }
   /**
    * <pre>
-   * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+   * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+   * to the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -194,7 +197,8 @@ public  final class GetOddsRequest extends
   }
   /**
    * <pre>
-   * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+   * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+   * to the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -205,7 +209,8 @@ public  final class GetOddsRequest extends
   }
   /**
    * <pre>
-   * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+   * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+   * to the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -224,7 +229,8 @@ public  final class GetOddsRequest extends
 
   /**
    * <pre>
-   * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+   * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+   * to the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -237,7 +243,8 @@ public  final class GetOddsRequest extends
   }
   /**
    * <pre>
-   * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+   * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+   * to the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -249,7 +256,8 @@ public  final class GetOddsRequest extends
   }
   /**
    * <pre>
-   * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+   * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+   * to the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -262,7 +270,8 @@ public  final class GetOddsRequest extends
   }
   /**
    * <pre>
-   * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+   * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+   * to the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -275,7 +284,8 @@ public  final class GetOddsRequest extends
   }
   /**
    * <pre>
-   * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+   * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+   * to the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -285,7 +295,8 @@ public  final class GetOddsRequest extends
   }
   /**
    * <pre>
-   * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+   * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+   * to the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -380,7 +391,7 @@ public  final class GetOddsRequest extends
 
   /**
    * <pre>
-   * Which bids to weigh.
+   * The request for GetOdds.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.GetOddsRequest}
@@ -398,7 +409,7 @@ public  final class GetOddsRequest extends
 
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -410,7 +421,7 @@ public  final class GetOddsRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -423,7 +434,7 @@ public  final class GetOddsRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -438,7 +449,7 @@ public  final class GetOddsRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -451,7 +462,7 @@ public  final class GetOddsRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -467,7 +478,7 @@ public  final class GetOddsRequest extends
 
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -479,7 +490,7 @@ public  final class GetOddsRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -492,7 +503,7 @@ public  final class GetOddsRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -507,7 +518,7 @@ public  final class GetOddsRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -520,7 +531,7 @@ public  final class GetOddsRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -536,7 +547,8 @@ public  final class GetOddsRequest extends
 
     /**
      * <pre>
-     * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+     * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+     * to the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -548,7 +560,8 @@ public  final class GetOddsRequest extends
     }
     /**
      * <pre>
-     * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+     * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+     * to the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -558,7 +571,8 @@ public  final class GetOddsRequest extends
       return instance.getBidsCount();
     }/**
      * <pre>
-     * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+     * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+     * to the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -569,7 +583,8 @@ public  final class GetOddsRequest extends
     }
     /**
      * <pre>
-     * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+     * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+     * to the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -582,7 +597,8 @@ public  final class GetOddsRequest extends
     }
     /**
      * <pre>
-     * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+     * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+     * to the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -596,7 +612,8 @@ public  final class GetOddsRequest extends
     }
     /**
      * <pre>
-     * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+     * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+     * to the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -608,7 +625,8 @@ public  final class GetOddsRequest extends
     }
     /**
      * <pre>
-     * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+     * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+     * to the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -621,7 +639,8 @@ public  final class GetOddsRequest extends
     }
     /**
      * <pre>
-     * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+     * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+     * to the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -634,7 +653,8 @@ public  final class GetOddsRequest extends
     }
     /**
      * <pre>
-     * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+     * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+     * to the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -648,7 +668,8 @@ public  final class GetOddsRequest extends
     }
     /**
      * <pre>
-     * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+     * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+     * to the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -661,7 +682,8 @@ public  final class GetOddsRequest extends
     }
     /**
      * <pre>
-     * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+     * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+     * to the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -673,7 +695,8 @@ public  final class GetOddsRequest extends
     }
     /**
      * <pre>
-     * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+     * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+     * to the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>

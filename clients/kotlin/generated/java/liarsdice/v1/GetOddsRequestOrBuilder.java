@@ -12,7 +12,7 @@ public interface GetOddsRequestOrBuilder extends
 
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -21,7 +21,7 @@ public interface GetOddsRequestOrBuilder extends
   java.lang.String getGameId();
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -32,7 +32,7 @@ public interface GetOddsRequestOrBuilder extends
 
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -41,7 +41,7 @@ public interface GetOddsRequestOrBuilder extends
   java.lang.String getAsPlayerId();
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -52,7 +52,8 @@ public interface GetOddsRequestOrBuilder extends
 
   /**
    * <pre>
-   * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+   * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+   * to the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -61,7 +62,8 @@ public interface GetOddsRequestOrBuilder extends
       getBidsList();
   /**
    * <pre>
-   * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+   * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+   * to the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>
@@ -69,7 +71,8 @@ public interface GetOddsRequestOrBuilder extends
   liarsdice.v1.Bid getBids(int index);
   /**
    * <pre>
-   * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+   * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+   * to the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Bid bids = 3 [json_name = "bids"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The chances.
+ * The odds of the requested bids.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.GetOddsResponse}
@@ -25,7 +25,7 @@ public  final class GetOddsResponse extends
   private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.Odds> odds_;
   /**
    * <pre>
-   * In the order asked.
+   * One entry for each bid, in the order requested.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -36,7 +36,7 @@ public  final class GetOddsResponse extends
   }
   /**
    * <pre>
-   * In the order asked.
+   * One entry for each bid, in the order requested.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -47,7 +47,7 @@ public  final class GetOddsResponse extends
   }
   /**
    * <pre>
-   * In the order asked.
+   * One entry for each bid, in the order requested.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -58,7 +58,7 @@ public  final class GetOddsResponse extends
   }
   /**
    * <pre>
-   * In the order asked.
+   * One entry for each bid, in the order requested.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -69,7 +69,7 @@ public  final class GetOddsResponse extends
   }
   /**
    * <pre>
-   * In the order asked.
+   * One entry for each bid, in the order requested.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -88,7 +88,7 @@ public  final class GetOddsResponse extends
 
   /**
    * <pre>
-   * In the order asked.
+   * One entry for each bid, in the order requested.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -101,7 +101,7 @@ public  final class GetOddsResponse extends
   }
   /**
    * <pre>
-   * In the order asked.
+   * One entry for each bid, in the order requested.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -113,7 +113,7 @@ public  final class GetOddsResponse extends
   }
   /**
    * <pre>
-   * In the order asked.
+   * One entry for each bid, in the order requested.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -126,7 +126,7 @@ public  final class GetOddsResponse extends
   }
   /**
    * <pre>
-   * In the order asked.
+   * One entry for each bid, in the order requested.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -139,7 +139,7 @@ public  final class GetOddsResponse extends
   }
   /**
    * <pre>
-   * In the order asked.
+   * One entry for each bid, in the order requested.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -149,7 +149,7 @@ public  final class GetOddsResponse extends
   }
   /**
    * <pre>
-   * In the order asked.
+   * One entry for each bid, in the order requested.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -244,7 +244,7 @@ public  final class GetOddsResponse extends
 
   /**
    * <pre>
-   * The chances.
+   * The odds of the requested bids.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.GetOddsResponse}
@@ -262,7 +262,7 @@ public  final class GetOddsResponse extends
 
     /**
      * <pre>
-     * In the order asked.
+     * One entry for each bid, in the order requested.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -274,7 +274,7 @@ public  final class GetOddsResponse extends
     }
     /**
      * <pre>
-     * In the order asked.
+     * One entry for each bid, in the order requested.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -284,7 +284,7 @@ public  final class GetOddsResponse extends
       return instance.getOddsCount();
     }/**
      * <pre>
-     * In the order asked.
+     * One entry for each bid, in the order requested.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -295,7 +295,7 @@ public  final class GetOddsResponse extends
     }
     /**
      * <pre>
-     * In the order asked.
+     * One entry for each bid, in the order requested.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -308,7 +308,7 @@ public  final class GetOddsResponse extends
     }
     /**
      * <pre>
-     * In the order asked.
+     * One entry for each bid, in the order requested.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -322,7 +322,7 @@ public  final class GetOddsResponse extends
     }
     /**
      * <pre>
-     * In the order asked.
+     * One entry for each bid, in the order requested.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -334,7 +334,7 @@ public  final class GetOddsResponse extends
     }
     /**
      * <pre>
-     * In the order asked.
+     * One entry for each bid, in the order requested.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -347,7 +347,7 @@ public  final class GetOddsResponse extends
     }
     /**
      * <pre>
-     * In the order asked.
+     * One entry for each bid, in the order requested.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -360,7 +360,7 @@ public  final class GetOddsResponse extends
     }
     /**
      * <pre>
-     * In the order asked.
+     * One entry for each bid, in the order requested.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -374,7 +374,7 @@ public  final class GetOddsResponse extends
     }
     /**
      * <pre>
-     * In the order asked.
+     * One entry for each bid, in the order requested.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -387,7 +387,7 @@ public  final class GetOddsResponse extends
     }
     /**
      * <pre>
-     * In the order asked.
+     * One entry for each bid, in the order requested.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -399,7 +399,7 @@ public  final class GetOddsResponse extends
     }
     /**
      * <pre>
-     * In the order asked.
+     * One entry for each bid, in the order requested.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>

@@ -12,7 +12,7 @@ public interface GetOddsResponseOrBuilder extends
 
   /**
    * <pre>
-   * In the order asked.
+   * One entry for each bid, in the order requested.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -21,7 +21,7 @@ public interface GetOddsResponseOrBuilder extends
       getOddsList();
   /**
    * <pre>
-   * In the order asked.
+   * One entry for each bid, in the order requested.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>
@@ -29,7 +29,7 @@ public interface GetOddsResponseOrBuilder extends
   liarsdice.v1.Odds getOdds(int index);
   /**
    * <pre>
-   * In the order asked.
+   * One entry for each bid, in the order requested.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Odds odds = 1 [json_name = "odds"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * "My five dice make at least this hand."
+ * Claims that the bidder's five dice make this hand or a better one.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.HandBid}
@@ -88,8 +88,9 @@ public  final class HandBid extends
   private com.google.protobuf.Internal.IntList faces_;
   /**
    * <pre>
-   * One face, or two for two pair (the higher first) and a full house (the three first). A
-   * straight gives its top face, 5 or 6.
+   * The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+   * two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+   * one face.
    * </pre>
    *
    * <code>repeated int32 faces = 2 [json_name = "faces"];</code>
@@ -102,8 +103,9 @@ public  final class HandBid extends
   }
   /**
    * <pre>
-   * One face, or two for two pair (the higher first) and a full house (the three first). A
-   * straight gives its top face, 5 or 6.
+   * The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+   * two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+   * one face.
    * </pre>
    *
    * <code>repeated int32 faces = 2 [json_name = "faces"];</code>
@@ -115,8 +117,9 @@ public  final class HandBid extends
   }
   /**
    * <pre>
-   * One face, or two for two pair (the higher first) and a full house (the three first). A
-   * straight gives its top face, 5 or 6.
+   * The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+   * two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+   * one face.
    * </pre>
    *
    * <code>repeated int32 faces = 2 [json_name = "faces"];</code>
@@ -137,8 +140,9 @@ public  final class HandBid extends
   }
   /**
    * <pre>
-   * One face, or two for two pair (the higher first) and a full house (the three first). A
-   * straight gives its top face, 5 or 6.
+   * The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+   * two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+   * one face.
    * </pre>
    *
    * <code>repeated int32 faces = 2 [json_name = "faces"];</code>
@@ -152,8 +156,9 @@ public  final class HandBid extends
   }
   /**
    * <pre>
-   * One face, or two for two pair (the higher first) and a full house (the three first). A
-   * straight gives its top face, 5 or 6.
+   * The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+   * two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+   * one face.
    * </pre>
    *
    * <code>repeated int32 faces = 2 [json_name = "faces"];</code>
@@ -165,8 +170,9 @@ public  final class HandBid extends
   }
   /**
    * <pre>
-   * One face, or two for two pair (the higher first) and a full house (the three first). A
-   * straight gives its top face, 5 or 6.
+   * The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+   * two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+   * one face.
    * </pre>
    *
    * <code>repeated int32 faces = 2 [json_name = "faces"];</code>
@@ -180,8 +186,9 @@ public  final class HandBid extends
   }
   /**
    * <pre>
-   * One face, or two for two pair (the higher first) and a full house (the three first). A
-   * straight gives its top face, 5 or 6.
+   * The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+   * two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+   * one face.
    * </pre>
    *
    * <code>repeated int32 faces = 2 [json_name = "faces"];</code>
@@ -275,7 +282,7 @@ public  final class HandBid extends
 
   /**
    * <pre>
-   * "My five dice make at least this hand."
+   * Claims that the bidder's five dice make this hand or a better one.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.HandBid}
@@ -360,8 +367,9 @@ public  final class HandBid extends
 
     /**
      * <pre>
-     * One face, or two for two pair (the higher first) and a full house (the three first). A
-     * straight gives its top face, 5 or 6.
+     * The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+     * two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+     * one face.
      * </pre>
      *
      * <code>repeated int32 faces = 2 [json_name = "faces"];</code>
@@ -375,8 +383,9 @@ public  final class HandBid extends
     }
     /**
      * <pre>
-     * One face, or two for two pair (the higher first) and a full house (the three first). A
-     * straight gives its top face, 5 or 6.
+     * The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+     * two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+     * one face.
      * </pre>
      *
      * <code>repeated int32 faces = 2 [json_name = "faces"];</code>
@@ -388,8 +397,9 @@ public  final class HandBid extends
     }
     /**
      * <pre>
-     * One face, or two for two pair (the higher first) and a full house (the three first). A
-     * straight gives its top face, 5 or 6.
+     * The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+     * two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+     * one face.
      * </pre>
      *
      * <code>repeated int32 faces = 2 [json_name = "faces"];</code>
@@ -402,8 +412,9 @@ public  final class HandBid extends
     }
     /**
      * <pre>
-     * One face, or two for two pair (the higher first) and a full house (the three first). A
-     * straight gives its top face, 5 or 6.
+     * The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+     * two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+     * one face.
      * </pre>
      *
      * <code>repeated int32 faces = 2 [json_name = "faces"];</code>
@@ -418,8 +429,9 @@ public  final class HandBid extends
     }
     /**
      * <pre>
-     * One face, or two for two pair (the higher first) and a full house (the three first). A
-     * straight gives its top face, 5 or 6.
+     * The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+     * two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+     * one face.
      * </pre>
      *
      * <code>repeated int32 faces = 2 [json_name = "faces"];</code>
@@ -433,8 +445,9 @@ public  final class HandBid extends
     }
     /**
      * <pre>
-     * One face, or two for two pair (the higher first) and a full house (the three first). A
-     * straight gives its top face, 5 or 6.
+     * The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+     * two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+     * one face.
      * </pre>
      *
      * <code>repeated int32 faces = 2 [json_name = "faces"];</code>
@@ -449,8 +462,9 @@ public  final class HandBid extends
     }
     /**
      * <pre>
-     * One face, or two for two pair (the higher first) and a full house (the three first). A
-     * straight gives its top face, 5 or 6.
+     * The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+     * two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+     * one face.
      * </pre>
      *
      * <code>repeated int32 faces = 2 [json_name = "faces"];</code>

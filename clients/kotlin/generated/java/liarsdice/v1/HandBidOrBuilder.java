@@ -31,8 +31,9 @@ public interface HandBidOrBuilder extends
 
   /**
    * <pre>
-   * One face, or two for two pair (the higher first) and a full house (the three first). A
-   * straight gives its top face, 5 or 6.
+   * The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+   * two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+   * one face.
    * </pre>
    *
    * <code>repeated int32 faces = 2 [json_name = "faces"];</code>
@@ -41,8 +42,9 @@ public interface HandBidOrBuilder extends
   java.util.List<java.lang.Integer> getFacesList();
   /**
    * <pre>
-   * One face, or two for two pair (the higher first) and a full house (the three first). A
-   * straight gives its top face, 5 or 6.
+   * The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+   * two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+   * one face.
    * </pre>
    *
    * <code>repeated int32 faces = 2 [json_name = "faces"];</code>
@@ -51,8 +53,9 @@ public interface HandBidOrBuilder extends
   int getFacesCount();
   /**
    * <pre>
-   * One face, or two for two pair (the higher first) and a full house (the three first). A
-   * straight gives its top face, 5 or 6.
+   * The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+   * two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+   * one face.
    * </pre>
    *
    * <code>repeated int32 faces = 2 [json_name = "faces"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The hands of Common hand, from low to high.
+ * The kinds of hand in Common hand, from lowest to highest.
  * </pre>
  *
  * Protobuf enum {@code liarsdice.v1.HandCategory}
@@ -17,7 +17,7 @@ public enum HandCategory
     implements com.google.protobuf.Internal.EnumLite {
   /**
    * <pre>
-   * Not a hand; refused in a bid.
+   * Not a hand. A bid with this category is refused.
    * </pre>
    *
    * <code>HAND_CATEGORY_UNSPECIFIED = 0;</code>
@@ -25,7 +25,7 @@ public enum HandCategory
   HAND_CATEGORY_UNSPECIFIED(0),
   /**
    * <pre>
-   * Two alike.
+   * Two dice of one face.
    * </pre>
    *
    * <code>HAND_CATEGORY_PAIR = 1;</code>
@@ -33,7 +33,7 @@ public enum HandCategory
   HAND_CATEGORY_PAIR(1),
   /**
    * <pre>
-   * Two alike, and two of another face.
+   * Two dice of one face, and two of another.
    * </pre>
    *
    * <code>HAND_CATEGORY_TWO_PAIR = 2;</code>
@@ -41,7 +41,7 @@ public enum HandCategory
   HAND_CATEGORY_TWO_PAIR(2),
   /**
    * <pre>
-   * Three alike.
+   * Three dice of one face.
    * </pre>
    *
    * <code>HAND_CATEGORY_THREE_OF_A_KIND = 3;</code>
@@ -49,7 +49,7 @@ public enum HandCategory
   HAND_CATEGORY_THREE_OF_A_KIND(3),
   /**
    * <pre>
-   * 1 to 5, or 2 to 6.
+   * The faces 1 to 5, or 2 to 6.
    * </pre>
    *
    * <code>HAND_CATEGORY_STRAIGHT = 4;</code>
@@ -57,7 +57,7 @@ public enum HandCategory
   HAND_CATEGORY_STRAIGHT(4),
   /**
    * <pre>
-   * Three alike, and two of another face.
+   * Three dice of one face, and two of another.
    * </pre>
    *
    * <code>HAND_CATEGORY_FULL_HOUSE = 5;</code>
@@ -65,7 +65,7 @@ public enum HandCategory
   HAND_CATEGORY_FULL_HOUSE(5),
   /**
    * <pre>
-   * Four alike.
+   * Four dice of one face.
    * </pre>
    *
    * <code>HAND_CATEGORY_FOUR_OF_A_KIND = 6;</code>
@@ -73,7 +73,7 @@ public enum HandCategory
   HAND_CATEGORY_FOUR_OF_A_KIND(6),
   /**
    * <pre>
-   * Five alike.
+   * Five dice of one face.
    * </pre>
    *
    * <code>HAND_CATEGORY_FIVE_OF_A_KIND = 7;</code>
@@ -84,7 +84,7 @@ public enum HandCategory
 
   /**
    * <pre>
-   * Not a hand; refused in a bid.
+   * Not a hand. A bid with this category is refused.
    * </pre>
    *
    * <code>HAND_CATEGORY_UNSPECIFIED = 0;</code>
@@ -92,7 +92,7 @@ public enum HandCategory
   public static final int HAND_CATEGORY_UNSPECIFIED_VALUE = 0;
   /**
    * <pre>
-   * Two alike.
+   * Two dice of one face.
    * </pre>
    *
    * <code>HAND_CATEGORY_PAIR = 1;</code>
@@ -100,7 +100,7 @@ public enum HandCategory
   public static final int HAND_CATEGORY_PAIR_VALUE = 1;
   /**
    * <pre>
-   * Two alike, and two of another face.
+   * Two dice of one face, and two of another.
    * </pre>
    *
    * <code>HAND_CATEGORY_TWO_PAIR = 2;</code>
@@ -108,7 +108,7 @@ public enum HandCategory
   public static final int HAND_CATEGORY_TWO_PAIR_VALUE = 2;
   /**
    * <pre>
-   * Three alike.
+   * Three dice of one face.
    * </pre>
    *
    * <code>HAND_CATEGORY_THREE_OF_A_KIND = 3;</code>
@@ -116,7 +116,7 @@ public enum HandCategory
   public static final int HAND_CATEGORY_THREE_OF_A_KIND_VALUE = 3;
   /**
    * <pre>
-   * 1 to 5, or 2 to 6.
+   * The faces 1 to 5, or 2 to 6.
    * </pre>
    *
    * <code>HAND_CATEGORY_STRAIGHT = 4;</code>
@@ -124,7 +124,7 @@ public enum HandCategory
   public static final int HAND_CATEGORY_STRAIGHT_VALUE = 4;
   /**
    * <pre>
-   * Three alike, and two of another face.
+   * Three dice of one face, and two of another.
    * </pre>
    *
    * <code>HAND_CATEGORY_FULL_HOUSE = 5;</code>
@@ -132,7 +132,7 @@ public enum HandCategory
   public static final int HAND_CATEGORY_FULL_HOUSE_VALUE = 5;
   /**
    * <pre>
-   * Four alike.
+   * Four dice of one face.
    * </pre>
    *
    * <code>HAND_CATEGORY_FOUR_OF_A_KIND = 6;</code>
@@ -140,7 +140,7 @@ public enum HandCategory
   public static final int HAND_CATEGORY_FOUR_OF_A_KIND_VALUE = 6;
   /**
    * <pre>
-   * Five alike.
+   * Five dice of one face.
    * </pre>
    *
    * <code>HAND_CATEGORY_FIVE_OF_A_KIND = 7;</code>

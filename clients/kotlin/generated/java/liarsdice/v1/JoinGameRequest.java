@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Which lobby to join.
+ * The request for JoinGame.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.JoinGameRequest}
@@ -28,7 +28,7 @@ public  final class JoinGameRequest extends
   private java.lang.String inviteCode_;
   /**
    * <pre>
-   * In any letter case, with or without spaces and dashes.
+   * The lobby's invite code. Letter case, spaces and dashes are ignored.
    * </pre>
    *
    * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -40,7 +40,7 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * In any letter case, with or without spaces and dashes.
+   * The lobby's invite code. Letter case, spaces and dashes are ignored.
    * </pre>
    *
    * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -53,7 +53,7 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * In any letter case, with or without spaces and dashes.
+   * The lobby's invite code. Letter case, spaces and dashes are ignored.
    * </pre>
    *
    * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -67,7 +67,7 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * In any letter case, with or without spaces and dashes.
+   * The lobby's invite code. Letter case, spaces and dashes are ignored.
    * </pre>
    *
    * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -78,7 +78,7 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * In any letter case, with or without spaces and dashes.
+   * The lobby's invite code. Letter case, spaces and dashes are ignored.
    * </pre>
    *
    * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -95,7 +95,8 @@ public  final class JoinGameRequest extends
   private java.lang.String asPlayerId_;
   /**
    * <pre>
-   * With an API key: the player to seat. On an open server, a label for the seat.
+   * The player to seat, when calling with an API key. On an open server, it is a label for the
+   * seat.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -107,7 +108,8 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to seat. On an open server, a label for the seat.
+   * The player to seat, when calling with an API key. On an open server, it is a label for the
+   * seat.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -120,7 +122,8 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to seat. On an open server, a label for the seat.
+   * The player to seat, when calling with an API key. On an open server, it is a label for the
+   * seat.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -134,7 +137,8 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to seat. On an open server, a label for the seat.
+   * The player to seat, when calling with an API key. On an open server, it is a label for the
+   * seat.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -145,7 +149,8 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to seat. On an open server, a label for the seat.
+   * The player to seat, when calling with an API key. On an open server, it is a label for the
+   * seat.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -162,7 +167,7 @@ public  final class JoinGameRequest extends
   private java.lang.String requestId_;
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -174,7 +179,7 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -187,7 +192,7 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -201,7 +206,7 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -212,7 +217,7 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -229,7 +234,7 @@ public  final class JoinGameRequest extends
   private java.lang.String displayName_;
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -241,7 +246,7 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -254,7 +259,7 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -268,7 +273,7 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -279,7 +284,7 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -377,7 +382,7 @@ public  final class JoinGameRequest extends
 
   /**
    * <pre>
-   * Which lobby to join.
+   * The request for JoinGame.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.JoinGameRequest}
@@ -395,7 +400,7 @@ public  final class JoinGameRequest extends
 
     /**
      * <pre>
-     * In any letter case, with or without spaces and dashes.
+     * The lobby's invite code. Letter case, spaces and dashes are ignored.
      * </pre>
      *
      * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -407,7 +412,7 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * In any letter case, with or without spaces and dashes.
+     * The lobby's invite code. Letter case, spaces and dashes are ignored.
      * </pre>
      *
      * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -420,7 +425,7 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * In any letter case, with or without spaces and dashes.
+     * The lobby's invite code. Letter case, spaces and dashes are ignored.
      * </pre>
      *
      * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -435,7 +440,7 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * In any letter case, with or without spaces and dashes.
+     * The lobby's invite code. Letter case, spaces and dashes are ignored.
      * </pre>
      *
      * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -448,7 +453,7 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * In any letter case, with or without spaces and dashes.
+     * The lobby's invite code. Letter case, spaces and dashes are ignored.
      * </pre>
      *
      * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -464,7 +469,8 @@ public  final class JoinGameRequest extends
 
     /**
      * <pre>
-     * With an API key: the player to seat. On an open server, a label for the seat.
+     * The player to seat, when calling with an API key. On an open server, it is a label for the
+     * seat.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -476,7 +482,8 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to seat. On an open server, a label for the seat.
+     * The player to seat, when calling with an API key. On an open server, it is a label for the
+     * seat.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -489,7 +496,8 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to seat. On an open server, a label for the seat.
+     * The player to seat, when calling with an API key. On an open server, it is a label for the
+     * seat.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -504,7 +512,8 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to seat. On an open server, a label for the seat.
+     * The player to seat, when calling with an API key. On an open server, it is a label for the
+     * seat.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -517,7 +526,8 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to seat. On an open server, a label for the seat.
+     * The player to seat, when calling with an API key. On an open server, it is a label for the
+     * seat.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -533,7 +543,7 @@ public  final class JoinGameRequest extends
 
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -545,7 +555,7 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -558,7 +568,7 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -573,7 +583,7 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -586,7 +596,7 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -602,7 +612,7 @@ public  final class JoinGameRequest extends
 
     /**
      * <pre>
-     * Up to 64 characters of any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters.
      * </pre>
      *
      * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -614,7 +624,7 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * Up to 64 characters of any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters.
      * </pre>
      *
      * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -627,7 +637,7 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * Up to 64 characters of any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters.
      * </pre>
      *
      * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -642,7 +652,7 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * Up to 64 characters of any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters.
      * </pre>
      *
      * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -655,7 +665,7 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * Up to 64 characters of any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters.
      * </pre>
      *
      * <code>string display_name = 4 [json_name = "displayName"];</code>

@@ -12,7 +12,7 @@ public interface JoinGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * In any letter case, with or without spaces and dashes.
+   * The lobby's invite code. Letter case, spaces and dashes are ignored.
    * </pre>
    *
    * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -21,7 +21,7 @@ public interface JoinGameRequestOrBuilder extends
   java.lang.String getInviteCode();
   /**
    * <pre>
-   * In any letter case, with or without spaces and dashes.
+   * The lobby's invite code. Letter case, spaces and dashes are ignored.
    * </pre>
    *
    * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -32,7 +32,8 @@ public interface JoinGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * With an API key: the player to seat. On an open server, a label for the seat.
+   * The player to seat, when calling with an API key. On an open server, it is a label for the
+   * seat.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -41,7 +42,8 @@ public interface JoinGameRequestOrBuilder extends
   java.lang.String getAsPlayerId();
   /**
    * <pre>
-   * With an API key: the player to seat. On an open server, a label for the seat.
+   * The player to seat, when calling with an API key. On an open server, it is a label for the
+   * seat.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -52,7 +54,7 @@ public interface JoinGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -61,7 +63,7 @@ public interface JoinGameRequestOrBuilder extends
   java.lang.String getRequestId();
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -72,7 +74,7 @@ public interface JoinGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -81,7 +83,7 @@ public interface JoinGameRequestOrBuilder extends
   java.lang.String getDisplayName();
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The caller has a seat.
+ * The caller's seat in the game.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.JoinGameResponse}
@@ -26,7 +26,7 @@ public  final class JoinGameResponse extends
   private liarsdice.v1.GameView view_;
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -37,7 +37,7 @@ public  final class JoinGameResponse extends
   }
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -48,7 +48,7 @@ public  final class JoinGameResponse extends
   }
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -60,7 +60,7 @@ public  final class JoinGameResponse extends
   }
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -79,7 +79,7 @@ public  final class JoinGameResponse extends
   }
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -241,7 +241,7 @@ public  final class JoinGameResponse extends
 
   /**
    * <pre>
-   * The caller has a seat.
+   * The caller's seat in the game.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.JoinGameResponse}
@@ -259,7 +259,7 @@ public  final class JoinGameResponse extends
 
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -270,7 +270,7 @@ public  final class JoinGameResponse extends
     }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -281,7 +281,7 @@ public  final class JoinGameResponse extends
     }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -293,7 +293,7 @@ public  final class JoinGameResponse extends
       }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -306,7 +306,7 @@ public  final class JoinGameResponse extends
     }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -318,7 +318,7 @@ public  final class JoinGameResponse extends
     }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>

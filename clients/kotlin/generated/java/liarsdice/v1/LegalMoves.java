@@ -7,7 +7,8 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The moves open to a seat. Off turn it is empty, but for a Spot On that anyone may call.
+ * The moves that a seat can make. On another seat's turn it is empty, except for `can_call_spot_on`
+ * under SPOT_ON_ANY_PLAYER.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.LegalMoves}
@@ -165,7 +166,7 @@ public  final class LegalMoves extends
   private liarsdice.v1.SumRange sumBids_;
   /**
    * <pre>
-   * Set when a sum can be bid.
+   * The totals that can be bid. Unset if there are none.
    * </pre>
    *
    * <code>.liarsdice.v1.SumRange sum_bids = 2 [json_name = "sumBids"];</code>
@@ -176,7 +177,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * Set when a sum can be bid.
+   * The totals that can be bid. Unset if there are none.
    * </pre>
    *
    * <code>.liarsdice.v1.SumRange sum_bids = 2 [json_name = "sumBids"];</code>
@@ -187,7 +188,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * Set when a sum can be bid.
+   * The totals that can be bid. Unset if there are none.
    * </pre>
    *
    * <code>.liarsdice.v1.SumRange sum_bids = 2 [json_name = "sumBids"];</code>
@@ -199,7 +200,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * Set when a sum can be bid.
+   * The totals that can be bid. Unset if there are none.
    * </pre>
    *
    * <code>.liarsdice.v1.SumRange sum_bids = 2 [json_name = "sumBids"];</code>
@@ -218,7 +219,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * Set when a sum can be bid.
+   * The totals that can be bid. Unset if there are none.
    * </pre>
    *
    * <code>.liarsdice.v1.SumRange sum_bids = 2 [json_name = "sumBids"];</code>
@@ -232,7 +233,7 @@ public  final class LegalMoves extends
   private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.HandBid> handBids_;
   /**
    * <pre>
-   * Every hand that can be bid, low to high.
+   * Every hand that can be bid, from lowest to highest.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -243,7 +244,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * Every hand that can be bid, low to high.
+   * Every hand that can be bid, from lowest to highest.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -254,7 +255,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * Every hand that can be bid, low to high.
+   * Every hand that can be bid, from lowest to highest.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -265,7 +266,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * Every hand that can be bid, low to high.
+   * Every hand that can be bid, from lowest to highest.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -276,7 +277,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * Every hand that can be bid, low to high.
+   * Every hand that can be bid, from lowest to highest.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -295,7 +296,7 @@ public  final class LegalMoves extends
 
   /**
    * <pre>
-   * Every hand that can be bid, low to high.
+   * Every hand that can be bid, from lowest to highest.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -308,7 +309,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * Every hand that can be bid, low to high.
+   * Every hand that can be bid, from lowest to highest.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -320,7 +321,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * Every hand that can be bid, low to high.
+   * Every hand that can be bid, from lowest to highest.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -333,7 +334,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * Every hand that can be bid, low to high.
+   * Every hand that can be bid, from lowest to highest.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -346,7 +347,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * Every hand that can be bid, low to high.
+   * Every hand that can be bid, from lowest to highest.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -356,7 +357,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * Every hand that can be bid, low to high.
+   * Every hand that can be bid, from lowest to highest.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -370,7 +371,7 @@ public  final class LegalMoves extends
   private boolean canCallLiar_;
   /**
    * <pre>
-   * CallLiar would be accepted.
+   * Whether CallLiar would be accepted.
    * </pre>
    *
    * <code>bool can_call_liar = 4 [json_name = "canCallLiar"];</code>
@@ -382,7 +383,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * CallLiar would be accepted.
+   * Whether CallLiar would be accepted.
    * </pre>
    *
    * <code>bool can_call_liar = 4 [json_name = "canCallLiar"];</code>
@@ -394,7 +395,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * CallLiar would be accepted.
+   * Whether CallLiar would be accepted.
    * </pre>
    *
    * <code>bool can_call_liar = 4 [json_name = "canCallLiar"];</code>
@@ -408,7 +409,7 @@ public  final class LegalMoves extends
   private boolean canCallSpotOn_;
   /**
    * <pre>
-   * CallSpotOn would be accepted.
+   * Whether CallSpotOn would be accepted.
    * </pre>
    *
    * <code>bool can_call_spot_on = 5 [json_name = "canCallSpotOn"];</code>
@@ -420,7 +421,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * CallSpotOn would be accepted.
+   * Whether CallSpotOn would be accepted.
    * </pre>
    *
    * <code>bool can_call_spot_on = 5 [json_name = "canCallSpotOn"];</code>
@@ -432,7 +433,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * CallSpotOn would be accepted.
+   * Whether CallSpotOn would be accepted.
    * </pre>
    *
    * <code>bool can_call_spot_on = 5 [json_name = "canCallSpotOn"];</code>
@@ -446,7 +447,7 @@ public  final class LegalMoves extends
   private boolean canShowDice_;
   /**
    * <pre>
-   * A bid may carry `show_dice`: any of `you.dice`, but not all.
+   * Whether a bid may include `show_dice`. It may show any of `you.dice`, but not all of them.
    * </pre>
    *
    * <code>bool can_show_dice = 6 [json_name = "canShowDice"];</code>
@@ -458,7 +459,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * A bid may carry `show_dice`: any of `you.dice`, but not all.
+   * Whether a bid may include `show_dice`. It may show any of `you.dice`, but not all of them.
    * </pre>
    *
    * <code>bool can_show_dice = 6 [json_name = "canShowDice"];</code>
@@ -470,7 +471,7 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * A bid may carry `show_dice`: any of `you.dice`, but not all.
+   * Whether a bid may include `show_dice`. It may show any of `you.dice`, but not all of them.
    * </pre>
    *
    * <code>bool can_show_dice = 6 [json_name = "canShowDice"];</code>
@@ -484,7 +485,8 @@ public  final class LegalMoves extends
   private boolean canStart_;
   /**
    * <pre>
-   * StartGame would be accepted. With nobody else seated, it needs `fill_with`.
+   * Whether StartGame would be accepted. If nobody else is seated, the request must set
+   * `fill_with`.
    * </pre>
    *
    * <code>bool can_start = 7 [json_name = "canStart"];</code>
@@ -496,7 +498,8 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * StartGame would be accepted. With nobody else seated, it needs `fill_with`.
+   * Whether StartGame would be accepted. If nobody else is seated, the request must set
+   * `fill_with`.
    * </pre>
    *
    * <code>bool can_start = 7 [json_name = "canStart"];</code>
@@ -508,7 +511,8 @@ public  final class LegalMoves extends
   }
   /**
    * <pre>
-   * StartGame would be accepted. With nobody else seated, it needs `fill_with`.
+   * Whether StartGame would be accepted. If nobody else is seated, the request must set
+   * `fill_with`.
    * </pre>
    *
    * <code>bool can_start = 7 [json_name = "canStart"];</code>
@@ -603,7 +607,8 @@ public  final class LegalMoves extends
 
   /**
    * <pre>
-   * The moves open to a seat. Off turn it is empty, but for a Spot On that anyone may call.
+   * The moves that a seat can make. On another seat's turn it is empty, except for `can_call_spot_on`
+   * under SPOT_ON_ANY_PLAYER.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.LegalMoves}
@@ -771,7 +776,7 @@ public  final class LegalMoves extends
 
     /**
      * <pre>
-     * Set when a sum can be bid.
+     * The totals that can be bid. Unset if there are none.
      * </pre>
      *
      * <code>.liarsdice.v1.SumRange sum_bids = 2 [json_name = "sumBids"];</code>
@@ -782,7 +787,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * Set when a sum can be bid.
+     * The totals that can be bid. Unset if there are none.
      * </pre>
      *
      * <code>.liarsdice.v1.SumRange sum_bids = 2 [json_name = "sumBids"];</code>
@@ -793,7 +798,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * Set when a sum can be bid.
+     * The totals that can be bid. Unset if there are none.
      * </pre>
      *
      * <code>.liarsdice.v1.SumRange sum_bids = 2 [json_name = "sumBids"];</code>
@@ -805,7 +810,7 @@ public  final class LegalMoves extends
       }
     /**
      * <pre>
-     * Set when a sum can be bid.
+     * The totals that can be bid. Unset if there are none.
      * </pre>
      *
      * <code>.liarsdice.v1.SumRange sum_bids = 2 [json_name = "sumBids"];</code>
@@ -818,7 +823,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * Set when a sum can be bid.
+     * The totals that can be bid. Unset if there are none.
      * </pre>
      *
      * <code>.liarsdice.v1.SumRange sum_bids = 2 [json_name = "sumBids"];</code>
@@ -830,7 +835,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * Set when a sum can be bid.
+     * The totals that can be bid. Unset if there are none.
      * </pre>
      *
      * <code>.liarsdice.v1.SumRange sum_bids = 2 [json_name = "sumBids"];</code>
@@ -842,7 +847,7 @@ public  final class LegalMoves extends
 
     /**
      * <pre>
-     * Every hand that can be bid, low to high.
+     * Every hand that can be bid, from lowest to highest.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -854,7 +859,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * Every hand that can be bid, low to high.
+     * Every hand that can be bid, from lowest to highest.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -864,7 +869,7 @@ public  final class LegalMoves extends
       return instance.getHandBidsCount();
     }/**
      * <pre>
-     * Every hand that can be bid, low to high.
+     * Every hand that can be bid, from lowest to highest.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -875,7 +880,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * Every hand that can be bid, low to high.
+     * Every hand that can be bid, from lowest to highest.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -888,7 +893,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * Every hand that can be bid, low to high.
+     * Every hand that can be bid, from lowest to highest.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -902,7 +907,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * Every hand that can be bid, low to high.
+     * Every hand that can be bid, from lowest to highest.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -914,7 +919,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * Every hand that can be bid, low to high.
+     * Every hand that can be bid, from lowest to highest.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -927,7 +932,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * Every hand that can be bid, low to high.
+     * Every hand that can be bid, from lowest to highest.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -940,7 +945,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * Every hand that can be bid, low to high.
+     * Every hand that can be bid, from lowest to highest.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -954,7 +959,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * Every hand that can be bid, low to high.
+     * Every hand that can be bid, from lowest to highest.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -967,7 +972,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * Every hand that can be bid, low to high.
+     * Every hand that can be bid, from lowest to highest.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -979,7 +984,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * Every hand that can be bid, low to high.
+     * Every hand that can be bid, from lowest to highest.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -992,7 +997,7 @@ public  final class LegalMoves extends
 
     /**
      * <pre>
-     * CallLiar would be accepted.
+     * Whether CallLiar would be accepted.
      * </pre>
      *
      * <code>bool can_call_liar = 4 [json_name = "canCallLiar"];</code>
@@ -1004,7 +1009,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * CallLiar would be accepted.
+     * Whether CallLiar would be accepted.
      * </pre>
      *
      * <code>bool can_call_liar = 4 [json_name = "canCallLiar"];</code>
@@ -1018,7 +1023,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * CallLiar would be accepted.
+     * Whether CallLiar would be accepted.
      * </pre>
      *
      * <code>bool can_call_liar = 4 [json_name = "canCallLiar"];</code>
@@ -1032,7 +1037,7 @@ public  final class LegalMoves extends
 
     /**
      * <pre>
-     * CallSpotOn would be accepted.
+     * Whether CallSpotOn would be accepted.
      * </pre>
      *
      * <code>bool can_call_spot_on = 5 [json_name = "canCallSpotOn"];</code>
@@ -1044,7 +1049,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * CallSpotOn would be accepted.
+     * Whether CallSpotOn would be accepted.
      * </pre>
      *
      * <code>bool can_call_spot_on = 5 [json_name = "canCallSpotOn"];</code>
@@ -1058,7 +1063,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * CallSpotOn would be accepted.
+     * Whether CallSpotOn would be accepted.
      * </pre>
      *
      * <code>bool can_call_spot_on = 5 [json_name = "canCallSpotOn"];</code>
@@ -1072,7 +1077,7 @@ public  final class LegalMoves extends
 
     /**
      * <pre>
-     * A bid may carry `show_dice`: any of `you.dice`, but not all.
+     * Whether a bid may include `show_dice`. It may show any of `you.dice`, but not all of them.
      * </pre>
      *
      * <code>bool can_show_dice = 6 [json_name = "canShowDice"];</code>
@@ -1084,7 +1089,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * A bid may carry `show_dice`: any of `you.dice`, but not all.
+     * Whether a bid may include `show_dice`. It may show any of `you.dice`, but not all of them.
      * </pre>
      *
      * <code>bool can_show_dice = 6 [json_name = "canShowDice"];</code>
@@ -1098,7 +1103,7 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * A bid may carry `show_dice`: any of `you.dice`, but not all.
+     * Whether a bid may include `show_dice`. It may show any of `you.dice`, but not all of them.
      * </pre>
      *
      * <code>bool can_show_dice = 6 [json_name = "canShowDice"];</code>
@@ -1112,7 +1117,8 @@ public  final class LegalMoves extends
 
     /**
      * <pre>
-     * StartGame would be accepted. With nobody else seated, it needs `fill_with`.
+     * Whether StartGame would be accepted. If nobody else is seated, the request must set
+     * `fill_with`.
      * </pre>
      *
      * <code>bool can_start = 7 [json_name = "canStart"];</code>
@@ -1124,7 +1130,8 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * StartGame would be accepted. With nobody else seated, it needs `fill_with`.
+     * Whether StartGame would be accepted. If nobody else is seated, the request must set
+     * `fill_with`.
      * </pre>
      *
      * <code>bool can_start = 7 [json_name = "canStart"];</code>
@@ -1138,7 +1145,8 @@ public  final class LegalMoves extends
     }
     /**
      * <pre>
-     * StartGame would be accepted. With nobody else seated, it needs `fill_with`.
+     * Whether StartGame would be accepted. If nobody else is seated, the request must set
+     * `fill_with`.
      * </pre>
      *
      * <code>bool can_start = 7 [json_name = "canStart"];</code>

@@ -38,7 +38,7 @@ public interface LegalMovesOrBuilder extends
 
   /**
    * <pre>
-   * Set when a sum can be bid.
+   * The totals that can be bid. Unset if there are none.
    * </pre>
    *
    * <code>.liarsdice.v1.SumRange sum_bids = 2 [json_name = "sumBids"];</code>
@@ -47,7 +47,7 @@ public interface LegalMovesOrBuilder extends
   boolean hasSumBids();
   /**
    * <pre>
-   * Set when a sum can be bid.
+   * The totals that can be bid. Unset if there are none.
    * </pre>
    *
    * <code>.liarsdice.v1.SumRange sum_bids = 2 [json_name = "sumBids"];</code>
@@ -57,7 +57,7 @@ public interface LegalMovesOrBuilder extends
 
   /**
    * <pre>
-   * Every hand that can be bid, low to high.
+   * Every hand that can be bid, from lowest to highest.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -66,7 +66,7 @@ public interface LegalMovesOrBuilder extends
       getHandBidsList();
   /**
    * <pre>
-   * Every hand that can be bid, low to high.
+   * Every hand that can be bid, from lowest to highest.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -74,7 +74,7 @@ public interface LegalMovesOrBuilder extends
   liarsdice.v1.HandBid getHandBids(int index);
   /**
    * <pre>
-   * Every hand that can be bid, low to high.
+   * Every hand that can be bid, from lowest to highest.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.HandBid hand_bids = 3 [json_name = "handBids"];</code>
@@ -83,7 +83,7 @@ public interface LegalMovesOrBuilder extends
 
   /**
    * <pre>
-   * CallLiar would be accepted.
+   * Whether CallLiar would be accepted.
    * </pre>
    *
    * <code>bool can_call_liar = 4 [json_name = "canCallLiar"];</code>
@@ -93,7 +93,7 @@ public interface LegalMovesOrBuilder extends
 
   /**
    * <pre>
-   * CallSpotOn would be accepted.
+   * Whether CallSpotOn would be accepted.
    * </pre>
    *
    * <code>bool can_call_spot_on = 5 [json_name = "canCallSpotOn"];</code>
@@ -103,7 +103,7 @@ public interface LegalMovesOrBuilder extends
 
   /**
    * <pre>
-   * A bid may carry `show_dice`: any of `you.dice`, but not all.
+   * Whether a bid may include `show_dice`. It may show any of `you.dice`, but not all of them.
    * </pre>
    *
    * <code>bool can_show_dice = 6 [json_name = "canShowDice"];</code>
@@ -113,7 +113,8 @@ public interface LegalMovesOrBuilder extends
 
   /**
    * <pre>
-   * StartGame would be accepted. With nobody else seated, it needs `fill_with`.
+   * Whether StartGame would be accepted. If nobody else is seated, the request must set
+   * `fill_with`.
    * </pre>
    *
    * <code>bool can_start = 7 [json_name = "canStart"];</code>

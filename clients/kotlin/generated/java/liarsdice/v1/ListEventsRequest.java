@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Which events to list.
+ * The request for ListEvents.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.ListEventsRequest}
@@ -27,7 +27,7 @@ public  final class ListEventsRequest extends
   private java.lang.String gameId_;
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -39,7 +39,7 @@ public  final class ListEventsRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -52,7 +52,7 @@ public  final class ListEventsRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -66,7 +66,7 @@ public  final class ListEventsRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -77,7 +77,7 @@ public  final class ListEventsRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -94,7 +94,7 @@ public  final class ListEventsRequest extends
   private java.lang.String asPlayerId_;
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -106,7 +106,7 @@ public  final class ListEventsRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -119,7 +119,7 @@ public  final class ListEventsRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -133,7 +133,7 @@ public  final class ListEventsRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -144,7 +144,7 @@ public  final class ListEventsRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -161,7 +161,7 @@ public  final class ListEventsRequest extends
   private int pageSize_;
   /**
    * <pre>
-   * 100 when 0. More than 500 counts as 500.
+   * The maximum number of events to return. Defaults to 100. Values above 500 are treated as 500.
    * </pre>
    *
    * <code>int32 page_size = 3 [json_name = "pageSize"];</code>
@@ -173,7 +173,7 @@ public  final class ListEventsRequest extends
   }
   /**
    * <pre>
-   * 100 when 0. More than 500 counts as 500.
+   * The maximum number of events to return. Defaults to 100. Values above 500 are treated as 500.
    * </pre>
    *
    * <code>int32 page_size = 3 [json_name = "pageSize"];</code>
@@ -185,7 +185,7 @@ public  final class ListEventsRequest extends
   }
   /**
    * <pre>
-   * 100 when 0. More than 500 counts as 500.
+   * The maximum number of events to return. Defaults to 100. Values above 500 are treated as 500.
    * </pre>
    *
    * <code>int32 page_size = 3 [json_name = "pageSize"];</code>
@@ -199,7 +199,7 @@ public  final class ListEventsRequest extends
   private java.lang.String pageToken_;
   /**
    * <pre>
-   * The `next_page_token` of the page before.
+   * The `next_page_token` from the previous page.
    * </pre>
    *
    * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -211,7 +211,7 @@ public  final class ListEventsRequest extends
   }
   /**
    * <pre>
-   * The `next_page_token` of the page before.
+   * The `next_page_token` from the previous page.
    * </pre>
    *
    * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -224,7 +224,7 @@ public  final class ListEventsRequest extends
   }
   /**
    * <pre>
-   * The `next_page_token` of the page before.
+   * The `next_page_token` from the previous page.
    * </pre>
    *
    * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -238,7 +238,7 @@ public  final class ListEventsRequest extends
   }
   /**
    * <pre>
-   * The `next_page_token` of the page before.
+   * The `next_page_token` from the previous page.
    * </pre>
    *
    * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -249,7 +249,7 @@ public  final class ListEventsRequest extends
   }
   /**
    * <pre>
-   * The `next_page_token` of the page before.
+   * The `next_page_token` from the previous page.
    * </pre>
    *
    * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -347,7 +347,7 @@ public  final class ListEventsRequest extends
 
   /**
    * <pre>
-   * Which events to list.
+   * The request for ListEvents.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.ListEventsRequest}
@@ -365,7 +365,7 @@ public  final class ListEventsRequest extends
 
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -377,7 +377,7 @@ public  final class ListEventsRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -390,7 +390,7 @@ public  final class ListEventsRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -405,7 +405,7 @@ public  final class ListEventsRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -418,7 +418,7 @@ public  final class ListEventsRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -434,7 +434,7 @@ public  final class ListEventsRequest extends
 
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -446,7 +446,7 @@ public  final class ListEventsRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -459,7 +459,7 @@ public  final class ListEventsRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -474,7 +474,7 @@ public  final class ListEventsRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -487,7 +487,7 @@ public  final class ListEventsRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -503,7 +503,7 @@ public  final class ListEventsRequest extends
 
     /**
      * <pre>
-     * 100 when 0. More than 500 counts as 500.
+     * The maximum number of events to return. Defaults to 100. Values above 500 are treated as 500.
      * </pre>
      *
      * <code>int32 page_size = 3 [json_name = "pageSize"];</code>
@@ -515,7 +515,7 @@ public  final class ListEventsRequest extends
     }
     /**
      * <pre>
-     * 100 when 0. More than 500 counts as 500.
+     * The maximum number of events to return. Defaults to 100. Values above 500 are treated as 500.
      * </pre>
      *
      * <code>int32 page_size = 3 [json_name = "pageSize"];</code>
@@ -529,7 +529,7 @@ public  final class ListEventsRequest extends
     }
     /**
      * <pre>
-     * 100 when 0. More than 500 counts as 500.
+     * The maximum number of events to return. Defaults to 100. Values above 500 are treated as 500.
      * </pre>
      *
      * <code>int32 page_size = 3 [json_name = "pageSize"];</code>
@@ -543,7 +543,7 @@ public  final class ListEventsRequest extends
 
     /**
      * <pre>
-     * The `next_page_token` of the page before.
+     * The `next_page_token` from the previous page.
      * </pre>
      *
      * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -555,7 +555,7 @@ public  final class ListEventsRequest extends
     }
     /**
      * <pre>
-     * The `next_page_token` of the page before.
+     * The `next_page_token` from the previous page.
      * </pre>
      *
      * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -568,7 +568,7 @@ public  final class ListEventsRequest extends
     }
     /**
      * <pre>
-     * The `next_page_token` of the page before.
+     * The `next_page_token` from the previous page.
      * </pre>
      *
      * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -583,7 +583,7 @@ public  final class ListEventsRequest extends
     }
     /**
      * <pre>
-     * The `next_page_token` of the page before.
+     * The `next_page_token` from the previous page.
      * </pre>
      *
      * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -596,7 +596,7 @@ public  final class ListEventsRequest extends
     }
     /**
      * <pre>
-     * The `next_page_token` of the page before.
+     * The `next_page_token` from the previous page.
      * </pre>
      *
      * <code>string page_token = 4 [json_name = "pageToken"];</code>

@@ -12,7 +12,7 @@ public interface ListEventsRequestOrBuilder extends
 
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -21,7 +21,7 @@ public interface ListEventsRequestOrBuilder extends
   java.lang.String getGameId();
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -32,7 +32,7 @@ public interface ListEventsRequestOrBuilder extends
 
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -41,7 +41,7 @@ public interface ListEventsRequestOrBuilder extends
   java.lang.String getAsPlayerId();
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -52,7 +52,7 @@ public interface ListEventsRequestOrBuilder extends
 
   /**
    * <pre>
-   * 100 when 0. More than 500 counts as 500.
+   * The maximum number of events to return. Defaults to 100. Values above 500 are treated as 500.
    * </pre>
    *
    * <code>int32 page_size = 3 [json_name = "pageSize"];</code>
@@ -62,7 +62,7 @@ public interface ListEventsRequestOrBuilder extends
 
   /**
    * <pre>
-   * The `next_page_token` of the page before.
+   * The `next_page_token` from the previous page.
    * </pre>
    *
    * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -71,7 +71,7 @@ public interface ListEventsRequestOrBuilder extends
   java.lang.String getPageToken();
   /**
    * <pre>
-   * The `next_page_token` of the page before.
+   * The `next_page_token` from the previous page.
    * </pre>
    *
    * <code>string page_token = 4 [json_name = "pageToken"];</code>

@@ -26,7 +26,7 @@ public  final class ListEventsResponse extends
   private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.Event> events_;
   /**
    * <pre>
-   * Oldest first.
+   * The events, oldest first.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -37,7 +37,7 @@ public  final class ListEventsResponse extends
   }
   /**
    * <pre>
-   * Oldest first.
+   * The events, oldest first.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -48,7 +48,7 @@ public  final class ListEventsResponse extends
   }
   /**
    * <pre>
-   * Oldest first.
+   * The events, oldest first.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -59,7 +59,7 @@ public  final class ListEventsResponse extends
   }
   /**
    * <pre>
-   * Oldest first.
+   * The events, oldest first.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -70,7 +70,7 @@ public  final class ListEventsResponse extends
   }
   /**
    * <pre>
-   * Oldest first.
+   * The events, oldest first.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -89,7 +89,7 @@ public  final class ListEventsResponse extends
 
   /**
    * <pre>
-   * Oldest first.
+   * The events, oldest first.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -102,7 +102,7 @@ public  final class ListEventsResponse extends
   }
   /**
    * <pre>
-   * Oldest first.
+   * The events, oldest first.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -114,7 +114,7 @@ public  final class ListEventsResponse extends
   }
   /**
    * <pre>
-   * Oldest first.
+   * The events, oldest first.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -127,7 +127,7 @@ public  final class ListEventsResponse extends
   }
   /**
    * <pre>
-   * Oldest first.
+   * The events, oldest first.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -140,7 +140,7 @@ public  final class ListEventsResponse extends
   }
   /**
    * <pre>
-   * Oldest first.
+   * The events, oldest first.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -150,7 +150,7 @@ public  final class ListEventsResponse extends
   }
   /**
    * <pre>
-   * Oldest first.
+   * The events, oldest first.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -164,7 +164,7 @@ public  final class ListEventsResponse extends
   private java.lang.String nextPageToken_;
   /**
    * <pre>
-   * Empty on the last page.
+   * The token for the next page. Empty on the last page.
    * </pre>
    *
    * <code>string next_page_token = 2 [json_name = "nextPageToken"];</code>
@@ -176,7 +176,7 @@ public  final class ListEventsResponse extends
   }
   /**
    * <pre>
-   * Empty on the last page.
+   * The token for the next page. Empty on the last page.
    * </pre>
    *
    * <code>string next_page_token = 2 [json_name = "nextPageToken"];</code>
@@ -189,7 +189,7 @@ public  final class ListEventsResponse extends
   }
   /**
    * <pre>
-   * Empty on the last page.
+   * The token for the next page. Empty on the last page.
    * </pre>
    *
    * <code>string next_page_token = 2 [json_name = "nextPageToken"];</code>
@@ -203,7 +203,7 @@ public  final class ListEventsResponse extends
   }
   /**
    * <pre>
-   * Empty on the last page.
+   * The token for the next page. Empty on the last page.
    * </pre>
    *
    * <code>string next_page_token = 2 [json_name = "nextPageToken"];</code>
@@ -214,7 +214,7 @@ public  final class ListEventsResponse extends
   }
   /**
    * <pre>
-   * Empty on the last page.
+   * The token for the next page. Empty on the last page.
    * </pre>
    *
    * <code>string next_page_token = 2 [json_name = "nextPageToken"];</code>
@@ -330,7 +330,7 @@ public  final class ListEventsResponse extends
 
     /**
      * <pre>
-     * Oldest first.
+     * The events, oldest first.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -342,7 +342,7 @@ public  final class ListEventsResponse extends
     }
     /**
      * <pre>
-     * Oldest first.
+     * The events, oldest first.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -352,7 +352,7 @@ public  final class ListEventsResponse extends
       return instance.getEventsCount();
     }/**
      * <pre>
-     * Oldest first.
+     * The events, oldest first.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -363,7 +363,7 @@ public  final class ListEventsResponse extends
     }
     /**
      * <pre>
-     * Oldest first.
+     * The events, oldest first.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -376,7 +376,7 @@ public  final class ListEventsResponse extends
     }
     /**
      * <pre>
-     * Oldest first.
+     * The events, oldest first.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -390,7 +390,7 @@ public  final class ListEventsResponse extends
     }
     /**
      * <pre>
-     * Oldest first.
+     * The events, oldest first.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -402,7 +402,7 @@ public  final class ListEventsResponse extends
     }
     /**
      * <pre>
-     * Oldest first.
+     * The events, oldest first.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -415,7 +415,7 @@ public  final class ListEventsResponse extends
     }
     /**
      * <pre>
-     * Oldest first.
+     * The events, oldest first.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -428,7 +428,7 @@ public  final class ListEventsResponse extends
     }
     /**
      * <pre>
-     * Oldest first.
+     * The events, oldest first.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -442,7 +442,7 @@ public  final class ListEventsResponse extends
     }
     /**
      * <pre>
-     * Oldest first.
+     * The events, oldest first.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -455,7 +455,7 @@ public  final class ListEventsResponse extends
     }
     /**
      * <pre>
-     * Oldest first.
+     * The events, oldest first.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -467,7 +467,7 @@ public  final class ListEventsResponse extends
     }
     /**
      * <pre>
-     * Oldest first.
+     * The events, oldest first.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -480,7 +480,7 @@ public  final class ListEventsResponse extends
 
     /**
      * <pre>
-     * Empty on the last page.
+     * The token for the next page. Empty on the last page.
      * </pre>
      *
      * <code>string next_page_token = 2 [json_name = "nextPageToken"];</code>
@@ -492,7 +492,7 @@ public  final class ListEventsResponse extends
     }
     /**
      * <pre>
-     * Empty on the last page.
+     * The token for the next page. Empty on the last page.
      * </pre>
      *
      * <code>string next_page_token = 2 [json_name = "nextPageToken"];</code>
@@ -505,7 +505,7 @@ public  final class ListEventsResponse extends
     }
     /**
      * <pre>
-     * Empty on the last page.
+     * The token for the next page. Empty on the last page.
      * </pre>
      *
      * <code>string next_page_token = 2 [json_name = "nextPageToken"];</code>
@@ -520,7 +520,7 @@ public  final class ListEventsResponse extends
     }
     /**
      * <pre>
-     * Empty on the last page.
+     * The token for the next page. Empty on the last page.
      * </pre>
      *
      * <code>string next_page_token = 2 [json_name = "nextPageToken"];</code>
@@ -533,7 +533,7 @@ public  final class ListEventsResponse extends
     }
     /**
      * <pre>
-     * Empty on the last page.
+     * The token for the next page. Empty on the last page.
      * </pre>
      *
      * <code>string next_page_token = 2 [json_name = "nextPageToken"];</code>

@@ -12,7 +12,7 @@ public interface ListEventsResponseOrBuilder extends
 
   /**
    * <pre>
-   * Oldest first.
+   * The events, oldest first.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -21,7 +21,7 @@ public interface ListEventsResponseOrBuilder extends
       getEventsList();
   /**
    * <pre>
-   * Oldest first.
+   * The events, oldest first.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -29,7 +29,7 @@ public interface ListEventsResponseOrBuilder extends
   liarsdice.v1.Event getEvents(int index);
   /**
    * <pre>
-   * Oldest first.
+   * The events, oldest first.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -38,7 +38,7 @@ public interface ListEventsResponseOrBuilder extends
 
   /**
    * <pre>
-   * Empty on the last page.
+   * The token for the next page. Empty on the last page.
    * </pre>
    *
    * <code>string next_page_token = 2 [json_name = "nextPageToken"];</code>
@@ -47,7 +47,7 @@ public interface ListEventsResponseOrBuilder extends
   java.lang.String getNextPageToken();
   /**
    * <pre>
-   * Empty on the last page.
+   * The token for the next page. Empty on the last page.
    * </pre>
    *
    * <code>string next_page_token = 2 [json_name = "nextPageToken"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Which games to list.
+ * The request for ListGames.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.ListGamesRequest}
@@ -26,7 +26,7 @@ public  final class ListGamesRequest extends
   private int state_;
   /**
    * <pre>
-   * Only games in this state. Any when unset.
+   * Lists only games in this state. If unset, lists games in any state.
    * </pre>
    *
    * <code>.liarsdice.v1.GameState state = 1 [json_name = "state"];</code>
@@ -38,7 +38,7 @@ public  final class ListGamesRequest extends
   }
   /**
    * <pre>
-   * Only games in this state. Any when unset.
+   * Lists only games in this state. If unset, lists games in any state.
    * </pre>
    *
    * <code>.liarsdice.v1.GameState state = 1 [json_name = "state"];</code>
@@ -51,7 +51,7 @@ public  final class ListGamesRequest extends
   }
   /**
    * <pre>
-   * Only games in this state. Any when unset.
+   * Lists only games in this state. If unset, lists games in any state.
    * </pre>
    *
    * <code>.liarsdice.v1.GameState state = 1 [json_name = "state"];</code>
@@ -62,7 +62,7 @@ public  final class ListGamesRequest extends
   }
   /**
    * <pre>
-   * Only games in this state. Any when unset.
+   * Lists only games in this state. If unset, lists games in any state.
    * </pre>
    *
    * <code>.liarsdice.v1.GameState state = 1 [json_name = "state"];</code>
@@ -75,7 +75,7 @@ public  final class ListGamesRequest extends
   }
   /**
    * <pre>
-   * Only games in this state. Any when unset.
+   * Lists only games in this state. If unset, lists games in any state.
    * </pre>
    *
    * <code>.liarsdice.v1.GameState state = 1 [json_name = "state"];</code>
@@ -89,7 +89,7 @@ public  final class ListGamesRequest extends
   private java.lang.String asPlayerId_;
   /**
    * <pre>
-   * With an API key: only this player's games.
+   * Lists only this player's games, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -101,7 +101,7 @@ public  final class ListGamesRequest extends
   }
   /**
    * <pre>
-   * With an API key: only this player's games.
+   * Lists only this player's games, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -114,7 +114,7 @@ public  final class ListGamesRequest extends
   }
   /**
    * <pre>
-   * With an API key: only this player's games.
+   * Lists only this player's games, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -128,7 +128,7 @@ public  final class ListGamesRequest extends
   }
   /**
    * <pre>
-   * With an API key: only this player's games.
+   * Lists only this player's games, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -139,7 +139,7 @@ public  final class ListGamesRequest extends
   }
   /**
    * <pre>
-   * With an API key: only this player's games.
+   * Lists only this player's games, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -156,7 +156,8 @@ public  final class ListGamesRequest extends
   private int pageSize_;
   /**
    * <pre>
-   * 100 when 0. More than 500 counts as 500. A page of large games may hold fewer.
+   * The maximum number of games to return. Defaults to 100. Values above 500 are treated as 500. A
+   * page may hold fewer if the games are large.
    * </pre>
    *
    * <code>int32 page_size = 3 [json_name = "pageSize"];</code>
@@ -168,7 +169,8 @@ public  final class ListGamesRequest extends
   }
   /**
    * <pre>
-   * 100 when 0. More than 500 counts as 500. A page of large games may hold fewer.
+   * The maximum number of games to return. Defaults to 100. Values above 500 are treated as 500. A
+   * page may hold fewer if the games are large.
    * </pre>
    *
    * <code>int32 page_size = 3 [json_name = "pageSize"];</code>
@@ -180,7 +182,8 @@ public  final class ListGamesRequest extends
   }
   /**
    * <pre>
-   * 100 when 0. More than 500 counts as 500. A page of large games may hold fewer.
+   * The maximum number of games to return. Defaults to 100. Values above 500 are treated as 500. A
+   * page may hold fewer if the games are large.
    * </pre>
    *
    * <code>int32 page_size = 3 [json_name = "pageSize"];</code>
@@ -194,7 +197,7 @@ public  final class ListGamesRequest extends
   private java.lang.String pageToken_;
   /**
    * <pre>
-   * The `next_page_token` of the page before, with the same filters.
+   * The `next_page_token` from the previous page. The filters must be the same as for that page.
    * </pre>
    *
    * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -206,7 +209,7 @@ public  final class ListGamesRequest extends
   }
   /**
    * <pre>
-   * The `next_page_token` of the page before, with the same filters.
+   * The `next_page_token` from the previous page. The filters must be the same as for that page.
    * </pre>
    *
    * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -219,7 +222,7 @@ public  final class ListGamesRequest extends
   }
   /**
    * <pre>
-   * The `next_page_token` of the page before, with the same filters.
+   * The `next_page_token` from the previous page. The filters must be the same as for that page.
    * </pre>
    *
    * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -233,7 +236,7 @@ public  final class ListGamesRequest extends
   }
   /**
    * <pre>
-   * The `next_page_token` of the page before, with the same filters.
+   * The `next_page_token` from the previous page. The filters must be the same as for that page.
    * </pre>
    *
    * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -244,7 +247,7 @@ public  final class ListGamesRequest extends
   }
   /**
    * <pre>
-   * The `next_page_token` of the page before, with the same filters.
+   * The `next_page_token` from the previous page. The filters must be the same as for that page.
    * </pre>
    *
    * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -342,7 +345,7 @@ public  final class ListGamesRequest extends
 
   /**
    * <pre>
-   * Which games to list.
+   * The request for ListGames.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.ListGamesRequest}
@@ -360,7 +363,7 @@ public  final class ListGamesRequest extends
 
     /**
      * <pre>
-     * Only games in this state. Any when unset.
+     * Lists only games in this state. If unset, lists games in any state.
      * </pre>
      *
      * <code>.liarsdice.v1.GameState state = 1 [json_name = "state"];</code>
@@ -372,7 +375,7 @@ public  final class ListGamesRequest extends
     }
     /**
      * <pre>
-     * Only games in this state. Any when unset.
+     * Lists only games in this state. If unset, lists games in any state.
      * </pre>
      *
      * <code>.liarsdice.v1.GameState state = 1 [json_name = "state"];</code>
@@ -387,7 +390,7 @@ public  final class ListGamesRequest extends
     }
     /**
      * <pre>
-     * Only games in this state. Any when unset.
+     * Lists only games in this state. If unset, lists games in any state.
      * </pre>
      *
      * <code>.liarsdice.v1.GameState state = 1 [json_name = "state"];</code>
@@ -399,7 +402,7 @@ public  final class ListGamesRequest extends
     }
     /**
      * <pre>
-     * Only games in this state. Any when unset.
+     * Lists only games in this state. If unset, lists games in any state.
      * </pre>
      *
      * <code>.liarsdice.v1.GameState state = 1 [json_name = "state"];</code>
@@ -413,7 +416,7 @@ public  final class ListGamesRequest extends
     }
     /**
      * <pre>
-     * Only games in this state. Any when unset.
+     * Lists only games in this state. If unset, lists games in any state.
      * </pre>
      *
      * <code>.liarsdice.v1.GameState state = 1 [json_name = "state"];</code>
@@ -427,7 +430,7 @@ public  final class ListGamesRequest extends
 
     /**
      * <pre>
-     * With an API key: only this player's games.
+     * Lists only this player's games, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -439,7 +442,7 @@ public  final class ListGamesRequest extends
     }
     /**
      * <pre>
-     * With an API key: only this player's games.
+     * Lists only this player's games, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -452,7 +455,7 @@ public  final class ListGamesRequest extends
     }
     /**
      * <pre>
-     * With an API key: only this player's games.
+     * Lists only this player's games, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -467,7 +470,7 @@ public  final class ListGamesRequest extends
     }
     /**
      * <pre>
-     * With an API key: only this player's games.
+     * Lists only this player's games, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -480,7 +483,7 @@ public  final class ListGamesRequest extends
     }
     /**
      * <pre>
-     * With an API key: only this player's games.
+     * Lists only this player's games, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -496,7 +499,8 @@ public  final class ListGamesRequest extends
 
     /**
      * <pre>
-     * 100 when 0. More than 500 counts as 500. A page of large games may hold fewer.
+     * The maximum number of games to return. Defaults to 100. Values above 500 are treated as 500. A
+     * page may hold fewer if the games are large.
      * </pre>
      *
      * <code>int32 page_size = 3 [json_name = "pageSize"];</code>
@@ -508,7 +512,8 @@ public  final class ListGamesRequest extends
     }
     /**
      * <pre>
-     * 100 when 0. More than 500 counts as 500. A page of large games may hold fewer.
+     * The maximum number of games to return. Defaults to 100. Values above 500 are treated as 500. A
+     * page may hold fewer if the games are large.
      * </pre>
      *
      * <code>int32 page_size = 3 [json_name = "pageSize"];</code>
@@ -522,7 +527,8 @@ public  final class ListGamesRequest extends
     }
     /**
      * <pre>
-     * 100 when 0. More than 500 counts as 500. A page of large games may hold fewer.
+     * The maximum number of games to return. Defaults to 100. Values above 500 are treated as 500. A
+     * page may hold fewer if the games are large.
      * </pre>
      *
      * <code>int32 page_size = 3 [json_name = "pageSize"];</code>
@@ -536,7 +542,7 @@ public  final class ListGamesRequest extends
 
     /**
      * <pre>
-     * The `next_page_token` of the page before, with the same filters.
+     * The `next_page_token` from the previous page. The filters must be the same as for that page.
      * </pre>
      *
      * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -548,7 +554,7 @@ public  final class ListGamesRequest extends
     }
     /**
      * <pre>
-     * The `next_page_token` of the page before, with the same filters.
+     * The `next_page_token` from the previous page. The filters must be the same as for that page.
      * </pre>
      *
      * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -561,7 +567,7 @@ public  final class ListGamesRequest extends
     }
     /**
      * <pre>
-     * The `next_page_token` of the page before, with the same filters.
+     * The `next_page_token` from the previous page. The filters must be the same as for that page.
      * </pre>
      *
      * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -576,7 +582,7 @@ public  final class ListGamesRequest extends
     }
     /**
      * <pre>
-     * The `next_page_token` of the page before, with the same filters.
+     * The `next_page_token` from the previous page. The filters must be the same as for that page.
      * </pre>
      *
      * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -589,7 +595,7 @@ public  final class ListGamesRequest extends
     }
     /**
      * <pre>
-     * The `next_page_token` of the page before, with the same filters.
+     * The `next_page_token` from the previous page. The filters must be the same as for that page.
      * </pre>
      *
      * <code>string page_token = 4 [json_name = "pageToken"];</code>

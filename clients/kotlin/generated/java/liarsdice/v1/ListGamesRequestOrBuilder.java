@@ -12,7 +12,7 @@ public interface ListGamesRequestOrBuilder extends
 
   /**
    * <pre>
-   * Only games in this state. Any when unset.
+   * Lists only games in this state. If unset, lists games in any state.
    * </pre>
    *
    * <code>.liarsdice.v1.GameState state = 1 [json_name = "state"];</code>
@@ -21,7 +21,7 @@ public interface ListGamesRequestOrBuilder extends
   int getStateValue();
   /**
    * <pre>
-   * Only games in this state. Any when unset.
+   * Lists only games in this state. If unset, lists games in any state.
    * </pre>
    *
    * <code>.liarsdice.v1.GameState state = 1 [json_name = "state"];</code>
@@ -31,7 +31,7 @@ public interface ListGamesRequestOrBuilder extends
 
   /**
    * <pre>
-   * With an API key: only this player's games.
+   * Lists only this player's games, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -40,7 +40,7 @@ public interface ListGamesRequestOrBuilder extends
   java.lang.String getAsPlayerId();
   /**
    * <pre>
-   * With an API key: only this player's games.
+   * Lists only this player's games, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -51,7 +51,8 @@ public interface ListGamesRequestOrBuilder extends
 
   /**
    * <pre>
-   * 100 when 0. More than 500 counts as 500. A page of large games may hold fewer.
+   * The maximum number of games to return. Defaults to 100. Values above 500 are treated as 500. A
+   * page may hold fewer if the games are large.
    * </pre>
    *
    * <code>int32 page_size = 3 [json_name = "pageSize"];</code>
@@ -61,7 +62,7 @@ public interface ListGamesRequestOrBuilder extends
 
   /**
    * <pre>
-   * The `next_page_token` of the page before, with the same filters.
+   * The `next_page_token` from the previous page. The filters must be the same as for that page.
    * </pre>
    *
    * <code>string page_token = 4 [json_name = "pageToken"];</code>
@@ -70,7 +71,7 @@ public interface ListGamesRequestOrBuilder extends
   java.lang.String getPageToken();
   /**
    * <pre>
-   * The `next_page_token` of the page before, with the same filters.
+   * The `next_page_token` from the previous page. The filters must be the same as for that page.
    * </pre>
    *
    * <code>string page_token = 4 [json_name = "pageToken"];</code>

@@ -12,7 +12,7 @@ public interface ListGamesResponseOrBuilder extends
 
   /**
    * <pre>
-   * Public views, newest first.
+   * The public view of each game, newest first.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.GameView games = 1 [json_name = "games"];</code>
@@ -21,7 +21,7 @@ public interface ListGamesResponseOrBuilder extends
       getGamesList();
   /**
    * <pre>
-   * Public views, newest first.
+   * The public view of each game, newest first.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.GameView games = 1 [json_name = "games"];</code>
@@ -29,7 +29,7 @@ public interface ListGamesResponseOrBuilder extends
   liarsdice.v1.GameView getGames(int index);
   /**
    * <pre>
-   * Public views, newest first.
+   * The public view of each game, newest first.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.GameView games = 1 [json_name = "games"];</code>
@@ -38,7 +38,7 @@ public interface ListGamesResponseOrBuilder extends
 
   /**
    * <pre>
-   * Empty on the last page.
+   * The token for the next page. Empty on the last page.
    * </pre>
    *
    * <code>string next_page_token = 2 [json_name = "nextPageToken"];</code>
@@ -47,7 +47,7 @@ public interface ListGamesResponseOrBuilder extends
   java.lang.String getNextPageToken();
   /**
    * <pre>
-   * Empty on the last page.
+   * The token for the next page. Empty on the last page.
    * </pre>
    *
    * <code>string next_page_token = 2 [json_name = "nextPageToken"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Commands for any games.
+ * A batch of commands, which can be for different games.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.MultiplexRequest}
@@ -25,7 +25,8 @@ public  final class MultiplexRequest extends
   private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.Command> commands_;
   /**
    * <pre>
-   * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+   * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+   * commands is applied.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -36,7 +37,8 @@ public  final class MultiplexRequest extends
   }
   /**
    * <pre>
-   * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+   * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+   * commands is applied.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -47,7 +49,8 @@ public  final class MultiplexRequest extends
   }
   /**
    * <pre>
-   * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+   * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+   * commands is applied.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -58,7 +61,8 @@ public  final class MultiplexRequest extends
   }
   /**
    * <pre>
-   * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+   * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+   * commands is applied.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -69,7 +73,8 @@ public  final class MultiplexRequest extends
   }
   /**
    * <pre>
-   * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+   * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+   * commands is applied.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -88,7 +93,8 @@ public  final class MultiplexRequest extends
 
   /**
    * <pre>
-   * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+   * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+   * commands is applied.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -101,7 +107,8 @@ public  final class MultiplexRequest extends
   }
   /**
    * <pre>
-   * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+   * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+   * commands is applied.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -113,7 +120,8 @@ public  final class MultiplexRequest extends
   }
   /**
    * <pre>
-   * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+   * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+   * commands is applied.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -126,7 +134,8 @@ public  final class MultiplexRequest extends
   }
   /**
    * <pre>
-   * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+   * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+   * commands is applied.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -139,7 +148,8 @@ public  final class MultiplexRequest extends
   }
   /**
    * <pre>
-   * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+   * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+   * commands is applied.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -149,7 +159,8 @@ public  final class MultiplexRequest extends
   }
   /**
    * <pre>
-   * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+   * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+   * commands is applied.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -244,7 +255,7 @@ public  final class MultiplexRequest extends
 
   /**
    * <pre>
-   * Commands for any games.
+   * A batch of commands, which can be for different games.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.MultiplexRequest}
@@ -262,7 +273,8 @@ public  final class MultiplexRequest extends
 
     /**
      * <pre>
-     * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+     * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+     * commands is applied.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -274,7 +286,8 @@ public  final class MultiplexRequest extends
     }
     /**
      * <pre>
-     * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+     * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+     * commands is applied.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -284,7 +297,8 @@ public  final class MultiplexRequest extends
       return instance.getCommandsCount();
     }/**
      * <pre>
-     * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+     * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+     * commands is applied.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -295,7 +309,8 @@ public  final class MultiplexRequest extends
     }
     /**
      * <pre>
-     * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+     * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+     * commands is applied.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -308,7 +323,8 @@ public  final class MultiplexRequest extends
     }
     /**
      * <pre>
-     * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+     * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+     * commands is applied.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -322,7 +338,8 @@ public  final class MultiplexRequest extends
     }
     /**
      * <pre>
-     * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+     * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+     * commands is applied.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -334,7 +351,8 @@ public  final class MultiplexRequest extends
     }
     /**
      * <pre>
-     * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+     * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+     * commands is applied.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -347,7 +365,8 @@ public  final class MultiplexRequest extends
     }
     /**
      * <pre>
-     * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+     * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+     * commands is applied.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -360,7 +379,8 @@ public  final class MultiplexRequest extends
     }
     /**
      * <pre>
-     * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+     * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+     * commands is applied.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -374,7 +394,8 @@ public  final class MultiplexRequest extends
     }
     /**
      * <pre>
-     * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+     * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+     * commands is applied.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -387,7 +408,8 @@ public  final class MultiplexRequest extends
     }
     /**
      * <pre>
-     * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+     * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+     * commands is applied.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -399,7 +421,8 @@ public  final class MultiplexRequest extends
     }
     /**
      * <pre>
-     * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+     * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+     * commands is applied.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>

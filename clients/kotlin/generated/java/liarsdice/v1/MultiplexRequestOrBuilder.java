@@ -12,7 +12,8 @@ public interface MultiplexRequestOrBuilder extends
 
   /**
    * <pre>
-   * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+   * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+   * commands is applied.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -21,7 +22,8 @@ public interface MultiplexRequestOrBuilder extends
       getCommandsList();
   /**
    * <pre>
-   * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+   * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+   * commands is applied.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>
@@ -29,7 +31,8 @@ public interface MultiplexRequestOrBuilder extends
   liarsdice.v1.Command getCommands(int index);
   /**
    * <pre>
-   * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+   * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+   * commands is applied.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Command commands = 1 [json_name = "commands"];</code>

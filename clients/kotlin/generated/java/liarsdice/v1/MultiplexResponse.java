@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Whatever was ready to send.
+ * A batch of the updates that were ready to send.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.MultiplexResponse}
@@ -25,7 +25,7 @@ public  final class MultiplexResponse extends
   private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.Update> updates_;
   /**
    * <pre>
-   * In order for each id.
+   * The updates. Those with the same id are in order.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -36,7 +36,7 @@ public  final class MultiplexResponse extends
   }
   /**
    * <pre>
-   * In order for each id.
+   * The updates. Those with the same id are in order.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -47,7 +47,7 @@ public  final class MultiplexResponse extends
   }
   /**
    * <pre>
-   * In order for each id.
+   * The updates. Those with the same id are in order.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -58,7 +58,7 @@ public  final class MultiplexResponse extends
   }
   /**
    * <pre>
-   * In order for each id.
+   * The updates. Those with the same id are in order.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -69,7 +69,7 @@ public  final class MultiplexResponse extends
   }
   /**
    * <pre>
-   * In order for each id.
+   * The updates. Those with the same id are in order.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -88,7 +88,7 @@ public  final class MultiplexResponse extends
 
   /**
    * <pre>
-   * In order for each id.
+   * The updates. Those with the same id are in order.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -101,7 +101,7 @@ public  final class MultiplexResponse extends
   }
   /**
    * <pre>
-   * In order for each id.
+   * The updates. Those with the same id are in order.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -113,7 +113,7 @@ public  final class MultiplexResponse extends
   }
   /**
    * <pre>
-   * In order for each id.
+   * The updates. Those with the same id are in order.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -126,7 +126,7 @@ public  final class MultiplexResponse extends
   }
   /**
    * <pre>
-   * In order for each id.
+   * The updates. Those with the same id are in order.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -139,7 +139,7 @@ public  final class MultiplexResponse extends
   }
   /**
    * <pre>
-   * In order for each id.
+   * The updates. Those with the same id are in order.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -149,7 +149,7 @@ public  final class MultiplexResponse extends
   }
   /**
    * <pre>
-   * In order for each id.
+   * The updates. Those with the same id are in order.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -244,7 +244,7 @@ public  final class MultiplexResponse extends
 
   /**
    * <pre>
-   * Whatever was ready to send.
+   * A batch of the updates that were ready to send.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.MultiplexResponse}
@@ -262,7 +262,7 @@ public  final class MultiplexResponse extends
 
     /**
      * <pre>
-     * In order for each id.
+     * The updates. Those with the same id are in order.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -274,7 +274,7 @@ public  final class MultiplexResponse extends
     }
     /**
      * <pre>
-     * In order for each id.
+     * The updates. Those with the same id are in order.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -284,7 +284,7 @@ public  final class MultiplexResponse extends
       return instance.getUpdatesCount();
     }/**
      * <pre>
-     * In order for each id.
+     * The updates. Those with the same id are in order.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -295,7 +295,7 @@ public  final class MultiplexResponse extends
     }
     /**
      * <pre>
-     * In order for each id.
+     * The updates. Those with the same id are in order.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -308,7 +308,7 @@ public  final class MultiplexResponse extends
     }
     /**
      * <pre>
-     * In order for each id.
+     * The updates. Those with the same id are in order.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -322,7 +322,7 @@ public  final class MultiplexResponse extends
     }
     /**
      * <pre>
-     * In order for each id.
+     * The updates. Those with the same id are in order.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -334,7 +334,7 @@ public  final class MultiplexResponse extends
     }
     /**
      * <pre>
-     * In order for each id.
+     * The updates. Those with the same id are in order.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -347,7 +347,7 @@ public  final class MultiplexResponse extends
     }
     /**
      * <pre>
-     * In order for each id.
+     * The updates. Those with the same id are in order.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -360,7 +360,7 @@ public  final class MultiplexResponse extends
     }
     /**
      * <pre>
-     * In order for each id.
+     * The updates. Those with the same id are in order.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -374,7 +374,7 @@ public  final class MultiplexResponse extends
     }
     /**
      * <pre>
-     * In order for each id.
+     * The updates. Those with the same id are in order.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -387,7 +387,7 @@ public  final class MultiplexResponse extends
     }
     /**
      * <pre>
-     * In order for each id.
+     * The updates. Those with the same id are in order.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -399,7 +399,7 @@ public  final class MultiplexResponse extends
     }
     /**
      * <pre>
-     * In order for each id.
+     * The updates. Those with the same id are in order.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>

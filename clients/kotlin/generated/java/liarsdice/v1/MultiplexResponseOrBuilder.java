@@ -12,7 +12,7 @@ public interface MultiplexResponseOrBuilder extends
 
   /**
    * <pre>
-   * In order for each id.
+   * The updates. Those with the same id are in order.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -21,7 +21,7 @@ public interface MultiplexResponseOrBuilder extends
       getUpdatesList();
   /**
    * <pre>
-   * In order for each id.
+   * The updates. Those with the same id are in order.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>
@@ -29,7 +29,7 @@ public interface MultiplexResponseOrBuilder extends
   liarsdice.v1.Update getUpdates(int index);
   /**
    * <pre>
-   * In order for each id.
+   * The updates. Those with the same id are in order.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Update updates = 1 [json_name = "updates"];</code>

@@ -7,7 +7,8 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * A bid's chances, from the dice that the caller sees. Others' bids are not taken as evidence.
+ * The probabilities for one bid, based on the dice that the caller can see. Other players' bids are
+ * not used as evidence.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.Odds}
@@ -92,7 +93,7 @@ public  final class Odds extends
   private double atLeast_;
   /**
    * <pre>
-   * That it is true, from 0 to 1.
+   * The probability that the bid is true, from 0 to 1.
    * </pre>
    *
    * <code>double at_least = 2 [json_name = "atLeast"];</code>
@@ -104,7 +105,7 @@ public  final class Odds extends
   }
   /**
    * <pre>
-   * That it is true, from 0 to 1.
+   * The probability that the bid is true, from 0 to 1.
    * </pre>
    *
    * <code>double at_least = 2 [json_name = "atLeast"];</code>
@@ -116,7 +117,7 @@ public  final class Odds extends
   }
   /**
    * <pre>
-   * That it is true, from 0 to 1.
+   * The probability that the bid is true, from 0 to 1.
    * </pre>
    *
    * <code>double at_least = 2 [json_name = "atLeast"];</code>
@@ -130,7 +131,7 @@ public  final class Odds extends
   private double exactly_;
   /**
    * <pre>
-   * That it is exactly right, from 0 to 1.
+   * The probability that the bid is exactly right, from 0 to 1.
    * </pre>
    *
    * <code>double exactly = 3 [json_name = "exactly"];</code>
@@ -142,7 +143,7 @@ public  final class Odds extends
   }
   /**
    * <pre>
-   * That it is exactly right, from 0 to 1.
+   * The probability that the bid is exactly right, from 0 to 1.
    * </pre>
    *
    * <code>double exactly = 3 [json_name = "exactly"];</code>
@@ -154,7 +155,7 @@ public  final class Odds extends
   }
   /**
    * <pre>
-   * That it is exactly right, from 0 to 1.
+   * The probability that the bid is exactly right, from 0 to 1.
    * </pre>
    *
    * <code>double exactly = 3 [json_name = "exactly"];</code>
@@ -249,7 +250,8 @@ public  final class Odds extends
 
   /**
    * <pre>
-   * A bid's chances, from the dice that the caller sees. Others' bids are not taken as evidence.
+   * The probabilities for one bid, based on the dice that the caller can see. Other players' bids are
+   * not used as evidence.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.Odds}
@@ -338,7 +340,7 @@ public  final class Odds extends
 
     /**
      * <pre>
-     * That it is true, from 0 to 1.
+     * The probability that the bid is true, from 0 to 1.
      * </pre>
      *
      * <code>double at_least = 2 [json_name = "atLeast"];</code>
@@ -350,7 +352,7 @@ public  final class Odds extends
     }
     /**
      * <pre>
-     * That it is true, from 0 to 1.
+     * The probability that the bid is true, from 0 to 1.
      * </pre>
      *
      * <code>double at_least = 2 [json_name = "atLeast"];</code>
@@ -364,7 +366,7 @@ public  final class Odds extends
     }
     /**
      * <pre>
-     * That it is true, from 0 to 1.
+     * The probability that the bid is true, from 0 to 1.
      * </pre>
      *
      * <code>double at_least = 2 [json_name = "atLeast"];</code>
@@ -378,7 +380,7 @@ public  final class Odds extends
 
     /**
      * <pre>
-     * That it is exactly right, from 0 to 1.
+     * The probability that the bid is exactly right, from 0 to 1.
      * </pre>
      *
      * <code>double exactly = 3 [json_name = "exactly"];</code>
@@ -390,7 +392,7 @@ public  final class Odds extends
     }
     /**
      * <pre>
-     * That it is exactly right, from 0 to 1.
+     * The probability that the bid is exactly right, from 0 to 1.
      * </pre>
      *
      * <code>double exactly = 3 [json_name = "exactly"];</code>
@@ -404,7 +406,7 @@ public  final class Odds extends
     }
     /**
      * <pre>
-     * That it is exactly right, from 0 to 1.
+     * The probability that the bid is exactly right, from 0 to 1.
      * </pre>
      *
      * <code>double exactly = 3 [json_name = "exactly"];</code>

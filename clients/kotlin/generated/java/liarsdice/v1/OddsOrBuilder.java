@@ -31,7 +31,7 @@ public interface OddsOrBuilder extends
 
   /**
    * <pre>
-   * That it is true, from 0 to 1.
+   * The probability that the bid is true, from 0 to 1.
    * </pre>
    *
    * <code>double at_least = 2 [json_name = "atLeast"];</code>
@@ -41,7 +41,7 @@ public interface OddsOrBuilder extends
 
   /**
    * <pre>
-   * That it is exactly right, from 0 to 1.
+   * The probability that the bid is exactly right, from 0 to 1.
    * </pre>
    *
    * <code>double exactly = 3 [json_name = "exactly"];</code>

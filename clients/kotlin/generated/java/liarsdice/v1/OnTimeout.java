@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * What happens to a person who lets the deadline pass.
+ * What happens when a person misses the turn deadline.
  * </pre>
  *
  * Protobuf enum {@code liarsdice.v1.OnTimeout}
@@ -17,7 +17,7 @@ public enum OnTimeout
     implements com.google.protobuf.Internal.EnumLite {
   /**
    * <pre>
-   * A bot plays.
+   * The same as ON_TIMEOUT_BOT_PLAYS.
    * </pre>
    *
    * <code>ON_TIMEOUT_UNSPECIFIED = 0;</code>
@@ -25,7 +25,7 @@ public enum OnTimeout
   ON_TIMEOUT_UNSPECIFIED(0),
   /**
    * <pre>
-   * A medium bot makes the move. After two timeouts in a row the seat is `away`.
+   * A medium bot makes the move. After two consecutive timeouts the seat is marked `away`.
    * </pre>
    *
    * <code>ON_TIMEOUT_BOT_PLAYS = 1;</code>
@@ -33,7 +33,7 @@ public enum OnTimeout
   ON_TIMEOUT_BOT_PLAYS(1),
   /**
    * <pre>
-   * The player is out.
+   * The player forfeits, and is out of the game.
    * </pre>
    *
    * <code>ON_TIMEOUT_FORFEIT = 2;</code>
@@ -44,7 +44,7 @@ public enum OnTimeout
 
   /**
    * <pre>
-   * A bot plays.
+   * The same as ON_TIMEOUT_BOT_PLAYS.
    * </pre>
    *
    * <code>ON_TIMEOUT_UNSPECIFIED = 0;</code>
@@ -52,7 +52,7 @@ public enum OnTimeout
   public static final int ON_TIMEOUT_UNSPECIFIED_VALUE = 0;
   /**
    * <pre>
-   * A medium bot makes the move. After two timeouts in a row the seat is `away`.
+   * A medium bot makes the move. After two consecutive timeouts the seat is marked `away`.
    * </pre>
    *
    * <code>ON_TIMEOUT_BOT_PLAYS = 1;</code>
@@ -60,7 +60,7 @@ public enum OnTimeout
   public static final int ON_TIMEOUT_BOT_PLAYS_VALUE = 1;
   /**
    * <pre>
-   * The player is out.
+   * The player forfeits, and is out of the game.
    * </pre>
    *
    * <code>ON_TIMEOUT_FORFEIT = 2;</code>

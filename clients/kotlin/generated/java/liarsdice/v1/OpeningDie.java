@@ -24,7 +24,7 @@ public  final class OpeningDie extends
   private int seat_;
   /**
    * <pre>
-   * Whose.
+   * The seat that rolled the die.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -36,7 +36,7 @@ public  final class OpeningDie extends
   }
   /**
    * <pre>
-   * Whose.
+   * The seat that rolled the die.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -48,7 +48,7 @@ public  final class OpeningDie extends
   }
   /**
    * <pre>
-   * Whose.
+   * The seat that rolled the die.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -62,7 +62,7 @@ public  final class OpeningDie extends
   private int face_;
   /**
    * <pre>
-   * From 1 to 6.
+   * The face, from 1 to 6.
    * </pre>
    *
    * <code>int32 face = 2 [json_name = "face"];</code>
@@ -74,7 +74,7 @@ public  final class OpeningDie extends
   }
   /**
    * <pre>
-   * From 1 to 6.
+   * The face, from 1 to 6.
    * </pre>
    *
    * <code>int32 face = 2 [json_name = "face"];</code>
@@ -86,7 +86,7 @@ public  final class OpeningDie extends
   }
   /**
    * <pre>
-   * From 1 to 6.
+   * The face, from 1 to 6.
    * </pre>
    *
    * <code>int32 face = 2 [json_name = "face"];</code>
@@ -199,7 +199,7 @@ public  final class OpeningDie extends
 
     /**
      * <pre>
-     * Whose.
+     * The seat that rolled the die.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -211,7 +211,7 @@ public  final class OpeningDie extends
     }
     /**
      * <pre>
-     * Whose.
+     * The seat that rolled the die.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -225,7 +225,7 @@ public  final class OpeningDie extends
     }
     /**
      * <pre>
-     * Whose.
+     * The seat that rolled the die.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -239,7 +239,7 @@ public  final class OpeningDie extends
 
     /**
      * <pre>
-     * From 1 to 6.
+     * The face, from 1 to 6.
      * </pre>
      *
      * <code>int32 face = 2 [json_name = "face"];</code>
@@ -251,7 +251,7 @@ public  final class OpeningDie extends
     }
     /**
      * <pre>
-     * From 1 to 6.
+     * The face, from 1 to 6.
      * </pre>
      *
      * <code>int32 face = 2 [json_name = "face"];</code>
@@ -265,7 +265,7 @@ public  final class OpeningDie extends
     }
     /**
      * <pre>
-     * From 1 to 6.
+     * The face, from 1 to 6.
      * </pre>
      *
      * <code>int32 face = 2 [json_name = "face"];</code>

@@ -12,7 +12,7 @@ public interface OpeningDieOrBuilder extends
 
   /**
    * <pre>
-   * Whose.
+   * The seat that rolled the die.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -22,7 +22,7 @@ public interface OpeningDieOrBuilder extends
 
   /**
    * <pre>
-   * From 1 to 6.
+   * The face, from 1 to 6.
    * </pre>
    *
    * <code>int32 face = 2 [json_name = "face"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * One throw for the first turn.
+ * One roll to decide who takes the first turn.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.OpeningRoll}
@@ -25,7 +25,7 @@ public  final class OpeningRoll extends
   private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.OpeningDie> dice_;
   /**
    * <pre>
-   * A die for each seat that threw.
+   * One die for each seat that rolled.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -36,7 +36,7 @@ public  final class OpeningRoll extends
   }
   /**
    * <pre>
-   * A die for each seat that threw.
+   * One die for each seat that rolled.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -47,7 +47,7 @@ public  final class OpeningRoll extends
   }
   /**
    * <pre>
-   * A die for each seat that threw.
+   * One die for each seat that rolled.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -58,7 +58,7 @@ public  final class OpeningRoll extends
   }
   /**
    * <pre>
-   * A die for each seat that threw.
+   * One die for each seat that rolled.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -69,7 +69,7 @@ public  final class OpeningRoll extends
   }
   /**
    * <pre>
-   * A die for each seat that threw.
+   * One die for each seat that rolled.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -88,7 +88,7 @@ public  final class OpeningRoll extends
 
   /**
    * <pre>
-   * A die for each seat that threw.
+   * One die for each seat that rolled.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -101,7 +101,7 @@ public  final class OpeningRoll extends
   }
   /**
    * <pre>
-   * A die for each seat that threw.
+   * One die for each seat that rolled.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -113,7 +113,7 @@ public  final class OpeningRoll extends
   }
   /**
    * <pre>
-   * A die for each seat that threw.
+   * One die for each seat that rolled.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -126,7 +126,7 @@ public  final class OpeningRoll extends
   }
   /**
    * <pre>
-   * A die for each seat that threw.
+   * One die for each seat that rolled.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -139,7 +139,7 @@ public  final class OpeningRoll extends
   }
   /**
    * <pre>
-   * A die for each seat that threw.
+   * One die for each seat that rolled.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -149,7 +149,7 @@ public  final class OpeningRoll extends
   }
   /**
    * <pre>
-   * A die for each seat that threw.
+   * One die for each seat that rolled.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -244,7 +244,7 @@ public  final class OpeningRoll extends
 
   /**
    * <pre>
-   * One throw for the first turn.
+   * One roll to decide who takes the first turn.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.OpeningRoll}
@@ -262,7 +262,7 @@ public  final class OpeningRoll extends
 
     /**
      * <pre>
-     * A die for each seat that threw.
+     * One die for each seat that rolled.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -274,7 +274,7 @@ public  final class OpeningRoll extends
     }
     /**
      * <pre>
-     * A die for each seat that threw.
+     * One die for each seat that rolled.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -284,7 +284,7 @@ public  final class OpeningRoll extends
       return instance.getDiceCount();
     }/**
      * <pre>
-     * A die for each seat that threw.
+     * One die for each seat that rolled.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -295,7 +295,7 @@ public  final class OpeningRoll extends
     }
     /**
      * <pre>
-     * A die for each seat that threw.
+     * One die for each seat that rolled.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -308,7 +308,7 @@ public  final class OpeningRoll extends
     }
     /**
      * <pre>
-     * A die for each seat that threw.
+     * One die for each seat that rolled.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -322,7 +322,7 @@ public  final class OpeningRoll extends
     }
     /**
      * <pre>
-     * A die for each seat that threw.
+     * One die for each seat that rolled.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -334,7 +334,7 @@ public  final class OpeningRoll extends
     }
     /**
      * <pre>
-     * A die for each seat that threw.
+     * One die for each seat that rolled.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -347,7 +347,7 @@ public  final class OpeningRoll extends
     }
     /**
      * <pre>
-     * A die for each seat that threw.
+     * One die for each seat that rolled.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -360,7 +360,7 @@ public  final class OpeningRoll extends
     }
     /**
      * <pre>
-     * A die for each seat that threw.
+     * One die for each seat that rolled.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -374,7 +374,7 @@ public  final class OpeningRoll extends
     }
     /**
      * <pre>
-     * A die for each seat that threw.
+     * One die for each seat that rolled.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -387,7 +387,7 @@ public  final class OpeningRoll extends
     }
     /**
      * <pre>
-     * A die for each seat that threw.
+     * One die for each seat that rolled.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -399,7 +399,7 @@ public  final class OpeningRoll extends
     }
     /**
      * <pre>
-     * A die for each seat that threw.
+     * One die for each seat that rolled.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>

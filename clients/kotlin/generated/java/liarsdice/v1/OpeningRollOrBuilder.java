@@ -12,7 +12,7 @@ public interface OpeningRollOrBuilder extends
 
   /**
    * <pre>
-   * A die for each seat that threw.
+   * One die for each seat that rolled.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -21,7 +21,7 @@ public interface OpeningRollOrBuilder extends
       getDiceList();
   /**
    * <pre>
-   * A die for each seat that threw.
+   * One die for each seat that rolled.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>
@@ -29,7 +29,7 @@ public interface OpeningRollOrBuilder extends
   liarsdice.v1.OpeningDie getDice(int index);
   /**
    * <pre>
-   * A die for each seat that threw.
+   * One die for each seat that rolled.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.OpeningDie dice = 1 [json_name = "dice"];</code>

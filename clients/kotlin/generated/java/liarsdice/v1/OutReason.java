@@ -17,7 +17,7 @@ public enum OutReason
     implements com.google.protobuf.Internal.EnumLite {
   /**
    * <pre>
-   * Still in.
+   * The player is still in the game.
    * </pre>
    *
    * <code>OUT_REASON_UNSPECIFIED = 0;</code>
@@ -25,7 +25,7 @@ public enum OutReason
   OUT_REASON_UNSPECIFIED(0),
   /**
    * <pre>
-   * By the rules of the game.
+   * The player lost under the rules of the game.
    * </pre>
    *
    * <code>OUT_REASON_LOST = 1;</code>
@@ -33,7 +33,7 @@ public enum OutReason
   OUT_REASON_LOST(1),
   /**
    * <pre>
-   * By LeaveGame.
+   * The player called LeaveGame.
    * </pre>
    *
    * <code>OUT_REASON_LEFT = 2;</code>
@@ -41,7 +41,7 @@ public enum OutReason
   OUT_REASON_LEFT(2),
   /**
    * <pre>
-   * By missing a deadline at a table that forfeits.
+   * The player missed a turn deadline in a game with ON_TIMEOUT_FORFEIT.
    * </pre>
    *
    * <code>OUT_REASON_TIMED_OUT = 3;</code>
@@ -49,7 +49,7 @@ public enum OutReason
   OUT_REASON_TIMED_OUT(3),
   /**
    * <pre>
-   * By RemovePlayer.
+   * The player was removed with RemovePlayer.
    * </pre>
    *
    * <code>OUT_REASON_REMOVED = 4;</code>
@@ -60,7 +60,7 @@ public enum OutReason
 
   /**
    * <pre>
-   * Still in.
+   * The player is still in the game.
    * </pre>
    *
    * <code>OUT_REASON_UNSPECIFIED = 0;</code>
@@ -68,7 +68,7 @@ public enum OutReason
   public static final int OUT_REASON_UNSPECIFIED_VALUE = 0;
   /**
    * <pre>
-   * By the rules of the game.
+   * The player lost under the rules of the game.
    * </pre>
    *
    * <code>OUT_REASON_LOST = 1;</code>
@@ -76,7 +76,7 @@ public enum OutReason
   public static final int OUT_REASON_LOST_VALUE = 1;
   /**
    * <pre>
-   * By LeaveGame.
+   * The player called LeaveGame.
    * </pre>
    *
    * <code>OUT_REASON_LEFT = 2;</code>
@@ -84,7 +84,7 @@ public enum OutReason
   public static final int OUT_REASON_LEFT_VALUE = 2;
   /**
    * <pre>
-   * By missing a deadline at a table that forfeits.
+   * The player missed a turn deadline in a game with ON_TIMEOUT_FORFEIT.
    * </pre>
    *
    * <code>OUT_REASON_TIMED_OUT = 3;</code>
@@ -92,7 +92,7 @@ public enum OutReason
   public static final int OUT_REASON_TIMED_OUT_VALUE = 3;
   /**
    * <pre>
-   * By RemovePlayer.
+   * The player was removed with RemovePlayer.
    * </pre>
    *
    * <code>OUT_REASON_REMOVED = 4;</code>

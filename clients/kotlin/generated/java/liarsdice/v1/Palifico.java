@@ -7,7 +7,8 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Whether a player's first drop to one die brings a round with no wild ones and a fixed face.
+ * When to play a Palifico round, which has no wild ones and a fixed face. It follows the first time
+ * that a player drops to one die.
  * </pre>
  *
  * Protobuf enum {@code liarsdice.v1.Palifico}
@@ -17,7 +18,7 @@ public enum Palifico
     implements com.google.protobuf.Internal.EnumLite {
   /**
    * <pre>
-   * The variant's default.
+   * Use the variant's default.
    * </pre>
    *
    * <code>PALIFICO_UNSPECIFIED = 0;</code>
@@ -33,7 +34,7 @@ public enum Palifico
   PALIFICO_OFF(1),
   /**
    * <pre>
-   * While three or more players are in.
+   * Only while three or more players are still in the game.
    * </pre>
    *
    * <code>PALIFICO_THREE_OR_MORE = 2;</code>
@@ -41,7 +42,7 @@ public enum Palifico
   PALIFICO_THREE_OR_MORE(2),
   /**
    * <pre>
-   * With two players as well.
+   * Even when only two players are left.
    * </pre>
    *
    * <code>PALIFICO_ALWAYS = 3;</code>
@@ -52,7 +53,7 @@ public enum Palifico
 
   /**
    * <pre>
-   * The variant's default.
+   * Use the variant's default.
    * </pre>
    *
    * <code>PALIFICO_UNSPECIFIED = 0;</code>
@@ -68,7 +69,7 @@ public enum Palifico
   public static final int PALIFICO_OFF_VALUE = 1;
   /**
    * <pre>
-   * While three or more players are in.
+   * Only while three or more players are still in the game.
    * </pre>
    *
    * <code>PALIFICO_THREE_OR_MORE = 2;</code>
@@ -76,7 +77,7 @@ public enum Palifico
   public static final int PALIFICO_THREE_OR_MORE_VALUE = 2;
   /**
    * <pre>
-   * With two players as well.
+   * Even when only two players are left.
    * </pre>
    *
    * <code>PALIFICO_ALWAYS = 3;</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * A bid, and who made it.
+ * A bid, and the seat that placed it.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.PlacedBid}
@@ -25,7 +25,7 @@ public  final class PlacedBid extends
   private int seat_;
   /**
    * <pre>
-   * The bidder.
+   * The bidder's seat.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -37,7 +37,7 @@ public  final class PlacedBid extends
   }
   /**
    * <pre>
-   * The bidder.
+   * The bidder's seat.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -49,7 +49,7 @@ public  final class PlacedBid extends
   }
   /**
    * <pre>
-   * The bidder.
+   * The bidder's seat.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -63,7 +63,7 @@ public  final class PlacedBid extends
   private liarsdice.v1.Bid bid_;
   /**
    * <pre>
-   * The claim.
+   * The bid.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -74,7 +74,7 @@ public  final class PlacedBid extends
   }
   /**
    * <pre>
-   * The claim.
+   * The bid.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -85,7 +85,7 @@ public  final class PlacedBid extends
   }
   /**
    * <pre>
-   * The claim.
+   * The bid.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -97,7 +97,7 @@ public  final class PlacedBid extends
   }
   /**
    * <pre>
-   * The claim.
+   * The bid.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -116,7 +116,7 @@ public  final class PlacedBid extends
   }
   /**
    * <pre>
-   * The claim.
+   * The bid.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -211,7 +211,7 @@ public  final class PlacedBid extends
 
   /**
    * <pre>
-   * A bid, and who made it.
+   * A bid, and the seat that placed it.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.PlacedBid}
@@ -229,7 +229,7 @@ public  final class PlacedBid extends
 
     /**
      * <pre>
-     * The bidder.
+     * The bidder's seat.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -241,7 +241,7 @@ public  final class PlacedBid extends
     }
     /**
      * <pre>
-     * The bidder.
+     * The bidder's seat.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -255,7 +255,7 @@ public  final class PlacedBid extends
     }
     /**
      * <pre>
-     * The bidder.
+     * The bidder's seat.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -269,7 +269,7 @@ public  final class PlacedBid extends
 
     /**
      * <pre>
-     * The claim.
+     * The bid.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -280,7 +280,7 @@ public  final class PlacedBid extends
     }
     /**
      * <pre>
-     * The claim.
+     * The bid.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -291,7 +291,7 @@ public  final class PlacedBid extends
     }
     /**
      * <pre>
-     * The claim.
+     * The bid.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -303,7 +303,7 @@ public  final class PlacedBid extends
       }
     /**
      * <pre>
-     * The claim.
+     * The bid.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -316,7 +316,7 @@ public  final class PlacedBid extends
     }
     /**
      * <pre>
-     * The claim.
+     * The bid.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -328,7 +328,7 @@ public  final class PlacedBid extends
     }
     /**
      * <pre>
-     * The claim.
+     * The bid.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>

@@ -12,7 +12,7 @@ public interface PlacedBidOrBuilder extends
 
   /**
    * <pre>
-   * The bidder.
+   * The bidder's seat.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -22,7 +22,7 @@ public interface PlacedBidOrBuilder extends
 
   /**
    * <pre>
-   * The claim.
+   * The bid.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>
@@ -31,7 +31,7 @@ public interface PlacedBidOrBuilder extends
   boolean hasBid();
   /**
    * <pre>
-   * The claim.
+   * The bid.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 2 [json_name = "bid"];</code>

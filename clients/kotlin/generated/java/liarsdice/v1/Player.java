@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Somebody to seat.
+ * A person or a bot to seat in a new game.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.Player}
@@ -26,7 +26,8 @@ public  final class Player extends
   private java.lang.String playerId_;
   /**
    * <pre>
-   * Up to 128 characters, unique in the game. Only an API key may set it, unless the server is open.
+   * The player's id: up to 128 characters, and unique within the game. Setting it requires an API
+   * key, unless the server is open.
    * </pre>
    *
    * <code>string player_id = 1 [json_name = "playerId"];</code>
@@ -38,7 +39,8 @@ public  final class Player extends
   }
   /**
    * <pre>
-   * Up to 128 characters, unique in the game. Only an API key may set it, unless the server is open.
+   * The player's id: up to 128 characters, and unique within the game. Setting it requires an API
+   * key, unless the server is open.
    * </pre>
    *
    * <code>string player_id = 1 [json_name = "playerId"];</code>
@@ -51,7 +53,8 @@ public  final class Player extends
   }
   /**
    * <pre>
-   * Up to 128 characters, unique in the game. Only an API key may set it, unless the server is open.
+   * The player's id: up to 128 characters, and unique within the game. Setting it requires an API
+   * key, unless the server is open.
    * </pre>
    *
    * <code>string player_id = 1 [json_name = "playerId"];</code>
@@ -65,7 +68,8 @@ public  final class Player extends
   }
   /**
    * <pre>
-   * Up to 128 characters, unique in the game. Only an API key may set it, unless the server is open.
+   * The player's id: up to 128 characters, and unique within the game. Setting it requires an API
+   * key, unless the server is open.
    * </pre>
    *
    * <code>string player_id = 1 [json_name = "playerId"];</code>
@@ -76,7 +80,8 @@ public  final class Player extends
   }
   /**
    * <pre>
-   * Up to 128 characters, unique in the game. Only an API key may set it, unless the server is open.
+   * The player's id: up to 128 characters, and unique within the game. Setting it requires an API
+   * key, unless the server is open.
    * </pre>
    *
    * <code>string player_id = 1 [json_name = "playerId"];</code>
@@ -93,7 +98,7 @@ public  final class Player extends
   private java.lang.String displayName_;
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -105,7 +110,7 @@ public  final class Player extends
   }
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -118,7 +123,7 @@ public  final class Player extends
   }
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -132,7 +137,7 @@ public  final class Player extends
   }
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -143,7 +148,7 @@ public  final class Player extends
   }
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -160,7 +165,7 @@ public  final class Player extends
   private int botLevel_;
   /**
    * <pre>
-   * Unset for a person.
+   * The level of the bot in this seat. Unset for a person.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel bot_level = 3 [json_name = "botLevel"];</code>
@@ -172,7 +177,7 @@ public  final class Player extends
   }
   /**
    * <pre>
-   * Unset for a person.
+   * The level of the bot in this seat. Unset for a person.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel bot_level = 3 [json_name = "botLevel"];</code>
@@ -185,7 +190,7 @@ public  final class Player extends
   }
   /**
    * <pre>
-   * Unset for a person.
+   * The level of the bot in this seat. Unset for a person.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel bot_level = 3 [json_name = "botLevel"];</code>
@@ -196,7 +201,7 @@ public  final class Player extends
   }
   /**
    * <pre>
-   * Unset for a person.
+   * The level of the bot in this seat. Unset for a person.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel bot_level = 3 [json_name = "botLevel"];</code>
@@ -209,7 +214,7 @@ public  final class Player extends
   }
   /**
    * <pre>
-   * Unset for a person.
+   * The level of the bot in this seat. Unset for a person.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel bot_level = 3 [json_name = "botLevel"];</code>
@@ -304,7 +309,7 @@ public  final class Player extends
 
   /**
    * <pre>
-   * Somebody to seat.
+   * A person or a bot to seat in a new game.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.Player}
@@ -322,7 +327,8 @@ public  final class Player extends
 
     /**
      * <pre>
-     * Up to 128 characters, unique in the game. Only an API key may set it, unless the server is open.
+     * The player's id: up to 128 characters, and unique within the game. Setting it requires an API
+     * key, unless the server is open.
      * </pre>
      *
      * <code>string player_id = 1 [json_name = "playerId"];</code>
@@ -334,7 +340,8 @@ public  final class Player extends
     }
     /**
      * <pre>
-     * Up to 128 characters, unique in the game. Only an API key may set it, unless the server is open.
+     * The player's id: up to 128 characters, and unique within the game. Setting it requires an API
+     * key, unless the server is open.
      * </pre>
      *
      * <code>string player_id = 1 [json_name = "playerId"];</code>
@@ -347,7 +354,8 @@ public  final class Player extends
     }
     /**
      * <pre>
-     * Up to 128 characters, unique in the game. Only an API key may set it, unless the server is open.
+     * The player's id: up to 128 characters, and unique within the game. Setting it requires an API
+     * key, unless the server is open.
      * </pre>
      *
      * <code>string player_id = 1 [json_name = "playerId"];</code>
@@ -362,7 +370,8 @@ public  final class Player extends
     }
     /**
      * <pre>
-     * Up to 128 characters, unique in the game. Only an API key may set it, unless the server is open.
+     * The player's id: up to 128 characters, and unique within the game. Setting it requires an API
+     * key, unless the server is open.
      * </pre>
      *
      * <code>string player_id = 1 [json_name = "playerId"];</code>
@@ -375,7 +384,8 @@ public  final class Player extends
     }
     /**
      * <pre>
-     * Up to 128 characters, unique in the game. Only an API key may set it, unless the server is open.
+     * The player's id: up to 128 characters, and unique within the game. Setting it requires an API
+     * key, unless the server is open.
      * </pre>
      *
      * <code>string player_id = 1 [json_name = "playerId"];</code>
@@ -391,7 +401,7 @@ public  final class Player extends
 
     /**
      * <pre>
-     * Up to 64 characters of any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters.
      * </pre>
      *
      * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -403,7 +413,7 @@ public  final class Player extends
     }
     /**
      * <pre>
-     * Up to 64 characters of any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters.
      * </pre>
      *
      * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -416,7 +426,7 @@ public  final class Player extends
     }
     /**
      * <pre>
-     * Up to 64 characters of any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters.
      * </pre>
      *
      * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -431,7 +441,7 @@ public  final class Player extends
     }
     /**
      * <pre>
-     * Up to 64 characters of any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters.
      * </pre>
      *
      * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -444,7 +454,7 @@ public  final class Player extends
     }
     /**
      * <pre>
-     * Up to 64 characters of any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters.
      * </pre>
      *
      * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -460,7 +470,7 @@ public  final class Player extends
 
     /**
      * <pre>
-     * Unset for a person.
+     * The level of the bot in this seat. Unset for a person.
      * </pre>
      *
      * <code>.liarsdice.v1.BotLevel bot_level = 3 [json_name = "botLevel"];</code>
@@ -472,7 +482,7 @@ public  final class Player extends
     }
     /**
      * <pre>
-     * Unset for a person.
+     * The level of the bot in this seat. Unset for a person.
      * </pre>
      *
      * <code>.liarsdice.v1.BotLevel bot_level = 3 [json_name = "botLevel"];</code>
@@ -487,7 +497,7 @@ public  final class Player extends
     }
     /**
      * <pre>
-     * Unset for a person.
+     * The level of the bot in this seat. Unset for a person.
      * </pre>
      *
      * <code>.liarsdice.v1.BotLevel bot_level = 3 [json_name = "botLevel"];</code>
@@ -499,7 +509,7 @@ public  final class Player extends
     }
     /**
      * <pre>
-     * Unset for a person.
+     * The level of the bot in this seat. Unset for a person.
      * </pre>
      *
      * <code>.liarsdice.v1.BotLevel bot_level = 3 [json_name = "botLevel"];</code>
@@ -513,7 +523,7 @@ public  final class Player extends
     }
     /**
      * <pre>
-     * Unset for a person.
+     * The level of the bot in this seat. Unset for a person.
      * </pre>
      *
      * <code>.liarsdice.v1.BotLevel bot_level = 3 [json_name = "botLevel"];</code>

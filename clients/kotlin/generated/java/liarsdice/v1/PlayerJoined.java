@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * A person or a bot sat down.
+ * A person or a bot took a seat.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.PlayerJoined}
@@ -25,7 +25,7 @@ public  final class PlayerJoined extends
   private liarsdice.v1.Seat seat_;
   /**
    * <pre>
-   * The seat as it now is.
+   * The seat's new state.
    * </pre>
    *
    * <code>.liarsdice.v1.Seat seat = 1 [json_name = "seat"];</code>
@@ -36,7 +36,7 @@ public  final class PlayerJoined extends
   }
   /**
    * <pre>
-   * The seat as it now is.
+   * The seat's new state.
    * </pre>
    *
    * <code>.liarsdice.v1.Seat seat = 1 [json_name = "seat"];</code>
@@ -47,7 +47,7 @@ public  final class PlayerJoined extends
   }
   /**
    * <pre>
-   * The seat as it now is.
+   * The seat's new state.
    * </pre>
    *
    * <code>.liarsdice.v1.Seat seat = 1 [json_name = "seat"];</code>
@@ -59,7 +59,7 @@ public  final class PlayerJoined extends
   }
   /**
    * <pre>
-   * The seat as it now is.
+   * The seat's new state.
    * </pre>
    *
    * <code>.liarsdice.v1.Seat seat = 1 [json_name = "seat"];</code>
@@ -78,7 +78,7 @@ public  final class PlayerJoined extends
   }
   /**
    * <pre>
-   * The seat as it now is.
+   * The seat's new state.
    * </pre>
    *
    * <code>.liarsdice.v1.Seat seat = 1 [json_name = "seat"];</code>
@@ -92,7 +92,7 @@ public  final class PlayerJoined extends
   private int hostSeat_;
   /**
    * <pre>
-   * The host from now on.
+   * The host's seat after this event.
    * </pre>
    *
    * <code>int32 host_seat = 2 [json_name = "hostSeat"];</code>
@@ -104,7 +104,7 @@ public  final class PlayerJoined extends
   }
   /**
    * <pre>
-   * The host from now on.
+   * The host's seat after this event.
    * </pre>
    *
    * <code>int32 host_seat = 2 [json_name = "hostSeat"];</code>
@@ -116,7 +116,7 @@ public  final class PlayerJoined extends
   }
   /**
    * <pre>
-   * The host from now on.
+   * The host's seat after this event.
    * </pre>
    *
    * <code>int32 host_seat = 2 [json_name = "hostSeat"];</code>
@@ -211,7 +211,7 @@ public  final class PlayerJoined extends
 
   /**
    * <pre>
-   * A person or a bot sat down.
+   * A person or a bot took a seat.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.PlayerJoined}
@@ -229,7 +229,7 @@ public  final class PlayerJoined extends
 
     /**
      * <pre>
-     * The seat as it now is.
+     * The seat's new state.
      * </pre>
      *
      * <code>.liarsdice.v1.Seat seat = 1 [json_name = "seat"];</code>
@@ -240,7 +240,7 @@ public  final class PlayerJoined extends
     }
     /**
      * <pre>
-     * The seat as it now is.
+     * The seat's new state.
      * </pre>
      *
      * <code>.liarsdice.v1.Seat seat = 1 [json_name = "seat"];</code>
@@ -251,7 +251,7 @@ public  final class PlayerJoined extends
     }
     /**
      * <pre>
-     * The seat as it now is.
+     * The seat's new state.
      * </pre>
      *
      * <code>.liarsdice.v1.Seat seat = 1 [json_name = "seat"];</code>
@@ -263,7 +263,7 @@ public  final class PlayerJoined extends
       }
     /**
      * <pre>
-     * The seat as it now is.
+     * The seat's new state.
      * </pre>
      *
      * <code>.liarsdice.v1.Seat seat = 1 [json_name = "seat"];</code>
@@ -276,7 +276,7 @@ public  final class PlayerJoined extends
     }
     /**
      * <pre>
-     * The seat as it now is.
+     * The seat's new state.
      * </pre>
      *
      * <code>.liarsdice.v1.Seat seat = 1 [json_name = "seat"];</code>
@@ -288,7 +288,7 @@ public  final class PlayerJoined extends
     }
     /**
      * <pre>
-     * The seat as it now is.
+     * The seat's new state.
      * </pre>
      *
      * <code>.liarsdice.v1.Seat seat = 1 [json_name = "seat"];</code>
@@ -300,7 +300,7 @@ public  final class PlayerJoined extends
 
     /**
      * <pre>
-     * The host from now on.
+     * The host's seat after this event.
      * </pre>
      *
      * <code>int32 host_seat = 2 [json_name = "hostSeat"];</code>
@@ -312,7 +312,7 @@ public  final class PlayerJoined extends
     }
     /**
      * <pre>
-     * The host from now on.
+     * The host's seat after this event.
      * </pre>
      *
      * <code>int32 host_seat = 2 [json_name = "hostSeat"];</code>
@@ -326,7 +326,7 @@ public  final class PlayerJoined extends
     }
     /**
      * <pre>
-     * The host from now on.
+     * The host's seat after this event.
      * </pre>
      *
      * <code>int32 host_seat = 2 [json_name = "hostSeat"];</code>

@@ -12,7 +12,7 @@ public interface PlayerJoinedOrBuilder extends
 
   /**
    * <pre>
-   * The seat as it now is.
+   * The seat's new state.
    * </pre>
    *
    * <code>.liarsdice.v1.Seat seat = 1 [json_name = "seat"];</code>
@@ -21,7 +21,7 @@ public interface PlayerJoinedOrBuilder extends
   boolean hasSeat();
   /**
    * <pre>
-   * The seat as it now is.
+   * The seat's new state.
    * </pre>
    *
    * <code>.liarsdice.v1.Seat seat = 1 [json_name = "seat"];</code>
@@ -31,7 +31,7 @@ public interface PlayerJoinedOrBuilder extends
 
   /**
    * <pre>
-   * The host from now on.
+   * The host's seat after this event.
    * </pre>
    *
    * <code>int32 host_seat = 2 [json_name = "hostSeat"];</code>

@@ -7,7 +7,8 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * A seat in the lobby is open to anyone again. Leaving a running game is `player_out`.
+ * A seat in the lobby became open to anyone again. Leaving a running game produces `player_out`
+ * instead.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.PlayerLeft}
@@ -24,7 +25,7 @@ public  final class PlayerLeft extends
   private int seat_;
   /**
    * <pre>
-   * Which seat.
+   * The seat that became open.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -36,7 +37,7 @@ public  final class PlayerLeft extends
   }
   /**
    * <pre>
-   * Which seat.
+   * The seat that became open.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -48,7 +49,7 @@ public  final class PlayerLeft extends
   }
   /**
    * <pre>
-   * Which seat.
+   * The seat that became open.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -62,7 +63,7 @@ public  final class PlayerLeft extends
   private int reason_;
   /**
    * <pre>
-   * Left or removed.
+   * Whether the player left or was removed.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -74,7 +75,7 @@ public  final class PlayerLeft extends
   }
   /**
    * <pre>
-   * Left or removed.
+   * Whether the player left or was removed.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -87,7 +88,7 @@ public  final class PlayerLeft extends
   }
   /**
    * <pre>
-   * Left or removed.
+   * Whether the player left or was removed.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -98,7 +99,7 @@ public  final class PlayerLeft extends
   }
   /**
    * <pre>
-   * Left or removed.
+   * Whether the player left or was removed.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -111,7 +112,7 @@ public  final class PlayerLeft extends
   }
   /**
    * <pre>
-   * Left or removed.
+   * Whether the player left or was removed.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -125,7 +126,7 @@ public  final class PlayerLeft extends
   private int hostSeat_;
   /**
    * <pre>
-   * The host from now on.
+   * The host's seat after this event.
    * </pre>
    *
    * <code>int32 host_seat = 3 [json_name = "hostSeat"];</code>
@@ -137,7 +138,7 @@ public  final class PlayerLeft extends
   }
   /**
    * <pre>
-   * The host from now on.
+   * The host's seat after this event.
    * </pre>
    *
    * <code>int32 host_seat = 3 [json_name = "hostSeat"];</code>
@@ -149,7 +150,7 @@ public  final class PlayerLeft extends
   }
   /**
    * <pre>
-   * The host from now on.
+   * The host's seat after this event.
    * </pre>
    *
    * <code>int32 host_seat = 3 [json_name = "hostSeat"];</code>
@@ -244,7 +245,8 @@ public  final class PlayerLeft extends
 
   /**
    * <pre>
-   * A seat in the lobby is open to anyone again. Leaving a running game is `player_out`.
+   * A seat in the lobby became open to anyone again. Leaving a running game produces `player_out`
+   * instead.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.PlayerLeft}
@@ -262,7 +264,7 @@ public  final class PlayerLeft extends
 
     /**
      * <pre>
-     * Which seat.
+     * The seat that became open.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -274,7 +276,7 @@ public  final class PlayerLeft extends
     }
     /**
      * <pre>
-     * Which seat.
+     * The seat that became open.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -288,7 +290,7 @@ public  final class PlayerLeft extends
     }
     /**
      * <pre>
-     * Which seat.
+     * The seat that became open.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -302,7 +304,7 @@ public  final class PlayerLeft extends
 
     /**
      * <pre>
-     * Left or removed.
+     * Whether the player left or was removed.
      * </pre>
      *
      * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -314,7 +316,7 @@ public  final class PlayerLeft extends
     }
     /**
      * <pre>
-     * Left or removed.
+     * Whether the player left or was removed.
      * </pre>
      *
      * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -329,7 +331,7 @@ public  final class PlayerLeft extends
     }
     /**
      * <pre>
-     * Left or removed.
+     * Whether the player left or was removed.
      * </pre>
      *
      * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -341,7 +343,7 @@ public  final class PlayerLeft extends
     }
     /**
      * <pre>
-     * Left or removed.
+     * Whether the player left or was removed.
      * </pre>
      *
      * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -355,7 +357,7 @@ public  final class PlayerLeft extends
     }
     /**
      * <pre>
-     * Left or removed.
+     * Whether the player left or was removed.
      * </pre>
      *
      * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -369,7 +371,7 @@ public  final class PlayerLeft extends
 
     /**
      * <pre>
-     * The host from now on.
+     * The host's seat after this event.
      * </pre>
      *
      * <code>int32 host_seat = 3 [json_name = "hostSeat"];</code>
@@ -381,7 +383,7 @@ public  final class PlayerLeft extends
     }
     /**
      * <pre>
-     * The host from now on.
+     * The host's seat after this event.
      * </pre>
      *
      * <code>int32 host_seat = 3 [json_name = "hostSeat"];</code>
@@ -395,7 +397,7 @@ public  final class PlayerLeft extends
     }
     /**
      * <pre>
-     * The host from now on.
+     * The host's seat after this event.
      * </pre>
      *
      * <code>int32 host_seat = 3 [json_name = "hostSeat"];</code>

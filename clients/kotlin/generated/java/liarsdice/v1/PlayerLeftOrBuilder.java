@@ -12,7 +12,7 @@ public interface PlayerLeftOrBuilder extends
 
   /**
    * <pre>
-   * Which seat.
+   * The seat that became open.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -22,7 +22,7 @@ public interface PlayerLeftOrBuilder extends
 
   /**
    * <pre>
-   * Left or removed.
+   * Whether the player left or was removed.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -31,7 +31,7 @@ public interface PlayerLeftOrBuilder extends
   int getReasonValue();
   /**
    * <pre>
-   * Left or removed.
+   * Whether the player left or was removed.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -41,7 +41,7 @@ public interface PlayerLeftOrBuilder extends
 
   /**
    * <pre>
-   * The host from now on.
+   * The host's seat after this event.
    * </pre>
    *
    * <code>int32 host_seat = 3 [json_name = "hostSeat"];</code>

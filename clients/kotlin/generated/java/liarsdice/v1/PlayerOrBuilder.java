@@ -12,7 +12,8 @@ public interface PlayerOrBuilder extends
 
   /**
    * <pre>
-   * Up to 128 characters, unique in the game. Only an API key may set it, unless the server is open.
+   * The player's id: up to 128 characters, and unique within the game. Setting it requires an API
+   * key, unless the server is open.
    * </pre>
    *
    * <code>string player_id = 1 [json_name = "playerId"];</code>
@@ -21,7 +22,8 @@ public interface PlayerOrBuilder extends
   java.lang.String getPlayerId();
   /**
    * <pre>
-   * Up to 128 characters, unique in the game. Only an API key may set it, unless the server is open.
+   * The player's id: up to 128 characters, and unique within the game. Setting it requires an API
+   * key, unless the server is open.
    * </pre>
    *
    * <code>string player_id = 1 [json_name = "playerId"];</code>
@@ -32,7 +34,7 @@ public interface PlayerOrBuilder extends
 
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -41,7 +43,7 @@ public interface PlayerOrBuilder extends
   java.lang.String getDisplayName();
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -52,7 +54,7 @@ public interface PlayerOrBuilder extends
 
   /**
    * <pre>
-   * Unset for a person.
+   * The level of the bot in this seat. Unset for a person.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel bot_level = 3 [json_name = "botLevel"];</code>
@@ -61,7 +63,7 @@ public interface PlayerOrBuilder extends
   int getBotLevelValue();
   /**
    * <pre>
-   * Unset for a person.
+   * The level of the bot in this seat. Unset for a person.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel bot_level = 3 [json_name = "botLevel"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * A player is out: from here on the seat has no dice or lives, and is not away.
+ * A player is out. From now on the seat has no dice or lives, and is not `away`.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.PlayerOut}
@@ -24,7 +24,7 @@ public  final class PlayerOut extends
   private int seat_;
   /**
    * <pre>
-   * Who.
+   * The player's seat.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -36,7 +36,7 @@ public  final class PlayerOut extends
   }
   /**
    * <pre>
-   * Who.
+   * The player's seat.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -48,7 +48,7 @@ public  final class PlayerOut extends
   }
   /**
    * <pre>
-   * Who.
+   * The player's seat.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -62,7 +62,7 @@ public  final class PlayerOut extends
   private int reason_;
   /**
    * <pre>
-   * Why.
+   * Why the player is out.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -74,7 +74,7 @@ public  final class PlayerOut extends
   }
   /**
    * <pre>
-   * Why.
+   * Why the player is out.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -87,7 +87,7 @@ public  final class PlayerOut extends
   }
   /**
    * <pre>
-   * Why.
+   * Why the player is out.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -98,7 +98,7 @@ public  final class PlayerOut extends
   }
   /**
    * <pre>
-   * Why.
+   * Why the player is out.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -111,7 +111,7 @@ public  final class PlayerOut extends
   }
   /**
    * <pre>
-   * Why.
+   * Why the player is out.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -125,7 +125,7 @@ public  final class PlayerOut extends
   private int place_;
   /**
    * <pre>
-   * The place that they take.
+   * The player's finishing place.
    * </pre>
    *
    * <code>int32 place = 3 [json_name = "place"];</code>
@@ -137,7 +137,7 @@ public  final class PlayerOut extends
   }
   /**
    * <pre>
-   * The place that they take.
+   * The player's finishing place.
    * </pre>
    *
    * <code>int32 place = 3 [json_name = "place"];</code>
@@ -149,7 +149,7 @@ public  final class PlayerOut extends
   }
   /**
    * <pre>
-   * The place that they take.
+   * The player's finishing place.
    * </pre>
    *
    * <code>int32 place = 3 [json_name = "place"];</code>
@@ -244,7 +244,7 @@ public  final class PlayerOut extends
 
   /**
    * <pre>
-   * A player is out: from here on the seat has no dice or lives, and is not away.
+   * A player is out. From now on the seat has no dice or lives, and is not `away`.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.PlayerOut}
@@ -262,7 +262,7 @@ public  final class PlayerOut extends
 
     /**
      * <pre>
-     * Who.
+     * The player's seat.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -274,7 +274,7 @@ public  final class PlayerOut extends
     }
     /**
      * <pre>
-     * Who.
+     * The player's seat.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -288,7 +288,7 @@ public  final class PlayerOut extends
     }
     /**
      * <pre>
-     * Who.
+     * The player's seat.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -302,7 +302,7 @@ public  final class PlayerOut extends
 
     /**
      * <pre>
-     * Why.
+     * Why the player is out.
      * </pre>
      *
      * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -314,7 +314,7 @@ public  final class PlayerOut extends
     }
     /**
      * <pre>
-     * Why.
+     * Why the player is out.
      * </pre>
      *
      * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -329,7 +329,7 @@ public  final class PlayerOut extends
     }
     /**
      * <pre>
-     * Why.
+     * Why the player is out.
      * </pre>
      *
      * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -341,7 +341,7 @@ public  final class PlayerOut extends
     }
     /**
      * <pre>
-     * Why.
+     * Why the player is out.
      * </pre>
      *
      * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -355,7 +355,7 @@ public  final class PlayerOut extends
     }
     /**
      * <pre>
-     * Why.
+     * Why the player is out.
      * </pre>
      *
      * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -369,7 +369,7 @@ public  final class PlayerOut extends
 
     /**
      * <pre>
-     * The place that they take.
+     * The player's finishing place.
      * </pre>
      *
      * <code>int32 place = 3 [json_name = "place"];</code>
@@ -381,7 +381,7 @@ public  final class PlayerOut extends
     }
     /**
      * <pre>
-     * The place that they take.
+     * The player's finishing place.
      * </pre>
      *
      * <code>int32 place = 3 [json_name = "place"];</code>
@@ -395,7 +395,7 @@ public  final class PlayerOut extends
     }
     /**
      * <pre>
-     * The place that they take.
+     * The player's finishing place.
      * </pre>
      *
      * <code>int32 place = 3 [json_name = "place"];</code>

@@ -12,7 +12,7 @@ public interface PlayerOutOrBuilder extends
 
   /**
    * <pre>
-   * Who.
+   * The player's seat.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -22,7 +22,7 @@ public interface PlayerOutOrBuilder extends
 
   /**
    * <pre>
-   * Why.
+   * Why the player is out.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -31,7 +31,7 @@ public interface PlayerOutOrBuilder extends
   int getReasonValue();
   /**
    * <pre>
-   * Why.
+   * Why the player is out.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason reason = 2 [json_name = "reason"];</code>
@@ -41,7 +41,7 @@ public interface PlayerOutOrBuilder extends
 
   /**
    * <pre>
-   * The place that they take.
+   * The player's finishing place.
    * </pre>
    *
    * <code>int32 place = 3 [json_name = "place"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The kind of game wanted.
+ * The request for QuickMatch.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.QuickMatchRequest}
@@ -29,7 +29,8 @@ public  final class QuickMatchRequest extends
   private liarsdice.v1.Rules rules_;
   /**
    * <pre>
-   * Classic when unset. Rules that come to the same thing match.
+   * The variant and its options. Defaults to Classic. Two requests match if their rules are equal
+   * once defaults are filled in.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -40,7 +41,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * Classic when unset. Rules that come to the same thing match.
+   * The variant and its options. Defaults to Classic. Two requests match if their rules are equal
+   * once defaults are filled in.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -51,7 +53,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * Classic when unset. Rules that come to the same thing match.
+   * The variant and its options. Defaults to Classic. Two requests match if their rules are equal
+   * once defaults are filled in.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -63,7 +66,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * Classic when unset. Rules that come to the same thing match.
+   * The variant and its options. Defaults to Classic. Two requests match if their rules are equal
+   * once defaults are filled in.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -82,7 +86,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * Classic when unset. Rules that come to the same thing match.
+   * The variant and its options. Defaults to Classic. Two requests match if their rules are equal
+   * once defaults are filled in.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -96,7 +101,8 @@ public  final class QuickMatchRequest extends
   private java.lang.String asPlayerId_;
   /**
    * <pre>
-   * With an API key: the player to seat. On an open server, a label for the seat.
+   * The player to seat, when calling with an API key. On an open server, it is a label for the
+   * seat.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -108,7 +114,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to seat. On an open server, a label for the seat.
+   * The player to seat, when calling with an API key. On an open server, it is a label for the
+   * seat.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -121,7 +128,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to seat. On an open server, a label for the seat.
+   * The player to seat, when calling with an API key. On an open server, it is a label for the
+   * seat.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -135,7 +143,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to seat. On an open server, a label for the seat.
+   * The player to seat, when calling with an API key. On an open server, it is a label for the
+   * seat.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -146,7 +155,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to seat. On an open server, a label for the seat.
+   * The player to seat, when calling with an API key. On an open server, it is a label for the
+   * seat.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -163,7 +173,8 @@ public  final class QuickMatchRequest extends
   private java.lang.String requestId_;
   /**
    * <pre>
-   * Makes a retry safe. It is remembered for this pool, rules and size.
+   * An idempotency key, which makes the request safe to retry. It is scoped to this pool, these
+   * rules and this seat count.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -175,7 +186,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe. It is remembered for this pool, rules and size.
+   * An idempotency key, which makes the request safe to retry. It is scoped to this pool, these
+   * rules and this seat count.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -188,7 +200,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe. It is remembered for this pool, rules and size.
+   * An idempotency key, which makes the request safe to retry. It is scoped to this pool, these
+   * rules and this seat count.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -202,7 +215,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe. It is remembered for this pool, rules and size.
+   * An idempotency key, which makes the request safe to retry. It is scoped to this pool, these
+   * rules and this seat count.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -213,7 +227,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe. It is remembered for this pool, rules and size.
+   * An idempotency key, which makes the request safe to retry. It is scoped to this pool, these
+   * rules and this seat count.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -230,7 +245,7 @@ public  final class QuickMatchRequest extends
   private int seatCount_;
   /**
    * <pre>
-   * From 2 to 20; 4 when 0.
+   * The number of seats, from 2 to 20. Defaults to 4.
    * </pre>
    *
    * <code>int32 seat_count = 4 [json_name = "seatCount"];</code>
@@ -242,7 +257,7 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * From 2 to 20; 4 when 0.
+   * The number of seats, from 2 to 20. Defaults to 4.
    * </pre>
    *
    * <code>int32 seat_count = 4 [json_name = "seatCount"];</code>
@@ -254,7 +269,7 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * From 2 to 20; 4 when 0.
+   * The number of seats, from 2 to 20. Defaults to 4.
    * </pre>
    *
    * <code>int32 seat_count = 4 [json_name = "seatCount"];</code>
@@ -268,7 +283,8 @@ public  final class QuickMatchRequest extends
   private java.lang.String pool_;
   /**
    * <pre>
-   * Only players who give the same text meet: a region or a league, say. Up to 64 characters.
+   * Any text of up to 64 characters, such as a region or a league. Only players with the same pool
+   * are matched.
    * </pre>
    *
    * <code>string pool = 5 [json_name = "pool"];</code>
@@ -280,7 +296,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * Only players who give the same text meet: a region or a league, say. Up to 64 characters.
+   * Any text of up to 64 characters, such as a region or a league. Only players with the same pool
+   * are matched.
    * </pre>
    *
    * <code>string pool = 5 [json_name = "pool"];</code>
@@ -293,7 +310,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * Only players who give the same text meet: a region or a league, say. Up to 64 characters.
+   * Any text of up to 64 characters, such as a region or a league. Only players with the same pool
+   * are matched.
    * </pre>
    *
    * <code>string pool = 5 [json_name = "pool"];</code>
@@ -307,7 +325,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * Only players who give the same text meet: a region or a league, say. Up to 64 characters.
+   * Any text of up to 64 characters, such as a region or a league. Only players with the same pool
+   * are matched.
    * </pre>
    *
    * <code>string pool = 5 [json_name = "pool"];</code>
@@ -318,7 +337,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * Only players who give the same text meet: a region or a league, say. Up to 64 characters.
+   * Any text of up to 64 characters, such as a region or a league. Only players with the same pool
+   * are matched.
    * </pre>
    *
    * <code>string pool = 5 [json_name = "pool"];</code>
@@ -335,7 +355,7 @@ public  final class QuickMatchRequest extends
   private java.lang.String displayName_;
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -347,7 +367,7 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -360,7 +380,7 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -374,7 +394,7 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -385,7 +405,7 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -483,7 +503,7 @@ public  final class QuickMatchRequest extends
 
   /**
    * <pre>
-   * The kind of game wanted.
+   * The request for QuickMatch.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.QuickMatchRequest}
@@ -501,7 +521,8 @@ public  final class QuickMatchRequest extends
 
     /**
      * <pre>
-     * Classic when unset. Rules that come to the same thing match.
+     * The variant and its options. Defaults to Classic. Two requests match if their rules are equal
+     * once defaults are filled in.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -512,7 +533,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * Classic when unset. Rules that come to the same thing match.
+     * The variant and its options. Defaults to Classic. Two requests match if their rules are equal
+     * once defaults are filled in.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -523,7 +545,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * Classic when unset. Rules that come to the same thing match.
+     * The variant and its options. Defaults to Classic. Two requests match if their rules are equal
+     * once defaults are filled in.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -535,7 +558,8 @@ public  final class QuickMatchRequest extends
       }
     /**
      * <pre>
-     * Classic when unset. Rules that come to the same thing match.
+     * The variant and its options. Defaults to Classic. Two requests match if their rules are equal
+     * once defaults are filled in.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -548,7 +572,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * Classic when unset. Rules that come to the same thing match.
+     * The variant and its options. Defaults to Classic. Two requests match if their rules are equal
+     * once defaults are filled in.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -560,7 +585,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * Classic when unset. Rules that come to the same thing match.
+     * The variant and its options. Defaults to Classic. Two requests match if their rules are equal
+     * once defaults are filled in.
      * </pre>
      *
      * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -572,7 +598,8 @@ public  final class QuickMatchRequest extends
 
     /**
      * <pre>
-     * With an API key: the player to seat. On an open server, a label for the seat.
+     * The player to seat, when calling with an API key. On an open server, it is a label for the
+     * seat.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -584,7 +611,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to seat. On an open server, a label for the seat.
+     * The player to seat, when calling with an API key. On an open server, it is a label for the
+     * seat.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -597,7 +625,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to seat. On an open server, a label for the seat.
+     * The player to seat, when calling with an API key. On an open server, it is a label for the
+     * seat.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -612,7 +641,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to seat. On an open server, a label for the seat.
+     * The player to seat, when calling with an API key. On an open server, it is a label for the
+     * seat.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -625,7 +655,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to seat. On an open server, a label for the seat.
+     * The player to seat, when calling with an API key. On an open server, it is a label for the
+     * seat.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -641,7 +672,8 @@ public  final class QuickMatchRequest extends
 
     /**
      * <pre>
-     * Makes a retry safe. It is remembered for this pool, rules and size.
+     * An idempotency key, which makes the request safe to retry. It is scoped to this pool, these
+     * rules and this seat count.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -653,7 +685,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe. It is remembered for this pool, rules and size.
+     * An idempotency key, which makes the request safe to retry. It is scoped to this pool, these
+     * rules and this seat count.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -666,7 +699,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe. It is remembered for this pool, rules and size.
+     * An idempotency key, which makes the request safe to retry. It is scoped to this pool, these
+     * rules and this seat count.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -681,7 +715,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe. It is remembered for this pool, rules and size.
+     * An idempotency key, which makes the request safe to retry. It is scoped to this pool, these
+     * rules and this seat count.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -694,7 +729,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe. It is remembered for this pool, rules and size.
+     * An idempotency key, which makes the request safe to retry. It is scoped to this pool, these
+     * rules and this seat count.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -710,7 +746,7 @@ public  final class QuickMatchRequest extends
 
     /**
      * <pre>
-     * From 2 to 20; 4 when 0.
+     * The number of seats, from 2 to 20. Defaults to 4.
      * </pre>
      *
      * <code>int32 seat_count = 4 [json_name = "seatCount"];</code>
@@ -722,7 +758,7 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * From 2 to 20; 4 when 0.
+     * The number of seats, from 2 to 20. Defaults to 4.
      * </pre>
      *
      * <code>int32 seat_count = 4 [json_name = "seatCount"];</code>
@@ -736,7 +772,7 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * From 2 to 20; 4 when 0.
+     * The number of seats, from 2 to 20. Defaults to 4.
      * </pre>
      *
      * <code>int32 seat_count = 4 [json_name = "seatCount"];</code>
@@ -750,7 +786,8 @@ public  final class QuickMatchRequest extends
 
     /**
      * <pre>
-     * Only players who give the same text meet: a region or a league, say. Up to 64 characters.
+     * Any text of up to 64 characters, such as a region or a league. Only players with the same pool
+     * are matched.
      * </pre>
      *
      * <code>string pool = 5 [json_name = "pool"];</code>
@@ -762,7 +799,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * Only players who give the same text meet: a region or a league, say. Up to 64 characters.
+     * Any text of up to 64 characters, such as a region or a league. Only players with the same pool
+     * are matched.
      * </pre>
      *
      * <code>string pool = 5 [json_name = "pool"];</code>
@@ -775,7 +813,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * Only players who give the same text meet: a region or a league, say. Up to 64 characters.
+     * Any text of up to 64 characters, such as a region or a league. Only players with the same pool
+     * are matched.
      * </pre>
      *
      * <code>string pool = 5 [json_name = "pool"];</code>
@@ -790,7 +829,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * Only players who give the same text meet: a region or a league, say. Up to 64 characters.
+     * Any text of up to 64 characters, such as a region or a league. Only players with the same pool
+     * are matched.
      * </pre>
      *
      * <code>string pool = 5 [json_name = "pool"];</code>
@@ -803,7 +843,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * Only players who give the same text meet: a region or a league, say. Up to 64 characters.
+     * Any text of up to 64 characters, such as a region or a league. Only players with the same pool
+     * are matched.
      * </pre>
      *
      * <code>string pool = 5 [json_name = "pool"];</code>
@@ -819,7 +860,7 @@ public  final class QuickMatchRequest extends
 
     /**
      * <pre>
-     * Up to 64 characters of any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters.
      * </pre>
      *
      * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -831,7 +872,7 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * Up to 64 characters of any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters.
      * </pre>
      *
      * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -844,7 +885,7 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * Up to 64 characters of any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters.
      * </pre>
      *
      * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -859,7 +900,7 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * Up to 64 characters of any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters.
      * </pre>
      *
      * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -872,7 +913,7 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * Up to 64 characters of any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters.
      * </pre>
      *
      * <code>string display_name = 6 [json_name = "displayName"];</code>

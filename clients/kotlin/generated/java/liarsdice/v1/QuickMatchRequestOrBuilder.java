@@ -12,7 +12,8 @@ public interface QuickMatchRequestOrBuilder extends
 
   /**
    * <pre>
-   * Classic when unset. Rules that come to the same thing match.
+   * The variant and its options. Defaults to Classic. Two requests match if their rules are equal
+   * once defaults are filled in.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -21,7 +22,8 @@ public interface QuickMatchRequestOrBuilder extends
   boolean hasRules();
   /**
    * <pre>
-   * Classic when unset. Rules that come to the same thing match.
+   * The variant and its options. Defaults to Classic. Two requests match if their rules are equal
+   * once defaults are filled in.
    * </pre>
    *
    * <code>.liarsdice.v1.Rules rules = 1 [json_name = "rules"];</code>
@@ -31,7 +33,8 @@ public interface QuickMatchRequestOrBuilder extends
 
   /**
    * <pre>
-   * With an API key: the player to seat. On an open server, a label for the seat.
+   * The player to seat, when calling with an API key. On an open server, it is a label for the
+   * seat.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -40,7 +43,8 @@ public interface QuickMatchRequestOrBuilder extends
   java.lang.String getAsPlayerId();
   /**
    * <pre>
-   * With an API key: the player to seat. On an open server, a label for the seat.
+   * The player to seat, when calling with an API key. On an open server, it is a label for the
+   * seat.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -51,7 +55,8 @@ public interface QuickMatchRequestOrBuilder extends
 
   /**
    * <pre>
-   * Makes a retry safe. It is remembered for this pool, rules and size.
+   * An idempotency key, which makes the request safe to retry. It is scoped to this pool, these
+   * rules and this seat count.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -60,7 +65,8 @@ public interface QuickMatchRequestOrBuilder extends
   java.lang.String getRequestId();
   /**
    * <pre>
-   * Makes a retry safe. It is remembered for this pool, rules and size.
+   * An idempotency key, which makes the request safe to retry. It is scoped to this pool, these
+   * rules and this seat count.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -71,7 +77,7 @@ public interface QuickMatchRequestOrBuilder extends
 
   /**
    * <pre>
-   * From 2 to 20; 4 when 0.
+   * The number of seats, from 2 to 20. Defaults to 4.
    * </pre>
    *
    * <code>int32 seat_count = 4 [json_name = "seatCount"];</code>
@@ -81,7 +87,8 @@ public interface QuickMatchRequestOrBuilder extends
 
   /**
    * <pre>
-   * Only players who give the same text meet: a region or a league, say. Up to 64 characters.
+   * Any text of up to 64 characters, such as a region or a league. Only players with the same pool
+   * are matched.
    * </pre>
    *
    * <code>string pool = 5 [json_name = "pool"];</code>
@@ -90,7 +97,8 @@ public interface QuickMatchRequestOrBuilder extends
   java.lang.String getPool();
   /**
    * <pre>
-   * Only players who give the same text meet: a region or a league, say. Up to 64 characters.
+   * Any text of up to 64 characters, such as a region or a league. Only players with the same pool
+   * are matched.
    * </pre>
    *
    * <code>string pool = 5 [json_name = "pool"];</code>
@@ -101,7 +109,7 @@ public interface QuickMatchRequestOrBuilder extends
 
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -110,7 +118,7 @@ public interface QuickMatchRequestOrBuilder extends
   java.lang.String getDisplayName();
   /**
    * <pre>
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    * </pre>
    *
    * <code>string display_name = 6 [json_name = "displayName"];</code>

@@ -17,7 +17,7 @@ public enum RaiseRule
     implements com.google.protobuf.Internal.EnumLite {
   /**
    * <pre>
-   * The variant's default.
+   * Use the variant's default.
    * </pre>
    *
    * <code>RAISE_RULE_UNSPECIFIED = 0;</code>
@@ -25,7 +25,7 @@ public enum RaiseRule
   RAISE_RULE_UNSPECIFIED(0),
   /**
    * <pre>
-   * More of any face, or as many of a higher face.
+   * A higher quantity of any face, or the same quantity of a higher face.
    * </pre>
    *
    * <code>RAISE_RULE_QUANTITY_FIRST = 1;</code>
@@ -33,7 +33,7 @@ public enum RaiseRule
   RAISE_RULE_QUANTITY_FIRST(1),
   /**
    * <pre>
-   * More of the same face, or any quantity of a higher face.
+   * A higher quantity of the same face, or any quantity of a higher face.
    * </pre>
    *
    * <code>RAISE_RULE_FACE_FIRST = 2;</code>
@@ -44,7 +44,7 @@ public enum RaiseRule
 
   /**
    * <pre>
-   * The variant's default.
+   * Use the variant's default.
    * </pre>
    *
    * <code>RAISE_RULE_UNSPECIFIED = 0;</code>
@@ -52,7 +52,7 @@ public enum RaiseRule
   public static final int RAISE_RULE_UNSPECIFIED_VALUE = 0;
   /**
    * <pre>
-   * More of any face, or as many of a higher face.
+   * A higher quantity of any face, or the same quantity of a higher face.
    * </pre>
    *
    * <code>RAISE_RULE_QUANTITY_FIRST = 1;</code>
@@ -60,7 +60,7 @@ public enum RaiseRule
   public static final int RAISE_RULE_QUANTITY_FIRST_VALUE = 1;
   /**
    * <pre>
-   * More of the same face, or any quantity of a higher face.
+   * A higher quantity of the same face, or any quantity of a higher face.
    * </pre>
    *
    * <code>RAISE_RULE_FACE_FIRST = 2;</code>

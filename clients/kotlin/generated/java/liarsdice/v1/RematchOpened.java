@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The next game has a lobby. Call Rematch on this game to take your seat there.
+ * A lobby was created for a rematch. Call Rematch on this game to take your seat in it.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.RematchOpened}
@@ -25,7 +25,7 @@ public  final class RematchOpened extends
   private java.lang.String gameId_;
   /**
    * <pre>
-   * The new game.
+   * The new game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -37,7 +37,7 @@ public  final class RematchOpened extends
   }
   /**
    * <pre>
-   * The new game.
+   * The new game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -50,7 +50,7 @@ public  final class RematchOpened extends
   }
   /**
    * <pre>
-   * The new game.
+   * The new game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -64,7 +64,7 @@ public  final class RematchOpened extends
   }
   /**
    * <pre>
-   * The new game.
+   * The new game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -75,7 +75,7 @@ public  final class RematchOpened extends
   }
   /**
    * <pre>
-   * The new game.
+   * The new game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -92,7 +92,7 @@ public  final class RematchOpened extends
   private int seat_;
   /**
    * <pre>
-   * Who asked first.
+   * The seat that requested the rematch first.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -104,7 +104,7 @@ public  final class RematchOpened extends
   }
   /**
    * <pre>
-   * Who asked first.
+   * The seat that requested the rematch first.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -116,7 +116,7 @@ public  final class RematchOpened extends
   }
   /**
    * <pre>
-   * Who asked first.
+   * The seat that requested the rematch first.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -211,7 +211,7 @@ public  final class RematchOpened extends
 
   /**
    * <pre>
-   * The next game has a lobby. Call Rematch on this game to take your seat there.
+   * A lobby was created for a rematch. Call Rematch on this game to take your seat in it.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.RematchOpened}
@@ -229,7 +229,7 @@ public  final class RematchOpened extends
 
     /**
      * <pre>
-     * The new game.
+     * The new game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -241,7 +241,7 @@ public  final class RematchOpened extends
     }
     /**
      * <pre>
-     * The new game.
+     * The new game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -254,7 +254,7 @@ public  final class RematchOpened extends
     }
     /**
      * <pre>
-     * The new game.
+     * The new game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -269,7 +269,7 @@ public  final class RematchOpened extends
     }
     /**
      * <pre>
-     * The new game.
+     * The new game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -282,7 +282,7 @@ public  final class RematchOpened extends
     }
     /**
      * <pre>
-     * The new game.
+     * The new game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -298,7 +298,7 @@ public  final class RematchOpened extends
 
     /**
      * <pre>
-     * Who asked first.
+     * The seat that requested the rematch first.
      * </pre>
      *
      * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -310,7 +310,7 @@ public  final class RematchOpened extends
     }
     /**
      * <pre>
-     * Who asked first.
+     * The seat that requested the rematch first.
      * </pre>
      *
      * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -324,7 +324,7 @@ public  final class RematchOpened extends
     }
     /**
      * <pre>
-     * Who asked first.
+     * The seat that requested the rematch first.
      * </pre>
      *
      * <code>int32 seat = 2 [json_name = "seat"];</code>

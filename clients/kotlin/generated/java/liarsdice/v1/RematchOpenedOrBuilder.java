@@ -12,7 +12,7 @@ public interface RematchOpenedOrBuilder extends
 
   /**
    * <pre>
-   * The new game.
+   * The new game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -21,7 +21,7 @@ public interface RematchOpenedOrBuilder extends
   java.lang.String getGameId();
   /**
    * <pre>
-   * The new game.
+   * The new game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -32,7 +32,7 @@ public interface RematchOpenedOrBuilder extends
 
   /**
    * <pre>
-   * Who asked first.
+   * The seat that requested the rematch first.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>

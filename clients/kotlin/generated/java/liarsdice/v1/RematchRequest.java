@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Which ended game to play again.
+ * The request for Rematch.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.RematchRequest}
@@ -27,7 +27,7 @@ public  final class RematchRequest extends
   private java.lang.String gameId_;
   /**
    * <pre>
-   * The game.
+   * The id of the game that has ended.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -39,7 +39,7 @@ public  final class RematchRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The id of the game that has ended.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -52,7 +52,7 @@ public  final class RematchRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The id of the game that has ended.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -66,7 +66,7 @@ public  final class RematchRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The id of the game that has ended.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -77,7 +77,7 @@ public  final class RematchRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The id of the game that has ended.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -94,7 +94,7 @@ public  final class RematchRequest extends
   private java.lang.String asPlayerId_;
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -106,7 +106,7 @@ public  final class RematchRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -119,7 +119,7 @@ public  final class RematchRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -133,7 +133,7 @@ public  final class RematchRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -144,7 +144,7 @@ public  final class RematchRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -161,7 +161,7 @@ public  final class RematchRequest extends
   private java.lang.String requestId_;
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -173,7 +173,7 @@ public  final class RematchRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -186,7 +186,7 @@ public  final class RematchRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -200,7 +200,7 @@ public  final class RematchRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -211,7 +211,7 @@ public  final class RematchRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -309,7 +309,7 @@ public  final class RematchRequest extends
 
   /**
    * <pre>
-   * Which ended game to play again.
+   * The request for Rematch.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.RematchRequest}
@@ -327,7 +327,7 @@ public  final class RematchRequest extends
 
     /**
      * <pre>
-     * The game.
+     * The id of the game that has ended.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -339,7 +339,7 @@ public  final class RematchRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The id of the game that has ended.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -352,7 +352,7 @@ public  final class RematchRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The id of the game that has ended.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -367,7 +367,7 @@ public  final class RematchRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The id of the game that has ended.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -380,7 +380,7 @@ public  final class RematchRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The id of the game that has ended.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -396,7 +396,7 @@ public  final class RematchRequest extends
 
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -408,7 +408,7 @@ public  final class RematchRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -421,7 +421,7 @@ public  final class RematchRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -436,7 +436,7 @@ public  final class RematchRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -449,7 +449,7 @@ public  final class RematchRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -465,7 +465,7 @@ public  final class RematchRequest extends
 
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -477,7 +477,7 @@ public  final class RematchRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -490,7 +490,7 @@ public  final class RematchRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -505,7 +505,7 @@ public  final class RematchRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -518,7 +518,7 @@ public  final class RematchRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>

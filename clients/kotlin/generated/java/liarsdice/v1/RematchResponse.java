@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The caller's seat in the new game, which has the same number as in the old.
+ * The caller's seat in the new game. It has the same number as in the previous game.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.RematchResponse}
@@ -26,7 +26,7 @@ public  final class RematchResponse extends
   private liarsdice.v1.GameView view_;
   /**
    * <pre>
-   * The new game.
+   * The view of the new game.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -37,7 +37,7 @@ public  final class RematchResponse extends
   }
   /**
    * <pre>
-   * The new game.
+   * The view of the new game.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -48,7 +48,7 @@ public  final class RematchResponse extends
   }
   /**
    * <pre>
-   * The new game.
+   * The view of the new game.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -60,7 +60,7 @@ public  final class RematchResponse extends
   }
   /**
    * <pre>
-   * The new game.
+   * The view of the new game.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -79,7 +79,7 @@ public  final class RematchResponse extends
   }
   /**
    * <pre>
-   * The new game.
+   * The view of the new game.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -241,7 +241,7 @@ public  final class RematchResponse extends
 
   /**
    * <pre>
-   * The caller's seat in the new game, which has the same number as in the old.
+   * The caller's seat in the new game. It has the same number as in the previous game.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.RematchResponse}
@@ -259,7 +259,7 @@ public  final class RematchResponse extends
 
     /**
      * <pre>
-     * The new game.
+     * The view of the new game.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -270,7 +270,7 @@ public  final class RematchResponse extends
     }
     /**
      * <pre>
-     * The new game.
+     * The view of the new game.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -281,7 +281,7 @@ public  final class RematchResponse extends
     }
     /**
      * <pre>
-     * The new game.
+     * The view of the new game.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -293,7 +293,7 @@ public  final class RematchResponse extends
       }
     /**
      * <pre>
-     * The new game.
+     * The view of the new game.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -306,7 +306,7 @@ public  final class RematchResponse extends
     }
     /**
      * <pre>
-     * The new game.
+     * The view of the new game.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -318,7 +318,7 @@ public  final class RematchResponse extends
     }
     /**
      * <pre>
-     * The new game.
+     * The view of the new game.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>

@@ -12,7 +12,7 @@ public interface RematchResponseOrBuilder extends
 
   /**
    * <pre>
-   * The new game.
+   * The view of the new game.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -21,7 +21,7 @@ public interface RematchResponseOrBuilder extends
   boolean hasView();
   /**
    * <pre>
-   * The new game.
+   * The view of the new game.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>

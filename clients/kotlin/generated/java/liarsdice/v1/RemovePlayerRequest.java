@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Whom to remove.
+ * The request for RemovePlayer.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.RemovePlayerRequest}
@@ -27,7 +27,7 @@ public  final class RemovePlayerRequest extends
   private java.lang.String gameId_;
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -39,7 +39,7 @@ public  final class RemovePlayerRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -52,7 +52,7 @@ public  final class RemovePlayerRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -66,7 +66,7 @@ public  final class RemovePlayerRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -77,7 +77,7 @@ public  final class RemovePlayerRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -94,7 +94,8 @@ public  final class RemovePlayerRequest extends
   private java.lang.String asPlayerId_;
   /**
    * <pre>
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -106,7 +107,8 @@ public  final class RemovePlayerRequest extends
   }
   /**
    * <pre>
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -119,7 +121,8 @@ public  final class RemovePlayerRequest extends
   }
   /**
    * <pre>
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -133,7 +136,8 @@ public  final class RemovePlayerRequest extends
   }
   /**
    * <pre>
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -144,7 +148,8 @@ public  final class RemovePlayerRequest extends
   }
   /**
    * <pre>
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -161,7 +166,7 @@ public  final class RemovePlayerRequest extends
   private java.lang.String requestId_;
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -173,7 +178,7 @@ public  final class RemovePlayerRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -186,7 +191,7 @@ public  final class RemovePlayerRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -200,7 +205,7 @@ public  final class RemovePlayerRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -211,7 +216,7 @@ public  final class RemovePlayerRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -228,7 +233,7 @@ public  final class RemovePlayerRequest extends
   private int seat_;
   /**
    * <pre>
-   * A person's or a bot's seat, or one held for a rematch.
+   * The seat to empty: a person's, a bot's, or one that is reserved for a rematch.
    * </pre>
    *
    * <code>int32 seat = 4 [json_name = "seat"];</code>
@@ -240,7 +245,7 @@ public  final class RemovePlayerRequest extends
   }
   /**
    * <pre>
-   * A person's or a bot's seat, or one held for a rematch.
+   * The seat to empty: a person's, a bot's, or one that is reserved for a rematch.
    * </pre>
    *
    * <code>int32 seat = 4 [json_name = "seat"];</code>
@@ -252,7 +257,7 @@ public  final class RemovePlayerRequest extends
   }
   /**
    * <pre>
-   * A person's or a bot's seat, or one held for a rematch.
+   * The seat to empty: a person's, a bot's, or one that is reserved for a rematch.
    * </pre>
    *
    * <code>int32 seat = 4 [json_name = "seat"];</code>
@@ -347,7 +352,7 @@ public  final class RemovePlayerRequest extends
 
   /**
    * <pre>
-   * Whom to remove.
+   * The request for RemovePlayer.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.RemovePlayerRequest}
@@ -365,7 +370,7 @@ public  final class RemovePlayerRequest extends
 
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -377,7 +382,7 @@ public  final class RemovePlayerRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -390,7 +395,7 @@ public  final class RemovePlayerRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -405,7 +410,7 @@ public  final class RemovePlayerRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -418,7 +423,7 @@ public  final class RemovePlayerRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -434,7 +439,8 @@ public  final class RemovePlayerRequest extends
 
     /**
      * <pre>
-     * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+     * A seated player, when calling with an API key. Any view in the response is that player's. The
+     * call still has all of the API key's permissions.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -446,7 +452,8 @@ public  final class RemovePlayerRequest extends
     }
     /**
      * <pre>
-     * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+     * A seated player, when calling with an API key. Any view in the response is that player's. The
+     * call still has all of the API key's permissions.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -459,7 +466,8 @@ public  final class RemovePlayerRequest extends
     }
     /**
      * <pre>
-     * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+     * A seated player, when calling with an API key. Any view in the response is that player's. The
+     * call still has all of the API key's permissions.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -474,7 +482,8 @@ public  final class RemovePlayerRequest extends
     }
     /**
      * <pre>
-     * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+     * A seated player, when calling with an API key. Any view in the response is that player's. The
+     * call still has all of the API key's permissions.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -487,7 +496,8 @@ public  final class RemovePlayerRequest extends
     }
     /**
      * <pre>
-     * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+     * A seated player, when calling with an API key. Any view in the response is that player's. The
+     * call still has all of the API key's permissions.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -503,7 +513,7 @@ public  final class RemovePlayerRequest extends
 
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -515,7 +525,7 @@ public  final class RemovePlayerRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -528,7 +538,7 @@ public  final class RemovePlayerRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -543,7 +553,7 @@ public  final class RemovePlayerRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -556,7 +566,7 @@ public  final class RemovePlayerRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -572,7 +582,7 @@ public  final class RemovePlayerRequest extends
 
     /**
      * <pre>
-     * A person's or a bot's seat, or one held for a rematch.
+     * The seat to empty: a person's, a bot's, or one that is reserved for a rematch.
      * </pre>
      *
      * <code>int32 seat = 4 [json_name = "seat"];</code>
@@ -584,7 +594,7 @@ public  final class RemovePlayerRequest extends
     }
     /**
      * <pre>
-     * A person's or a bot's seat, or one held for a rematch.
+     * The seat to empty: a person's, a bot's, or one that is reserved for a rematch.
      * </pre>
      *
      * <code>int32 seat = 4 [json_name = "seat"];</code>
@@ -598,7 +608,7 @@ public  final class RemovePlayerRequest extends
     }
     /**
      * <pre>
-     * A person's or a bot's seat, or one held for a rematch.
+     * The seat to empty: a person's, a bot's, or one that is reserved for a rematch.
      * </pre>
      *
      * <code>int32 seat = 4 [json_name = "seat"];</code>

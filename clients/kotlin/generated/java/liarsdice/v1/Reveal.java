@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * A call, and what lay under the cups.
+ * The result of calling Liar or Spot On, including every player's dice.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.Reveal}
@@ -73,7 +73,7 @@ public  final class Reveal extends
   private int round_;
   /**
    * <pre>
-   * The round that it ended.
+   * The number of the round that the call ended.
    * </pre>
    *
    * <code>int32 round = 1 [json_name = "round"];</code>
@@ -85,7 +85,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * The round that it ended.
+   * The number of the round that the call ended.
    * </pre>
    *
    * <code>int32 round = 1 [json_name = "round"];</code>
@@ -97,7 +97,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * The round that it ended.
+   * The number of the round that the call ended.
    * </pre>
    *
    * <code>int32 round = 1 [json_name = "round"];</code>
@@ -111,7 +111,7 @@ public  final class Reveal extends
   private int call_;
   /**
    * <pre>
-   * Which call.
+   * The call that was made.
    * </pre>
    *
    * <code>.liarsdice.v1.Call call = 2 [json_name = "call"];</code>
@@ -123,7 +123,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * Which call.
+   * The call that was made.
    * </pre>
    *
    * <code>.liarsdice.v1.Call call = 2 [json_name = "call"];</code>
@@ -136,7 +136,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * Which call.
+   * The call that was made.
    * </pre>
    *
    * <code>.liarsdice.v1.Call call = 2 [json_name = "call"];</code>
@@ -147,7 +147,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * Which call.
+   * The call that was made.
    * </pre>
    *
    * <code>.liarsdice.v1.Call call = 2 [json_name = "call"];</code>
@@ -160,7 +160,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * Which call.
+   * The call that was made.
    * </pre>
    *
    * <code>.liarsdice.v1.Call call = 2 [json_name = "call"];</code>
@@ -174,7 +174,7 @@ public  final class Reveal extends
   private int callerSeat_;
   /**
    * <pre>
-   * Who called.
+   * The seat that made the call.
    * </pre>
    *
    * <code>int32 caller_seat = 3 [json_name = "callerSeat"];</code>
@@ -186,7 +186,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * Who called.
+   * The seat that made the call.
    * </pre>
    *
    * <code>int32 caller_seat = 3 [json_name = "callerSeat"];</code>
@@ -198,7 +198,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * Who called.
+   * The seat that made the call.
    * </pre>
    *
    * <code>int32 caller_seat = 3 [json_name = "callerSeat"];</code>
@@ -212,7 +212,7 @@ public  final class Reveal extends
   private int bidderSeat_;
   /**
    * <pre>
-   * Whose bid was called.
+   * The seat whose bid was called.
    * </pre>
    *
    * <code>int32 bidder_seat = 4 [json_name = "bidderSeat"];</code>
@@ -224,7 +224,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * Whose bid was called.
+   * The seat whose bid was called.
    * </pre>
    *
    * <code>int32 bidder_seat = 4 [json_name = "bidderSeat"];</code>
@@ -236,7 +236,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * Whose bid was called.
+   * The seat whose bid was called.
    * </pre>
    *
    * <code>int32 bidder_seat = 4 [json_name = "bidderSeat"];</code>
@@ -250,7 +250,7 @@ public  final class Reveal extends
   private liarsdice.v1.Bid bid_;
   /**
    * <pre>
-   * That bid.
+   * The bid that was called.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -261,7 +261,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * That bid.
+   * The bid that was called.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -272,7 +272,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * That bid.
+   * The bid that was called.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -284,7 +284,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * That bid.
+   * The bid that was called.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -303,7 +303,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * That bid.
+   * The bid that was called.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -354,7 +354,7 @@ public  final class Reveal extends
   public static final int ACTUAL_COUNT_FIELD_NUMBER = 7;
   /**
    * <pre>
-   * How many dice matched.
+   * The number of dice that matched the bid.
    * </pre>
    *
    * <code>int32 actual_count = 7 [json_name = "actualCount"];</code>
@@ -366,7 +366,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * How many dice matched.
+   * The number of dice that matched the bid.
    * </pre>
    *
    * <code>int32 actual_count = 7 [json_name = "actualCount"];</code>
@@ -381,7 +381,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * How many dice matched.
+   * The number of dice that matched the bid.
    * </pre>
    *
    * <code>int32 actual_count = 7 [json_name = "actualCount"];</code>
@@ -393,7 +393,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * How many dice matched.
+   * The number of dice that matched the bid.
    * </pre>
    *
    * <code>int32 actual_count = 7 [json_name = "actualCount"];</code>
@@ -533,7 +533,7 @@ public  final class Reveal extends
   private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.Cup> cups_;
   /**
    * <pre>
-   * Every cup, from the caller's leftwards.
+   * Every cup, in playing order, starting with the caller's.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -544,7 +544,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * Every cup, from the caller's leftwards.
+   * Every cup, in playing order, starting with the caller's.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -555,7 +555,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * Every cup, from the caller's leftwards.
+   * Every cup, in playing order, starting with the caller's.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -566,7 +566,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * Every cup, from the caller's leftwards.
+   * Every cup, in playing order, starting with the caller's.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -577,7 +577,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * Every cup, from the caller's leftwards.
+   * Every cup, in playing order, starting with the caller's.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -596,7 +596,7 @@ public  final class Reveal extends
 
   /**
    * <pre>
-   * Every cup, from the caller's leftwards.
+   * Every cup, in playing order, starting with the caller's.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -609,7 +609,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * Every cup, from the caller's leftwards.
+   * Every cup, in playing order, starting with the caller's.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -621,7 +621,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * Every cup, from the caller's leftwards.
+   * Every cup, in playing order, starting with the caller's.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -634,7 +634,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * Every cup, from the caller's leftwards.
+   * Every cup, in playing order, starting with the caller's.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -647,7 +647,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * Every cup, from the caller's leftwards.
+   * Every cup, in playing order, starting with the caller's.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -657,7 +657,7 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * Every cup, from the caller's leftwards.
+   * Every cup, in playing order, starting with the caller's.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -671,7 +671,8 @@ public  final class Reveal extends
   private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.Change> changes_;
   /**
    * <pre>
-   * What really changed. A right Spot On at full dice changes nothing.
+   * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+   * caller already has the starting number of dice.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -682,7 +683,8 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * What really changed. A right Spot On at full dice changes nothing.
+   * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+   * caller already has the starting number of dice.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -693,7 +695,8 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * What really changed. A right Spot On at full dice changes nothing.
+   * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+   * caller already has the starting number of dice.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -704,7 +707,8 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * What really changed. A right Spot On at full dice changes nothing.
+   * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+   * caller already has the starting number of dice.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -715,7 +719,8 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * What really changed. A right Spot On at full dice changes nothing.
+   * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+   * caller already has the starting number of dice.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -734,7 +739,8 @@ public  final class Reveal extends
 
   /**
    * <pre>
-   * What really changed. A right Spot On at full dice changes nothing.
+   * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+   * caller already has the starting number of dice.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -747,7 +753,8 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * What really changed. A right Spot On at full dice changes nothing.
+   * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+   * caller already has the starting number of dice.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -759,7 +766,8 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * What really changed. A right Spot On at full dice changes nothing.
+   * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+   * caller already has the starting number of dice.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -772,7 +780,8 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * What really changed. A right Spot On at full dice changes nothing.
+   * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+   * caller already has the starting number of dice.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -785,7 +794,8 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * What really changed. A right Spot On at full dice changes nothing.
+   * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+   * caller already has the starting number of dice.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -795,7 +805,8 @@ public  final class Reveal extends
   }
   /**
    * <pre>
-   * What really changed. A right Spot On at full dice changes nothing.
+   * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+   * caller already has the starting number of dice.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -890,7 +901,7 @@ public  final class Reveal extends
 
   /**
    * <pre>
-   * A call, and what lay under the cups.
+   * The result of calling Liar or Spot On, including every player's dice.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.Reveal}
@@ -920,7 +931,7 @@ public  final class Reveal extends
 
     /**
      * <pre>
-     * The round that it ended.
+     * The number of the round that the call ended.
      * </pre>
      *
      * <code>int32 round = 1 [json_name = "round"];</code>
@@ -932,7 +943,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * The round that it ended.
+     * The number of the round that the call ended.
      * </pre>
      *
      * <code>int32 round = 1 [json_name = "round"];</code>
@@ -946,7 +957,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * The round that it ended.
+     * The number of the round that the call ended.
      * </pre>
      *
      * <code>int32 round = 1 [json_name = "round"];</code>
@@ -960,7 +971,7 @@ public  final class Reveal extends
 
     /**
      * <pre>
-     * Which call.
+     * The call that was made.
      * </pre>
      *
      * <code>.liarsdice.v1.Call call = 2 [json_name = "call"];</code>
@@ -972,7 +983,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * Which call.
+     * The call that was made.
      * </pre>
      *
      * <code>.liarsdice.v1.Call call = 2 [json_name = "call"];</code>
@@ -987,7 +998,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * Which call.
+     * The call that was made.
      * </pre>
      *
      * <code>.liarsdice.v1.Call call = 2 [json_name = "call"];</code>
@@ -999,7 +1010,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * Which call.
+     * The call that was made.
      * </pre>
      *
      * <code>.liarsdice.v1.Call call = 2 [json_name = "call"];</code>
@@ -1013,7 +1024,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * Which call.
+     * The call that was made.
      * </pre>
      *
      * <code>.liarsdice.v1.Call call = 2 [json_name = "call"];</code>
@@ -1027,7 +1038,7 @@ public  final class Reveal extends
 
     /**
      * <pre>
-     * Who called.
+     * The seat that made the call.
      * </pre>
      *
      * <code>int32 caller_seat = 3 [json_name = "callerSeat"];</code>
@@ -1039,7 +1050,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * Who called.
+     * The seat that made the call.
      * </pre>
      *
      * <code>int32 caller_seat = 3 [json_name = "callerSeat"];</code>
@@ -1053,7 +1064,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * Who called.
+     * The seat that made the call.
      * </pre>
      *
      * <code>int32 caller_seat = 3 [json_name = "callerSeat"];</code>
@@ -1067,7 +1078,7 @@ public  final class Reveal extends
 
     /**
      * <pre>
-     * Whose bid was called.
+     * The seat whose bid was called.
      * </pre>
      *
      * <code>int32 bidder_seat = 4 [json_name = "bidderSeat"];</code>
@@ -1079,7 +1090,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * Whose bid was called.
+     * The seat whose bid was called.
      * </pre>
      *
      * <code>int32 bidder_seat = 4 [json_name = "bidderSeat"];</code>
@@ -1093,7 +1104,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * Whose bid was called.
+     * The seat whose bid was called.
      * </pre>
      *
      * <code>int32 bidder_seat = 4 [json_name = "bidderSeat"];</code>
@@ -1107,7 +1118,7 @@ public  final class Reveal extends
 
     /**
      * <pre>
-     * That bid.
+     * The bid that was called.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -1118,7 +1129,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * That bid.
+     * The bid that was called.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -1129,7 +1140,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * That bid.
+     * The bid that was called.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -1141,7 +1152,7 @@ public  final class Reveal extends
       }
     /**
      * <pre>
-     * That bid.
+     * The bid that was called.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -1154,7 +1165,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * That bid.
+     * The bid that was called.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -1166,7 +1177,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * That bid.
+     * The bid that was called.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -1218,7 +1229,7 @@ public  final class Reveal extends
 
     /**
      * <pre>
-     * How many dice matched.
+     * The number of dice that matched the bid.
      * </pre>
      *
      * <code>int32 actual_count = 7 [json_name = "actualCount"];</code>
@@ -1230,7 +1241,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * How many dice matched.
+     * The number of dice that matched the bid.
      * </pre>
      *
      * <code>int32 actual_count = 7 [json_name = "actualCount"];</code>
@@ -1242,7 +1253,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * How many dice matched.
+     * The number of dice that matched the bid.
      * </pre>
      *
      * <code>int32 actual_count = 7 [json_name = "actualCount"];</code>
@@ -1256,7 +1267,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * How many dice matched.
+     * The number of dice that matched the bid.
      * </pre>
      *
      * <code>int32 actual_count = 7 [json_name = "actualCount"];</code>
@@ -1394,7 +1405,7 @@ public  final class Reveal extends
 
     /**
      * <pre>
-     * Every cup, from the caller's leftwards.
+     * Every cup, in playing order, starting with the caller's.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -1406,7 +1417,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * Every cup, from the caller's leftwards.
+     * Every cup, in playing order, starting with the caller's.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -1416,7 +1427,7 @@ public  final class Reveal extends
       return instance.getCupsCount();
     }/**
      * <pre>
-     * Every cup, from the caller's leftwards.
+     * Every cup, in playing order, starting with the caller's.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -1427,7 +1438,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * Every cup, from the caller's leftwards.
+     * Every cup, in playing order, starting with the caller's.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -1440,7 +1451,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * Every cup, from the caller's leftwards.
+     * Every cup, in playing order, starting with the caller's.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -1454,7 +1465,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * Every cup, from the caller's leftwards.
+     * Every cup, in playing order, starting with the caller's.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -1466,7 +1477,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * Every cup, from the caller's leftwards.
+     * Every cup, in playing order, starting with the caller's.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -1479,7 +1490,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * Every cup, from the caller's leftwards.
+     * Every cup, in playing order, starting with the caller's.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -1492,7 +1503,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * Every cup, from the caller's leftwards.
+     * Every cup, in playing order, starting with the caller's.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -1506,7 +1517,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * Every cup, from the caller's leftwards.
+     * Every cup, in playing order, starting with the caller's.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -1519,7 +1530,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * Every cup, from the caller's leftwards.
+     * Every cup, in playing order, starting with the caller's.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -1531,7 +1542,7 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * Every cup, from the caller's leftwards.
+     * Every cup, in playing order, starting with the caller's.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -1544,7 +1555,8 @@ public  final class Reveal extends
 
     /**
      * <pre>
-     * What really changed. A right Spot On at full dice changes nothing.
+     * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+     * caller already has the starting number of dice.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -1556,7 +1568,8 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * What really changed. A right Spot On at full dice changes nothing.
+     * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+     * caller already has the starting number of dice.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -1566,7 +1579,8 @@ public  final class Reveal extends
       return instance.getChangesCount();
     }/**
      * <pre>
-     * What really changed. A right Spot On at full dice changes nothing.
+     * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+     * caller already has the starting number of dice.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -1577,7 +1591,8 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * What really changed. A right Spot On at full dice changes nothing.
+     * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+     * caller already has the starting number of dice.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -1590,7 +1605,8 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * What really changed. A right Spot On at full dice changes nothing.
+     * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+     * caller already has the starting number of dice.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -1604,7 +1620,8 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * What really changed. A right Spot On at full dice changes nothing.
+     * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+     * caller already has the starting number of dice.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -1616,7 +1633,8 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * What really changed. A right Spot On at full dice changes nothing.
+     * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+     * caller already has the starting number of dice.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -1629,7 +1647,8 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * What really changed. A right Spot On at full dice changes nothing.
+     * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+     * caller already has the starting number of dice.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -1642,7 +1661,8 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * What really changed. A right Spot On at full dice changes nothing.
+     * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+     * caller already has the starting number of dice.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -1656,7 +1676,8 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * What really changed. A right Spot On at full dice changes nothing.
+     * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+     * caller already has the starting number of dice.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -1669,7 +1690,8 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * What really changed. A right Spot On at full dice changes nothing.
+     * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+     * caller already has the starting number of dice.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -1681,7 +1703,8 @@ public  final class Reveal extends
     }
     /**
      * <pre>
-     * What really changed. A right Spot On at full dice changes nothing.
+     * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+     * caller already has the starting number of dice.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>

@@ -12,7 +12,7 @@ public interface RevealOrBuilder extends
 
   /**
    * <pre>
-   * The round that it ended.
+   * The number of the round that the call ended.
    * </pre>
    *
    * <code>int32 round = 1 [json_name = "round"];</code>
@@ -22,7 +22,7 @@ public interface RevealOrBuilder extends
 
   /**
    * <pre>
-   * Which call.
+   * The call that was made.
    * </pre>
    *
    * <code>.liarsdice.v1.Call call = 2 [json_name = "call"];</code>
@@ -31,7 +31,7 @@ public interface RevealOrBuilder extends
   int getCallValue();
   /**
    * <pre>
-   * Which call.
+   * The call that was made.
    * </pre>
    *
    * <code>.liarsdice.v1.Call call = 2 [json_name = "call"];</code>
@@ -41,7 +41,7 @@ public interface RevealOrBuilder extends
 
   /**
    * <pre>
-   * Who called.
+   * The seat that made the call.
    * </pre>
    *
    * <code>int32 caller_seat = 3 [json_name = "callerSeat"];</code>
@@ -51,7 +51,7 @@ public interface RevealOrBuilder extends
 
   /**
    * <pre>
-   * Whose bid was called.
+   * The seat whose bid was called.
    * </pre>
    *
    * <code>int32 bidder_seat = 4 [json_name = "bidderSeat"];</code>
@@ -61,7 +61,7 @@ public interface RevealOrBuilder extends
 
   /**
    * <pre>
-   * That bid.
+   * The bid that was called.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -70,7 +70,7 @@ public interface RevealOrBuilder extends
   boolean hasBid();
   /**
    * <pre>
-   * That bid.
+   * The bid that was called.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -90,7 +90,7 @@ public interface RevealOrBuilder extends
 
   /**
    * <pre>
-   * How many dice matched.
+   * The number of dice that matched the bid.
    * </pre>
    *
    * <code>int32 actual_count = 7 [json_name = "actualCount"];</code>
@@ -99,7 +99,7 @@ public interface RevealOrBuilder extends
   boolean hasActualCount();
   /**
    * <pre>
-   * How many dice matched.
+   * The number of dice that matched the bid.
    * </pre>
    *
    * <code>int32 actual_count = 7 [json_name = "actualCount"];</code>
@@ -147,7 +147,7 @@ public interface RevealOrBuilder extends
 
   /**
    * <pre>
-   * Every cup, from the caller's leftwards.
+   * Every cup, in playing order, starting with the caller's.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -156,7 +156,7 @@ public interface RevealOrBuilder extends
       getCupsList();
   /**
    * <pre>
-   * Every cup, from the caller's leftwards.
+   * Every cup, in playing order, starting with the caller's.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -164,7 +164,7 @@ public interface RevealOrBuilder extends
   liarsdice.v1.Cup getCups(int index);
   /**
    * <pre>
-   * Every cup, from the caller's leftwards.
+   * Every cup, in playing order, starting with the caller's.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Cup cups = 10 [json_name = "cups"];</code>
@@ -173,7 +173,8 @@ public interface RevealOrBuilder extends
 
   /**
    * <pre>
-   * What really changed. A right Spot On at full dice changes nothing.
+   * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+   * caller already has the starting number of dice.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -182,7 +183,8 @@ public interface RevealOrBuilder extends
       getChangesList();
   /**
    * <pre>
-   * What really changed. A right Spot On at full dice changes nothing.
+   * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+   * caller already has the starting number of dice.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>
@@ -190,7 +192,8 @@ public interface RevealOrBuilder extends
   liarsdice.v1.Change getChanges(int index);
   /**
    * <pre>
-   * What really changed. A right Spot On at full dice changes nothing.
+   * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+   * caller already has the starting number of dice.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Change changes = 11 [json_name = "changes"];</code>

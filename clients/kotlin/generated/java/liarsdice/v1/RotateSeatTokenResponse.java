@@ -7,7 +7,8 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The old token is dead, on open streams too.
+ * The result of rotating a token. The old token is revoked, including on streams that are already
+ * open.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.RotateSeatTokenResponse}
@@ -25,7 +26,7 @@ public  final class RotateSeatTokenResponse extends
   private java.lang.String token_;
   /**
    * <pre>
-   * The new one.
+   * The new token.
    * </pre>
    *
    * <code>string token = 1 [json_name = "token"];</code>
@@ -37,7 +38,7 @@ public  final class RotateSeatTokenResponse extends
   }
   /**
    * <pre>
-   * The new one.
+   * The new token.
    * </pre>
    *
    * <code>string token = 1 [json_name = "token"];</code>
@@ -50,7 +51,7 @@ public  final class RotateSeatTokenResponse extends
   }
   /**
    * <pre>
-   * The new one.
+   * The new token.
    * </pre>
    *
    * <code>string token = 1 [json_name = "token"];</code>
@@ -64,7 +65,7 @@ public  final class RotateSeatTokenResponse extends
   }
   /**
    * <pre>
-   * The new one.
+   * The new token.
    * </pre>
    *
    * <code>string token = 1 [json_name = "token"];</code>
@@ -75,7 +76,7 @@ public  final class RotateSeatTokenResponse extends
   }
   /**
    * <pre>
-   * The new one.
+   * The new token.
    * </pre>
    *
    * <code>string token = 1 [json_name = "token"];</code>
@@ -173,7 +174,8 @@ public  final class RotateSeatTokenResponse extends
 
   /**
    * <pre>
-   * The old token is dead, on open streams too.
+   * The result of rotating a token. The old token is revoked, including on streams that are already
+   * open.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.RotateSeatTokenResponse}
@@ -191,7 +193,7 @@ public  final class RotateSeatTokenResponse extends
 
     /**
      * <pre>
-     * The new one.
+     * The new token.
      * </pre>
      *
      * <code>string token = 1 [json_name = "token"];</code>
@@ -203,7 +205,7 @@ public  final class RotateSeatTokenResponse extends
     }
     /**
      * <pre>
-     * The new one.
+     * The new token.
      * </pre>
      *
      * <code>string token = 1 [json_name = "token"];</code>
@@ -216,7 +218,7 @@ public  final class RotateSeatTokenResponse extends
     }
     /**
      * <pre>
-     * The new one.
+     * The new token.
      * </pre>
      *
      * <code>string token = 1 [json_name = "token"];</code>
@@ -231,7 +233,7 @@ public  final class RotateSeatTokenResponse extends
     }
     /**
      * <pre>
-     * The new one.
+     * The new token.
      * </pre>
      *
      * <code>string token = 1 [json_name = "token"];</code>
@@ -244,7 +246,7 @@ public  final class RotateSeatTokenResponse extends
     }
     /**
      * <pre>
-     * The new one.
+     * The new token.
      * </pre>
      *
      * <code>string token = 1 [json_name = "token"];</code>

@@ -12,7 +12,7 @@ public interface RotateSeatTokenResponseOrBuilder extends
 
   /**
    * <pre>
-   * The new one.
+   * The new token.
    * </pre>
    *
    * <code>string token = 1 [json_name = "token"];</code>
@@ -21,7 +21,7 @@ public interface RotateSeatTokenResponseOrBuilder extends
   java.lang.String getToken();
   /**
    * <pre>
-   * The new one.
+   * The new token.
    * </pre>
    *
    * <code>string token = 1 [json_name = "token"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * One roll of the cups, and the bidding on it.
+ * One roll of the dice, and the bids made on it.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.Round}
@@ -25,7 +25,7 @@ public  final class Round extends
   private int number_;
   /**
    * <pre>
-   * Counts from 1, void rounds included.
+   * The round number, starting at 1. Voided rounds are counted.
    * </pre>
    *
    * <code>int32 number = 1 [json_name = "number"];</code>
@@ -37,7 +37,7 @@ public  final class Round extends
   }
   /**
    * <pre>
-   * Counts from 1, void rounds included.
+   * The round number, starting at 1. Voided rounds are counted.
    * </pre>
    *
    * <code>int32 number = 1 [json_name = "number"];</code>
@@ -49,7 +49,7 @@ public  final class Round extends
   }
   /**
    * <pre>
-   * Counts from 1, void rounds included.
+   * The round number, starting at 1. Voided rounds are counted.
    * </pre>
    *
    * <code>int32 number = 1 [json_name = "number"];</code>
@@ -63,7 +63,7 @@ public  final class Round extends
   private int kind_;
   /**
    * <pre>
-   * What is bid on.
+   * The kind of round, which determines the kind of bid.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -75,7 +75,7 @@ public  final class Round extends
   }
   /**
    * <pre>
-   * What is bid on.
+   * The kind of round, which determines the kind of bid.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -88,7 +88,7 @@ public  final class Round extends
   }
   /**
    * <pre>
-   * What is bid on.
+   * The kind of round, which determines the kind of bid.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -99,7 +99,7 @@ public  final class Round extends
   }
   /**
    * <pre>
-   * What is bid on.
+   * The kind of round, which determines the kind of bid.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -112,7 +112,7 @@ public  final class Round extends
   }
   /**
    * <pre>
-   * What is bid on.
+   * The kind of round, which determines the kind of bid.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -164,7 +164,7 @@ public  final class Round extends
   private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.PlacedBid> bids_;
   /**
    * <pre>
-   * Oldest first. The last is the standing bid.
+   * The bids so far, oldest first. The last one is the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -175,7 +175,7 @@ public  final class Round extends
   }
   /**
    * <pre>
-   * Oldest first. The last is the standing bid.
+   * The bids so far, oldest first. The last one is the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -186,7 +186,7 @@ public  final class Round extends
   }
   /**
    * <pre>
-   * Oldest first. The last is the standing bid.
+   * The bids so far, oldest first. The last one is the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -197,7 +197,7 @@ public  final class Round extends
   }
   /**
    * <pre>
-   * Oldest first. The last is the standing bid.
+   * The bids so far, oldest first. The last one is the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -208,7 +208,7 @@ public  final class Round extends
   }
   /**
    * <pre>
-   * Oldest first. The last is the standing bid.
+   * The bids so far, oldest first. The last one is the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -227,7 +227,7 @@ public  final class Round extends
 
   /**
    * <pre>
-   * Oldest first. The last is the standing bid.
+   * The bids so far, oldest first. The last one is the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -240,7 +240,7 @@ public  final class Round extends
   }
   /**
    * <pre>
-   * Oldest first. The last is the standing bid.
+   * The bids so far, oldest first. The last one is the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -252,7 +252,7 @@ public  final class Round extends
   }
   /**
    * <pre>
-   * Oldest first. The last is the standing bid.
+   * The bids so far, oldest first. The last one is the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -265,7 +265,7 @@ public  final class Round extends
   }
   /**
    * <pre>
-   * Oldest first. The last is the standing bid.
+   * The bids so far, oldest first. The last one is the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -278,7 +278,7 @@ public  final class Round extends
   }
   /**
    * <pre>
-   * Oldest first. The last is the standing bid.
+   * The bids so far, oldest first. The last one is the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -288,7 +288,7 @@ public  final class Round extends
   }
   /**
    * <pre>
-   * Oldest first. The last is the standing bid.
+   * The bids so far, oldest first. The last one is the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -383,7 +383,7 @@ public  final class Round extends
 
   /**
    * <pre>
-   * One roll of the cups, and the bidding on it.
+   * One roll of the dice, and the bids made on it.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.Round}
@@ -401,7 +401,7 @@ public  final class Round extends
 
     /**
      * <pre>
-     * Counts from 1, void rounds included.
+     * The round number, starting at 1. Voided rounds are counted.
      * </pre>
      *
      * <code>int32 number = 1 [json_name = "number"];</code>
@@ -413,7 +413,7 @@ public  final class Round extends
     }
     /**
      * <pre>
-     * Counts from 1, void rounds included.
+     * The round number, starting at 1. Voided rounds are counted.
      * </pre>
      *
      * <code>int32 number = 1 [json_name = "number"];</code>
@@ -427,7 +427,7 @@ public  final class Round extends
     }
     /**
      * <pre>
-     * Counts from 1, void rounds included.
+     * The round number, starting at 1. Voided rounds are counted.
      * </pre>
      *
      * <code>int32 number = 1 [json_name = "number"];</code>
@@ -441,7 +441,7 @@ public  final class Round extends
 
     /**
      * <pre>
-     * What is bid on.
+     * The kind of round, which determines the kind of bid.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -453,7 +453,7 @@ public  final class Round extends
     }
     /**
      * <pre>
-     * What is bid on.
+     * The kind of round, which determines the kind of bid.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -468,7 +468,7 @@ public  final class Round extends
     }
     /**
      * <pre>
-     * What is bid on.
+     * The kind of round, which determines the kind of bid.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -480,7 +480,7 @@ public  final class Round extends
     }
     /**
      * <pre>
-     * What is bid on.
+     * The kind of round, which determines the kind of bid.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -494,7 +494,7 @@ public  final class Round extends
     }
     /**
      * <pre>
-     * What is bid on.
+     * The kind of round, which determines the kind of bid.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -548,7 +548,7 @@ public  final class Round extends
 
     /**
      * <pre>
-     * Oldest first. The last is the standing bid.
+     * The bids so far, oldest first. The last one is the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -560,7 +560,7 @@ public  final class Round extends
     }
     /**
      * <pre>
-     * Oldest first. The last is the standing bid.
+     * The bids so far, oldest first. The last one is the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -570,7 +570,7 @@ public  final class Round extends
       return instance.getBidsCount();
     }/**
      * <pre>
-     * Oldest first. The last is the standing bid.
+     * The bids so far, oldest first. The last one is the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -581,7 +581,7 @@ public  final class Round extends
     }
     /**
      * <pre>
-     * Oldest first. The last is the standing bid.
+     * The bids so far, oldest first. The last one is the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -594,7 +594,7 @@ public  final class Round extends
     }
     /**
      * <pre>
-     * Oldest first. The last is the standing bid.
+     * The bids so far, oldest first. The last one is the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -608,7 +608,7 @@ public  final class Round extends
     }
     /**
      * <pre>
-     * Oldest first. The last is the standing bid.
+     * The bids so far, oldest first. The last one is the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -620,7 +620,7 @@ public  final class Round extends
     }
     /**
      * <pre>
-     * Oldest first. The last is the standing bid.
+     * The bids so far, oldest first. The last one is the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -633,7 +633,7 @@ public  final class Round extends
     }
     /**
      * <pre>
-     * Oldest first. The last is the standing bid.
+     * The bids so far, oldest first. The last one is the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -646,7 +646,7 @@ public  final class Round extends
     }
     /**
      * <pre>
-     * Oldest first. The last is the standing bid.
+     * The bids so far, oldest first. The last one is the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -660,7 +660,7 @@ public  final class Round extends
     }
     /**
      * <pre>
-     * Oldest first. The last is the standing bid.
+     * The bids so far, oldest first. The last one is the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -673,7 +673,7 @@ public  final class Round extends
     }
     /**
      * <pre>
-     * Oldest first. The last is the standing bid.
+     * The bids so far, oldest first. The last one is the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -685,7 +685,7 @@ public  final class Round extends
     }
     /**
      * <pre>
-     * Oldest first. The last is the standing bid.
+     * The bids so far, oldest first. The last one is the standing bid.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>

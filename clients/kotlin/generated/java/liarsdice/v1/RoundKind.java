@@ -25,7 +25,7 @@ public enum RoundKind
   ROUND_KIND_UNSPECIFIED(0),
   /**
    * <pre>
-   * Count bids.
+   * Players make count bids.
    * </pre>
    *
    * <code>ROUND_KIND_NORMAL = 1;</code>
@@ -33,7 +33,7 @@ public enum RoundKind
   ROUND_KIND_NORMAL(1),
   /**
    * <pre>
-   * Count bids that all keep the first bid's face.
+   * Players make count bids, which must all use the face of the first bid.
    * </pre>
    *
    * <code>ROUND_KIND_PALIFICO = 2;</code>
@@ -41,7 +41,7 @@ public enum RoundKind
   ROUND_KIND_PALIFICO(2),
   /**
    * <pre>
-   * Sum bids.
+   * Players make sum bids.
    * </pre>
    *
    * <code>ROUND_KIND_SUM = 3;</code>
@@ -49,7 +49,7 @@ public enum RoundKind
   ROUND_KIND_SUM(3),
   /**
    * <pre>
-   * Hand bids.
+   * Players make hand bids.
    * </pre>
    *
    * <code>ROUND_KIND_HAND = 4;</code>
@@ -68,7 +68,7 @@ public enum RoundKind
   public static final int ROUND_KIND_UNSPECIFIED_VALUE = 0;
   /**
    * <pre>
-   * Count bids.
+   * Players make count bids.
    * </pre>
    *
    * <code>ROUND_KIND_NORMAL = 1;</code>
@@ -76,7 +76,7 @@ public enum RoundKind
   public static final int ROUND_KIND_NORMAL_VALUE = 1;
   /**
    * <pre>
-   * Count bids that all keep the first bid's face.
+   * Players make count bids, which must all use the face of the first bid.
    * </pre>
    *
    * <code>ROUND_KIND_PALIFICO = 2;</code>
@@ -84,7 +84,7 @@ public enum RoundKind
   public static final int ROUND_KIND_PALIFICO_VALUE = 2;
   /**
    * <pre>
-   * Sum bids.
+   * Players make sum bids.
    * </pre>
    *
    * <code>ROUND_KIND_SUM = 3;</code>
@@ -92,7 +92,7 @@ public enum RoundKind
   public static final int ROUND_KIND_SUM_VALUE = 3;
   /**
    * <pre>
-   * Hand bids.
+   * Players make hand bids.
    * </pre>
    *
    * <code>ROUND_KIND_HAND = 4;</code>

@@ -12,7 +12,7 @@ public interface RoundOrBuilder extends
 
   /**
    * <pre>
-   * Counts from 1, void rounds included.
+   * The round number, starting at 1. Voided rounds are counted.
    * </pre>
    *
    * <code>int32 number = 1 [json_name = "number"];</code>
@@ -22,7 +22,7 @@ public interface RoundOrBuilder extends
 
   /**
    * <pre>
-   * What is bid on.
+   * The kind of round, which determines the kind of bid.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -31,7 +31,7 @@ public interface RoundOrBuilder extends
   int getKindValue();
   /**
    * <pre>
-   * What is bid on.
+   * The kind of round, which determines the kind of bid.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -51,7 +51,7 @@ public interface RoundOrBuilder extends
 
   /**
    * <pre>
-   * Oldest first. The last is the standing bid.
+   * The bids so far, oldest first. The last one is the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -60,7 +60,7 @@ public interface RoundOrBuilder extends
       getBidsList();
   /**
    * <pre>
-   * Oldest first. The last is the standing bid.
+   * The bids so far, oldest first. The last one is the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>
@@ -68,7 +68,7 @@ public interface RoundOrBuilder extends
   liarsdice.v1.PlacedBid getBids(int index);
   /**
    * <pre>
-   * Oldest first. The last is the standing bid.
+   * The bids so far, oldest first. The last one is the standing bid.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.PlacedBid bids = 4 [json_name = "bids"];</code>

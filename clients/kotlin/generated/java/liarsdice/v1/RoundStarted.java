@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * A new deal. No dice are shown any more.
+ * A new round started. Dice that were shown in the previous round are no longer shown.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.RoundStarted}
@@ -26,7 +26,7 @@ public  final class RoundStarted extends
   private int number_;
   /**
    * <pre>
-   * Counts from 1.
+   * The round number, starting at 1.
    * </pre>
    *
    * <code>int32 number = 1 [json_name = "number"];</code>
@@ -38,7 +38,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * Counts from 1.
+   * The round number, starting at 1.
    * </pre>
    *
    * <code>int32 number = 1 [json_name = "number"];</code>
@@ -50,7 +50,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * Counts from 1.
+   * The round number, starting at 1.
    * </pre>
    *
    * <code>int32 number = 1 [json_name = "number"];</code>
@@ -64,7 +64,7 @@ public  final class RoundStarted extends
   private int kind_;
   /**
    * <pre>
-   * What is bid on.
+   * The kind of round, which determines the kind of bid.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -76,7 +76,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * What is bid on.
+   * The kind of round, which determines the kind of bid.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -89,7 +89,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * What is bid on.
+   * The kind of round, which determines the kind of bid.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -100,7 +100,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * What is bid on.
+   * The kind of round, which determines the kind of bid.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -113,7 +113,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * What is bid on.
+   * The kind of round, which determines the kind of bid.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -165,7 +165,7 @@ public  final class RoundStarted extends
   private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.Stake> stakes_;
   /**
    * <pre>
-   * What each player still in has.
+   * The dice and lives of each player who is still in the game.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -176,7 +176,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * What each player still in has.
+   * The dice and lives of each player who is still in the game.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -187,7 +187,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * What each player still in has.
+   * The dice and lives of each player who is still in the game.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -198,7 +198,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * What each player still in has.
+   * The dice and lives of each player who is still in the game.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -209,7 +209,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * What each player still in has.
+   * The dice and lives of each player who is still in the game.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -228,7 +228,7 @@ public  final class RoundStarted extends
 
   /**
    * <pre>
-   * What each player still in has.
+   * The dice and lives of each player who is still in the game.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -241,7 +241,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * What each player still in has.
+   * The dice and lives of each player who is still in the game.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -253,7 +253,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * What each player still in has.
+   * The dice and lives of each player who is still in the game.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -266,7 +266,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * What each player still in has.
+   * The dice and lives of each player who is still in the game.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -279,7 +279,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * What each player still in has.
+   * The dice and lives of each player who is still in the game.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -289,7 +289,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * What each player still in has.
+   * The dice and lives of each player who is still in the game.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -303,7 +303,7 @@ public  final class RoundStarted extends
   private liarsdice.v1.Turn turn_;
   /**
    * <pre>
-   * The opener's turn.
+   * The first turn of the round.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 5 [json_name = "turn"];</code>
@@ -314,7 +314,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * The opener's turn.
+   * The first turn of the round.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 5 [json_name = "turn"];</code>
@@ -325,7 +325,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * The opener's turn.
+   * The first turn of the round.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 5 [json_name = "turn"];</code>
@@ -337,7 +337,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * The opener's turn.
+   * The first turn of the round.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 5 [json_name = "turn"];</code>
@@ -356,7 +356,7 @@ public  final class RoundStarted extends
   }
   /**
    * <pre>
-   * The opener's turn.
+   * The first turn of the round.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 5 [json_name = "turn"];</code>
@@ -451,7 +451,7 @@ public  final class RoundStarted extends
 
   /**
    * <pre>
-   * A new deal. No dice are shown any more.
+   * A new round started. Dice that were shown in the previous round are no longer shown.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.RoundStarted}
@@ -469,7 +469,7 @@ public  final class RoundStarted extends
 
     /**
      * <pre>
-     * Counts from 1.
+     * The round number, starting at 1.
      * </pre>
      *
      * <code>int32 number = 1 [json_name = "number"];</code>
@@ -481,7 +481,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * Counts from 1.
+     * The round number, starting at 1.
      * </pre>
      *
      * <code>int32 number = 1 [json_name = "number"];</code>
@@ -495,7 +495,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * Counts from 1.
+     * The round number, starting at 1.
      * </pre>
      *
      * <code>int32 number = 1 [json_name = "number"];</code>
@@ -509,7 +509,7 @@ public  final class RoundStarted extends
 
     /**
      * <pre>
-     * What is bid on.
+     * The kind of round, which determines the kind of bid.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -521,7 +521,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * What is bid on.
+     * The kind of round, which determines the kind of bid.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -536,7 +536,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * What is bid on.
+     * The kind of round, which determines the kind of bid.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -548,7 +548,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * What is bid on.
+     * The kind of round, which determines the kind of bid.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -562,7 +562,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * What is bid on.
+     * The kind of round, which determines the kind of bid.
      * </pre>
      *
      * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -616,7 +616,7 @@ public  final class RoundStarted extends
 
     /**
      * <pre>
-     * What each player still in has.
+     * The dice and lives of each player who is still in the game.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -628,7 +628,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * What each player still in has.
+     * The dice and lives of each player who is still in the game.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -638,7 +638,7 @@ public  final class RoundStarted extends
       return instance.getStakesCount();
     }/**
      * <pre>
-     * What each player still in has.
+     * The dice and lives of each player who is still in the game.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -649,7 +649,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * What each player still in has.
+     * The dice and lives of each player who is still in the game.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -662,7 +662,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * What each player still in has.
+     * The dice and lives of each player who is still in the game.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -676,7 +676,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * What each player still in has.
+     * The dice and lives of each player who is still in the game.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -688,7 +688,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * What each player still in has.
+     * The dice and lives of each player who is still in the game.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -701,7 +701,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * What each player still in has.
+     * The dice and lives of each player who is still in the game.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -714,7 +714,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * What each player still in has.
+     * The dice and lives of each player who is still in the game.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -728,7 +728,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * What each player still in has.
+     * The dice and lives of each player who is still in the game.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -741,7 +741,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * What each player still in has.
+     * The dice and lives of each player who is still in the game.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -753,7 +753,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * What each player still in has.
+     * The dice and lives of each player who is still in the game.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -766,7 +766,7 @@ public  final class RoundStarted extends
 
     /**
      * <pre>
-     * The opener's turn.
+     * The first turn of the round.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 5 [json_name = "turn"];</code>
@@ -777,7 +777,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * The opener's turn.
+     * The first turn of the round.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 5 [json_name = "turn"];</code>
@@ -788,7 +788,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * The opener's turn.
+     * The first turn of the round.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 5 [json_name = "turn"];</code>
@@ -800,7 +800,7 @@ public  final class RoundStarted extends
       }
     /**
      * <pre>
-     * The opener's turn.
+     * The first turn of the round.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 5 [json_name = "turn"];</code>
@@ -813,7 +813,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * The opener's turn.
+     * The first turn of the round.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 5 [json_name = "turn"];</code>
@@ -825,7 +825,7 @@ public  final class RoundStarted extends
     }
     /**
      * <pre>
-     * The opener's turn.
+     * The first turn of the round.
      * </pre>
      *
      * <code>.liarsdice.v1.Turn turn = 5 [json_name = "turn"];</code>

@@ -12,7 +12,7 @@ public interface RoundStartedOrBuilder extends
 
   /**
    * <pre>
-   * Counts from 1.
+   * The round number, starting at 1.
    * </pre>
    *
    * <code>int32 number = 1 [json_name = "number"];</code>
@@ -22,7 +22,7 @@ public interface RoundStartedOrBuilder extends
 
   /**
    * <pre>
-   * What is bid on.
+   * The kind of round, which determines the kind of bid.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -31,7 +31,7 @@ public interface RoundStartedOrBuilder extends
   int getKindValue();
   /**
    * <pre>
-   * What is bid on.
+   * The kind of round, which determines the kind of bid.
    * </pre>
    *
    * <code>.liarsdice.v1.RoundKind kind = 2 [json_name = "kind"];</code>
@@ -51,7 +51,7 @@ public interface RoundStartedOrBuilder extends
 
   /**
    * <pre>
-   * What each player still in has.
+   * The dice and lives of each player who is still in the game.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -60,7 +60,7 @@ public interface RoundStartedOrBuilder extends
       getStakesList();
   /**
    * <pre>
-   * What each player still in has.
+   * The dice and lives of each player who is still in the game.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -68,7 +68,7 @@ public interface RoundStartedOrBuilder extends
   liarsdice.v1.Stake getStakes(int index);
   /**
    * <pre>
-   * What each player still in has.
+   * The dice and lives of each player who is still in the game.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Stake stakes = 4 [json_name = "stakes"];</code>
@@ -77,7 +77,7 @@ public interface RoundStartedOrBuilder extends
 
   /**
    * <pre>
-   * The opener's turn.
+   * The first turn of the round.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 5 [json_name = "turn"];</code>
@@ -86,7 +86,7 @@ public interface RoundStartedOrBuilder extends
   boolean hasTurn();
   /**
    * <pre>
-   * The opener's turn.
+   * The first turn of the round.
    * </pre>
    *
    * <code>.liarsdice.v1.Turn turn = 5 [json_name = "turn"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * A round ended with no cup lifted.
+ * A round ended without a reveal.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.RoundVoided}
@@ -24,7 +24,7 @@ public  final class RoundVoided extends
   private int round_;
   /**
    * <pre>
-   * Which round.
+   * The round number.
    * </pre>
    *
    * <code>int32 round = 1 [json_name = "round"];</code>
@@ -36,7 +36,7 @@ public  final class RoundVoided extends
   }
   /**
    * <pre>
-   * Which round.
+   * The round number.
    * </pre>
    *
    * <code>int32 round = 1 [json_name = "round"];</code>
@@ -48,7 +48,7 @@ public  final class RoundVoided extends
   }
   /**
    * <pre>
-   * Which round.
+   * The round number.
    * </pre>
    *
    * <code>int32 round = 1 [json_name = "round"];</code>
@@ -62,7 +62,7 @@ public  final class RoundVoided extends
   private int seat_;
   /**
    * <pre>
-   * Whose leaving voided it.
+   * The seat of the player whose departure voided the round.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -74,7 +74,7 @@ public  final class RoundVoided extends
   }
   /**
    * <pre>
-   * Whose leaving voided it.
+   * The seat of the player whose departure voided the round.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -86,7 +86,7 @@ public  final class RoundVoided extends
   }
   /**
    * <pre>
-   * Whose leaving voided it.
+   * The seat of the player whose departure voided the round.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -181,7 +181,7 @@ public  final class RoundVoided extends
 
   /**
    * <pre>
-   * A round ended with no cup lifted.
+   * A round ended without a reveal.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.RoundVoided}
@@ -199,7 +199,7 @@ public  final class RoundVoided extends
 
     /**
      * <pre>
-     * Which round.
+     * The round number.
      * </pre>
      *
      * <code>int32 round = 1 [json_name = "round"];</code>
@@ -211,7 +211,7 @@ public  final class RoundVoided extends
     }
     /**
      * <pre>
-     * Which round.
+     * The round number.
      * </pre>
      *
      * <code>int32 round = 1 [json_name = "round"];</code>
@@ -225,7 +225,7 @@ public  final class RoundVoided extends
     }
     /**
      * <pre>
-     * Which round.
+     * The round number.
      * </pre>
      *
      * <code>int32 round = 1 [json_name = "round"];</code>
@@ -239,7 +239,7 @@ public  final class RoundVoided extends
 
     /**
      * <pre>
-     * Whose leaving voided it.
+     * The seat of the player whose departure voided the round.
      * </pre>
      *
      * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -251,7 +251,7 @@ public  final class RoundVoided extends
     }
     /**
      * <pre>
-     * Whose leaving voided it.
+     * The seat of the player whose departure voided the round.
      * </pre>
      *
      * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -265,7 +265,7 @@ public  final class RoundVoided extends
     }
     /**
      * <pre>
-     * Whose leaving voided it.
+     * The seat of the player whose departure voided the round.
      * </pre>
      *
      * <code>int32 seat = 2 [json_name = "seat"];</code>

@@ -12,7 +12,7 @@ public interface RoundVoidedOrBuilder extends
 
   /**
    * <pre>
-   * Which round.
+   * The round number.
    * </pre>
    *
    * <code>int32 round = 1 [json_name = "round"];</code>
@@ -22,7 +22,7 @@ public interface RoundVoidedOrBuilder extends
 
   /**
    * <pre>
-   * Whose leaving voided it.
+   * The seat of the player whose departure voided the round.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>

@@ -7,8 +7,9 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The game that a table plays. Leave an option unset for its variant's default. An option that
- * the variant does not take is refused with INVALID_RULES, even when it is false or off.
+ * The variant and its options. Leave an option unset to use the variant's default. Setting an
+ * option that the variant does not support fails with INVALID_RULES, even if the value is false or
+ * off.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.Rules}
@@ -26,7 +27,7 @@ public  final class Rules extends
   private int variant_;
   /**
    * <pre>
-   * Which game. Classic when unset.
+   * The variant to play. Defaults to Classic.
    * </pre>
    *
    * <code>.liarsdice.v1.Variant variant = 1 [json_name = "variant"];</code>
@@ -38,7 +39,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Which game. Classic when unset.
+   * The variant to play. Defaults to Classic.
    * </pre>
    *
    * <code>.liarsdice.v1.Variant variant = 1 [json_name = "variant"];</code>
@@ -51,7 +52,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Which game. Classic when unset.
+   * The variant to play. Defaults to Classic.
    * </pre>
    *
    * <code>.liarsdice.v1.Variant variant = 1 [json_name = "variant"];</code>
@@ -62,7 +63,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Which game. Classic when unset.
+   * The variant to play. Defaults to Classic.
    * </pre>
    *
    * <code>.liarsdice.v1.Variant variant = 1 [json_name = "variant"];</code>
@@ -75,7 +76,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Which game. Classic when unset.
+   * The variant to play. Defaults to Classic.
    * </pre>
    *
    * <code>.liarsdice.v1.Variant variant = 1 [json_name = "variant"];</code>
@@ -89,7 +90,8 @@ public  final class Rules extends
   private int startingDice_;
   /**
    * <pre>
-   * Dice each at the start: 1 to 10, or 1 to 5 in Build up. Not for Common hand.
+   * The number of dice that each player starts with: 1 to 10, or 1 to 5 in Build up. Not supported
+   * by Common hand.
    * </pre>
    *
    * <code>optional int32 starting_dice = 2 [json_name = "startingDice"];</code>
@@ -101,7 +103,8 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Dice each at the start: 1 to 10, or 1 to 5 in Build up. Not for Common hand.
+   * The number of dice that each player starts with: 1 to 10, or 1 to 5 in Build up. Not supported
+   * by Common hand.
    * </pre>
    *
    * <code>optional int32 starting_dice = 2 [json_name = "startingDice"];</code>
@@ -113,7 +116,8 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Dice each at the start: 1 to 10, or 1 to 5 in Build up. Not for Common hand.
+   * The number of dice that each player starts with: 1 to 10, or 1 to 5 in Build up. Not supported
+   * by Common hand.
    * </pre>
    *
    * <code>optional int32 starting_dice = 2 [json_name = "startingDice"];</code>
@@ -125,7 +129,8 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Dice each at the start: 1 to 10, or 1 to 5 in Build up. Not for Common hand.
+   * The number of dice that each player starts with: 1 to 10, or 1 to 5 in Build up. Not supported
+   * by Common hand.
    * </pre>
    *
    * <code>optional int32 starting_dice = 2 [json_name = "startingDice"];</code>
@@ -139,7 +144,7 @@ public  final class Rules extends
   private boolean wildOnes_;
   /**
    * <pre>
-   * Whether ones match every face. For Classic, Perudo and Build up.
+   * Whether ones match every face. Supported by Classic, Perudo and Build up.
    * </pre>
    *
    * <code>optional bool wild_ones = 3 [json_name = "wildOnes"];</code>
@@ -151,7 +156,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Whether ones match every face. For Classic, Perudo and Build up.
+   * Whether ones match every face. Supported by Classic, Perudo and Build up.
    * </pre>
    *
    * <code>optional bool wild_ones = 3 [json_name = "wildOnes"];</code>
@@ -163,7 +168,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Whether ones match every face. For Classic, Perudo and Build up.
+   * Whether ones match every face. Supported by Classic, Perudo and Build up.
    * </pre>
    *
    * <code>optional bool wild_ones = 3 [json_name = "wildOnes"];</code>
@@ -175,7 +180,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Whether ones match every face. For Classic, Perudo and Build up.
+   * Whether ones match every face. Supported by Classic, Perudo and Build up.
    * </pre>
    *
    * <code>optional bool wild_ones = 3 [json_name = "wildOnes"];</code>
@@ -189,7 +194,7 @@ public  final class Rules extends
   private int raiseRule_;
   /**
    * <pre>
-   * What counts as a raise. For Classic, Perudo and Build up.
+   * Which bids count as a raise. Supported by Classic, Perudo and Build up.
    * </pre>
    *
    * <code>optional .liarsdice.v1.RaiseRule raise_rule = 4 [json_name = "raiseRule"];</code>
@@ -201,7 +206,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * What counts as a raise. For Classic, Perudo and Build up.
+   * Which bids count as a raise. Supported by Classic, Perudo and Build up.
    * </pre>
    *
    * <code>optional .liarsdice.v1.RaiseRule raise_rule = 4 [json_name = "raiseRule"];</code>
@@ -213,7 +218,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * What counts as a raise. For Classic, Perudo and Build up.
+   * Which bids count as a raise. Supported by Classic, Perudo and Build up.
    * </pre>
    *
    * <code>optional .liarsdice.v1.RaiseRule raise_rule = 4 [json_name = "raiseRule"];</code>
@@ -226,7 +231,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * What counts as a raise. For Classic, Perudo and Build up.
+   * Which bids count as a raise. Supported by Classic, Perudo and Build up.
    * </pre>
    *
    * <code>optional .liarsdice.v1.RaiseRule raise_rule = 4 [json_name = "raiseRule"];</code>
@@ -237,7 +242,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * What counts as a raise. For Classic, Perudo and Build up.
+   * Which bids count as a raise. Supported by Classic, Perudo and Build up.
    * </pre>
    *
    * <code>optional .liarsdice.v1.RaiseRule raise_rule = 4 [json_name = "raiseRule"];</code>
@@ -250,7 +255,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * What counts as a raise. For Classic, Perudo and Build up.
+   * Which bids count as a raise. Supported by Classic, Perudo and Build up.
    * </pre>
    *
    * <code>optional .liarsdice.v1.RaiseRule raise_rule = 4 [json_name = "raiseRule"];</code>
@@ -264,7 +269,7 @@ public  final class Rules extends
   private int spotOn_;
   /**
    * <pre>
-   * Who may call Spot On. For Classic and Perudo.
+   * Who may call Spot On. Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional .liarsdice.v1.SpotOn spot_on = 5 [json_name = "spotOn"];</code>
@@ -276,7 +281,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Who may call Spot On. For Classic and Perudo.
+   * Who may call Spot On. Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional .liarsdice.v1.SpotOn spot_on = 5 [json_name = "spotOn"];</code>
@@ -288,7 +293,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Who may call Spot On. For Classic and Perudo.
+   * Who may call Spot On. Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional .liarsdice.v1.SpotOn spot_on = 5 [json_name = "spotOn"];</code>
@@ -301,7 +306,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Who may call Spot On. For Classic and Perudo.
+   * Who may call Spot On. Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional .liarsdice.v1.SpotOn spot_on = 5 [json_name = "spotOn"];</code>
@@ -312,7 +317,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Who may call Spot On. For Classic and Perudo.
+   * Who may call Spot On. Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional .liarsdice.v1.SpotOn spot_on = 5 [json_name = "spotOn"];</code>
@@ -325,7 +330,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Who may call Spot On. For Classic and Perudo.
+   * Who may call Spot On. Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional .liarsdice.v1.SpotOn spot_on = 5 [json_name = "spotOn"];</code>
@@ -339,7 +344,7 @@ public  final class Rules extends
   private int palifico_;
   /**
    * <pre>
-   * When Palifico rounds are played. For Classic and Perudo.
+   * When Palifico rounds are played. Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional .liarsdice.v1.Palifico palifico = 6 [json_name = "palifico"];</code>
@@ -351,7 +356,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * When Palifico rounds are played. For Classic and Perudo.
+   * When Palifico rounds are played. Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional .liarsdice.v1.Palifico palifico = 6 [json_name = "palifico"];</code>
@@ -363,7 +368,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * When Palifico rounds are played. For Classic and Perudo.
+   * When Palifico rounds are played. Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional .liarsdice.v1.Palifico palifico = 6 [json_name = "palifico"];</code>
@@ -376,7 +381,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * When Palifico rounds are played. For Classic and Perudo.
+   * When Palifico rounds are played. Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional .liarsdice.v1.Palifico palifico = 6 [json_name = "palifico"];</code>
@@ -387,7 +392,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * When Palifico rounds are played. For Classic and Perudo.
+   * When Palifico rounds are played. Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional .liarsdice.v1.Palifico palifico = 6 [json_name = "palifico"];</code>
@@ -400,7 +405,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * When Palifico rounds are played. For Classic and Perudo.
+   * When Palifico rounds are played. Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional .liarsdice.v1.Palifico palifico = 6 [json_name = "palifico"];</code>
@@ -414,7 +419,8 @@ public  final class Rules extends
   private boolean sumEndgame_;
   /**
    * <pre>
-   * Whether the last two players bid on the sum once they have a die each. For Classic and Perudo.
+   * Whether the last two players bid on the sum of their dice once they have one die each.
+   * Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional bool sum_endgame = 7 [json_name = "sumEndgame"];</code>
@@ -426,7 +432,8 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Whether the last two players bid on the sum once they have a die each. For Classic and Perudo.
+   * Whether the last two players bid on the sum of their dice once they have one die each.
+   * Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional bool sum_endgame = 7 [json_name = "sumEndgame"];</code>
@@ -438,7 +445,8 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Whether the last two players bid on the sum once they have a die each. For Classic and Perudo.
+   * Whether the last two players bid on the sum of their dice once they have one die each.
+   * Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional bool sum_endgame = 7 [json_name = "sumEndgame"];</code>
@@ -450,7 +458,8 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Whether the last two players bid on the sum once they have a die each. For Classic and Perudo.
+   * Whether the last two players bid on the sum of their dice once they have one die each.
+   * Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional bool sum_endgame = 7 [json_name = "sumEndgame"];</code>
@@ -464,7 +473,7 @@ public  final class Rules extends
   private boolean showAndReroll_;
   /**
    * <pre>
-   * Whether a bidder may lay dice open and roll the others again. For Call My Bluff.
+   * Whether a bidder may show some dice and reroll the rest. Supported by Call My Bluff.
    * </pre>
    *
    * <code>optional bool show_and_reroll = 8 [json_name = "showAndReroll"];</code>
@@ -476,7 +485,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Whether a bidder may lay dice open and roll the others again. For Call My Bluff.
+   * Whether a bidder may show some dice and reroll the rest. Supported by Call My Bluff.
    * </pre>
    *
    * <code>optional bool show_and_reroll = 8 [json_name = "showAndReroll"];</code>
@@ -488,7 +497,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Whether a bidder may lay dice open and roll the others again. For Call My Bluff.
+   * Whether a bidder may show some dice and reroll the rest. Supported by Call My Bluff.
    * </pre>
    *
    * <code>optional bool show_and_reroll = 8 [json_name = "showAndReroll"];</code>
@@ -500,7 +509,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Whether a bidder may lay dice open and roll the others again. For Call My Bluff.
+   * Whether a bidder may show some dice and reroll the rest. Supported by Call My Bluff.
    * </pre>
    *
    * <code>optional bool show_and_reroll = 8 [json_name = "showAndReroll"];</code>
@@ -514,7 +523,7 @@ public  final class Rules extends
   private int lives_;
   /**
    * <pre>
-   * Lives each at the start: 1 to 10. For Common hand.
+   * The number of lives that each player starts with: 1 to 10. Supported by Common hand.
    * </pre>
    *
    * <code>optional int32 lives = 9 [json_name = "lives"];</code>
@@ -526,7 +535,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Lives each at the start: 1 to 10. For Common hand.
+   * The number of lives that each player starts with: 1 to 10. Supported by Common hand.
    * </pre>
    *
    * <code>optional int32 lives = 9 [json_name = "lives"];</code>
@@ -538,7 +547,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Lives each at the start: 1 to 10. For Common hand.
+   * The number of lives that each player starts with: 1 to 10. Supported by Common hand.
    * </pre>
    *
    * <code>optional int32 lives = 9 [json_name = "lives"];</code>
@@ -550,7 +559,7 @@ public  final class Rules extends
   }
   /**
    * <pre>
-   * Lives each at the start: 1 to 10. For Common hand.
+   * The number of lives that each player starts with: 1 to 10. Supported by Common hand.
    * </pre>
    *
    * <code>optional int32 lives = 9 [json_name = "lives"];</code>
@@ -645,8 +654,9 @@ public  final class Rules extends
 
   /**
    * <pre>
-   * The game that a table plays. Leave an option unset for its variant's default. An option that
-   * the variant does not take is refused with INVALID_RULES, even when it is false or off.
+   * The variant and its options. Leave an option unset to use the variant's default. Setting an
+   * option that the variant does not support fails with INVALID_RULES, even if the value is false or
+   * off.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.Rules}
@@ -664,7 +674,7 @@ public  final class Rules extends
 
     /**
      * <pre>
-     * Which game. Classic when unset.
+     * The variant to play. Defaults to Classic.
      * </pre>
      *
      * <code>.liarsdice.v1.Variant variant = 1 [json_name = "variant"];</code>
@@ -676,7 +686,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Which game. Classic when unset.
+     * The variant to play. Defaults to Classic.
      * </pre>
      *
      * <code>.liarsdice.v1.Variant variant = 1 [json_name = "variant"];</code>
@@ -691,7 +701,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Which game. Classic when unset.
+     * The variant to play. Defaults to Classic.
      * </pre>
      *
      * <code>.liarsdice.v1.Variant variant = 1 [json_name = "variant"];</code>
@@ -703,7 +713,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Which game. Classic when unset.
+     * The variant to play. Defaults to Classic.
      * </pre>
      *
      * <code>.liarsdice.v1.Variant variant = 1 [json_name = "variant"];</code>
@@ -717,7 +727,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Which game. Classic when unset.
+     * The variant to play. Defaults to Classic.
      * </pre>
      *
      * <code>.liarsdice.v1.Variant variant = 1 [json_name = "variant"];</code>
@@ -731,7 +741,8 @@ public  final class Rules extends
 
     /**
      * <pre>
-     * Dice each at the start: 1 to 10, or 1 to 5 in Build up. Not for Common hand.
+     * The number of dice that each player starts with: 1 to 10, or 1 to 5 in Build up. Not supported
+     * by Common hand.
      * </pre>
      *
      * <code>optional int32 starting_dice = 2 [json_name = "startingDice"];</code>
@@ -743,7 +754,8 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Dice each at the start: 1 to 10, or 1 to 5 in Build up. Not for Common hand.
+     * The number of dice that each player starts with: 1 to 10, or 1 to 5 in Build up. Not supported
+     * by Common hand.
      * </pre>
      *
      * <code>optional int32 starting_dice = 2 [json_name = "startingDice"];</code>
@@ -755,7 +767,8 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Dice each at the start: 1 to 10, or 1 to 5 in Build up. Not for Common hand.
+     * The number of dice that each player starts with: 1 to 10, or 1 to 5 in Build up. Not supported
+     * by Common hand.
      * </pre>
      *
      * <code>optional int32 starting_dice = 2 [json_name = "startingDice"];</code>
@@ -769,7 +782,8 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Dice each at the start: 1 to 10, or 1 to 5 in Build up. Not for Common hand.
+     * The number of dice that each player starts with: 1 to 10, or 1 to 5 in Build up. Not supported
+     * by Common hand.
      * </pre>
      *
      * <code>optional int32 starting_dice = 2 [json_name = "startingDice"];</code>
@@ -783,7 +797,7 @@ public  final class Rules extends
 
     /**
      * <pre>
-     * Whether ones match every face. For Classic, Perudo and Build up.
+     * Whether ones match every face. Supported by Classic, Perudo and Build up.
      * </pre>
      *
      * <code>optional bool wild_ones = 3 [json_name = "wildOnes"];</code>
@@ -795,7 +809,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Whether ones match every face. For Classic, Perudo and Build up.
+     * Whether ones match every face. Supported by Classic, Perudo and Build up.
      * </pre>
      *
      * <code>optional bool wild_ones = 3 [json_name = "wildOnes"];</code>
@@ -807,7 +821,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Whether ones match every face. For Classic, Perudo and Build up.
+     * Whether ones match every face. Supported by Classic, Perudo and Build up.
      * </pre>
      *
      * <code>optional bool wild_ones = 3 [json_name = "wildOnes"];</code>
@@ -821,7 +835,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Whether ones match every face. For Classic, Perudo and Build up.
+     * Whether ones match every face. Supported by Classic, Perudo and Build up.
      * </pre>
      *
      * <code>optional bool wild_ones = 3 [json_name = "wildOnes"];</code>
@@ -835,7 +849,7 @@ public  final class Rules extends
 
     /**
      * <pre>
-     * What counts as a raise. For Classic, Perudo and Build up.
+     * Which bids count as a raise. Supported by Classic, Perudo and Build up.
      * </pre>
      *
      * <code>optional .liarsdice.v1.RaiseRule raise_rule = 4 [json_name = "raiseRule"];</code>
@@ -847,7 +861,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * What counts as a raise. For Classic, Perudo and Build up.
+     * Which bids count as a raise. Supported by Classic, Perudo and Build up.
      * </pre>
      *
      * <code>optional .liarsdice.v1.RaiseRule raise_rule = 4 [json_name = "raiseRule"];</code>
@@ -859,7 +873,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * What counts as a raise. For Classic, Perudo and Build up.
+     * Which bids count as a raise. Supported by Classic, Perudo and Build up.
      * </pre>
      *
      * <code>optional .liarsdice.v1.RaiseRule raise_rule = 4 [json_name = "raiseRule"];</code>
@@ -874,7 +888,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * What counts as a raise. For Classic, Perudo and Build up.
+     * Which bids count as a raise. Supported by Classic, Perudo and Build up.
      * </pre>
      *
      * <code>optional .liarsdice.v1.RaiseRule raise_rule = 4 [json_name = "raiseRule"];</code>
@@ -886,7 +900,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * What counts as a raise. For Classic, Perudo and Build up.
+     * Which bids count as a raise. Supported by Classic, Perudo and Build up.
      * </pre>
      *
      * <code>optional .liarsdice.v1.RaiseRule raise_rule = 4 [json_name = "raiseRule"];</code>
@@ -900,7 +914,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * What counts as a raise. For Classic, Perudo and Build up.
+     * Which bids count as a raise. Supported by Classic, Perudo and Build up.
      * </pre>
      *
      * <code>optional .liarsdice.v1.RaiseRule raise_rule = 4 [json_name = "raiseRule"];</code>
@@ -914,7 +928,7 @@ public  final class Rules extends
 
     /**
      * <pre>
-     * Who may call Spot On. For Classic and Perudo.
+     * Who may call Spot On. Supported by Classic and Perudo.
      * </pre>
      *
      * <code>optional .liarsdice.v1.SpotOn spot_on = 5 [json_name = "spotOn"];</code>
@@ -926,7 +940,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Who may call Spot On. For Classic and Perudo.
+     * Who may call Spot On. Supported by Classic and Perudo.
      * </pre>
      *
      * <code>optional .liarsdice.v1.SpotOn spot_on = 5 [json_name = "spotOn"];</code>
@@ -938,7 +952,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Who may call Spot On. For Classic and Perudo.
+     * Who may call Spot On. Supported by Classic and Perudo.
      * </pre>
      *
      * <code>optional .liarsdice.v1.SpotOn spot_on = 5 [json_name = "spotOn"];</code>
@@ -953,7 +967,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Who may call Spot On. For Classic and Perudo.
+     * Who may call Spot On. Supported by Classic and Perudo.
      * </pre>
      *
      * <code>optional .liarsdice.v1.SpotOn spot_on = 5 [json_name = "spotOn"];</code>
@@ -965,7 +979,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Who may call Spot On. For Classic and Perudo.
+     * Who may call Spot On. Supported by Classic and Perudo.
      * </pre>
      *
      * <code>optional .liarsdice.v1.SpotOn spot_on = 5 [json_name = "spotOn"];</code>
@@ -979,7 +993,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Who may call Spot On. For Classic and Perudo.
+     * Who may call Spot On. Supported by Classic and Perudo.
      * </pre>
      *
      * <code>optional .liarsdice.v1.SpotOn spot_on = 5 [json_name = "spotOn"];</code>
@@ -993,7 +1007,7 @@ public  final class Rules extends
 
     /**
      * <pre>
-     * When Palifico rounds are played. For Classic and Perudo.
+     * When Palifico rounds are played. Supported by Classic and Perudo.
      * </pre>
      *
      * <code>optional .liarsdice.v1.Palifico palifico = 6 [json_name = "palifico"];</code>
@@ -1005,7 +1019,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * When Palifico rounds are played. For Classic and Perudo.
+     * When Palifico rounds are played. Supported by Classic and Perudo.
      * </pre>
      *
      * <code>optional .liarsdice.v1.Palifico palifico = 6 [json_name = "palifico"];</code>
@@ -1017,7 +1031,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * When Palifico rounds are played. For Classic and Perudo.
+     * When Palifico rounds are played. Supported by Classic and Perudo.
      * </pre>
      *
      * <code>optional .liarsdice.v1.Palifico palifico = 6 [json_name = "palifico"];</code>
@@ -1032,7 +1046,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * When Palifico rounds are played. For Classic and Perudo.
+     * When Palifico rounds are played. Supported by Classic and Perudo.
      * </pre>
      *
      * <code>optional .liarsdice.v1.Palifico palifico = 6 [json_name = "palifico"];</code>
@@ -1044,7 +1058,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * When Palifico rounds are played. For Classic and Perudo.
+     * When Palifico rounds are played. Supported by Classic and Perudo.
      * </pre>
      *
      * <code>optional .liarsdice.v1.Palifico palifico = 6 [json_name = "palifico"];</code>
@@ -1058,7 +1072,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * When Palifico rounds are played. For Classic and Perudo.
+     * When Palifico rounds are played. Supported by Classic and Perudo.
      * </pre>
      *
      * <code>optional .liarsdice.v1.Palifico palifico = 6 [json_name = "palifico"];</code>
@@ -1072,7 +1086,8 @@ public  final class Rules extends
 
     /**
      * <pre>
-     * Whether the last two players bid on the sum once they have a die each. For Classic and Perudo.
+     * Whether the last two players bid on the sum of their dice once they have one die each.
+     * Supported by Classic and Perudo.
      * </pre>
      *
      * <code>optional bool sum_endgame = 7 [json_name = "sumEndgame"];</code>
@@ -1084,7 +1099,8 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Whether the last two players bid on the sum once they have a die each. For Classic and Perudo.
+     * Whether the last two players bid on the sum of their dice once they have one die each.
+     * Supported by Classic and Perudo.
      * </pre>
      *
      * <code>optional bool sum_endgame = 7 [json_name = "sumEndgame"];</code>
@@ -1096,7 +1112,8 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Whether the last two players bid on the sum once they have a die each. For Classic and Perudo.
+     * Whether the last two players bid on the sum of their dice once they have one die each.
+     * Supported by Classic and Perudo.
      * </pre>
      *
      * <code>optional bool sum_endgame = 7 [json_name = "sumEndgame"];</code>
@@ -1110,7 +1127,8 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Whether the last two players bid on the sum once they have a die each. For Classic and Perudo.
+     * Whether the last two players bid on the sum of their dice once they have one die each.
+     * Supported by Classic and Perudo.
      * </pre>
      *
      * <code>optional bool sum_endgame = 7 [json_name = "sumEndgame"];</code>
@@ -1124,7 +1142,7 @@ public  final class Rules extends
 
     /**
      * <pre>
-     * Whether a bidder may lay dice open and roll the others again. For Call My Bluff.
+     * Whether a bidder may show some dice and reroll the rest. Supported by Call My Bluff.
      * </pre>
      *
      * <code>optional bool show_and_reroll = 8 [json_name = "showAndReroll"];</code>
@@ -1136,7 +1154,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Whether a bidder may lay dice open and roll the others again. For Call My Bluff.
+     * Whether a bidder may show some dice and reroll the rest. Supported by Call My Bluff.
      * </pre>
      *
      * <code>optional bool show_and_reroll = 8 [json_name = "showAndReroll"];</code>
@@ -1148,7 +1166,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Whether a bidder may lay dice open and roll the others again. For Call My Bluff.
+     * Whether a bidder may show some dice and reroll the rest. Supported by Call My Bluff.
      * </pre>
      *
      * <code>optional bool show_and_reroll = 8 [json_name = "showAndReroll"];</code>
@@ -1162,7 +1180,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Whether a bidder may lay dice open and roll the others again. For Call My Bluff.
+     * Whether a bidder may show some dice and reroll the rest. Supported by Call My Bluff.
      * </pre>
      *
      * <code>optional bool show_and_reroll = 8 [json_name = "showAndReroll"];</code>
@@ -1176,7 +1194,7 @@ public  final class Rules extends
 
     /**
      * <pre>
-     * Lives each at the start: 1 to 10. For Common hand.
+     * The number of lives that each player starts with: 1 to 10. Supported by Common hand.
      * </pre>
      *
      * <code>optional int32 lives = 9 [json_name = "lives"];</code>
@@ -1188,7 +1206,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Lives each at the start: 1 to 10. For Common hand.
+     * The number of lives that each player starts with: 1 to 10. Supported by Common hand.
      * </pre>
      *
      * <code>optional int32 lives = 9 [json_name = "lives"];</code>
@@ -1200,7 +1218,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Lives each at the start: 1 to 10. For Common hand.
+     * The number of lives that each player starts with: 1 to 10. Supported by Common hand.
      * </pre>
      *
      * <code>optional int32 lives = 9 [json_name = "lives"];</code>
@@ -1214,7 +1232,7 @@ public  final class Rules extends
     }
     /**
      * <pre>
-     * Lives each at the start: 1 to 10. For Common hand.
+     * The number of lives that each player starts with: 1 to 10. Supported by Common hand.
      * </pre>
      *
      * <code>optional int32 lives = 9 [json_name = "lives"];</code>

@@ -12,7 +12,7 @@ public interface RulesOrBuilder extends
 
   /**
    * <pre>
-   * Which game. Classic when unset.
+   * The variant to play. Defaults to Classic.
    * </pre>
    *
    * <code>.liarsdice.v1.Variant variant = 1 [json_name = "variant"];</code>
@@ -21,7 +21,7 @@ public interface RulesOrBuilder extends
   int getVariantValue();
   /**
    * <pre>
-   * Which game. Classic when unset.
+   * The variant to play. Defaults to Classic.
    * </pre>
    *
    * <code>.liarsdice.v1.Variant variant = 1 [json_name = "variant"];</code>
@@ -31,7 +31,8 @@ public interface RulesOrBuilder extends
 
   /**
    * <pre>
-   * Dice each at the start: 1 to 10, or 1 to 5 in Build up. Not for Common hand.
+   * The number of dice that each player starts with: 1 to 10, or 1 to 5 in Build up. Not supported
+   * by Common hand.
    * </pre>
    *
    * <code>optional int32 starting_dice = 2 [json_name = "startingDice"];</code>
@@ -40,7 +41,8 @@ public interface RulesOrBuilder extends
   boolean hasStartingDice();
   /**
    * <pre>
-   * Dice each at the start: 1 to 10, or 1 to 5 in Build up. Not for Common hand.
+   * The number of dice that each player starts with: 1 to 10, or 1 to 5 in Build up. Not supported
+   * by Common hand.
    * </pre>
    *
    * <code>optional int32 starting_dice = 2 [json_name = "startingDice"];</code>
@@ -50,7 +52,7 @@ public interface RulesOrBuilder extends
 
   /**
    * <pre>
-   * Whether ones match every face. For Classic, Perudo and Build up.
+   * Whether ones match every face. Supported by Classic, Perudo and Build up.
    * </pre>
    *
    * <code>optional bool wild_ones = 3 [json_name = "wildOnes"];</code>
@@ -59,7 +61,7 @@ public interface RulesOrBuilder extends
   boolean hasWildOnes();
   /**
    * <pre>
-   * Whether ones match every face. For Classic, Perudo and Build up.
+   * Whether ones match every face. Supported by Classic, Perudo and Build up.
    * </pre>
    *
    * <code>optional bool wild_ones = 3 [json_name = "wildOnes"];</code>
@@ -69,7 +71,7 @@ public interface RulesOrBuilder extends
 
   /**
    * <pre>
-   * What counts as a raise. For Classic, Perudo and Build up.
+   * Which bids count as a raise. Supported by Classic, Perudo and Build up.
    * </pre>
    *
    * <code>optional .liarsdice.v1.RaiseRule raise_rule = 4 [json_name = "raiseRule"];</code>
@@ -78,7 +80,7 @@ public interface RulesOrBuilder extends
   boolean hasRaiseRule();
   /**
    * <pre>
-   * What counts as a raise. For Classic, Perudo and Build up.
+   * Which bids count as a raise. Supported by Classic, Perudo and Build up.
    * </pre>
    *
    * <code>optional .liarsdice.v1.RaiseRule raise_rule = 4 [json_name = "raiseRule"];</code>
@@ -87,7 +89,7 @@ public interface RulesOrBuilder extends
   int getRaiseRuleValue();
   /**
    * <pre>
-   * What counts as a raise. For Classic, Perudo and Build up.
+   * Which bids count as a raise. Supported by Classic, Perudo and Build up.
    * </pre>
    *
    * <code>optional .liarsdice.v1.RaiseRule raise_rule = 4 [json_name = "raiseRule"];</code>
@@ -97,7 +99,7 @@ public interface RulesOrBuilder extends
 
   /**
    * <pre>
-   * Who may call Spot On. For Classic and Perudo.
+   * Who may call Spot On. Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional .liarsdice.v1.SpotOn spot_on = 5 [json_name = "spotOn"];</code>
@@ -106,7 +108,7 @@ public interface RulesOrBuilder extends
   boolean hasSpotOn();
   /**
    * <pre>
-   * Who may call Spot On. For Classic and Perudo.
+   * Who may call Spot On. Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional .liarsdice.v1.SpotOn spot_on = 5 [json_name = "spotOn"];</code>
@@ -115,7 +117,7 @@ public interface RulesOrBuilder extends
   int getSpotOnValue();
   /**
    * <pre>
-   * Who may call Spot On. For Classic and Perudo.
+   * Who may call Spot On. Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional .liarsdice.v1.SpotOn spot_on = 5 [json_name = "spotOn"];</code>
@@ -125,7 +127,7 @@ public interface RulesOrBuilder extends
 
   /**
    * <pre>
-   * When Palifico rounds are played. For Classic and Perudo.
+   * When Palifico rounds are played. Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional .liarsdice.v1.Palifico palifico = 6 [json_name = "palifico"];</code>
@@ -134,7 +136,7 @@ public interface RulesOrBuilder extends
   boolean hasPalifico();
   /**
    * <pre>
-   * When Palifico rounds are played. For Classic and Perudo.
+   * When Palifico rounds are played. Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional .liarsdice.v1.Palifico palifico = 6 [json_name = "palifico"];</code>
@@ -143,7 +145,7 @@ public interface RulesOrBuilder extends
   int getPalificoValue();
   /**
    * <pre>
-   * When Palifico rounds are played. For Classic and Perudo.
+   * When Palifico rounds are played. Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional .liarsdice.v1.Palifico palifico = 6 [json_name = "palifico"];</code>
@@ -153,7 +155,8 @@ public interface RulesOrBuilder extends
 
   /**
    * <pre>
-   * Whether the last two players bid on the sum once they have a die each. For Classic and Perudo.
+   * Whether the last two players bid on the sum of their dice once they have one die each.
+   * Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional bool sum_endgame = 7 [json_name = "sumEndgame"];</code>
@@ -162,7 +165,8 @@ public interface RulesOrBuilder extends
   boolean hasSumEndgame();
   /**
    * <pre>
-   * Whether the last two players bid on the sum once they have a die each. For Classic and Perudo.
+   * Whether the last two players bid on the sum of their dice once they have one die each.
+   * Supported by Classic and Perudo.
    * </pre>
    *
    * <code>optional bool sum_endgame = 7 [json_name = "sumEndgame"];</code>
@@ -172,7 +176,7 @@ public interface RulesOrBuilder extends
 
   /**
    * <pre>
-   * Whether a bidder may lay dice open and roll the others again. For Call My Bluff.
+   * Whether a bidder may show some dice and reroll the rest. Supported by Call My Bluff.
    * </pre>
    *
    * <code>optional bool show_and_reroll = 8 [json_name = "showAndReroll"];</code>
@@ -181,7 +185,7 @@ public interface RulesOrBuilder extends
   boolean hasShowAndReroll();
   /**
    * <pre>
-   * Whether a bidder may lay dice open and roll the others again. For Call My Bluff.
+   * Whether a bidder may show some dice and reroll the rest. Supported by Call My Bluff.
    * </pre>
    *
    * <code>optional bool show_and_reroll = 8 [json_name = "showAndReroll"];</code>
@@ -191,7 +195,7 @@ public interface RulesOrBuilder extends
 
   /**
    * <pre>
-   * Lives each at the start: 1 to 10. For Common hand.
+   * The number of lives that each player starts with: 1 to 10. Supported by Common hand.
    * </pre>
    *
    * <code>optional int32 lives = 9 [json_name = "lives"];</code>
@@ -200,7 +204,7 @@ public interface RulesOrBuilder extends
   boolean hasLives();
   /**
    * <pre>
-   * Lives each at the start: 1 to 10. For Common hand.
+   * The number of lives that each player starts with: 1 to 10. Supported by Common hand.
    * </pre>
    *
    * <code>optional int32 lives = 9 [json_name = "lives"];</code>

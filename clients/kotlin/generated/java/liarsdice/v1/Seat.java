@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * A place at the table, as everyone sees it.
+ * The public state of one seat.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.Seat}
@@ -27,7 +27,7 @@ public  final class Seat extends
   private int seat_;
   /**
    * <pre>
-   * Its number, which never changes.
+   * The seat number, which never changes.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -39,7 +39,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Its number, which never changes.
+   * The seat number, which never changes.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -51,7 +51,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Its number, which never changes.
+   * The seat number, which never changes.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -65,7 +65,7 @@ public  final class Seat extends
   private boolean open_;
   /**
    * <pre>
-   * Nobody sits here yet.
+   * Whether the seat is unoccupied.
    * </pre>
    *
    * <code>bool open = 2 [json_name = "open"];</code>
@@ -77,7 +77,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Nobody sits here yet.
+   * Whether the seat is unoccupied.
    * </pre>
    *
    * <code>bool open = 2 [json_name = "open"];</code>
@@ -89,7 +89,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Nobody sits here yet.
+   * Whether the seat is unoccupied.
    * </pre>
    *
    * <code>bool open = 2 [json_name = "open"];</code>
@@ -103,7 +103,7 @@ public  final class Seat extends
   private java.lang.String playerId_;
   /**
    * <pre>
-   * The platform's id for the player. On an open server it is a mere label.
+   * The platform's id for the player. On an open server it is only a label.
    * </pre>
    *
    * <code>string player_id = 3 [json_name = "playerId"];</code>
@@ -115,7 +115,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * The platform's id for the player. On an open server it is a mere label.
+   * The platform's id for the player. On an open server it is only a label.
    * </pre>
    *
    * <code>string player_id = 3 [json_name = "playerId"];</code>
@@ -128,7 +128,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * The platform's id for the player. On an open server it is a mere label.
+   * The platform's id for the player. On an open server it is only a label.
    * </pre>
    *
    * <code>string player_id = 3 [json_name = "playerId"];</code>
@@ -142,7 +142,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * The platform's id for the player. On an open server it is a mere label.
+   * The platform's id for the player. On an open server it is only a label.
    * </pre>
    *
    * <code>string player_id = 3 [json_name = "playerId"];</code>
@@ -153,7 +153,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * The platform's id for the player. On an open server it is a mere label.
+   * The platform's id for the player. On an open server it is only a label.
    * </pre>
    *
    * <code>string player_id = 3 [json_name = "playerId"];</code>
@@ -170,7 +170,8 @@ public  final class Seat extends
   private java.lang.String displayName_;
   /**
    * <pre>
-   * The player's own words: show them as text. May be empty.
+   * The name that the player chose, which may be empty. It is untrusted input, so display it as
+   * plain text.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -182,7 +183,8 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * The player's own words: show them as text. May be empty.
+   * The name that the player chose, which may be empty. It is untrusted input, so display it as
+   * plain text.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -195,7 +197,8 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * The player's own words: show them as text. May be empty.
+   * The name that the player chose, which may be empty. It is untrusted input, so display it as
+   * plain text.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -209,7 +212,8 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * The player's own words: show them as text. May be empty.
+   * The name that the player chose, which may be empty. It is untrusted input, so display it as
+   * plain text.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -220,7 +224,8 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * The player's own words: show them as text. May be empty.
+   * The name that the player chose, which may be empty. It is untrusted input, so display it as
+   * plain text.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -237,7 +242,7 @@ public  final class Seat extends
   private int botLevel_;
   /**
    * <pre>
-   * Unset for a person.
+   * The level of the bot in this seat. Unset for a person.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel bot_level = 5 [json_name = "botLevel"];</code>
@@ -249,7 +254,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Unset for a person.
+   * The level of the bot in this seat. Unset for a person.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel bot_level = 5 [json_name = "botLevel"];</code>
@@ -262,7 +267,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Unset for a person.
+   * The level of the bot in this seat. Unset for a person.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel bot_level = 5 [json_name = "botLevel"];</code>
@@ -273,7 +278,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Unset for a person.
+   * The level of the bot in this seat. Unset for a person.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel bot_level = 5 [json_name = "botLevel"];</code>
@@ -286,7 +291,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Unset for a person.
+   * The level of the bot in this seat. Unset for a person.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel bot_level = 5 [json_name = "botLevel"];</code>
@@ -300,7 +305,8 @@ public  final class Seat extends
   private int diceCount_;
   /**
    * <pre>
-   * The dice that the seat has, shown ones too. 0 in a lobby and once out.
+   * The number of dice that the seat has, including shown dice. 0 in a lobby, and once the player
+   * is out.
    * </pre>
    *
    * <code>int32 dice_count = 6 [json_name = "diceCount"];</code>
@@ -312,7 +318,8 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * The dice that the seat has, shown ones too. 0 in a lobby and once out.
+   * The number of dice that the seat has, including shown dice. 0 in a lobby, and once the player
+   * is out.
    * </pre>
    *
    * <code>int32 dice_count = 6 [json_name = "diceCount"];</code>
@@ -324,7 +331,8 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * The dice that the seat has, shown ones too. 0 in a lobby and once out.
+   * The number of dice that the seat has, including shown dice. 0 in a lobby, and once the player
+   * is out.
    * </pre>
    *
    * <code>int32 dice_count = 6 [json_name = "diceCount"];</code>
@@ -338,7 +346,7 @@ public  final class Seat extends
   private int lives_;
   /**
    * <pre>
-   * Lives left, in Common hand.
+   * The number of lives left, in Common hand.
    * </pre>
    *
    * <code>int32 lives = 7 [json_name = "lives"];</code>
@@ -350,7 +358,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Lives left, in Common hand.
+   * The number of lives left, in Common hand.
    * </pre>
    *
    * <code>int32 lives = 7 [json_name = "lives"];</code>
@@ -362,7 +370,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Lives left, in Common hand.
+   * The number of lives left, in Common hand.
    * </pre>
    *
    * <code>int32 lives = 7 [json_name = "lives"];</code>
@@ -376,7 +384,7 @@ public  final class Seat extends
   private com.google.protobuf.Internal.IntList shownDice_;
   /**
    * <pre>
-   * Dice laid open this round, in the order shown.
+   * The dice shown in this round, in the order that they were shown.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 8 [json_name = "shownDice"];</code>
@@ -389,7 +397,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Dice laid open this round, in the order shown.
+   * The dice shown in this round, in the order that they were shown.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 8 [json_name = "shownDice"];</code>
@@ -401,7 +409,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Dice laid open this round, in the order shown.
+   * The dice shown in this round, in the order that they were shown.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 8 [json_name = "shownDice"];</code>
@@ -422,7 +430,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Dice laid open this round, in the order shown.
+   * The dice shown in this round, in the order that they were shown.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 8 [json_name = "shownDice"];</code>
@@ -436,7 +444,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Dice laid open this round, in the order shown.
+   * The dice shown in this round, in the order that they were shown.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 8 [json_name = "shownDice"];</code>
@@ -448,7 +456,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Dice laid open this round, in the order shown.
+   * The dice shown in this round, in the order that they were shown.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 8 [json_name = "shownDice"];</code>
@@ -462,7 +470,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Dice laid open this round, in the order shown.
+   * The dice shown in this round, in the order that they were shown.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 8 [json_name = "shownDice"];</code>
@@ -475,7 +483,8 @@ public  final class Seat extends
   private boolean away_;
   /**
    * <pre>
-   * A bot is standing in, until the player moves or calls ReclaimSeat.
+   * Whether a bot is playing this seat for the player. It stops when the player moves or calls
+   * ReclaimSeat.
    * </pre>
    *
    * <code>bool away = 9 [json_name = "away"];</code>
@@ -487,7 +496,8 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * A bot is standing in, until the player moves or calls ReclaimSeat.
+   * Whether a bot is playing this seat for the player. It stops when the player moves or calls
+   * ReclaimSeat.
    * </pre>
    *
    * <code>bool away = 9 [json_name = "away"];</code>
@@ -499,7 +509,8 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * A bot is standing in, until the player moves or calls ReclaimSeat.
+   * Whether a bot is playing this seat for the player. It stops when the player moves or calls
+   * ReclaimSeat.
    * </pre>
    *
    * <code>bool away = 9 [json_name = "away"];</code>
@@ -513,7 +524,7 @@ public  final class Seat extends
   private boolean out_;
   /**
    * <pre>
-   * No longer in the game.
+   * Whether the player is out of the game.
    * </pre>
    *
    * <code>bool out = 10 [json_name = "out"];</code>
@@ -525,7 +536,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * No longer in the game.
+   * Whether the player is out of the game.
    * </pre>
    *
    * <code>bool out = 10 [json_name = "out"];</code>
@@ -537,7 +548,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * No longer in the game.
+   * Whether the player is out of the game.
    * </pre>
    *
    * <code>bool out = 10 [json_name = "out"];</code>
@@ -551,7 +562,7 @@ public  final class Seat extends
   private int outReason_;
   /**
    * <pre>
-   * Why not.
+   * Why the player is out.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason out_reason = 11 [json_name = "outReason"];</code>
@@ -563,7 +574,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Why not.
+   * Why the player is out.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason out_reason = 11 [json_name = "outReason"];</code>
@@ -576,7 +587,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Why not.
+   * Why the player is out.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason out_reason = 11 [json_name = "outReason"];</code>
@@ -587,7 +598,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Why not.
+   * Why the player is out.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason out_reason = 11 [json_name = "outReason"];</code>
@@ -600,7 +611,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * Why not.
+   * Why the player is out.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason out_reason = 11 [json_name = "outReason"];</code>
@@ -614,7 +625,8 @@ public  final class Seat extends
   private int place_;
   /**
    * <pre>
-   * 1 for the winner; 0 while still in. Players who go out together share a place.
+   * The finishing place: 1 for the winner, and 0 while the player is still in the game. Players who
+   * go out together share a place.
    * </pre>
    *
    * <code>int32 place = 12 [json_name = "place"];</code>
@@ -626,7 +638,8 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * 1 for the winner; 0 while still in. Players who go out together share a place.
+   * The finishing place: 1 for the winner, and 0 while the player is still in the game. Players who
+   * go out together share a place.
    * </pre>
    *
    * <code>int32 place = 12 [json_name = "place"];</code>
@@ -638,7 +651,8 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * 1 for the winner; 0 while still in. Players who go out together share a place.
+   * The finishing place: 1 for the winner, and 0 while the player is still in the game. Players who
+   * go out together share a place.
    * </pre>
    *
    * <code>int32 place = 12 [json_name = "place"];</code>
@@ -652,7 +666,7 @@ public  final class Seat extends
   private boolean held_;
   /**
    * <pre>
-   * This open seat is kept for the player named here, who takes it by calling Rematch.
+   * Whether this open seat is reserved for the player named here, who takes it by calling Rematch.
    * </pre>
    *
    * <code>bool held = 13 [json_name = "held"];</code>
@@ -664,7 +678,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * This open seat is kept for the player named here, who takes it by calling Rematch.
+   * Whether this open seat is reserved for the player named here, who takes it by calling Rematch.
    * </pre>
    *
    * <code>bool held = 13 [json_name = "held"];</code>
@@ -676,7 +690,7 @@ public  final class Seat extends
   }
   /**
    * <pre>
-   * This open seat is kept for the player named here, who takes it by calling Rematch.
+   * Whether this open seat is reserved for the player named here, who takes it by calling Rematch.
    * </pre>
    *
    * <code>bool held = 13 [json_name = "held"];</code>
@@ -771,7 +785,7 @@ public  final class Seat extends
 
   /**
    * <pre>
-   * A place at the table, as everyone sees it.
+   * The public state of one seat.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.Seat}
@@ -789,7 +803,7 @@ public  final class Seat extends
 
     /**
      * <pre>
-     * Its number, which never changes.
+     * The seat number, which never changes.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -801,7 +815,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Its number, which never changes.
+     * The seat number, which never changes.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -815,7 +829,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Its number, which never changes.
+     * The seat number, which never changes.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -829,7 +843,7 @@ public  final class Seat extends
 
     /**
      * <pre>
-     * Nobody sits here yet.
+     * Whether the seat is unoccupied.
      * </pre>
      *
      * <code>bool open = 2 [json_name = "open"];</code>
@@ -841,7 +855,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Nobody sits here yet.
+     * Whether the seat is unoccupied.
      * </pre>
      *
      * <code>bool open = 2 [json_name = "open"];</code>
@@ -855,7 +869,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Nobody sits here yet.
+     * Whether the seat is unoccupied.
      * </pre>
      *
      * <code>bool open = 2 [json_name = "open"];</code>
@@ -869,7 +883,7 @@ public  final class Seat extends
 
     /**
      * <pre>
-     * The platform's id for the player. On an open server it is a mere label.
+     * The platform's id for the player. On an open server it is only a label.
      * </pre>
      *
      * <code>string player_id = 3 [json_name = "playerId"];</code>
@@ -881,7 +895,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * The platform's id for the player. On an open server it is a mere label.
+     * The platform's id for the player. On an open server it is only a label.
      * </pre>
      *
      * <code>string player_id = 3 [json_name = "playerId"];</code>
@@ -894,7 +908,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * The platform's id for the player. On an open server it is a mere label.
+     * The platform's id for the player. On an open server it is only a label.
      * </pre>
      *
      * <code>string player_id = 3 [json_name = "playerId"];</code>
@@ -909,7 +923,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * The platform's id for the player. On an open server it is a mere label.
+     * The platform's id for the player. On an open server it is only a label.
      * </pre>
      *
      * <code>string player_id = 3 [json_name = "playerId"];</code>
@@ -922,7 +936,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * The platform's id for the player. On an open server it is a mere label.
+     * The platform's id for the player. On an open server it is only a label.
      * </pre>
      *
      * <code>string player_id = 3 [json_name = "playerId"];</code>
@@ -938,7 +952,8 @@ public  final class Seat extends
 
     /**
      * <pre>
-     * The player's own words: show them as text. May be empty.
+     * The name that the player chose, which may be empty. It is untrusted input, so display it as
+     * plain text.
      * </pre>
      *
      * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -950,7 +965,8 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * The player's own words: show them as text. May be empty.
+     * The name that the player chose, which may be empty. It is untrusted input, so display it as
+     * plain text.
      * </pre>
      *
      * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -963,7 +979,8 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * The player's own words: show them as text. May be empty.
+     * The name that the player chose, which may be empty. It is untrusted input, so display it as
+     * plain text.
      * </pre>
      *
      * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -978,7 +995,8 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * The player's own words: show them as text. May be empty.
+     * The name that the player chose, which may be empty. It is untrusted input, so display it as
+     * plain text.
      * </pre>
      *
      * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -991,7 +1009,8 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * The player's own words: show them as text. May be empty.
+     * The name that the player chose, which may be empty. It is untrusted input, so display it as
+     * plain text.
      * </pre>
      *
      * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -1007,7 +1026,7 @@ public  final class Seat extends
 
     /**
      * <pre>
-     * Unset for a person.
+     * The level of the bot in this seat. Unset for a person.
      * </pre>
      *
      * <code>.liarsdice.v1.BotLevel bot_level = 5 [json_name = "botLevel"];</code>
@@ -1019,7 +1038,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Unset for a person.
+     * The level of the bot in this seat. Unset for a person.
      * </pre>
      *
      * <code>.liarsdice.v1.BotLevel bot_level = 5 [json_name = "botLevel"];</code>
@@ -1034,7 +1053,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Unset for a person.
+     * The level of the bot in this seat. Unset for a person.
      * </pre>
      *
      * <code>.liarsdice.v1.BotLevel bot_level = 5 [json_name = "botLevel"];</code>
@@ -1046,7 +1065,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Unset for a person.
+     * The level of the bot in this seat. Unset for a person.
      * </pre>
      *
      * <code>.liarsdice.v1.BotLevel bot_level = 5 [json_name = "botLevel"];</code>
@@ -1060,7 +1079,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Unset for a person.
+     * The level of the bot in this seat. Unset for a person.
      * </pre>
      *
      * <code>.liarsdice.v1.BotLevel bot_level = 5 [json_name = "botLevel"];</code>
@@ -1074,7 +1093,8 @@ public  final class Seat extends
 
     /**
      * <pre>
-     * The dice that the seat has, shown ones too. 0 in a lobby and once out.
+     * The number of dice that the seat has, including shown dice. 0 in a lobby, and once the player
+     * is out.
      * </pre>
      *
      * <code>int32 dice_count = 6 [json_name = "diceCount"];</code>
@@ -1086,7 +1106,8 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * The dice that the seat has, shown ones too. 0 in a lobby and once out.
+     * The number of dice that the seat has, including shown dice. 0 in a lobby, and once the player
+     * is out.
      * </pre>
      *
      * <code>int32 dice_count = 6 [json_name = "diceCount"];</code>
@@ -1100,7 +1121,8 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * The dice that the seat has, shown ones too. 0 in a lobby and once out.
+     * The number of dice that the seat has, including shown dice. 0 in a lobby, and once the player
+     * is out.
      * </pre>
      *
      * <code>int32 dice_count = 6 [json_name = "diceCount"];</code>
@@ -1114,7 +1136,7 @@ public  final class Seat extends
 
     /**
      * <pre>
-     * Lives left, in Common hand.
+     * The number of lives left, in Common hand.
      * </pre>
      *
      * <code>int32 lives = 7 [json_name = "lives"];</code>
@@ -1126,7 +1148,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Lives left, in Common hand.
+     * The number of lives left, in Common hand.
      * </pre>
      *
      * <code>int32 lives = 7 [json_name = "lives"];</code>
@@ -1140,7 +1162,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Lives left, in Common hand.
+     * The number of lives left, in Common hand.
      * </pre>
      *
      * <code>int32 lives = 7 [json_name = "lives"];</code>
@@ -1154,7 +1176,7 @@ public  final class Seat extends
 
     /**
      * <pre>
-     * Dice laid open this round, in the order shown.
+     * The dice shown in this round, in the order that they were shown.
      * </pre>
      *
      * <code>repeated int32 shown_dice = 8 [json_name = "shownDice"];</code>
@@ -1168,7 +1190,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Dice laid open this round, in the order shown.
+     * The dice shown in this round, in the order that they were shown.
      * </pre>
      *
      * <code>repeated int32 shown_dice = 8 [json_name = "shownDice"];</code>
@@ -1180,7 +1202,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Dice laid open this round, in the order shown.
+     * The dice shown in this round, in the order that they were shown.
      * </pre>
      *
      * <code>repeated int32 shown_dice = 8 [json_name = "shownDice"];</code>
@@ -1193,7 +1215,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Dice laid open this round, in the order shown.
+     * The dice shown in this round, in the order that they were shown.
      * </pre>
      *
      * <code>repeated int32 shown_dice = 8 [json_name = "shownDice"];</code>
@@ -1208,7 +1230,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Dice laid open this round, in the order shown.
+     * The dice shown in this round, in the order that they were shown.
      * </pre>
      *
      * <code>repeated int32 shown_dice = 8 [json_name = "shownDice"];</code>
@@ -1222,7 +1244,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Dice laid open this round, in the order shown.
+     * The dice shown in this round, in the order that they were shown.
      * </pre>
      *
      * <code>repeated int32 shown_dice = 8 [json_name = "shownDice"];</code>
@@ -1237,7 +1259,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Dice laid open this round, in the order shown.
+     * The dice shown in this round, in the order that they were shown.
      * </pre>
      *
      * <code>repeated int32 shown_dice = 8 [json_name = "shownDice"];</code>
@@ -1251,7 +1273,8 @@ public  final class Seat extends
 
     /**
      * <pre>
-     * A bot is standing in, until the player moves or calls ReclaimSeat.
+     * Whether a bot is playing this seat for the player. It stops when the player moves or calls
+     * ReclaimSeat.
      * </pre>
      *
      * <code>bool away = 9 [json_name = "away"];</code>
@@ -1263,7 +1286,8 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * A bot is standing in, until the player moves or calls ReclaimSeat.
+     * Whether a bot is playing this seat for the player. It stops when the player moves or calls
+     * ReclaimSeat.
      * </pre>
      *
      * <code>bool away = 9 [json_name = "away"];</code>
@@ -1277,7 +1301,8 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * A bot is standing in, until the player moves or calls ReclaimSeat.
+     * Whether a bot is playing this seat for the player. It stops when the player moves or calls
+     * ReclaimSeat.
      * </pre>
      *
      * <code>bool away = 9 [json_name = "away"];</code>
@@ -1291,7 +1316,7 @@ public  final class Seat extends
 
     /**
      * <pre>
-     * No longer in the game.
+     * Whether the player is out of the game.
      * </pre>
      *
      * <code>bool out = 10 [json_name = "out"];</code>
@@ -1303,7 +1328,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * No longer in the game.
+     * Whether the player is out of the game.
      * </pre>
      *
      * <code>bool out = 10 [json_name = "out"];</code>
@@ -1317,7 +1342,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * No longer in the game.
+     * Whether the player is out of the game.
      * </pre>
      *
      * <code>bool out = 10 [json_name = "out"];</code>
@@ -1331,7 +1356,7 @@ public  final class Seat extends
 
     /**
      * <pre>
-     * Why not.
+     * Why the player is out.
      * </pre>
      *
      * <code>.liarsdice.v1.OutReason out_reason = 11 [json_name = "outReason"];</code>
@@ -1343,7 +1368,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Why not.
+     * Why the player is out.
      * </pre>
      *
      * <code>.liarsdice.v1.OutReason out_reason = 11 [json_name = "outReason"];</code>
@@ -1358,7 +1383,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Why not.
+     * Why the player is out.
      * </pre>
      *
      * <code>.liarsdice.v1.OutReason out_reason = 11 [json_name = "outReason"];</code>
@@ -1370,7 +1395,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Why not.
+     * Why the player is out.
      * </pre>
      *
      * <code>.liarsdice.v1.OutReason out_reason = 11 [json_name = "outReason"];</code>
@@ -1384,7 +1409,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * Why not.
+     * Why the player is out.
      * </pre>
      *
      * <code>.liarsdice.v1.OutReason out_reason = 11 [json_name = "outReason"];</code>
@@ -1398,7 +1423,8 @@ public  final class Seat extends
 
     /**
      * <pre>
-     * 1 for the winner; 0 while still in. Players who go out together share a place.
+     * The finishing place: 1 for the winner, and 0 while the player is still in the game. Players who
+     * go out together share a place.
      * </pre>
      *
      * <code>int32 place = 12 [json_name = "place"];</code>
@@ -1410,7 +1436,8 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * 1 for the winner; 0 while still in. Players who go out together share a place.
+     * The finishing place: 1 for the winner, and 0 while the player is still in the game. Players who
+     * go out together share a place.
      * </pre>
      *
      * <code>int32 place = 12 [json_name = "place"];</code>
@@ -1424,7 +1451,8 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * 1 for the winner; 0 while still in. Players who go out together share a place.
+     * The finishing place: 1 for the winner, and 0 while the player is still in the game. Players who
+     * go out together share a place.
      * </pre>
      *
      * <code>int32 place = 12 [json_name = "place"];</code>
@@ -1438,7 +1466,7 @@ public  final class Seat extends
 
     /**
      * <pre>
-     * This open seat is kept for the player named here, who takes it by calling Rematch.
+     * Whether this open seat is reserved for the player named here, who takes it by calling Rematch.
      * </pre>
      *
      * <code>bool held = 13 [json_name = "held"];</code>
@@ -1450,7 +1478,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * This open seat is kept for the player named here, who takes it by calling Rematch.
+     * Whether this open seat is reserved for the player named here, who takes it by calling Rematch.
      * </pre>
      *
      * <code>bool held = 13 [json_name = "held"];</code>
@@ -1464,7 +1492,7 @@ public  final class Seat extends
     }
     /**
      * <pre>
-     * This open seat is kept for the player named here, who takes it by calling Rematch.
+     * Whether this open seat is reserved for the player named here, who takes it by calling Rematch.
      * </pre>
      *
      * <code>bool held = 13 [json_name = "held"];</code>

@@ -12,7 +12,7 @@ public interface SeatOrBuilder extends
 
   /**
    * <pre>
-   * Its number, which never changes.
+   * The seat number, which never changes.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -22,7 +22,7 @@ public interface SeatOrBuilder extends
 
   /**
    * <pre>
-   * Nobody sits here yet.
+   * Whether the seat is unoccupied.
    * </pre>
    *
    * <code>bool open = 2 [json_name = "open"];</code>
@@ -32,7 +32,7 @@ public interface SeatOrBuilder extends
 
   /**
    * <pre>
-   * The platform's id for the player. On an open server it is a mere label.
+   * The platform's id for the player. On an open server it is only a label.
    * </pre>
    *
    * <code>string player_id = 3 [json_name = "playerId"];</code>
@@ -41,7 +41,7 @@ public interface SeatOrBuilder extends
   java.lang.String getPlayerId();
   /**
    * <pre>
-   * The platform's id for the player. On an open server it is a mere label.
+   * The platform's id for the player. On an open server it is only a label.
    * </pre>
    *
    * <code>string player_id = 3 [json_name = "playerId"];</code>
@@ -52,7 +52,8 @@ public interface SeatOrBuilder extends
 
   /**
    * <pre>
-   * The player's own words: show them as text. May be empty.
+   * The name that the player chose, which may be empty. It is untrusted input, so display it as
+   * plain text.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -61,7 +62,8 @@ public interface SeatOrBuilder extends
   java.lang.String getDisplayName();
   /**
    * <pre>
-   * The player's own words: show them as text. May be empty.
+   * The name that the player chose, which may be empty. It is untrusted input, so display it as
+   * plain text.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -72,7 +74,7 @@ public interface SeatOrBuilder extends
 
   /**
    * <pre>
-   * Unset for a person.
+   * The level of the bot in this seat. Unset for a person.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel bot_level = 5 [json_name = "botLevel"];</code>
@@ -81,7 +83,7 @@ public interface SeatOrBuilder extends
   int getBotLevelValue();
   /**
    * <pre>
-   * Unset for a person.
+   * The level of the bot in this seat. Unset for a person.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel bot_level = 5 [json_name = "botLevel"];</code>
@@ -91,7 +93,8 @@ public interface SeatOrBuilder extends
 
   /**
    * <pre>
-   * The dice that the seat has, shown ones too. 0 in a lobby and once out.
+   * The number of dice that the seat has, including shown dice. 0 in a lobby, and once the player
+   * is out.
    * </pre>
    *
    * <code>int32 dice_count = 6 [json_name = "diceCount"];</code>
@@ -101,7 +104,7 @@ public interface SeatOrBuilder extends
 
   /**
    * <pre>
-   * Lives left, in Common hand.
+   * The number of lives left, in Common hand.
    * </pre>
    *
    * <code>int32 lives = 7 [json_name = "lives"];</code>
@@ -111,7 +114,7 @@ public interface SeatOrBuilder extends
 
   /**
    * <pre>
-   * Dice laid open this round, in the order shown.
+   * The dice shown in this round, in the order that they were shown.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 8 [json_name = "shownDice"];</code>
@@ -120,7 +123,7 @@ public interface SeatOrBuilder extends
   java.util.List<java.lang.Integer> getShownDiceList();
   /**
    * <pre>
-   * Dice laid open this round, in the order shown.
+   * The dice shown in this round, in the order that they were shown.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 8 [json_name = "shownDice"];</code>
@@ -129,7 +132,7 @@ public interface SeatOrBuilder extends
   int getShownDiceCount();
   /**
    * <pre>
-   * Dice laid open this round, in the order shown.
+   * The dice shown in this round, in the order that they were shown.
    * </pre>
    *
    * <code>repeated int32 shown_dice = 8 [json_name = "shownDice"];</code>
@@ -140,7 +143,8 @@ public interface SeatOrBuilder extends
 
   /**
    * <pre>
-   * A bot is standing in, until the player moves or calls ReclaimSeat.
+   * Whether a bot is playing this seat for the player. It stops when the player moves or calls
+   * ReclaimSeat.
    * </pre>
    *
    * <code>bool away = 9 [json_name = "away"];</code>
@@ -150,7 +154,7 @@ public interface SeatOrBuilder extends
 
   /**
    * <pre>
-   * No longer in the game.
+   * Whether the player is out of the game.
    * </pre>
    *
    * <code>bool out = 10 [json_name = "out"];</code>
@@ -160,7 +164,7 @@ public interface SeatOrBuilder extends
 
   /**
    * <pre>
-   * Why not.
+   * Why the player is out.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason out_reason = 11 [json_name = "outReason"];</code>
@@ -169,7 +173,7 @@ public interface SeatOrBuilder extends
   int getOutReasonValue();
   /**
    * <pre>
-   * Why not.
+   * Why the player is out.
    * </pre>
    *
    * <code>.liarsdice.v1.OutReason out_reason = 11 [json_name = "outReason"];</code>
@@ -179,7 +183,8 @@ public interface SeatOrBuilder extends
 
   /**
    * <pre>
-   * 1 for the winner; 0 while still in. Players who go out together share a place.
+   * The finishing place: 1 for the winner, and 0 while the player is still in the game. Players who
+   * go out together share a place.
    * </pre>
    *
    * <code>int32 place = 12 [json_name = "place"];</code>
@@ -189,7 +194,7 @@ public interface SeatOrBuilder extends
 
   /**
    * <pre>
-   * This open seat is kept for the player named here, who takes it by calling Rematch.
+   * Whether this open seat is reserved for the player named here, who takes it by calling Rematch.
    * </pre>
    *
    * <code>bool held = 13 [json_name = "held"];</code>

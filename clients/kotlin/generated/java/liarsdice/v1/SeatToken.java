@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The credential of one seat's occupant.
+ * The credential for the player in one seat.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.SeatToken}
@@ -25,7 +25,7 @@ public  final class SeatToken extends
   private int seat_;
   /**
    * <pre>
-   * Which seat.
+   * The seat number.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -37,7 +37,7 @@ public  final class SeatToken extends
   }
   /**
    * <pre>
-   * Which seat.
+   * The seat number.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -49,7 +49,7 @@ public  final class SeatToken extends
   }
   /**
    * <pre>
-   * Which seat.
+   * The seat number.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -211,7 +211,7 @@ public  final class SeatToken extends
 
   /**
    * <pre>
-   * The credential of one seat's occupant.
+   * The credential for the player in one seat.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.SeatToken}
@@ -229,7 +229,7 @@ public  final class SeatToken extends
 
     /**
      * <pre>
-     * Which seat.
+     * The seat number.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -241,7 +241,7 @@ public  final class SeatToken extends
     }
     /**
      * <pre>
-     * Which seat.
+     * The seat number.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -255,7 +255,7 @@ public  final class SeatToken extends
     }
     /**
      * <pre>
-     * Which seat.
+     * The seat number.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>

@@ -12,7 +12,7 @@ public interface SeatTokenOrBuilder extends
 
   /**
    * <pre>
-   * Which seat.
+   * The seat number.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Who may claim that the standing bid is exactly right (Calza).
+ * Who may call Spot On (also known as Calza), which claims that the standing bid is exactly right.
  * </pre>
  *
  * Protobuf enum {@code liarsdice.v1.SpotOn}
@@ -17,7 +17,7 @@ public enum SpotOn
     implements com.google.protobuf.Internal.EnumLite {
   /**
    * <pre>
-   * The variant's default.
+   * Use the variant's default.
    * </pre>
    *
    * <code>SPOT_ON_UNSPECIFIED = 0;</code>
@@ -33,7 +33,7 @@ public enum SpotOn
   SPOT_ON_OFF(1),
   /**
    * <pre>
-   * The player on turn.
+   * Only the player whose turn it is.
    * </pre>
    *
    * <code>SPOT_ON_ON_TURN = 2;</code>
@@ -41,7 +41,7 @@ public enum SpotOn
   SPOT_ON_ON_TURN(2),
   /**
    * <pre>
-   * Anyone still in, except the bidder.
+   * Any player who is still in the game, except the bidder.
    * </pre>
    *
    * <code>SPOT_ON_ANY_PLAYER = 3;</code>
@@ -52,7 +52,7 @@ public enum SpotOn
 
   /**
    * <pre>
-   * The variant's default.
+   * Use the variant's default.
    * </pre>
    *
    * <code>SPOT_ON_UNSPECIFIED = 0;</code>
@@ -68,7 +68,7 @@ public enum SpotOn
   public static final int SPOT_ON_OFF_VALUE = 1;
   /**
    * <pre>
-   * The player on turn.
+   * Only the player whose turn it is.
    * </pre>
    *
    * <code>SPOT_ON_ON_TURN = 2;</code>
@@ -76,7 +76,7 @@ public enum SpotOn
   public static final int SPOT_ON_ON_TURN_VALUE = 2;
   /**
    * <pre>
-   * Anyone still in, except the bidder.
+   * Any player who is still in the game, except the bidder.
    * </pre>
    *
    * <code>SPOT_ON_ANY_PLAYER = 3;</code>

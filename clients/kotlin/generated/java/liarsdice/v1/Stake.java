@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * What a player starts a round with.
+ * The dice and lives that a player starts a round with.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.Stake}
@@ -24,7 +24,7 @@ public  final class Stake extends
   private int seat_;
   /**
    * <pre>
-   * Whose.
+   * The player's seat.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -36,7 +36,7 @@ public  final class Stake extends
   }
   /**
    * <pre>
-   * Whose.
+   * The player's seat.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -48,7 +48,7 @@ public  final class Stake extends
   }
   /**
    * <pre>
-   * Whose.
+   * The player's seat.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -62,7 +62,7 @@ public  final class Stake extends
   private int diceCount_;
   /**
    * <pre>
-   * Dice.
+   * The number of dice.
    * </pre>
    *
    * <code>int32 dice_count = 2 [json_name = "diceCount"];</code>
@@ -74,7 +74,7 @@ public  final class Stake extends
   }
   /**
    * <pre>
-   * Dice.
+   * The number of dice.
    * </pre>
    *
    * <code>int32 dice_count = 2 [json_name = "diceCount"];</code>
@@ -86,7 +86,7 @@ public  final class Stake extends
   }
   /**
    * <pre>
-   * Dice.
+   * The number of dice.
    * </pre>
    *
    * <code>int32 dice_count = 2 [json_name = "diceCount"];</code>
@@ -100,7 +100,7 @@ public  final class Stake extends
   private int lives_;
   /**
    * <pre>
-   * Lives, in Common hand.
+   * The number of lives, in Common hand.
    * </pre>
    *
    * <code>int32 lives = 3 [json_name = "lives"];</code>
@@ -112,7 +112,7 @@ public  final class Stake extends
   }
   /**
    * <pre>
-   * Lives, in Common hand.
+   * The number of lives, in Common hand.
    * </pre>
    *
    * <code>int32 lives = 3 [json_name = "lives"];</code>
@@ -124,7 +124,7 @@ public  final class Stake extends
   }
   /**
    * <pre>
-   * Lives, in Common hand.
+   * The number of lives, in Common hand.
    * </pre>
    *
    * <code>int32 lives = 3 [json_name = "lives"];</code>
@@ -219,7 +219,7 @@ public  final class Stake extends
 
   /**
    * <pre>
-   * What a player starts a round with.
+   * The dice and lives that a player starts a round with.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.Stake}
@@ -237,7 +237,7 @@ public  final class Stake extends
 
     /**
      * <pre>
-     * Whose.
+     * The player's seat.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -249,7 +249,7 @@ public  final class Stake extends
     }
     /**
      * <pre>
-     * Whose.
+     * The player's seat.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -263,7 +263,7 @@ public  final class Stake extends
     }
     /**
      * <pre>
-     * Whose.
+     * The player's seat.
      * </pre>
      *
      * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -277,7 +277,7 @@ public  final class Stake extends
 
     /**
      * <pre>
-     * Dice.
+     * The number of dice.
      * </pre>
      *
      * <code>int32 dice_count = 2 [json_name = "diceCount"];</code>
@@ -289,7 +289,7 @@ public  final class Stake extends
     }
     /**
      * <pre>
-     * Dice.
+     * The number of dice.
      * </pre>
      *
      * <code>int32 dice_count = 2 [json_name = "diceCount"];</code>
@@ -303,7 +303,7 @@ public  final class Stake extends
     }
     /**
      * <pre>
-     * Dice.
+     * The number of dice.
      * </pre>
      *
      * <code>int32 dice_count = 2 [json_name = "diceCount"];</code>
@@ -317,7 +317,7 @@ public  final class Stake extends
 
     /**
      * <pre>
-     * Lives, in Common hand.
+     * The number of lives, in Common hand.
      * </pre>
      *
      * <code>int32 lives = 3 [json_name = "lives"];</code>
@@ -329,7 +329,7 @@ public  final class Stake extends
     }
     /**
      * <pre>
-     * Lives, in Common hand.
+     * The number of lives, in Common hand.
      * </pre>
      *
      * <code>int32 lives = 3 [json_name = "lives"];</code>
@@ -343,7 +343,7 @@ public  final class Stake extends
     }
     /**
      * <pre>
-     * Lives, in Common hand.
+     * The number of lives, in Common hand.
      * </pre>
      *
      * <code>int32 lives = 3 [json_name = "lives"];</code>

@@ -12,7 +12,7 @@ public interface StakeOrBuilder extends
 
   /**
    * <pre>
-   * Whose.
+   * The player's seat.
    * </pre>
    *
    * <code>int32 seat = 1 [json_name = "seat"];</code>
@@ -22,7 +22,7 @@ public interface StakeOrBuilder extends
 
   /**
    * <pre>
-   * Dice.
+   * The number of dice.
    * </pre>
    *
    * <code>int32 dice_count = 2 [json_name = "diceCount"];</code>
@@ -32,7 +32,7 @@ public interface StakeOrBuilder extends
 
   /**
    * <pre>
-   * Lives, in Common hand.
+   * The number of lives, in Common hand.
    * </pre>
    *
    * <code>int32 lives = 3 [json_name = "lives"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Which lobby to start.
+ * The request for StartGame.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.StartGameRequest}
@@ -27,7 +27,7 @@ public  final class StartGameRequest extends
   private java.lang.String gameId_;
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -39,7 +39,7 @@ public  final class StartGameRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -52,7 +52,7 @@ public  final class StartGameRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -66,7 +66,7 @@ public  final class StartGameRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -77,7 +77,7 @@ public  final class StartGameRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -94,7 +94,8 @@ public  final class StartGameRequest extends
   private java.lang.String asPlayerId_;
   /**
    * <pre>
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -106,7 +107,8 @@ public  final class StartGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -119,7 +121,8 @@ public  final class StartGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -133,7 +136,8 @@ public  final class StartGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -144,7 +148,8 @@ public  final class StartGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -161,7 +166,7 @@ public  final class StartGameRequest extends
   private java.lang.String requestId_;
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -173,7 +178,7 @@ public  final class StartGameRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -186,7 +191,7 @@ public  final class StartGameRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -200,7 +205,7 @@ public  final class StartGameRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -211,7 +216,7 @@ public  final class StartGameRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -228,7 +233,7 @@ public  final class StartGameRequest extends
   private int fillWith_;
   /**
    * <pre>
-   * Bots for the open seats. When unset, those seats are left out.
+   * The level of the bots that fill the open seats. If unset, the open seats are removed.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel fill_with = 4 [json_name = "fillWith"];</code>
@@ -240,7 +245,7 @@ public  final class StartGameRequest extends
   }
   /**
    * <pre>
-   * Bots for the open seats. When unset, those seats are left out.
+   * The level of the bots that fill the open seats. If unset, the open seats are removed.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel fill_with = 4 [json_name = "fillWith"];</code>
@@ -253,7 +258,7 @@ public  final class StartGameRequest extends
   }
   /**
    * <pre>
-   * Bots for the open seats. When unset, those seats are left out.
+   * The level of the bots that fill the open seats. If unset, the open seats are removed.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel fill_with = 4 [json_name = "fillWith"];</code>
@@ -264,7 +269,7 @@ public  final class StartGameRequest extends
   }
   /**
    * <pre>
-   * Bots for the open seats. When unset, those seats are left out.
+   * The level of the bots that fill the open seats. If unset, the open seats are removed.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel fill_with = 4 [json_name = "fillWith"];</code>
@@ -277,7 +282,7 @@ public  final class StartGameRequest extends
   }
   /**
    * <pre>
-   * Bots for the open seats. When unset, those seats are left out.
+   * The level of the bots that fill the open seats. If unset, the open seats are removed.
    * </pre>
    *
    * <code>.liarsdice.v1.BotLevel fill_with = 4 [json_name = "fillWith"];</code>
@@ -372,7 +377,7 @@ public  final class StartGameRequest extends
 
   /**
    * <pre>
-   * Which lobby to start.
+   * The request for StartGame.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.StartGameRequest}
@@ -390,7 +395,7 @@ public  final class StartGameRequest extends
 
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -402,7 +407,7 @@ public  final class StartGameRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -415,7 +420,7 @@ public  final class StartGameRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -430,7 +435,7 @@ public  final class StartGameRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -443,7 +448,7 @@ public  final class StartGameRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -459,7 +464,8 @@ public  final class StartGameRequest extends
 
     /**
      * <pre>
-     * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+     * A seated player, when calling with an API key. Any view in the response is that player's. The
+     * call still has all of the API key's permissions.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -471,7 +477,8 @@ public  final class StartGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+     * A seated player, when calling with an API key. Any view in the response is that player's. The
+     * call still has all of the API key's permissions.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -484,7 +491,8 @@ public  final class StartGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+     * A seated player, when calling with an API key. Any view in the response is that player's. The
+     * call still has all of the API key's permissions.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -499,7 +507,8 @@ public  final class StartGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+     * A seated player, when calling with an API key. Any view in the response is that player's. The
+     * call still has all of the API key's permissions.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -512,7 +521,8 @@ public  final class StartGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+     * A seated player, when calling with an API key. Any view in the response is that player's. The
+     * call still has all of the API key's permissions.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -528,7 +538,7 @@ public  final class StartGameRequest extends
 
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -540,7 +550,7 @@ public  final class StartGameRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -553,7 +563,7 @@ public  final class StartGameRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -568,7 +578,7 @@ public  final class StartGameRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -581,7 +591,7 @@ public  final class StartGameRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -597,7 +607,7 @@ public  final class StartGameRequest extends
 
     /**
      * <pre>
-     * Bots for the open seats. When unset, those seats are left out.
+     * The level of the bots that fill the open seats. If unset, the open seats are removed.
      * </pre>
      *
      * <code>.liarsdice.v1.BotLevel fill_with = 4 [json_name = "fillWith"];</code>
@@ -609,7 +619,7 @@ public  final class StartGameRequest extends
     }
     /**
      * <pre>
-     * Bots for the open seats. When unset, those seats are left out.
+     * The level of the bots that fill the open seats. If unset, the open seats are removed.
      * </pre>
      *
      * <code>.liarsdice.v1.BotLevel fill_with = 4 [json_name = "fillWith"];</code>
@@ -624,7 +634,7 @@ public  final class StartGameRequest extends
     }
     /**
      * <pre>
-     * Bots for the open seats. When unset, those seats are left out.
+     * The level of the bots that fill the open seats. If unset, the open seats are removed.
      * </pre>
      *
      * <code>.liarsdice.v1.BotLevel fill_with = 4 [json_name = "fillWith"];</code>
@@ -636,7 +646,7 @@ public  final class StartGameRequest extends
     }
     /**
      * <pre>
-     * Bots for the open seats. When unset, those seats are left out.
+     * The level of the bots that fill the open seats. If unset, the open seats are removed.
      * </pre>
      *
      * <code>.liarsdice.v1.BotLevel fill_with = 4 [json_name = "fillWith"];</code>
@@ -650,7 +660,7 @@ public  final class StartGameRequest extends
     }
     /**
      * <pre>
-     * Bots for the open seats. When unset, those seats are left out.
+     * The level of the bots that fill the open seats. If unset, the open seats are removed.
      * </pre>
      *
      * <code>.liarsdice.v1.BotLevel fill_with = 4 [json_name = "fillWith"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The game has started.
+ * The game after it has started.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.StartGameResponse}
@@ -25,7 +25,7 @@ public  final class StartGameResponse extends
   private liarsdice.v1.GameView view_;
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -36,7 +36,7 @@ public  final class StartGameResponse extends
   }
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -47,7 +47,7 @@ public  final class StartGameResponse extends
   }
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -59,7 +59,7 @@ public  final class StartGameResponse extends
   }
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -78,7 +78,7 @@ public  final class StartGameResponse extends
   }
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -173,7 +173,7 @@ public  final class StartGameResponse extends
 
   /**
    * <pre>
-   * The game has started.
+   * The game after it has started.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.StartGameResponse}
@@ -191,7 +191,7 @@ public  final class StartGameResponse extends
 
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -202,7 +202,7 @@ public  final class StartGameResponse extends
     }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -213,7 +213,7 @@ public  final class StartGameResponse extends
     }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -225,7 +225,7 @@ public  final class StartGameResponse extends
       }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -238,7 +238,7 @@ public  final class StartGameResponse extends
     }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -250,7 +250,7 @@ public  final class StartGameResponse extends
     }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * A bid.
+ * The request for SubmitBid.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.SubmitBidRequest}
@@ -29,7 +29,7 @@ public  final class SubmitBidRequest extends
   private java.lang.String gameId_;
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -41,7 +41,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -54,7 +54,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -68,7 +68,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -79,7 +79,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -96,7 +96,7 @@ public  final class SubmitBidRequest extends
   private java.lang.String asPlayerId_;
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -108,7 +108,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -121,7 +121,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -135,7 +135,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -146,7 +146,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -163,7 +163,7 @@ public  final class SubmitBidRequest extends
   private java.lang.String requestId_;
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -175,7 +175,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -188,7 +188,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -202,7 +202,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -213,7 +213,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -230,7 +230,7 @@ public  final class SubmitBidRequest extends
   private int turnNumber_;
   /**
    * <pre>
-   * The `turn.number` of the view that this move answers.
+   * The `turn.number` of the view that this move is based on.
    * </pre>
    *
    * <code>int32 turn_number = 4 [json_name = "turnNumber"];</code>
@@ -242,7 +242,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * The `turn.number` of the view that this move answers.
+   * The `turn.number` of the view that this move is based on.
    * </pre>
    *
    * <code>int32 turn_number = 4 [json_name = "turnNumber"];</code>
@@ -254,7 +254,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * The `turn.number` of the view that this move answers.
+   * The `turn.number` of the view that this move is based on.
    * </pre>
    *
    * <code>int32 turn_number = 4 [json_name = "turnNumber"];</code>
@@ -268,7 +268,7 @@ public  final class SubmitBidRequest extends
   private liarsdice.v1.Bid bid_;
   /**
    * <pre>
-   * One of those in `you.legal`.
+   * The bid, which must be one of those in `you.legal`.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -279,7 +279,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * One of those in `you.legal`.
+   * The bid, which must be one of those in `you.legal`.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -290,7 +290,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * One of those in `you.legal`.
+   * The bid, which must be one of those in `you.legal`.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -302,7 +302,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * One of those in `you.legal`.
+   * The bid, which must be one of those in `you.legal`.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -321,7 +321,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * One of those in `you.legal`.
+   * The bid, which must be one of those in `you.legal`.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -335,7 +335,7 @@ public  final class SubmitBidRequest extends
   private com.google.protobuf.Internal.IntList showDice_;
   /**
    * <pre>
-   * Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+   * The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
    * </pre>
    *
    * <code>repeated int32 show_dice = 6 [json_name = "showDice"];</code>
@@ -348,7 +348,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+   * The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
    * </pre>
    *
    * <code>repeated int32 show_dice = 6 [json_name = "showDice"];</code>
@@ -360,7 +360,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+   * The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
    * </pre>
    *
    * <code>repeated int32 show_dice = 6 [json_name = "showDice"];</code>
@@ -381,7 +381,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+   * The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
    * </pre>
    *
    * <code>repeated int32 show_dice = 6 [json_name = "showDice"];</code>
@@ -395,7 +395,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+   * The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
    * </pre>
    *
    * <code>repeated int32 show_dice = 6 [json_name = "showDice"];</code>
@@ -407,7 +407,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+   * The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
    * </pre>
    *
    * <code>repeated int32 show_dice = 6 [json_name = "showDice"];</code>
@@ -421,7 +421,7 @@ public  final class SubmitBidRequest extends
   }
   /**
    * <pre>
-   * Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+   * The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
    * </pre>
    *
    * <code>repeated int32 show_dice = 6 [json_name = "showDice"];</code>
@@ -515,7 +515,7 @@ public  final class SubmitBidRequest extends
 
   /**
    * <pre>
-   * A bid.
+   * The request for SubmitBid.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.SubmitBidRequest}
@@ -533,7 +533,7 @@ public  final class SubmitBidRequest extends
 
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -545,7 +545,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -558,7 +558,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -573,7 +573,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -586,7 +586,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -602,7 +602,7 @@ public  final class SubmitBidRequest extends
 
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -614,7 +614,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -627,7 +627,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -642,7 +642,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -655,7 +655,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -671,7 +671,7 @@ public  final class SubmitBidRequest extends
 
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -683,7 +683,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -696,7 +696,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -711,7 +711,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -724,7 +724,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * Makes a retry safe.
+     * An idempotency key, which makes the request safe to retry.
      * </pre>
      *
      * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -740,7 +740,7 @@ public  final class SubmitBidRequest extends
 
     /**
      * <pre>
-     * The `turn.number` of the view that this move answers.
+     * The `turn.number` of the view that this move is based on.
      * </pre>
      *
      * <code>int32 turn_number = 4 [json_name = "turnNumber"];</code>
@@ -752,7 +752,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * The `turn.number` of the view that this move answers.
+     * The `turn.number` of the view that this move is based on.
      * </pre>
      *
      * <code>int32 turn_number = 4 [json_name = "turnNumber"];</code>
@@ -766,7 +766,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * The `turn.number` of the view that this move answers.
+     * The `turn.number` of the view that this move is based on.
      * </pre>
      *
      * <code>int32 turn_number = 4 [json_name = "turnNumber"];</code>
@@ -780,7 +780,7 @@ public  final class SubmitBidRequest extends
 
     /**
      * <pre>
-     * One of those in `you.legal`.
+     * The bid, which must be one of those in `you.legal`.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -791,7 +791,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * One of those in `you.legal`.
+     * The bid, which must be one of those in `you.legal`.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -802,7 +802,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * One of those in `you.legal`.
+     * The bid, which must be one of those in `you.legal`.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -814,7 +814,7 @@ public  final class SubmitBidRequest extends
       }
     /**
      * <pre>
-     * One of those in `you.legal`.
+     * The bid, which must be one of those in `you.legal`.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -827,7 +827,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * One of those in `you.legal`.
+     * The bid, which must be one of those in `you.legal`.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -839,7 +839,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * One of those in `you.legal`.
+     * The bid, which must be one of those in `you.legal`.
      * </pre>
      *
      * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -851,7 +851,7 @@ public  final class SubmitBidRequest extends
 
     /**
      * <pre>
-     * Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+     * The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
      * </pre>
      *
      * <code>repeated int32 show_dice = 6 [json_name = "showDice"];</code>
@@ -865,7 +865,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+     * The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
      * </pre>
      *
      * <code>repeated int32 show_dice = 6 [json_name = "showDice"];</code>
@@ -877,7 +877,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+     * The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
      * </pre>
      *
      * <code>repeated int32 show_dice = 6 [json_name = "showDice"];</code>
@@ -890,7 +890,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+     * The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
      * </pre>
      *
      * <code>repeated int32 show_dice = 6 [json_name = "showDice"];</code>
@@ -905,7 +905,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+     * The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
      * </pre>
      *
      * <code>repeated int32 show_dice = 6 [json_name = "showDice"];</code>
@@ -919,7 +919,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+     * The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
      * </pre>
      *
      * <code>repeated int32 show_dice = 6 [json_name = "showDice"];</code>
@@ -934,7 +934,7 @@ public  final class SubmitBidRequest extends
     }
     /**
      * <pre>
-     * Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+     * The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
      * </pre>
      *
      * <code>repeated int32 show_dice = 6 [json_name = "showDice"];</code>

@@ -12,7 +12,7 @@ public interface SubmitBidRequestOrBuilder extends
 
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -21,7 +21,7 @@ public interface SubmitBidRequestOrBuilder extends
   java.lang.String getGameId();
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -32,7 +32,7 @@ public interface SubmitBidRequestOrBuilder extends
 
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -41,7 +41,7 @@ public interface SubmitBidRequestOrBuilder extends
   java.lang.String getAsPlayerId();
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -52,7 +52,7 @@ public interface SubmitBidRequestOrBuilder extends
 
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -61,7 +61,7 @@ public interface SubmitBidRequestOrBuilder extends
   java.lang.String getRequestId();
   /**
    * <pre>
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    * </pre>
    *
    * <code>string request_id = 3 [json_name = "requestId"];</code>
@@ -72,7 +72,7 @@ public interface SubmitBidRequestOrBuilder extends
 
   /**
    * <pre>
-   * The `turn.number` of the view that this move answers.
+   * The `turn.number` of the view that this move is based on.
    * </pre>
    *
    * <code>int32 turn_number = 4 [json_name = "turnNumber"];</code>
@@ -82,7 +82,7 @@ public interface SubmitBidRequestOrBuilder extends
 
   /**
    * <pre>
-   * One of those in `you.legal`.
+   * The bid, which must be one of those in `you.legal`.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -91,7 +91,7 @@ public interface SubmitBidRequestOrBuilder extends
   boolean hasBid();
   /**
    * <pre>
-   * One of those in `you.legal`.
+   * The bid, which must be one of those in `you.legal`.
    * </pre>
    *
    * <code>.liarsdice.v1.Bid bid = 5 [json_name = "bid"];</code>
@@ -101,7 +101,7 @@ public interface SubmitBidRequestOrBuilder extends
 
   /**
    * <pre>
-   * Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+   * The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
    * </pre>
    *
    * <code>repeated int32 show_dice = 6 [json_name = "showDice"];</code>
@@ -110,7 +110,7 @@ public interface SubmitBidRequestOrBuilder extends
   java.util.List<java.lang.Integer> getShowDiceList();
   /**
    * <pre>
-   * Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+   * The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
    * </pre>
    *
    * <code>repeated int32 show_dice = 6 [json_name = "showDice"];</code>
@@ -119,7 +119,7 @@ public interface SubmitBidRequestOrBuilder extends
   int getShowDiceCount();
   /**
    * <pre>
-   * Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+   * The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
    * </pre>
    *
    * <code>repeated int32 show_dice = 6 [json_name = "showDice"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The bid was placed.
+ * The result of a bid.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.SubmitBidResponse}
@@ -26,7 +26,7 @@ public  final class SubmitBidResponse extends
   private liarsdice.v1.GameView view_;
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -37,7 +37,7 @@ public  final class SubmitBidResponse extends
   }
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -48,7 +48,7 @@ public  final class SubmitBidResponse extends
   }
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -60,7 +60,7 @@ public  final class SubmitBidResponse extends
   }
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -79,7 +79,7 @@ public  final class SubmitBidResponse extends
   }
   /**
    * <pre>
-   * The view as it is now.
+   * The current view.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -93,7 +93,7 @@ public  final class SubmitBidResponse extends
   private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.Event> events_;
   /**
    * <pre>
-   * What this move brought about.
+   * The events that this move produced.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -104,7 +104,7 @@ public  final class SubmitBidResponse extends
   }
   /**
    * <pre>
-   * What this move brought about.
+   * The events that this move produced.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -115,7 +115,7 @@ public  final class SubmitBidResponse extends
   }
   /**
    * <pre>
-   * What this move brought about.
+   * The events that this move produced.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -126,7 +126,7 @@ public  final class SubmitBidResponse extends
   }
   /**
    * <pre>
-   * What this move brought about.
+   * The events that this move produced.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -137,7 +137,7 @@ public  final class SubmitBidResponse extends
   }
   /**
    * <pre>
-   * What this move brought about.
+   * The events that this move produced.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -156,7 +156,7 @@ public  final class SubmitBidResponse extends
 
   /**
    * <pre>
-   * What this move brought about.
+   * The events that this move produced.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -169,7 +169,7 @@ public  final class SubmitBidResponse extends
   }
   /**
    * <pre>
-   * What this move brought about.
+   * The events that this move produced.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -181,7 +181,7 @@ public  final class SubmitBidResponse extends
   }
   /**
    * <pre>
-   * What this move brought about.
+   * The events that this move produced.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -194,7 +194,7 @@ public  final class SubmitBidResponse extends
   }
   /**
    * <pre>
-   * What this move brought about.
+   * The events that this move produced.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -207,7 +207,7 @@ public  final class SubmitBidResponse extends
   }
   /**
    * <pre>
-   * What this move brought about.
+   * The events that this move produced.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -217,7 +217,7 @@ public  final class SubmitBidResponse extends
   }
   /**
    * <pre>
-   * What this move brought about.
+   * The events that this move produced.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -312,7 +312,7 @@ public  final class SubmitBidResponse extends
 
   /**
    * <pre>
-   * The bid was placed.
+   * The result of a bid.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.SubmitBidResponse}
@@ -330,7 +330,7 @@ public  final class SubmitBidResponse extends
 
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -341,7 +341,7 @@ public  final class SubmitBidResponse extends
     }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -352,7 +352,7 @@ public  final class SubmitBidResponse extends
     }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -364,7 +364,7 @@ public  final class SubmitBidResponse extends
       }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -377,7 +377,7 @@ public  final class SubmitBidResponse extends
     }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -389,7 +389,7 @@ public  final class SubmitBidResponse extends
     }
     /**
      * <pre>
-     * The view as it is now.
+     * The current view.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 1 [json_name = "view"];</code>
@@ -401,7 +401,7 @@ public  final class SubmitBidResponse extends
 
     /**
      * <pre>
-     * What this move brought about.
+     * The events that this move produced.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -413,7 +413,7 @@ public  final class SubmitBidResponse extends
     }
     /**
      * <pre>
-     * What this move brought about.
+     * The events that this move produced.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -423,7 +423,7 @@ public  final class SubmitBidResponse extends
       return instance.getEventsCount();
     }/**
      * <pre>
-     * What this move brought about.
+     * The events that this move produced.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -434,7 +434,7 @@ public  final class SubmitBidResponse extends
     }
     /**
      * <pre>
-     * What this move brought about.
+     * The events that this move produced.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -447,7 +447,7 @@ public  final class SubmitBidResponse extends
     }
     /**
      * <pre>
-     * What this move brought about.
+     * The events that this move produced.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -461,7 +461,7 @@ public  final class SubmitBidResponse extends
     }
     /**
      * <pre>
-     * What this move brought about.
+     * The events that this move produced.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -473,7 +473,7 @@ public  final class SubmitBidResponse extends
     }
     /**
      * <pre>
-     * What this move brought about.
+     * The events that this move produced.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -486,7 +486,7 @@ public  final class SubmitBidResponse extends
     }
     /**
      * <pre>
-     * What this move brought about.
+     * The events that this move produced.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -499,7 +499,7 @@ public  final class SubmitBidResponse extends
     }
     /**
      * <pre>
-     * What this move brought about.
+     * The events that this move produced.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -513,7 +513,7 @@ public  final class SubmitBidResponse extends
     }
     /**
      * <pre>
-     * What this move brought about.
+     * The events that this move produced.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -526,7 +526,7 @@ public  final class SubmitBidResponse extends
     }
     /**
      * <pre>
-     * What this move brought about.
+     * The events that this move produced.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>
@@ -538,7 +538,7 @@ public  final class SubmitBidResponse extends
     }
     /**
      * <pre>
-     * What this move brought about.
+     * The events that this move produced.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 2 [json_name = "events"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * "The two dice add up to at least `total`."
+ * Claims that the two dice in play add up to at least `total`.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.SumBid}
@@ -24,7 +24,7 @@ public  final class SumBid extends
   private int total_;
   /**
    * <pre>
-   * From 2 to 12.
+   * The total, from 2 to 12.
    * </pre>
    *
    * <code>int32 total = 1 [json_name = "total"];</code>
@@ -36,7 +36,7 @@ public  final class SumBid extends
   }
   /**
    * <pre>
-   * From 2 to 12.
+   * The total, from 2 to 12.
    * </pre>
    *
    * <code>int32 total = 1 [json_name = "total"];</code>
@@ -48,7 +48,7 @@ public  final class SumBid extends
   }
   /**
    * <pre>
-   * From 2 to 12.
+   * The total, from 2 to 12.
    * </pre>
    *
    * <code>int32 total = 1 [json_name = "total"];</code>
@@ -143,7 +143,7 @@ public  final class SumBid extends
 
   /**
    * <pre>
-   * "The two dice add up to at least `total`."
+   * Claims that the two dice in play add up to at least `total`.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.SumBid}
@@ -161,7 +161,7 @@ public  final class SumBid extends
 
     /**
      * <pre>
-     * From 2 to 12.
+     * The total, from 2 to 12.
      * </pre>
      *
      * <code>int32 total = 1 [json_name = "total"];</code>
@@ -173,7 +173,7 @@ public  final class SumBid extends
     }
     /**
      * <pre>
-     * From 2 to 12.
+     * The total, from 2 to 12.
      * </pre>
      *
      * <code>int32 total = 1 [json_name = "total"];</code>
@@ -187,7 +187,7 @@ public  final class SumBid extends
     }
     /**
      * <pre>
-     * From 2 to 12.
+     * The total, from 2 to 12.
      * </pre>
      *
      * <code>int32 total = 1 [json_name = "total"];</code>

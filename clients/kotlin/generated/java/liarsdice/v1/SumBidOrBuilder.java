@@ -12,7 +12,7 @@ public interface SumBidOrBuilder extends
 
   /**
    * <pre>
-   * From 2 to 12.
+   * The total, from 2 to 12.
    * </pre>
    *
    * <code>int32 total = 1 [json_name = "total"];</code>

@@ -24,7 +24,7 @@ public  final class SumRange extends
   private int minTotal_;
   /**
    * <pre>
-   * The least, inclusive.
+   * The lowest total, inclusive.
    * </pre>
    *
    * <code>int32 min_total = 1 [json_name = "minTotal"];</code>
@@ -36,7 +36,7 @@ public  final class SumRange extends
   }
   /**
    * <pre>
-   * The least, inclusive.
+   * The lowest total, inclusive.
    * </pre>
    *
    * <code>int32 min_total = 1 [json_name = "minTotal"];</code>
@@ -48,7 +48,7 @@ public  final class SumRange extends
   }
   /**
    * <pre>
-   * The least, inclusive.
+   * The lowest total, inclusive.
    * </pre>
    *
    * <code>int32 min_total = 1 [json_name = "minTotal"];</code>
@@ -62,7 +62,7 @@ public  final class SumRange extends
   private int maxTotal_;
   /**
    * <pre>
-   * The most, inclusive.
+   * The highest total, inclusive.
    * </pre>
    *
    * <code>int32 max_total = 2 [json_name = "maxTotal"];</code>
@@ -74,7 +74,7 @@ public  final class SumRange extends
   }
   /**
    * <pre>
-   * The most, inclusive.
+   * The highest total, inclusive.
    * </pre>
    *
    * <code>int32 max_total = 2 [json_name = "maxTotal"];</code>
@@ -86,7 +86,7 @@ public  final class SumRange extends
   }
   /**
    * <pre>
-   * The most, inclusive.
+   * The highest total, inclusive.
    * </pre>
    *
    * <code>int32 max_total = 2 [json_name = "maxTotal"];</code>
@@ -199,7 +199,7 @@ public  final class SumRange extends
 
     /**
      * <pre>
-     * The least, inclusive.
+     * The lowest total, inclusive.
      * </pre>
      *
      * <code>int32 min_total = 1 [json_name = "minTotal"];</code>
@@ -211,7 +211,7 @@ public  final class SumRange extends
     }
     /**
      * <pre>
-     * The least, inclusive.
+     * The lowest total, inclusive.
      * </pre>
      *
      * <code>int32 min_total = 1 [json_name = "minTotal"];</code>
@@ -225,7 +225,7 @@ public  final class SumRange extends
     }
     /**
      * <pre>
-     * The least, inclusive.
+     * The lowest total, inclusive.
      * </pre>
      *
      * <code>int32 min_total = 1 [json_name = "minTotal"];</code>
@@ -239,7 +239,7 @@ public  final class SumRange extends
 
     /**
      * <pre>
-     * The most, inclusive.
+     * The highest total, inclusive.
      * </pre>
      *
      * <code>int32 max_total = 2 [json_name = "maxTotal"];</code>
@@ -251,7 +251,7 @@ public  final class SumRange extends
     }
     /**
      * <pre>
-     * The most, inclusive.
+     * The highest total, inclusive.
      * </pre>
      *
      * <code>int32 max_total = 2 [json_name = "maxTotal"];</code>
@@ -265,7 +265,7 @@ public  final class SumRange extends
     }
     /**
      * <pre>
-     * The most, inclusive.
+     * The highest total, inclusive.
      * </pre>
      *
      * <code>int32 max_total = 2 [json_name = "maxTotal"];</code>

@@ -12,7 +12,7 @@ public interface SumRangeOrBuilder extends
 
   /**
    * <pre>
-   * The least, inclusive.
+   * The lowest total, inclusive.
    * </pre>
    *
    * <code>int32 min_total = 1 [json_name = "minTotal"];</code>
@@ -22,7 +22,7 @@ public interface SumRangeOrBuilder extends
 
   /**
    * <pre>
-   * The most, inclusive.
+   * The highest total, inclusive.
    * </pre>
    *
    * <code>int32 max_total = 2 [json_name = "maxTotal"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * A table's clocks, kept to the millisecond.
+ * A game's timing settings. Durations have millisecond precision.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.Timing}
@@ -25,7 +25,7 @@ public  final class Timing extends
   private com.google.protobuf.Duration turnLimit_;
   /**
    * <pre>
-   * How long a person has for a move: 1 s to 7 days. No limit when unset.
+   * How long a person has to make a move: 1 s to 7 days. If unset, there is no limit.
    * </pre>
    *
    * <code>.google.protobuf.Duration turn_limit = 1 [json_name = "turnLimit"];</code>
@@ -36,7 +36,7 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * How long a person has for a move: 1 s to 7 days. No limit when unset.
+   * How long a person has to make a move: 1 s to 7 days. If unset, there is no limit.
    * </pre>
    *
    * <code>.google.protobuf.Duration turn_limit = 1 [json_name = "turnLimit"];</code>
@@ -47,7 +47,7 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * How long a person has for a move: 1 s to 7 days. No limit when unset.
+   * How long a person has to make a move: 1 s to 7 days. If unset, there is no limit.
    * </pre>
    *
    * <code>.google.protobuf.Duration turn_limit = 1 [json_name = "turnLimit"];</code>
@@ -59,7 +59,7 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * How long a person has for a move: 1 s to 7 days. No limit when unset.
+   * How long a person has to make a move: 1 s to 7 days. If unset, there is no limit.
    * </pre>
    *
    * <code>.google.protobuf.Duration turn_limit = 1 [json_name = "turnLimit"];</code>
@@ -78,7 +78,7 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * How long a person has for a move: 1 s to 7 days. No limit when unset.
+   * How long a person has to make a move: 1 s to 7 days. If unset, there is no limit.
    * </pre>
    *
    * <code>.google.protobuf.Duration turn_limit = 1 [json_name = "turnLimit"];</code>
@@ -92,7 +92,7 @@ public  final class Timing extends
   private com.google.protobuf.Duration botDelay_;
   /**
    * <pre>
-   * How long a bot waits before it moves: 0 to 60 s. 1 s when unset.
+   * How long a bot waits before it moves: 0 to 60 s. Defaults to 1 s.
    * </pre>
    *
    * <code>.google.protobuf.Duration bot_delay = 2 [json_name = "botDelay"];</code>
@@ -103,7 +103,7 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * How long a bot waits before it moves: 0 to 60 s. 1 s when unset.
+   * How long a bot waits before it moves: 0 to 60 s. Defaults to 1 s.
    * </pre>
    *
    * <code>.google.protobuf.Duration bot_delay = 2 [json_name = "botDelay"];</code>
@@ -114,7 +114,7 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * How long a bot waits before it moves: 0 to 60 s. 1 s when unset.
+   * How long a bot waits before it moves: 0 to 60 s. Defaults to 1 s.
    * </pre>
    *
    * <code>.google.protobuf.Duration bot_delay = 2 [json_name = "botDelay"];</code>
@@ -126,7 +126,7 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * How long a bot waits before it moves: 0 to 60 s. 1 s when unset.
+   * How long a bot waits before it moves: 0 to 60 s. Defaults to 1 s.
    * </pre>
    *
    * <code>.google.protobuf.Duration bot_delay = 2 [json_name = "botDelay"];</code>
@@ -145,7 +145,7 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * How long a bot waits before it moves: 0 to 60 s. 1 s when unset.
+   * How long a bot waits before it moves: 0 to 60 s. Defaults to 1 s.
    * </pre>
    *
    * <code>.google.protobuf.Duration bot_delay = 2 [json_name = "botDelay"];</code>
@@ -159,8 +159,8 @@ public  final class Timing extends
   private com.google.protobuf.Duration revealPause_;
   /**
    * <pre>
-   * Time to show the cups after a reveal: 0 to 60 s, and 3 s when unset. It holds bots back and
-   * extends the deadline; people may move at once.
+   * Time for clients to show the cups after a reveal: 0 to 60 s. Defaults to 3 s. It delays bots
+   * and extends the turn deadline, but people may move immediately.
    * </pre>
    *
    * <code>.google.protobuf.Duration reveal_pause = 3 [json_name = "revealPause"];</code>
@@ -171,8 +171,8 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * Time to show the cups after a reveal: 0 to 60 s, and 3 s when unset. It holds bots back and
-   * extends the deadline; people may move at once.
+   * Time for clients to show the cups after a reveal: 0 to 60 s. Defaults to 3 s. It delays bots
+   * and extends the turn deadline, but people may move immediately.
    * </pre>
    *
    * <code>.google.protobuf.Duration reveal_pause = 3 [json_name = "revealPause"];</code>
@@ -183,8 +183,8 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * Time to show the cups after a reveal: 0 to 60 s, and 3 s when unset. It holds bots back and
-   * extends the deadline; people may move at once.
+   * Time for clients to show the cups after a reveal: 0 to 60 s. Defaults to 3 s. It delays bots
+   * and extends the turn deadline, but people may move immediately.
    * </pre>
    *
    * <code>.google.protobuf.Duration reveal_pause = 3 [json_name = "revealPause"];</code>
@@ -196,8 +196,8 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * Time to show the cups after a reveal: 0 to 60 s, and 3 s when unset. It holds bots back and
-   * extends the deadline; people may move at once.
+   * Time for clients to show the cups after a reveal: 0 to 60 s. Defaults to 3 s. It delays bots
+   * and extends the turn deadline, but people may move immediately.
    * </pre>
    *
    * <code>.google.protobuf.Duration reveal_pause = 3 [json_name = "revealPause"];</code>
@@ -216,8 +216,8 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * Time to show the cups after a reveal: 0 to 60 s, and 3 s when unset. It holds bots back and
-   * extends the deadline; people may move at once.
+   * Time for clients to show the cups after a reveal: 0 to 60 s. Defaults to 3 s. It delays bots
+   * and extends the turn deadline, but people may move immediately.
    * </pre>
    *
    * <code>.google.protobuf.Duration reveal_pause = 3 [json_name = "revealPause"];</code>
@@ -231,7 +231,7 @@ public  final class Timing extends
   private int onTimeout_;
   /**
    * <pre>
-   * What happens at the deadline.
+   * What happens when a person misses the turn deadline.
    * </pre>
    *
    * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -243,7 +243,7 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * What happens at the deadline.
+   * What happens when a person misses the turn deadline.
    * </pre>
    *
    * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -256,7 +256,7 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * What happens at the deadline.
+   * What happens when a person misses the turn deadline.
    * </pre>
    *
    * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -267,7 +267,7 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * What happens at the deadline.
+   * What happens when a person misses the turn deadline.
    * </pre>
    *
    * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -280,7 +280,7 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * What happens at the deadline.
+   * What happens when a person misses the turn deadline.
    * </pre>
    *
    * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -375,7 +375,7 @@ public  final class Timing extends
 
   /**
    * <pre>
-   * A table's clocks, kept to the millisecond.
+   * A game's timing settings. Durations have millisecond precision.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.Timing}
@@ -393,7 +393,7 @@ public  final class Timing extends
 
     /**
      * <pre>
-     * How long a person has for a move: 1 s to 7 days. No limit when unset.
+     * How long a person has to make a move: 1 s to 7 days. If unset, there is no limit.
      * </pre>
      *
      * <code>.google.protobuf.Duration turn_limit = 1 [json_name = "turnLimit"];</code>
@@ -404,7 +404,7 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * How long a person has for a move: 1 s to 7 days. No limit when unset.
+     * How long a person has to make a move: 1 s to 7 days. If unset, there is no limit.
      * </pre>
      *
      * <code>.google.protobuf.Duration turn_limit = 1 [json_name = "turnLimit"];</code>
@@ -415,7 +415,7 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * How long a person has for a move: 1 s to 7 days. No limit when unset.
+     * How long a person has to make a move: 1 s to 7 days. If unset, there is no limit.
      * </pre>
      *
      * <code>.google.protobuf.Duration turn_limit = 1 [json_name = "turnLimit"];</code>
@@ -427,7 +427,7 @@ public  final class Timing extends
       }
     /**
      * <pre>
-     * How long a person has for a move: 1 s to 7 days. No limit when unset.
+     * How long a person has to make a move: 1 s to 7 days. If unset, there is no limit.
      * </pre>
      *
      * <code>.google.protobuf.Duration turn_limit = 1 [json_name = "turnLimit"];</code>
@@ -440,7 +440,7 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * How long a person has for a move: 1 s to 7 days. No limit when unset.
+     * How long a person has to make a move: 1 s to 7 days. If unset, there is no limit.
      * </pre>
      *
      * <code>.google.protobuf.Duration turn_limit = 1 [json_name = "turnLimit"];</code>
@@ -452,7 +452,7 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * How long a person has for a move: 1 s to 7 days. No limit when unset.
+     * How long a person has to make a move: 1 s to 7 days. If unset, there is no limit.
      * </pre>
      *
      * <code>.google.protobuf.Duration turn_limit = 1 [json_name = "turnLimit"];</code>
@@ -464,7 +464,7 @@ public  final class Timing extends
 
     /**
      * <pre>
-     * How long a bot waits before it moves: 0 to 60 s. 1 s when unset.
+     * How long a bot waits before it moves: 0 to 60 s. Defaults to 1 s.
      * </pre>
      *
      * <code>.google.protobuf.Duration bot_delay = 2 [json_name = "botDelay"];</code>
@@ -475,7 +475,7 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * How long a bot waits before it moves: 0 to 60 s. 1 s when unset.
+     * How long a bot waits before it moves: 0 to 60 s. Defaults to 1 s.
      * </pre>
      *
      * <code>.google.protobuf.Duration bot_delay = 2 [json_name = "botDelay"];</code>
@@ -486,7 +486,7 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * How long a bot waits before it moves: 0 to 60 s. 1 s when unset.
+     * How long a bot waits before it moves: 0 to 60 s. Defaults to 1 s.
      * </pre>
      *
      * <code>.google.protobuf.Duration bot_delay = 2 [json_name = "botDelay"];</code>
@@ -498,7 +498,7 @@ public  final class Timing extends
       }
     /**
      * <pre>
-     * How long a bot waits before it moves: 0 to 60 s. 1 s when unset.
+     * How long a bot waits before it moves: 0 to 60 s. Defaults to 1 s.
      * </pre>
      *
      * <code>.google.protobuf.Duration bot_delay = 2 [json_name = "botDelay"];</code>
@@ -511,7 +511,7 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * How long a bot waits before it moves: 0 to 60 s. 1 s when unset.
+     * How long a bot waits before it moves: 0 to 60 s. Defaults to 1 s.
      * </pre>
      *
      * <code>.google.protobuf.Duration bot_delay = 2 [json_name = "botDelay"];</code>
@@ -523,7 +523,7 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * How long a bot waits before it moves: 0 to 60 s. 1 s when unset.
+     * How long a bot waits before it moves: 0 to 60 s. Defaults to 1 s.
      * </pre>
      *
      * <code>.google.protobuf.Duration bot_delay = 2 [json_name = "botDelay"];</code>
@@ -535,8 +535,8 @@ public  final class Timing extends
 
     /**
      * <pre>
-     * Time to show the cups after a reveal: 0 to 60 s, and 3 s when unset. It holds bots back and
-     * extends the deadline; people may move at once.
+     * Time for clients to show the cups after a reveal: 0 to 60 s. Defaults to 3 s. It delays bots
+     * and extends the turn deadline, but people may move immediately.
      * </pre>
      *
      * <code>.google.protobuf.Duration reveal_pause = 3 [json_name = "revealPause"];</code>
@@ -547,8 +547,8 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * Time to show the cups after a reveal: 0 to 60 s, and 3 s when unset. It holds bots back and
-     * extends the deadline; people may move at once.
+     * Time for clients to show the cups after a reveal: 0 to 60 s. Defaults to 3 s. It delays bots
+     * and extends the turn deadline, but people may move immediately.
      * </pre>
      *
      * <code>.google.protobuf.Duration reveal_pause = 3 [json_name = "revealPause"];</code>
@@ -559,8 +559,8 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * Time to show the cups after a reveal: 0 to 60 s, and 3 s when unset. It holds bots back and
-     * extends the deadline; people may move at once.
+     * Time for clients to show the cups after a reveal: 0 to 60 s. Defaults to 3 s. It delays bots
+     * and extends the turn deadline, but people may move immediately.
      * </pre>
      *
      * <code>.google.protobuf.Duration reveal_pause = 3 [json_name = "revealPause"];</code>
@@ -572,8 +572,8 @@ public  final class Timing extends
       }
     /**
      * <pre>
-     * Time to show the cups after a reveal: 0 to 60 s, and 3 s when unset. It holds bots back and
-     * extends the deadline; people may move at once.
+     * Time for clients to show the cups after a reveal: 0 to 60 s. Defaults to 3 s. It delays bots
+     * and extends the turn deadline, but people may move immediately.
      * </pre>
      *
      * <code>.google.protobuf.Duration reveal_pause = 3 [json_name = "revealPause"];</code>
@@ -586,8 +586,8 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * Time to show the cups after a reveal: 0 to 60 s, and 3 s when unset. It holds bots back and
-     * extends the deadline; people may move at once.
+     * Time for clients to show the cups after a reveal: 0 to 60 s. Defaults to 3 s. It delays bots
+     * and extends the turn deadline, but people may move immediately.
      * </pre>
      *
      * <code>.google.protobuf.Duration reveal_pause = 3 [json_name = "revealPause"];</code>
@@ -599,8 +599,8 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * Time to show the cups after a reveal: 0 to 60 s, and 3 s when unset. It holds bots back and
-     * extends the deadline; people may move at once.
+     * Time for clients to show the cups after a reveal: 0 to 60 s. Defaults to 3 s. It delays bots
+     * and extends the turn deadline, but people may move immediately.
      * </pre>
      *
      * <code>.google.protobuf.Duration reveal_pause = 3 [json_name = "revealPause"];</code>
@@ -612,7 +612,7 @@ public  final class Timing extends
 
     /**
      * <pre>
-     * What happens at the deadline.
+     * What happens when a person misses the turn deadline.
      * </pre>
      *
      * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -624,7 +624,7 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * What happens at the deadline.
+     * What happens when a person misses the turn deadline.
      * </pre>
      *
      * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -639,7 +639,7 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * What happens at the deadline.
+     * What happens when a person misses the turn deadline.
      * </pre>
      *
      * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -651,7 +651,7 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * What happens at the deadline.
+     * What happens when a person misses the turn deadline.
      * </pre>
      *
      * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -665,7 +665,7 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * What happens at the deadline.
+     * What happens when a person misses the turn deadline.
      * </pre>
      *
      * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>

@@ -12,7 +12,7 @@ public interface TimingOrBuilder extends
 
   /**
    * <pre>
-   * How long a person has for a move: 1 s to 7 days. No limit when unset.
+   * How long a person has to make a move: 1 s to 7 days. If unset, there is no limit.
    * </pre>
    *
    * <code>.google.protobuf.Duration turn_limit = 1 [json_name = "turnLimit"];</code>
@@ -21,7 +21,7 @@ public interface TimingOrBuilder extends
   boolean hasTurnLimit();
   /**
    * <pre>
-   * How long a person has for a move: 1 s to 7 days. No limit when unset.
+   * How long a person has to make a move: 1 s to 7 days. If unset, there is no limit.
    * </pre>
    *
    * <code>.google.protobuf.Duration turn_limit = 1 [json_name = "turnLimit"];</code>
@@ -31,7 +31,7 @@ public interface TimingOrBuilder extends
 
   /**
    * <pre>
-   * How long a bot waits before it moves: 0 to 60 s. 1 s when unset.
+   * How long a bot waits before it moves: 0 to 60 s. Defaults to 1 s.
    * </pre>
    *
    * <code>.google.protobuf.Duration bot_delay = 2 [json_name = "botDelay"];</code>
@@ -40,7 +40,7 @@ public interface TimingOrBuilder extends
   boolean hasBotDelay();
   /**
    * <pre>
-   * How long a bot waits before it moves: 0 to 60 s. 1 s when unset.
+   * How long a bot waits before it moves: 0 to 60 s. Defaults to 1 s.
    * </pre>
    *
    * <code>.google.protobuf.Duration bot_delay = 2 [json_name = "botDelay"];</code>
@@ -50,8 +50,8 @@ public interface TimingOrBuilder extends
 
   /**
    * <pre>
-   * Time to show the cups after a reveal: 0 to 60 s, and 3 s when unset. It holds bots back and
-   * extends the deadline; people may move at once.
+   * Time for clients to show the cups after a reveal: 0 to 60 s. Defaults to 3 s. It delays bots
+   * and extends the turn deadline, but people may move immediately.
    * </pre>
    *
    * <code>.google.protobuf.Duration reveal_pause = 3 [json_name = "revealPause"];</code>
@@ -60,8 +60,8 @@ public interface TimingOrBuilder extends
   boolean hasRevealPause();
   /**
    * <pre>
-   * Time to show the cups after a reveal: 0 to 60 s, and 3 s when unset. It holds bots back and
-   * extends the deadline; people may move at once.
+   * Time for clients to show the cups after a reveal: 0 to 60 s. Defaults to 3 s. It delays bots
+   * and extends the turn deadline, but people may move immediately.
    * </pre>
    *
    * <code>.google.protobuf.Duration reveal_pause = 3 [json_name = "revealPause"];</code>
@@ -71,7 +71,7 @@ public interface TimingOrBuilder extends
 
   /**
    * <pre>
-   * What happens at the deadline.
+   * What happens when a person misses the turn deadline.
    * </pre>
    *
    * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -80,7 +80,7 @@ public interface TimingOrBuilder extends
   int getOnTimeoutValue();
   /**
    * <pre>
-   * What happens at the deadline.
+   * What happens when a person misses the turn deadline.
    * </pre>
    *
    * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Whose move it is.
+ * One turn of the game.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.Turn}
@@ -25,7 +25,7 @@ public  final class Turn extends
   private int number_;
   /**
    * <pre>
-   * Rises with every bid and every deal. A move must give it as `turn_number`.
+   * Increases with every bid and every new round. A move must pass it as `turn_number`.
    * </pre>
    *
    * <code>int32 number = 1 [json_name = "number"];</code>
@@ -37,7 +37,7 @@ public  final class Turn extends
   }
   /**
    * <pre>
-   * Rises with every bid and every deal. A move must give it as `turn_number`.
+   * Increases with every bid and every new round. A move must pass it as `turn_number`.
    * </pre>
    *
    * <code>int32 number = 1 [json_name = "number"];</code>
@@ -49,7 +49,7 @@ public  final class Turn extends
   }
   /**
    * <pre>
-   * Rises with every bid and every deal. A move must give it as `turn_number`.
+   * Increases with every bid and every new round. A move must pass it as `turn_number`.
    * </pre>
    *
    * <code>int32 number = 1 [json_name = "number"];</code>
@@ -63,7 +63,7 @@ public  final class Turn extends
   private int seat_;
   /**
    * <pre>
-   * The seat on turn.
+   * The seat whose turn it is.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -75,7 +75,7 @@ public  final class Turn extends
   }
   /**
    * <pre>
-   * The seat on turn.
+   * The seat whose turn it is.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -87,7 +87,7 @@ public  final class Turn extends
   }
   /**
    * <pre>
-   * The seat on turn.
+   * The seat whose turn it is.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -101,7 +101,8 @@ public  final class Turn extends
   private com.google.protobuf.Timestamp deadline_;
   /**
    * <pre>
-   * Set for a person at a table with a turn limit. Count down against `server_time`.
+   * When the turn times out. Set only on a person's turn in a game with a turn limit. Compare it
+   * with `server_time` to show a countdown.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp deadline = 3 [json_name = "deadline"];</code>
@@ -112,7 +113,8 @@ public  final class Turn extends
   }
   /**
    * <pre>
-   * Set for a person at a table with a turn limit. Count down against `server_time`.
+   * When the turn times out. Set only on a person's turn in a game with a turn limit. Compare it
+   * with `server_time` to show a countdown.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp deadline = 3 [json_name = "deadline"];</code>
@@ -123,7 +125,8 @@ public  final class Turn extends
   }
   /**
    * <pre>
-   * Set for a person at a table with a turn limit. Count down against `server_time`.
+   * When the turn times out. Set only on a person's turn in a game with a turn limit. Compare it
+   * with `server_time` to show a countdown.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp deadline = 3 [json_name = "deadline"];</code>
@@ -135,7 +138,8 @@ public  final class Turn extends
   }
   /**
    * <pre>
-   * Set for a person at a table with a turn limit. Count down against `server_time`.
+   * When the turn times out. Set only on a person's turn in a game with a turn limit. Compare it
+   * with `server_time` to show a countdown.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp deadline = 3 [json_name = "deadline"];</code>
@@ -154,7 +158,8 @@ public  final class Turn extends
   }
   /**
    * <pre>
-   * Set for a person at a table with a turn limit. Count down against `server_time`.
+   * When the turn times out. Set only on a person's turn in a game with a turn limit. Compare it
+   * with `server_time` to show a countdown.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp deadline = 3 [json_name = "deadline"];</code>
@@ -249,7 +254,7 @@ public  final class Turn extends
 
   /**
    * <pre>
-   * Whose move it is.
+   * One turn of the game.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.Turn}
@@ -267,7 +272,7 @@ public  final class Turn extends
 
     /**
      * <pre>
-     * Rises with every bid and every deal. A move must give it as `turn_number`.
+     * Increases with every bid and every new round. A move must pass it as `turn_number`.
      * </pre>
      *
      * <code>int32 number = 1 [json_name = "number"];</code>
@@ -279,7 +284,7 @@ public  final class Turn extends
     }
     /**
      * <pre>
-     * Rises with every bid and every deal. A move must give it as `turn_number`.
+     * Increases with every bid and every new round. A move must pass it as `turn_number`.
      * </pre>
      *
      * <code>int32 number = 1 [json_name = "number"];</code>
@@ -293,7 +298,7 @@ public  final class Turn extends
     }
     /**
      * <pre>
-     * Rises with every bid and every deal. A move must give it as `turn_number`.
+     * Increases with every bid and every new round. A move must pass it as `turn_number`.
      * </pre>
      *
      * <code>int32 number = 1 [json_name = "number"];</code>
@@ -307,7 +312,7 @@ public  final class Turn extends
 
     /**
      * <pre>
-     * The seat on turn.
+     * The seat whose turn it is.
      * </pre>
      *
      * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -319,7 +324,7 @@ public  final class Turn extends
     }
     /**
      * <pre>
-     * The seat on turn.
+     * The seat whose turn it is.
      * </pre>
      *
      * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -333,7 +338,7 @@ public  final class Turn extends
     }
     /**
      * <pre>
-     * The seat on turn.
+     * The seat whose turn it is.
      * </pre>
      *
      * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -347,7 +352,8 @@ public  final class Turn extends
 
     /**
      * <pre>
-     * Set for a person at a table with a turn limit. Count down against `server_time`.
+     * When the turn times out. Set only on a person's turn in a game with a turn limit. Compare it
+     * with `server_time` to show a countdown.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp deadline = 3 [json_name = "deadline"];</code>
@@ -358,7 +364,8 @@ public  final class Turn extends
     }
     /**
      * <pre>
-     * Set for a person at a table with a turn limit. Count down against `server_time`.
+     * When the turn times out. Set only on a person's turn in a game with a turn limit. Compare it
+     * with `server_time` to show a countdown.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp deadline = 3 [json_name = "deadline"];</code>
@@ -369,7 +376,8 @@ public  final class Turn extends
     }
     /**
      * <pre>
-     * Set for a person at a table with a turn limit. Count down against `server_time`.
+     * When the turn times out. Set only on a person's turn in a game with a turn limit. Compare it
+     * with `server_time` to show a countdown.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp deadline = 3 [json_name = "deadline"];</code>
@@ -381,7 +389,8 @@ public  final class Turn extends
       }
     /**
      * <pre>
-     * Set for a person at a table with a turn limit. Count down against `server_time`.
+     * When the turn times out. Set only on a person's turn in a game with a turn limit. Compare it
+     * with `server_time` to show a countdown.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp deadline = 3 [json_name = "deadline"];</code>
@@ -394,7 +403,8 @@ public  final class Turn extends
     }
     /**
      * <pre>
-     * Set for a person at a table with a turn limit. Count down against `server_time`.
+     * When the turn times out. Set only on a person's turn in a game with a turn limit. Compare it
+     * with `server_time` to show a countdown.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp deadline = 3 [json_name = "deadline"];</code>
@@ -406,7 +416,8 @@ public  final class Turn extends
     }
     /**
      * <pre>
-     * Set for a person at a table with a turn limit. Count down against `server_time`.
+     * When the turn times out. Set only on a person's turn in a game with a turn limit. Compare it
+     * with `server_time` to show a countdown.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp deadline = 3 [json_name = "deadline"];</code>

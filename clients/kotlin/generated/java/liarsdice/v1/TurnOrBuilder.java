@@ -12,7 +12,7 @@ public interface TurnOrBuilder extends
 
   /**
    * <pre>
-   * Rises with every bid and every deal. A move must give it as `turn_number`.
+   * Increases with every bid and every new round. A move must pass it as `turn_number`.
    * </pre>
    *
    * <code>int32 number = 1 [json_name = "number"];</code>
@@ -22,7 +22,7 @@ public interface TurnOrBuilder extends
 
   /**
    * <pre>
-   * The seat on turn.
+   * The seat whose turn it is.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -32,7 +32,8 @@ public interface TurnOrBuilder extends
 
   /**
    * <pre>
-   * Set for a person at a table with a turn limit. Count down against `server_time`.
+   * When the turn times out. Set only on a person's turn in a game with a turn limit. Compare it
+   * with `server_time` to show a countdown.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp deadline = 3 [json_name = "deadline"];</code>
@@ -41,7 +42,8 @@ public interface TurnOrBuilder extends
   boolean hasDeadline();
   /**
    * <pre>
-   * Set for a person at a table with a turn limit. Count down against `server_time`.
+   * When the turn times out. Set only on a person's turn in a game with a turn limit. Compare it
+   * with `server_time` to show a countdown.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp deadline = 3 [json_name = "deadline"];</code>

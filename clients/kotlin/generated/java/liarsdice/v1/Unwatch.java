@@ -24,7 +24,7 @@ public  final class Unwatch extends
   private int id_;
   /**
    * <pre>
-   * The id of the command that opened it.
+   * The id of the command that started the watch.
    * </pre>
    *
    * <code>int32 id = 1 [json_name = "id"];</code>
@@ -36,7 +36,7 @@ public  final class Unwatch extends
   }
   /**
    * <pre>
-   * The id of the command that opened it.
+   * The id of the command that started the watch.
    * </pre>
    *
    * <code>int32 id = 1 [json_name = "id"];</code>
@@ -48,7 +48,7 @@ public  final class Unwatch extends
   }
   /**
    * <pre>
-   * The id of the command that opened it.
+   * The id of the command that started the watch.
    * </pre>
    *
    * <code>int32 id = 1 [json_name = "id"];</code>
@@ -161,7 +161,7 @@ public  final class Unwatch extends
 
     /**
      * <pre>
-     * The id of the command that opened it.
+     * The id of the command that started the watch.
      * </pre>
      *
      * <code>int32 id = 1 [json_name = "id"];</code>
@@ -173,7 +173,7 @@ public  final class Unwatch extends
     }
     /**
      * <pre>
-     * The id of the command that opened it.
+     * The id of the command that started the watch.
      * </pre>
      *
      * <code>int32 id = 1 [json_name = "id"];</code>
@@ -187,7 +187,7 @@ public  final class Unwatch extends
     }
     /**
      * <pre>
-     * The id of the command that opened it.
+     * The id of the command that started the watch.
      * </pre>
      *
      * <code>int32 id = 1 [json_name = "id"];</code>

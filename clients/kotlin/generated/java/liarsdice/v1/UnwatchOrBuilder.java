@@ -12,7 +12,7 @@ public interface UnwatchOrBuilder extends
 
   /**
    * <pre>
-   * The id of the command that opened it.
+   * The id of the command that started the watch.
    * </pre>
    *
    * <code>int32 id = 1 [json_name = "id"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * An answer to a command.
+ * One response to a command.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.Update}
@@ -109,7 +109,7 @@ public  final class Update extends
   public static final int WATCH_FIELD_NUMBER = 2;
   /**
    * <pre>
-   * What WatchGame would have sent.
+   * The message that WatchGame would have sent.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchGameResponse watch = 2 [json_name = "watch"];</code>
@@ -120,7 +120,7 @@ public  final class Update extends
   }
   /**
    * <pre>
-   * What WatchGame would have sent.
+   * The message that WatchGame would have sent.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchGameResponse watch = 2 [json_name = "watch"];</code>
@@ -134,7 +134,7 @@ public  final class Update extends
   }
   /**
    * <pre>
-   * What WatchGame would have sent.
+   * The message that WatchGame would have sent.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchGameResponse watch = 2 [json_name = "watch"];</code>
@@ -146,7 +146,7 @@ public  final class Update extends
   }
   /**
    * <pre>
-   * What WatchGame would have sent.
+   * The message that WatchGame would have sent.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchGameResponse watch = 2 [json_name = "watch"];</code>
@@ -164,7 +164,7 @@ public  final class Update extends
   }
   /**
    * <pre>
-   * What WatchGame would have sent.
+   * The message that WatchGame would have sent.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchGameResponse watch = 2 [json_name = "watch"];</code>
@@ -179,7 +179,7 @@ public  final class Update extends
   public static final int WATCH_ENDED_FIELD_NUMBER = 3;
   /**
    * <pre>
-   * The watch is over, as WatchGame would have ended with OK.
+   * The watch ended normally, where WatchGame would have ended with OK.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchEnded watch_ended = 3 [json_name = "watchEnded"];</code>
@@ -190,7 +190,7 @@ public  final class Update extends
   }
   /**
    * <pre>
-   * The watch is over, as WatchGame would have ended with OK.
+   * The watch ended normally, where WatchGame would have ended with OK.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchEnded watch_ended = 3 [json_name = "watchEnded"];</code>
@@ -204,7 +204,7 @@ public  final class Update extends
   }
   /**
    * <pre>
-   * The watch is over, as WatchGame would have ended with OK.
+   * The watch ended normally, where WatchGame would have ended with OK.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchEnded watch_ended = 3 [json_name = "watchEnded"];</code>
@@ -216,7 +216,7 @@ public  final class Update extends
   }
   /**
    * <pre>
-   * The watch is over, as WatchGame would have ended with OK.
+   * The watch ended normally, where WatchGame would have ended with OK.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchEnded watch_ended = 3 [json_name = "watchEnded"];</code>
@@ -234,7 +234,7 @@ public  final class Update extends
   }
   /**
    * <pre>
-   * The watch is over, as WatchGame would have ended with OK.
+   * The watch ended normally, where WatchGame would have ended with OK.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchEnded watch_ended = 3 [json_name = "watchEnded"];</code>
@@ -249,7 +249,7 @@ public  final class Update extends
   public static final int ACK_FIELD_NUMBER = 4;
   /**
    * <pre>
-   * The command was carried out.
+   * The command succeeded.
    * </pre>
    *
    * <code>.liarsdice.v1.Ack ack = 4 [json_name = "ack"];</code>
@@ -260,7 +260,7 @@ public  final class Update extends
   }
   /**
    * <pre>
-   * The command was carried out.
+   * The command succeeded.
    * </pre>
    *
    * <code>.liarsdice.v1.Ack ack = 4 [json_name = "ack"];</code>
@@ -274,7 +274,7 @@ public  final class Update extends
   }
   /**
    * <pre>
-   * The command was carried out.
+   * The command succeeded.
    * </pre>
    *
    * <code>.liarsdice.v1.Ack ack = 4 [json_name = "ack"];</code>
@@ -286,7 +286,7 @@ public  final class Update extends
   }
   /**
    * <pre>
-   * The command was carried out.
+   * The command succeeded.
    * </pre>
    *
    * <code>.liarsdice.v1.Ack ack = 4 [json_name = "ack"];</code>
@@ -304,7 +304,7 @@ public  final class Update extends
   }
   /**
    * <pre>
-   * The command was carried out.
+   * The command succeeded.
    * </pre>
    *
    * <code>.liarsdice.v1.Ack ack = 4 [json_name = "ack"];</code>
@@ -319,7 +319,7 @@ public  final class Update extends
   public static final int ERROR_FIELD_NUMBER = 5;
   /**
    * <pre>
-   * The command was refused, or the watch was cut off.
+   * The command was refused, or the watch failed.
    * </pre>
    *
    * <code>.liarsdice.v1.CommandError error = 5 [json_name = "error"];</code>
@@ -330,7 +330,7 @@ public  final class Update extends
   }
   /**
    * <pre>
-   * The command was refused, or the watch was cut off.
+   * The command was refused, or the watch failed.
    * </pre>
    *
    * <code>.liarsdice.v1.CommandError error = 5 [json_name = "error"];</code>
@@ -344,7 +344,7 @@ public  final class Update extends
   }
   /**
    * <pre>
-   * The command was refused, or the watch was cut off.
+   * The command was refused, or the watch failed.
    * </pre>
    *
    * <code>.liarsdice.v1.CommandError error = 5 [json_name = "error"];</code>
@@ -356,7 +356,7 @@ public  final class Update extends
   }
   /**
    * <pre>
-   * The command was refused, or the watch was cut off.
+   * The command was refused, or the watch failed.
    * </pre>
    *
    * <code>.liarsdice.v1.CommandError error = 5 [json_name = "error"];</code>
@@ -374,7 +374,7 @@ public  final class Update extends
   }
   /**
    * <pre>
-   * The command was refused, or the watch was cut off.
+   * The command was refused, or the watch failed.
    * </pre>
    *
    * <code>.liarsdice.v1.CommandError error = 5 [json_name = "error"];</code>
@@ -471,7 +471,7 @@ public  final class Update extends
 
   /**
    * <pre>
-   * An answer to a command.
+   * One response to a command.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.Update}
@@ -541,7 +541,7 @@ public  final class Update extends
 
     /**
      * <pre>
-     * What WatchGame would have sent.
+     * The message that WatchGame would have sent.
      * </pre>
      *
      * <code>.liarsdice.v1.WatchGameResponse watch = 2 [json_name = "watch"];</code>
@@ -552,7 +552,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * What WatchGame would have sent.
+     * The message that WatchGame would have sent.
      * </pre>
      *
      * <code>.liarsdice.v1.WatchGameResponse watch = 2 [json_name = "watch"];</code>
@@ -563,7 +563,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * What WatchGame would have sent.
+     * The message that WatchGame would have sent.
      * </pre>
      *
      * <code>.liarsdice.v1.WatchGameResponse watch = 2 [json_name = "watch"];</code>
@@ -575,7 +575,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * What WatchGame would have sent.
+     * The message that WatchGame would have sent.
      * </pre>
      *
      * <code>.liarsdice.v1.WatchGameResponse watch = 2 [json_name = "watch"];</code>
@@ -588,7 +588,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * What WatchGame would have sent.
+     * The message that WatchGame would have sent.
      * </pre>
      *
      * <code>.liarsdice.v1.WatchGameResponse watch = 2 [json_name = "watch"];</code>
@@ -600,7 +600,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * What WatchGame would have sent.
+     * The message that WatchGame would have sent.
      * </pre>
      *
      * <code>.liarsdice.v1.WatchGameResponse watch = 2 [json_name = "watch"];</code>
@@ -613,7 +613,7 @@ public  final class Update extends
 
     /**
      * <pre>
-     * The watch is over, as WatchGame would have ended with OK.
+     * The watch ended normally, where WatchGame would have ended with OK.
      * </pre>
      *
      * <code>.liarsdice.v1.WatchEnded watch_ended = 3 [json_name = "watchEnded"];</code>
@@ -624,7 +624,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * The watch is over, as WatchGame would have ended with OK.
+     * The watch ended normally, where WatchGame would have ended with OK.
      * </pre>
      *
      * <code>.liarsdice.v1.WatchEnded watch_ended = 3 [json_name = "watchEnded"];</code>
@@ -635,7 +635,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * The watch is over, as WatchGame would have ended with OK.
+     * The watch ended normally, where WatchGame would have ended with OK.
      * </pre>
      *
      * <code>.liarsdice.v1.WatchEnded watch_ended = 3 [json_name = "watchEnded"];</code>
@@ -647,7 +647,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * The watch is over, as WatchGame would have ended with OK.
+     * The watch ended normally, where WatchGame would have ended with OK.
      * </pre>
      *
      * <code>.liarsdice.v1.WatchEnded watch_ended = 3 [json_name = "watchEnded"];</code>
@@ -660,7 +660,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * The watch is over, as WatchGame would have ended with OK.
+     * The watch ended normally, where WatchGame would have ended with OK.
      * </pre>
      *
      * <code>.liarsdice.v1.WatchEnded watch_ended = 3 [json_name = "watchEnded"];</code>
@@ -672,7 +672,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * The watch is over, as WatchGame would have ended with OK.
+     * The watch ended normally, where WatchGame would have ended with OK.
      * </pre>
      *
      * <code>.liarsdice.v1.WatchEnded watch_ended = 3 [json_name = "watchEnded"];</code>
@@ -685,7 +685,7 @@ public  final class Update extends
 
     /**
      * <pre>
-     * The command was carried out.
+     * The command succeeded.
      * </pre>
      *
      * <code>.liarsdice.v1.Ack ack = 4 [json_name = "ack"];</code>
@@ -696,7 +696,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * The command was carried out.
+     * The command succeeded.
      * </pre>
      *
      * <code>.liarsdice.v1.Ack ack = 4 [json_name = "ack"];</code>
@@ -707,7 +707,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * The command was carried out.
+     * The command succeeded.
      * </pre>
      *
      * <code>.liarsdice.v1.Ack ack = 4 [json_name = "ack"];</code>
@@ -719,7 +719,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * The command was carried out.
+     * The command succeeded.
      * </pre>
      *
      * <code>.liarsdice.v1.Ack ack = 4 [json_name = "ack"];</code>
@@ -732,7 +732,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * The command was carried out.
+     * The command succeeded.
      * </pre>
      *
      * <code>.liarsdice.v1.Ack ack = 4 [json_name = "ack"];</code>
@@ -744,7 +744,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * The command was carried out.
+     * The command succeeded.
      * </pre>
      *
      * <code>.liarsdice.v1.Ack ack = 4 [json_name = "ack"];</code>
@@ -757,7 +757,7 @@ public  final class Update extends
 
     /**
      * <pre>
-     * The command was refused, or the watch was cut off.
+     * The command was refused, or the watch failed.
      * </pre>
      *
      * <code>.liarsdice.v1.CommandError error = 5 [json_name = "error"];</code>
@@ -768,7 +768,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * The command was refused, or the watch was cut off.
+     * The command was refused, or the watch failed.
      * </pre>
      *
      * <code>.liarsdice.v1.CommandError error = 5 [json_name = "error"];</code>
@@ -779,7 +779,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * The command was refused, or the watch was cut off.
+     * The command was refused, or the watch failed.
      * </pre>
      *
      * <code>.liarsdice.v1.CommandError error = 5 [json_name = "error"];</code>
@@ -791,7 +791,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * The command was refused, or the watch was cut off.
+     * The command was refused, or the watch failed.
      * </pre>
      *
      * <code>.liarsdice.v1.CommandError error = 5 [json_name = "error"];</code>
@@ -804,7 +804,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * The command was refused, or the watch was cut off.
+     * The command was refused, or the watch failed.
      * </pre>
      *
      * <code>.liarsdice.v1.CommandError error = 5 [json_name = "error"];</code>
@@ -816,7 +816,7 @@ public  final class Update extends
     }
     /**
      * <pre>
-     * The command was refused, or the watch was cut off.
+     * The command was refused, or the watch failed.
      * </pre>
      *
      * <code>.liarsdice.v1.CommandError error = 5 [json_name = "error"];</code>

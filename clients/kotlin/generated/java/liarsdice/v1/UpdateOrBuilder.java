@@ -22,7 +22,7 @@ public interface UpdateOrBuilder extends
 
   /**
    * <pre>
-   * What WatchGame would have sent.
+   * The message that WatchGame would have sent.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchGameResponse watch = 2 [json_name = "watch"];</code>
@@ -31,7 +31,7 @@ public interface UpdateOrBuilder extends
   boolean hasWatch();
   /**
    * <pre>
-   * What WatchGame would have sent.
+   * The message that WatchGame would have sent.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchGameResponse watch = 2 [json_name = "watch"];</code>
@@ -41,7 +41,7 @@ public interface UpdateOrBuilder extends
 
   /**
    * <pre>
-   * The watch is over, as WatchGame would have ended with OK.
+   * The watch ended normally, where WatchGame would have ended with OK.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchEnded watch_ended = 3 [json_name = "watchEnded"];</code>
@@ -50,7 +50,7 @@ public interface UpdateOrBuilder extends
   boolean hasWatchEnded();
   /**
    * <pre>
-   * The watch is over, as WatchGame would have ended with OK.
+   * The watch ended normally, where WatchGame would have ended with OK.
    * </pre>
    *
    * <code>.liarsdice.v1.WatchEnded watch_ended = 3 [json_name = "watchEnded"];</code>
@@ -60,7 +60,7 @@ public interface UpdateOrBuilder extends
 
   /**
    * <pre>
-   * The command was carried out.
+   * The command succeeded.
    * </pre>
    *
    * <code>.liarsdice.v1.Ack ack = 4 [json_name = "ack"];</code>
@@ -69,7 +69,7 @@ public interface UpdateOrBuilder extends
   boolean hasAck();
   /**
    * <pre>
-   * The command was carried out.
+   * The command succeeded.
    * </pre>
    *
    * <code>.liarsdice.v1.Ack ack = 4 [json_name = "ack"];</code>
@@ -79,7 +79,7 @@ public interface UpdateOrBuilder extends
 
   /**
    * <pre>
-   * The command was refused, or the watch was cut off.
+   * The command was refused, or the watch failed.
    * </pre>
    *
    * <code>.liarsdice.v1.CommandError error = 5 [json_name = "error"];</code>
@@ -88,7 +88,7 @@ public interface UpdateOrBuilder extends
   boolean hasError();
   /**
    * <pre>
-   * The command was refused, or the watch was cut off.
+   * The command was refused, or the watch failed.
    * </pre>
    *
    * <code>.liarsdice.v1.CommandError error = 5 [json_name = "error"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The games that can be played.
+ * The supported variants of the game.
  * </pre>
  *
  * Protobuf enum {@code liarsdice.v1.Variant}
@@ -17,7 +17,7 @@ public enum Variant
     implements com.google.protobuf.Internal.EnumLite {
   /**
    * <pre>
-   * Classic.
+   * The same as VARIANT_CLASSIC.
    * </pre>
    *
    * <code>VARIANT_UNSPECIFIED = 0;</code>
@@ -25,7 +25,7 @@ public enum Variant
   VARIANT_UNSPECIFIED(0),
   /**
    * <pre>
-   * Five dice each, ones wild, and the loser of a challenge gives up a die.
+   * Each player starts with five dice, ones are wild, and the loser of a challenge loses a die.
    * </pre>
    *
    * <code>VARIANT_CLASSIC = 1;</code>
@@ -41,7 +41,8 @@ public enum Variant
   VARIANT_PERUDO(2),
   /**
    * <pre>
-   * One die each. The loser of a challenge gains one, and a sixth puts them out.
+   * Each player starts with one die. The loser of a challenge gains a die, and is out on gaining a
+   * sixth.
    * </pre>
    *
    * <code>VARIANT_BUILD_UP = 3;</code>
@@ -49,7 +50,7 @@ public enum Variant
   VARIANT_BUILD_UP(3),
   /**
    * <pre>
-   * Face 1 is a wild star, and a challenge costs as many dice as the bid was off by.
+   * Face 1 is a wild star, and the loser of a challenge loses as many dice as the bid was off by.
    * </pre>
    *
    * <code>VARIANT_CALL_MY_BLUFF = 4;</code>
@@ -57,7 +58,8 @@ public enum Variant
   VARIANT_CALL_MY_BLUFF(4),
   /**
    * <pre>
-   * Bids name a poker hand in the bidder's own five dice, and a challenge costs a life.
+   * A bid claims a poker hand in the bidder's own five dice, and the loser of a challenge loses a
+   * life.
    * </pre>
    *
    * <code>VARIANT_COMMON_HAND = 5;</code>
@@ -68,7 +70,7 @@ public enum Variant
 
   /**
    * <pre>
-   * Classic.
+   * The same as VARIANT_CLASSIC.
    * </pre>
    *
    * <code>VARIANT_UNSPECIFIED = 0;</code>
@@ -76,7 +78,7 @@ public enum Variant
   public static final int VARIANT_UNSPECIFIED_VALUE = 0;
   /**
    * <pre>
-   * Five dice each, ones wild, and the loser of a challenge gives up a die.
+   * Each player starts with five dice, ones are wild, and the loser of a challenge loses a die.
    * </pre>
    *
    * <code>VARIANT_CLASSIC = 1;</code>
@@ -92,7 +94,8 @@ public enum Variant
   public static final int VARIANT_PERUDO_VALUE = 2;
   /**
    * <pre>
-   * One die each. The loser of a challenge gains one, and a sixth puts them out.
+   * Each player starts with one die. The loser of a challenge gains a die, and is out on gaining a
+   * sixth.
    * </pre>
    *
    * <code>VARIANT_BUILD_UP = 3;</code>
@@ -100,7 +103,7 @@ public enum Variant
   public static final int VARIANT_BUILD_UP_VALUE = 3;
   /**
    * <pre>
-   * Face 1 is a wild star, and a challenge costs as many dice as the bid was off by.
+   * Face 1 is a wild star, and the loser of a challenge loses as many dice as the bid was off by.
    * </pre>
    *
    * <code>VARIANT_CALL_MY_BLUFF = 4;</code>
@@ -108,7 +111,8 @@ public enum Variant
   public static final int VARIANT_CALL_MY_BLUFF_VALUE = 4;
   /**
    * <pre>
-   * Bids name a poker hand in the bidder's own five dice, and a challenge costs a life.
+   * A bid claims a poker hand in the bidder's own five dice, and the loser of a challenge loses a
+   * life.
    * </pre>
    *
    * <code>VARIANT_COMMON_HAND = 5;</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * Which game to follow, and from where.
+ * The request for WatchGame.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.WatchGameRequest}
@@ -27,7 +27,7 @@ public  final class WatchGameRequest extends
   private java.lang.String gameId_;
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -39,7 +39,7 @@ public  final class WatchGameRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -52,7 +52,7 @@ public  final class WatchGameRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -66,7 +66,7 @@ public  final class WatchGameRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -77,7 +77,7 @@ public  final class WatchGameRequest extends
   }
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -94,7 +94,7 @@ public  final class WatchGameRequest extends
   private java.lang.String asPlayerId_;
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -106,7 +106,7 @@ public  final class WatchGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -119,7 +119,7 @@ public  final class WatchGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -133,7 +133,7 @@ public  final class WatchGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -144,7 +144,7 @@ public  final class WatchGameRequest extends
   }
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -161,7 +161,8 @@ public  final class WatchGameRequest extends
   private int afterRevision_;
   /**
    * <pre>
-   * The last revision that you have; 0 for the whole history. Unset: start from the current view.
+   * The last revision that the client has received, or 0 for the whole history. If unset, the
+   * stream starts from the current view.
    * </pre>
    *
    * <code>optional int32 after_revision = 3 [json_name = "afterRevision"];</code>
@@ -173,7 +174,8 @@ public  final class WatchGameRequest extends
   }
   /**
    * <pre>
-   * The last revision that you have; 0 for the whole history. Unset: start from the current view.
+   * The last revision that the client has received, or 0 for the whole history. If unset, the
+   * stream starts from the current view.
    * </pre>
    *
    * <code>optional int32 after_revision = 3 [json_name = "afterRevision"];</code>
@@ -185,7 +187,8 @@ public  final class WatchGameRequest extends
   }
   /**
    * <pre>
-   * The last revision that you have; 0 for the whole history. Unset: start from the current view.
+   * The last revision that the client has received, or 0 for the whole history. If unset, the
+   * stream starts from the current view.
    * </pre>
    *
    * <code>optional int32 after_revision = 3 [json_name = "afterRevision"];</code>
@@ -197,7 +200,8 @@ public  final class WatchGameRequest extends
   }
   /**
    * <pre>
-   * The last revision that you have; 0 for the whole history. Unset: start from the current view.
+   * The last revision that the client has received, or 0 for the whole history. If unset, the
+   * stream starts from the current view.
    * </pre>
    *
    * <code>optional int32 after_revision = 3 [json_name = "afterRevision"];</code>
@@ -211,7 +215,8 @@ public  final class WatchGameRequest extends
   private boolean stayOpen_;
   /**
    * <pre>
-   * Go on after the game ends, to hear of a rematch. Ends with OK when the game is cleared away.
+   * Keeps the stream open after the game ends, so that the client is notified of a rematch. The
+   * stream then ends with OK when the game is deleted.
    * </pre>
    *
    * <code>bool stay_open = 4 [json_name = "stayOpen"];</code>
@@ -223,7 +228,8 @@ public  final class WatchGameRequest extends
   }
   /**
    * <pre>
-   * Go on after the game ends, to hear of a rematch. Ends with OK when the game is cleared away.
+   * Keeps the stream open after the game ends, so that the client is notified of a rematch. The
+   * stream then ends with OK when the game is deleted.
    * </pre>
    *
    * <code>bool stay_open = 4 [json_name = "stayOpen"];</code>
@@ -235,7 +241,8 @@ public  final class WatchGameRequest extends
   }
   /**
    * <pre>
-   * Go on after the game ends, to hear of a rematch. Ends with OK when the game is cleared away.
+   * Keeps the stream open after the game ends, so that the client is notified of a rematch. The
+   * stream then ends with OK when the game is deleted.
    * </pre>
    *
    * <code>bool stay_open = 4 [json_name = "stayOpen"];</code>
@@ -330,7 +337,7 @@ public  final class WatchGameRequest extends
 
   /**
    * <pre>
-   * Which game to follow, and from where.
+   * The request for WatchGame.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.WatchGameRequest}
@@ -348,7 +355,7 @@ public  final class WatchGameRequest extends
 
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -360,7 +367,7 @@ public  final class WatchGameRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -373,7 +380,7 @@ public  final class WatchGameRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -388,7 +395,7 @@ public  final class WatchGameRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -401,7 +408,7 @@ public  final class WatchGameRequest extends
     }
     /**
      * <pre>
-     * The game.
+     * The game's id.
      * </pre>
      *
      * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -417,7 +424,7 @@ public  final class WatchGameRequest extends
 
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -429,7 +436,7 @@ public  final class WatchGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -442,7 +449,7 @@ public  final class WatchGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -457,7 +464,7 @@ public  final class WatchGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -470,7 +477,7 @@ public  final class WatchGameRequest extends
     }
     /**
      * <pre>
-     * With an API key: the player to act as.
+     * The player to act as, when calling with an API key.
      * </pre>
      *
      * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -486,7 +493,8 @@ public  final class WatchGameRequest extends
 
     /**
      * <pre>
-     * The last revision that you have; 0 for the whole history. Unset: start from the current view.
+     * The last revision that the client has received, or 0 for the whole history. If unset, the
+     * stream starts from the current view.
      * </pre>
      *
      * <code>optional int32 after_revision = 3 [json_name = "afterRevision"];</code>
@@ -498,7 +506,8 @@ public  final class WatchGameRequest extends
     }
     /**
      * <pre>
-     * The last revision that you have; 0 for the whole history. Unset: start from the current view.
+     * The last revision that the client has received, or 0 for the whole history. If unset, the
+     * stream starts from the current view.
      * </pre>
      *
      * <code>optional int32 after_revision = 3 [json_name = "afterRevision"];</code>
@@ -510,7 +519,8 @@ public  final class WatchGameRequest extends
     }
     /**
      * <pre>
-     * The last revision that you have; 0 for the whole history. Unset: start from the current view.
+     * The last revision that the client has received, or 0 for the whole history. If unset, the
+     * stream starts from the current view.
      * </pre>
      *
      * <code>optional int32 after_revision = 3 [json_name = "afterRevision"];</code>
@@ -524,7 +534,8 @@ public  final class WatchGameRequest extends
     }
     /**
      * <pre>
-     * The last revision that you have; 0 for the whole history. Unset: start from the current view.
+     * The last revision that the client has received, or 0 for the whole history. If unset, the
+     * stream starts from the current view.
      * </pre>
      *
      * <code>optional int32 after_revision = 3 [json_name = "afterRevision"];</code>
@@ -538,7 +549,8 @@ public  final class WatchGameRequest extends
 
     /**
      * <pre>
-     * Go on after the game ends, to hear of a rematch. Ends with OK when the game is cleared away.
+     * Keeps the stream open after the game ends, so that the client is notified of a rematch. The
+     * stream then ends with OK when the game is deleted.
      * </pre>
      *
      * <code>bool stay_open = 4 [json_name = "stayOpen"];</code>
@@ -550,7 +562,8 @@ public  final class WatchGameRequest extends
     }
     /**
      * <pre>
-     * Go on after the game ends, to hear of a rematch. Ends with OK when the game is cleared away.
+     * Keeps the stream open after the game ends, so that the client is notified of a rematch. The
+     * stream then ends with OK when the game is deleted.
      * </pre>
      *
      * <code>bool stay_open = 4 [json_name = "stayOpen"];</code>
@@ -564,7 +577,8 @@ public  final class WatchGameRequest extends
     }
     /**
      * <pre>
-     * Go on after the game ends, to hear of a rematch. Ends with OK when the game is cleared away.
+     * Keeps the stream open after the game ends, so that the client is notified of a rematch. The
+     * stream then ends with OK when the game is deleted.
      * </pre>
      *
      * <code>bool stay_open = 4 [json_name = "stayOpen"];</code>

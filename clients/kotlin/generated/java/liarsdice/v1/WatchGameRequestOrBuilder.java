@@ -12,7 +12,7 @@ public interface WatchGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -21,7 +21,7 @@ public interface WatchGameRequestOrBuilder extends
   java.lang.String getGameId();
   /**
    * <pre>
-   * The game.
+   * The game's id.
    * </pre>
    *
    * <code>string game_id = 1 [json_name = "gameId"];</code>
@@ -32,7 +32,7 @@ public interface WatchGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -41,7 +41,7 @@ public interface WatchGameRequestOrBuilder extends
   java.lang.String getAsPlayerId();
   /**
    * <pre>
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    * </pre>
    *
    * <code>string as_player_id = 2 [json_name = "asPlayerId"];</code>
@@ -52,7 +52,8 @@ public interface WatchGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * The last revision that you have; 0 for the whole history. Unset: start from the current view.
+   * The last revision that the client has received, or 0 for the whole history. If unset, the
+   * stream starts from the current view.
    * </pre>
    *
    * <code>optional int32 after_revision = 3 [json_name = "afterRevision"];</code>
@@ -61,7 +62,8 @@ public interface WatchGameRequestOrBuilder extends
   boolean hasAfterRevision();
   /**
    * <pre>
-   * The last revision that you have; 0 for the whole history. Unset: start from the current view.
+   * The last revision that the client has received, or 0 for the whole history. If unset, the
+   * stream starts from the current view.
    * </pre>
    *
    * <code>optional int32 after_revision = 3 [json_name = "afterRevision"];</code>
@@ -71,7 +73,8 @@ public interface WatchGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * Go on after the game ends, to hear of a rematch. Ends with OK when the game is cleared away.
+   * Keeps the stream open after the game ends, so that the client is notified of a rematch. The
+   * stream then ends with OK when the game is deleted.
    * </pre>
    *
    * <code>bool stay_open = 4 [json_name = "stayOpen"];</code>

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * News of a game. A slow reader gets more events in each message.
+ * One update to a game. A slow reader receives more events in each message.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.WatchGameResponse}
@@ -26,7 +26,7 @@ public  final class WatchGameResponse extends
   private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.Event> events_;
   /**
    * <pre>
-   * Up to 500, following those of the last message.
+   * Up to 500 events, continuing from the previous message.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -37,7 +37,7 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * Up to 500, following those of the last message.
+   * Up to 500 events, continuing from the previous message.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -48,7 +48,7 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * Up to 500, following those of the last message.
+   * Up to 500 events, continuing from the previous message.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -59,7 +59,7 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * Up to 500, following those of the last message.
+   * Up to 500 events, continuing from the previous message.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -70,7 +70,7 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * Up to 500, following those of the last message.
+   * Up to 500 events, continuing from the previous message.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -89,7 +89,7 @@ public  final class WatchGameResponse extends
 
   /**
    * <pre>
-   * Up to 500, following those of the last message.
+   * Up to 500 events, continuing from the previous message.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -102,7 +102,7 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * Up to 500, following those of the last message.
+   * Up to 500 events, continuing from the previous message.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -114,7 +114,7 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * Up to 500, following those of the last message.
+   * Up to 500 events, continuing from the previous message.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -127,7 +127,7 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * Up to 500, following those of the last message.
+   * Up to 500 events, continuing from the previous message.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -140,7 +140,7 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * Up to 500, following those of the last message.
+   * Up to 500 events, continuing from the previous message.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -150,7 +150,7 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * Up to 500, following those of the last message.
+   * Up to 500 events, continuing from the previous message.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -164,7 +164,7 @@ public  final class WatchGameResponse extends
   private liarsdice.v1.GameView view_;
   /**
    * <pre>
-   * The view after those events. Absent while more events are to come, and from a heartbeat.
+   * The view after those events. Absent if more events are still to be sent, and in a heartbeat.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 2 [json_name = "view"];</code>
@@ -175,7 +175,7 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * The view after those events. Absent while more events are to come, and from a heartbeat.
+   * The view after those events. Absent if more events are still to be sent, and in a heartbeat.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 2 [json_name = "view"];</code>
@@ -186,7 +186,7 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * The view after those events. Absent while more events are to come, and from a heartbeat.
+   * The view after those events. Absent if more events are still to be sent, and in a heartbeat.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 2 [json_name = "view"];</code>
@@ -198,7 +198,7 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * The view after those events. Absent while more events are to come, and from a heartbeat.
+   * The view after those events. Absent if more events are still to be sent, and in a heartbeat.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 2 [json_name = "view"];</code>
@@ -217,7 +217,7 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * The view after those events. Absent while more events are to come, and from a heartbeat.
+   * The view after those events. Absent if more events are still to be sent, and in a heartbeat.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 2 [json_name = "view"];</code>
@@ -231,7 +231,7 @@ public  final class WatchGameResponse extends
   private com.google.protobuf.Timestamp serverTime_;
   /**
    * <pre>
-   * The server's clock, to read deadlines against.
+   * The server's current time. Compare deadlines with this, not with the client's clock.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 3 [json_name = "serverTime"];</code>
@@ -242,7 +242,7 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * The server's clock, to read deadlines against.
+   * The server's current time. Compare deadlines with this, not with the client's clock.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 3 [json_name = "serverTime"];</code>
@@ -253,7 +253,7 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * The server's clock, to read deadlines against.
+   * The server's current time. Compare deadlines with this, not with the client's clock.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 3 [json_name = "serverTime"];</code>
@@ -265,7 +265,7 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * The server's clock, to read deadlines against.
+   * The server's current time. Compare deadlines with this, not with the client's clock.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 3 [json_name = "serverTime"];</code>
@@ -284,7 +284,7 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * The server's clock, to read deadlines against.
+   * The server's current time. Compare deadlines with this, not with the client's clock.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 3 [json_name = "serverTime"];</code>
@@ -298,7 +298,8 @@ public  final class WatchGameResponse extends
   private boolean heartbeat_;
   /**
    * <pre>
-   * Nothing has happened for 25 s. If even these stop, connect again.
+   * True if this message was sent only because nothing has happened for 25 s. If heartbeats stop
+   * arriving, reconnect.
    * </pre>
    *
    * <code>bool heartbeat = 4 [json_name = "heartbeat"];</code>
@@ -310,7 +311,8 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * Nothing has happened for 25 s. If even these stop, connect again.
+   * True if this message was sent only because nothing has happened for 25 s. If heartbeats stop
+   * arriving, reconnect.
    * </pre>
    *
    * <code>bool heartbeat = 4 [json_name = "heartbeat"];</code>
@@ -322,7 +324,8 @@ public  final class WatchGameResponse extends
   }
   /**
    * <pre>
-   * Nothing has happened for 25 s. If even these stop, connect again.
+   * True if this message was sent only because nothing has happened for 25 s. If heartbeats stop
+   * arriving, reconnect.
    * </pre>
    *
    * <code>bool heartbeat = 4 [json_name = "heartbeat"];</code>
@@ -417,7 +420,7 @@ public  final class WatchGameResponse extends
 
   /**
    * <pre>
-   * News of a game. A slow reader gets more events in each message.
+   * One update to a game. A slow reader receives more events in each message.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.WatchGameResponse}
@@ -435,7 +438,7 @@ public  final class WatchGameResponse extends
 
     /**
      * <pre>
-     * Up to 500, following those of the last message.
+     * Up to 500 events, continuing from the previous message.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -447,7 +450,7 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * Up to 500, following those of the last message.
+     * Up to 500 events, continuing from the previous message.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -457,7 +460,7 @@ public  final class WatchGameResponse extends
       return instance.getEventsCount();
     }/**
      * <pre>
-     * Up to 500, following those of the last message.
+     * Up to 500 events, continuing from the previous message.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -468,7 +471,7 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * Up to 500, following those of the last message.
+     * Up to 500 events, continuing from the previous message.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -481,7 +484,7 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * Up to 500, following those of the last message.
+     * Up to 500 events, continuing from the previous message.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -495,7 +498,7 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * Up to 500, following those of the last message.
+     * Up to 500 events, continuing from the previous message.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -507,7 +510,7 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * Up to 500, following those of the last message.
+     * Up to 500 events, continuing from the previous message.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -520,7 +523,7 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * Up to 500, following those of the last message.
+     * Up to 500 events, continuing from the previous message.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -533,7 +536,7 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * Up to 500, following those of the last message.
+     * Up to 500 events, continuing from the previous message.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -547,7 +550,7 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * Up to 500, following those of the last message.
+     * Up to 500 events, continuing from the previous message.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -560,7 +563,7 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * Up to 500, following those of the last message.
+     * Up to 500 events, continuing from the previous message.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -572,7 +575,7 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * Up to 500, following those of the last message.
+     * Up to 500 events, continuing from the previous message.
      * </pre>
      *
      * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -585,7 +588,7 @@ public  final class WatchGameResponse extends
 
     /**
      * <pre>
-     * The view after those events. Absent while more events are to come, and from a heartbeat.
+     * The view after those events. Absent if more events are still to be sent, and in a heartbeat.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 2 [json_name = "view"];</code>
@@ -596,7 +599,7 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * The view after those events. Absent while more events are to come, and from a heartbeat.
+     * The view after those events. Absent if more events are still to be sent, and in a heartbeat.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 2 [json_name = "view"];</code>
@@ -607,7 +610,7 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * The view after those events. Absent while more events are to come, and from a heartbeat.
+     * The view after those events. Absent if more events are still to be sent, and in a heartbeat.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 2 [json_name = "view"];</code>
@@ -619,7 +622,7 @@ public  final class WatchGameResponse extends
       }
     /**
      * <pre>
-     * The view after those events. Absent while more events are to come, and from a heartbeat.
+     * The view after those events. Absent if more events are still to be sent, and in a heartbeat.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 2 [json_name = "view"];</code>
@@ -632,7 +635,7 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * The view after those events. Absent while more events are to come, and from a heartbeat.
+     * The view after those events. Absent if more events are still to be sent, and in a heartbeat.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 2 [json_name = "view"];</code>
@@ -644,7 +647,7 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * The view after those events. Absent while more events are to come, and from a heartbeat.
+     * The view after those events. Absent if more events are still to be sent, and in a heartbeat.
      * </pre>
      *
      * <code>.liarsdice.v1.GameView view = 2 [json_name = "view"];</code>
@@ -656,7 +659,7 @@ public  final class WatchGameResponse extends
 
     /**
      * <pre>
-     * The server's clock, to read deadlines against.
+     * The server's current time. Compare deadlines with this, not with the client's clock.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 3 [json_name = "serverTime"];</code>
@@ -667,7 +670,7 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * The server's clock, to read deadlines against.
+     * The server's current time. Compare deadlines with this, not with the client's clock.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 3 [json_name = "serverTime"];</code>
@@ -678,7 +681,7 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * The server's clock, to read deadlines against.
+     * The server's current time. Compare deadlines with this, not with the client's clock.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 3 [json_name = "serverTime"];</code>
@@ -690,7 +693,7 @@ public  final class WatchGameResponse extends
       }
     /**
      * <pre>
-     * The server's clock, to read deadlines against.
+     * The server's current time. Compare deadlines with this, not with the client's clock.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 3 [json_name = "serverTime"];</code>
@@ -703,7 +706,7 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * The server's clock, to read deadlines against.
+     * The server's current time. Compare deadlines with this, not with the client's clock.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 3 [json_name = "serverTime"];</code>
@@ -715,7 +718,7 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * The server's clock, to read deadlines against.
+     * The server's current time. Compare deadlines with this, not with the client's clock.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 3 [json_name = "serverTime"];</code>
@@ -727,7 +730,8 @@ public  final class WatchGameResponse extends
 
     /**
      * <pre>
-     * Nothing has happened for 25 s. If even these stop, connect again.
+     * True if this message was sent only because nothing has happened for 25 s. If heartbeats stop
+     * arriving, reconnect.
      * </pre>
      *
      * <code>bool heartbeat = 4 [json_name = "heartbeat"];</code>
@@ -739,7 +743,8 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * Nothing has happened for 25 s. If even these stop, connect again.
+     * True if this message was sent only because nothing has happened for 25 s. If heartbeats stop
+     * arriving, reconnect.
      * </pre>
      *
      * <code>bool heartbeat = 4 [json_name = "heartbeat"];</code>
@@ -753,7 +758,8 @@ public  final class WatchGameResponse extends
     }
     /**
      * <pre>
-     * Nothing has happened for 25 s. If even these stop, connect again.
+     * True if this message was sent only because nothing has happened for 25 s. If heartbeats stop
+     * arriving, reconnect.
      * </pre>
      *
      * <code>bool heartbeat = 4 [json_name = "heartbeat"];</code>

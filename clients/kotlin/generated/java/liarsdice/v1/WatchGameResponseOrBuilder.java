@@ -12,7 +12,7 @@ public interface WatchGameResponseOrBuilder extends
 
   /**
    * <pre>
-   * Up to 500, following those of the last message.
+   * Up to 500 events, continuing from the previous message.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -21,7 +21,7 @@ public interface WatchGameResponseOrBuilder extends
       getEventsList();
   /**
    * <pre>
-   * Up to 500, following those of the last message.
+   * Up to 500 events, continuing from the previous message.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -29,7 +29,7 @@ public interface WatchGameResponseOrBuilder extends
   liarsdice.v1.Event getEvents(int index);
   /**
    * <pre>
-   * Up to 500, following those of the last message.
+   * Up to 500 events, continuing from the previous message.
    * </pre>
    *
    * <code>repeated .liarsdice.v1.Event events = 1 [json_name = "events"];</code>
@@ -38,7 +38,7 @@ public interface WatchGameResponseOrBuilder extends
 
   /**
    * <pre>
-   * The view after those events. Absent while more events are to come, and from a heartbeat.
+   * The view after those events. Absent if more events are still to be sent, and in a heartbeat.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 2 [json_name = "view"];</code>
@@ -47,7 +47,7 @@ public interface WatchGameResponseOrBuilder extends
   boolean hasView();
   /**
    * <pre>
-   * The view after those events. Absent while more events are to come, and from a heartbeat.
+   * The view after those events. Absent if more events are still to be sent, and in a heartbeat.
    * </pre>
    *
    * <code>.liarsdice.v1.GameView view = 2 [json_name = "view"];</code>
@@ -57,7 +57,7 @@ public interface WatchGameResponseOrBuilder extends
 
   /**
    * <pre>
-   * The server's clock, to read deadlines against.
+   * The server's current time. Compare deadlines with this, not with the client's clock.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 3 [json_name = "serverTime"];</code>
@@ -66,7 +66,7 @@ public interface WatchGameResponseOrBuilder extends
   boolean hasServerTime();
   /**
    * <pre>
-   * The server's clock, to read deadlines against.
+   * The server's current time. Compare deadlines with this, not with the client's clock.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 3 [json_name = "serverTime"];</code>
@@ -76,7 +76,8 @@ public interface WatchGameResponseOrBuilder extends
 
   /**
    * <pre>
-   * Nothing has happened for 25 s. If even these stop, connect again.
+   * True if this message was sent only because nothing has happened for 25 s. If heartbeats stop
+   * arriving, reconnect.
    * </pre>
    *
    * <code>bool heartbeat = 4 [json_name = "heartbeat"];</code>

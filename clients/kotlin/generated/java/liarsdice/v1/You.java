@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * What only the viewer may see.
+ * The private part of a view, which only the viewer can see.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.You}
@@ -65,7 +65,7 @@ public  final class You extends
   private com.google.protobuf.Internal.IntList dice_;
   /**
    * <pre>
-   * The hidden dice, low to high.
+   * The viewer's hidden dice, from lowest to highest.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -78,7 +78,7 @@ public  final class You extends
   }
   /**
    * <pre>
-   * The hidden dice, low to high.
+   * The viewer's hidden dice, from lowest to highest.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -90,7 +90,7 @@ public  final class You extends
   }
   /**
    * <pre>
-   * The hidden dice, low to high.
+   * The viewer's hidden dice, from lowest to highest.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -111,7 +111,7 @@ public  final class You extends
   }
   /**
    * <pre>
-   * The hidden dice, low to high.
+   * The viewer's hidden dice, from lowest to highest.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -125,7 +125,7 @@ public  final class You extends
   }
   /**
    * <pre>
-   * The hidden dice, low to high.
+   * The viewer's hidden dice, from lowest to highest.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -137,7 +137,7 @@ public  final class You extends
   }
   /**
    * <pre>
-   * The hidden dice, low to high.
+   * The viewer's hidden dice, from lowest to highest.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -151,7 +151,7 @@ public  final class You extends
   }
   /**
    * <pre>
-   * The hidden dice, low to high.
+   * The viewer's hidden dice, from lowest to highest.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -231,7 +231,7 @@ public  final class You extends
   private java.lang.String inviteCode_;
   /**
    * <pre>
-   * Pass it to friends for JoinGame. Set only in a lobby that is not a quick match.
+   * The code that other players pass to JoinGame. Set only in a lobby that is not a quick match.
    * </pre>
    *
    * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -243,7 +243,7 @@ public  final class You extends
   }
   /**
    * <pre>
-   * Pass it to friends for JoinGame. Set only in a lobby that is not a quick match.
+   * The code that other players pass to JoinGame. Set only in a lobby that is not a quick match.
    * </pre>
    *
    * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -256,7 +256,7 @@ public  final class You extends
   }
   /**
    * <pre>
-   * Pass it to friends for JoinGame. Set only in a lobby that is not a quick match.
+   * The code that other players pass to JoinGame. Set only in a lobby that is not a quick match.
    * </pre>
    *
    * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -270,7 +270,7 @@ public  final class You extends
   }
   /**
    * <pre>
-   * Pass it to friends for JoinGame. Set only in a lobby that is not a quick match.
+   * The code that other players pass to JoinGame. Set only in a lobby that is not a quick match.
    * </pre>
    *
    * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -281,7 +281,7 @@ public  final class You extends
   }
   /**
    * <pre>
-   * Pass it to friends for JoinGame. Set only in a lobby that is not a quick match.
+   * The code that other players pass to JoinGame. Set only in a lobby that is not a quick match.
    * </pre>
    *
    * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -379,7 +379,7 @@ public  final class You extends
 
   /**
    * <pre>
-   * What only the viewer may see.
+   * The private part of a view, which only the viewer can see.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.You}
@@ -437,7 +437,7 @@ public  final class You extends
 
     /**
      * <pre>
-     * The hidden dice, low to high.
+     * The viewer's hidden dice, from lowest to highest.
      * </pre>
      *
      * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -451,7 +451,7 @@ public  final class You extends
     }
     /**
      * <pre>
-     * The hidden dice, low to high.
+     * The viewer's hidden dice, from lowest to highest.
      * </pre>
      *
      * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -463,7 +463,7 @@ public  final class You extends
     }
     /**
      * <pre>
-     * The hidden dice, low to high.
+     * The viewer's hidden dice, from lowest to highest.
      * </pre>
      *
      * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -476,7 +476,7 @@ public  final class You extends
     }
     /**
      * <pre>
-     * The hidden dice, low to high.
+     * The viewer's hidden dice, from lowest to highest.
      * </pre>
      *
      * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -491,7 +491,7 @@ public  final class You extends
     }
     /**
      * <pre>
-     * The hidden dice, low to high.
+     * The viewer's hidden dice, from lowest to highest.
      * </pre>
      *
      * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -505,7 +505,7 @@ public  final class You extends
     }
     /**
      * <pre>
-     * The hidden dice, low to high.
+     * The viewer's hidden dice, from lowest to highest.
      * </pre>
      *
      * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -520,7 +520,7 @@ public  final class You extends
     }
     /**
      * <pre>
-     * The hidden dice, low to high.
+     * The viewer's hidden dice, from lowest to highest.
      * </pre>
      *
      * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -605,7 +605,7 @@ public  final class You extends
 
     /**
      * <pre>
-     * Pass it to friends for JoinGame. Set only in a lobby that is not a quick match.
+     * The code that other players pass to JoinGame. Set only in a lobby that is not a quick match.
      * </pre>
      *
      * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -617,7 +617,7 @@ public  final class You extends
     }
     /**
      * <pre>
-     * Pass it to friends for JoinGame. Set only in a lobby that is not a quick match.
+     * The code that other players pass to JoinGame. Set only in a lobby that is not a quick match.
      * </pre>
      *
      * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -630,7 +630,7 @@ public  final class You extends
     }
     /**
      * <pre>
-     * Pass it to friends for JoinGame. Set only in a lobby that is not a quick match.
+     * The code that other players pass to JoinGame. Set only in a lobby that is not a quick match.
      * </pre>
      *
      * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -645,7 +645,7 @@ public  final class You extends
     }
     /**
      * <pre>
-     * Pass it to friends for JoinGame. Set only in a lobby that is not a quick match.
+     * The code that other players pass to JoinGame. Set only in a lobby that is not a quick match.
      * </pre>
      *
      * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -658,7 +658,7 @@ public  final class You extends
     }
     /**
      * <pre>
-     * Pass it to friends for JoinGame. Set only in a lobby that is not a quick match.
+     * The code that other players pass to JoinGame. Set only in a lobby that is not a quick match.
      * </pre>
      *
      * <code>string invite_code = 4 [json_name = "inviteCode"];</code>

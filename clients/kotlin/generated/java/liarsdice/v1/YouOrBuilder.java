@@ -22,7 +22,7 @@ public interface YouOrBuilder extends
 
   /**
    * <pre>
-   * The hidden dice, low to high.
+   * The viewer's hidden dice, from lowest to highest.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -31,7 +31,7 @@ public interface YouOrBuilder extends
   java.util.List<java.lang.Integer> getDiceList();
   /**
    * <pre>
-   * The hidden dice, low to high.
+   * The viewer's hidden dice, from lowest to highest.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -40,7 +40,7 @@ public interface YouOrBuilder extends
   int getDiceCount();
   /**
    * <pre>
-   * The hidden dice, low to high.
+   * The viewer's hidden dice, from lowest to highest.
    * </pre>
    *
    * <code>repeated int32 dice = 2 [json_name = "dice"];</code>
@@ -70,7 +70,7 @@ public interface YouOrBuilder extends
 
   /**
    * <pre>
-   * Pass it to friends for JoinGame. Set only in a lobby that is not a quick match.
+   * The code that other players pass to JoinGame. Set only in a lobby that is not a quick match.
    * </pre>
    *
    * <code>string invite_code = 4 [json_name = "inviteCode"];</code>
@@ -79,7 +79,7 @@ public interface YouOrBuilder extends
   java.lang.String getInviteCode();
   /**
    * <pre>
-   * Pass it to friends for JoinGame. Set only in a lobby that is not a quick match.
+   * The code that other players pass to JoinGame. Set only in a lobby that is not a quick match.
    * </pre>
    *
    * <code>string invite_code = 4 [json_name = "inviteCode"];</code>

@@ -12,51 +12,52 @@ export const file_liarsdice_v1_error: GenFile = /*@__PURE__*/
   fileDesc("ChhsaWFyc2RpY2UvdjEvZXJyb3IucHJvdG8SDGxpYXJzZGljZS52MSr8BgoLRXJyb3JSZWFzb24SHAoYRVJST1JfUkVBU09OX1VOU1BFQ0lGSUVEEAASHgoaRVJST1JfUkVBU09OX0lOVkFMSURfRklFTEQQARIeChpFUlJPUl9SRUFTT05fSU5WQUxJRF9SVUxFUxACEhwKGEVSUk9SX1JFQVNPTl9JTlZBTElEX0JJRBADEiIKHkVSUk9SX1JFQVNPTl9SRVFVRVNUX0lEX1JFVVNFRBAEEh4KGkVSUk9SX1JFQVNPTl9OT1RfWU9VUl9UVVJOEAUSHAoYRVJST1JfUkVBU09OX0lMTEVHQUxfQklEEAYSIAocRVJST1JfUkVBU09OX05PX1NUQU5ESU5HX0JJRBAHEiQKIEVSUk9SX1JFQVNPTl9TUE9UX09OX05PVF9BTExPV0VEEAgSGwoXRVJST1JfUkVBU09OX1BMQVlFUl9PVVQQCRIhCh1FUlJPUl9SRUFTT05fR0FNRV9OT1RfU1RBUlRFRBAKEiUKIUVSUk9SX1JFQVNPTl9HQU1FX0FMUkVBRFlfU1RBUlRFRBALEhoKFkVSUk9SX1JFQVNPTl9HQU1FX09WRVIQDBIeChpFUlJPUl9SRUFTT05fR0FNRV9OT1RfT1ZFUhANEiMKH0VSUk9SX1JFQVNPTl9OT1RfRU5PVUdIX1BMQVlFUlMQDhIbChdFUlJPUl9SRUFTT05fU1RBTEVfVFVSThAPEh8KG0VSUk9SX1JFQVNPTl9HQU1FX05PVF9GT1VORBAQEiEKHUVSUk9SX1JFQVNPTl9JTlZJVEVfTk9UX0ZPVU5EEBESHwobRVJST1JfUkVBU09OX1JFVklTSU9OX0FIRUFEEBISHwobRVJST1JfUkVBU09OX0JBRF9DUkVERU5USUFMEBMSHAoYRVJST1JfUkVBU09OX05PVF9BTExPV0VEEBQSHQoZRVJST1JfUkVBU09OX1JBVEVfTElNSVRFRBAVEhwKGEVSUk9SX1JFQVNPTl9TRVJWRVJfRlVMTBAWEiIKHkVSUk9SX1JFQVNPTl9UT09fTUFOWV9XQVRDSEVSUxAXEh4KGkVSUk9SX1JFQVNPTl9TSFVUVElOR19ET1dOEBgSIgoeRVJST1JfUkVBU09OX1NUT1JFX1VOQVZBSUxBQkxFEBkSGQoVRVJST1JfUkVBU09OX0lOVEVSTkFMEBpCYAoMbGlhcnNkaWNlLnYxQgpFcnJvclByb3RvUAFaIWxpYXJzZGljZS9saWFyc2RpY2V2MTtsaWFyc2RpY2V2MaICA0xEWKoCDExpYXJzRGljZS5WMboCCUxpYXJzRGljZWIGcHJvdG8z");
 
 /**
- * Why a call was refused. The name, without its ERROR_REASON_ prefix, travels in the trailer
- * `liarsdice-reason` and in `google.rpc.ErrorInfo`. Each comment starts with the gRPC status. A
- * refused call changes nothing; after UNAVAILABLE, INTERNAL or a deadline the outcome is unknown,
- * so retry with the same `request_id`.
+ * Why a call was refused. The name, without its ERROR_REASON_ prefix, is sent in the
+ * `liarsdice-reason` trailer and in `google.rpc.ErrorInfo`. Each comment below starts with the gRPC
+ * status. A refused call changes nothing. After UNAVAILABLE, INTERNAL or an expired deadline the
+ * outcome is unknown, so retry with the same `request_id`.
  *
  * @generated from enum liarsdice.v1.ErrorReason
  */
 export enum ErrorReason {
   /**
-   * gRPC's own refusals, such as an oversize message, have no reason.
+   * Errors raised by gRPC itself, such as an oversized message, have no reason.
    *
    * @generated from enum value: ERROR_REASON_UNSPECIFIED = 0;
    */
   UNSPECIFIED = 0,
 
   /**
-   * INVALID_ARGUMENT: the field that the message names is missing, malformed or past its limit.
+   * INVALID_ARGUMENT: a field is missing, malformed or over its limit. The error message names it.
    *
    * @generated from enum value: ERROR_REASON_INVALID_FIELD = 1;
    */
   INVALID_FIELD = 1,
 
   /**
-   * INVALID_ARGUMENT: an option is out of range, or the variant does not take it.
+   * INVALID_ARGUMENT: an option is out of range, or the variant does not support it.
    *
    * @generated from enum value: ERROR_REASON_INVALID_RULES = 2;
    */
   INVALID_RULES = 2,
 
   /**
-   * INVALID_ARGUMENT: the bid has no claim, a quantity under 1, or no such face, total or hand.
+   * INVALID_ARGUMENT: the bid has no claim, has a quantity below 1, or names a face, total or hand
+   * that does not exist.
    *
    * @generated from enum value: ERROR_REASON_INVALID_BID = 3;
    */
   INVALID_BID = 3,
 
   /**
-   * INVALID_ARGUMENT: this `request_id` was used before, with other content.
+   * INVALID_ARGUMENT: this `request_id` was already used for a different request.
    *
    * @generated from enum value: ERROR_REASON_REQUEST_ID_REUSED = 4;
    */
   REQUEST_ID_REUSED = 4,
 
   /**
-   * FAILED_PRECONDITION: another seat is on turn.
+   * FAILED_PRECONDITION: it is another seat's turn.
    *
    * @generated from enum value: ERROR_REASON_NOT_YOUR_TURN = 5;
    */
@@ -70,14 +71,14 @@ export enum ErrorReason {
   ILLEGAL_BID = 6,
 
   /**
-   * FAILED_PRECONDITION: nobody has bid in this round.
+   * FAILED_PRECONDITION: nobody has bid in this round, so there is nothing to call.
    *
    * @generated from enum value: ERROR_REASON_NO_STANDING_BID = 7;
    */
   NO_STANDING_BID = 7,
 
   /**
-   * FAILED_PRECONDITION: Spot On is off, or cannot be called now.
+   * FAILED_PRECONDITION: Spot On is disabled, or cannot be called now.
    *
    * @generated from enum value: ERROR_REASON_SPOT_ON_NOT_ALLOWED = 8;
    */
@@ -98,7 +99,7 @@ export enum ErrorReason {
   GAME_NOT_STARTED = 10,
 
   /**
-   * FAILED_PRECONDITION: the game is no longer a lobby, or has no seat to give.
+   * FAILED_PRECONDITION: the game is no longer a lobby, or has no seat available.
    *
    * @generated from enum value: ERROR_REASON_GAME_ALREADY_STARTED = 11;
    */
@@ -112,28 +113,28 @@ export enum ErrorReason {
   GAME_OVER = 12,
 
   /**
-   * FAILED_PRECONDITION: a rematch must wait for the end.
+   * FAILED_PRECONDITION: a rematch was requested before the game ended.
    *
    * @generated from enum value: ERROR_REASON_GAME_NOT_OVER = 13;
    */
   GAME_NOT_OVER = 13,
 
   /**
-   * FAILED_PRECONDITION: a game needs two players.
+   * FAILED_PRECONDITION: a game needs at least two players.
    *
    * @generated from enum value: ERROR_REASON_NOT_ENOUGH_PLAYERS = 14;
    */
   NOT_ENOUGH_PLAYERS = 14,
 
   /**
-   * ABORTED: the game has moved on from `turn_number`. Look at the new view, and decide again.
+   * ABORTED: `turn_number` is not the current turn. Choose a move again from the latest view.
    *
    * @generated from enum value: ERROR_REASON_STALE_TURN = 15;
    */
   STALE_TURN = 15,
 
   /**
-   * NOT_FOUND: there is no such game, or it has been cleared away.
+   * NOT_FOUND: the game does not exist, or has been deleted.
    *
    * @generated from enum value: ERROR_REASON_GAME_NOT_FOUND = 16;
    */
@@ -147,64 +148,66 @@ export enum ErrorReason {
   INVITE_NOT_FOUND = 17,
 
   /**
-   * OUT_OF_RANGE: `after_revision` is past the game's last event.
+   * OUT_OF_RANGE: `after_revision` is greater than the revision of the game's last event.
    *
    * @generated from enum value: ERROR_REASON_REVISION_AHEAD = 18;
    */
   REVISION_AHEAD = 18,
 
   /**
-   * UNAUTHENTICATED: the credential is missing, wrong, ended, or for another game.
+   * UNAUTHENTICATED: the credential is missing, invalid, expired, revoked or for another game.
    *
    * @generated from enum value: ERROR_REASON_BAD_CREDENTIAL = 19;
    */
   BAD_CREDENTIAL = 19,
 
   /**
-   * PERMISSION_DENIED: the credential is good, but may not do this.
+   * PERMISSION_DENIED: the credential is valid, but does not permit this call.
    *
    * @generated from enum value: ERROR_REASON_NOT_ALLOWED = 20;
    */
   NOT_ALLOWED = 20,
 
   /**
-   * RESOURCE_EXHAUSTED: too many games or codes too fast. The wait is in `google.rpc.RetryInfo`,
-   * and in milliseconds in the trailer `liarsdice-retry-after-ms`.
+   * RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly. The time to wait is in
+   * `google.rpc.RetryInfo`, and in milliseconds in the `liarsdice-retry-after-ms` trailer.
    *
    * @generated from enum value: ERROR_REASON_RATE_LIMITED = 21;
    */
   RATE_LIMITED = 21,
 
   /**
-   * RESOURCE_EXHAUSTED: the server takes no new games just now. Running ones go on.
+   * RESOURCE_EXHAUSTED: the server is not accepting new games at the moment. Running games
+   * continue.
    *
    * @generated from enum value: ERROR_REASON_SERVER_FULL = 22;
    */
   SERVER_FULL = 22,
 
   /**
-   * RESOURCE_EXHAUSTED: the game or the server has all the watches that it allows.
+   * RESOURCE_EXHAUSTED: the game or the server has reached its limit on watches.
    *
    * @generated from enum value: ERROR_REASON_TOO_MANY_WATCHERS = 23;
    */
   TOO_MANY_WATCHERS = 23,
 
   /**
-   * UNAVAILABLE: this replica is stopping. Connect again.
+   * UNAVAILABLE: this replica is shutting down. Reconnect.
    *
    * @generated from enum value: ERROR_REASON_SHUTTING_DOWN = 24;
    */
   SHUTTING_DOWN = 24,
 
   /**
-   * UNAVAILABLE: the store, or the issuer of logins, cannot be reached.
+   * UNAVAILABLE: the store or the JWT issuer is unreachable.
    *
    * @generated from enum value: ERROR_REASON_STORE_UNAVAILABLE = 25;
    */
   STORE_UNAVAILABLE = 25,
 
   /**
-   * INTERNAL: a fault in the server. The message has an id to find in its log.
+   * INTERNAL: an unexpected server error. The message includes an id to search for in the server's
+   * log.
    *
    * @generated from enum value: ERROR_REASON_INTERNAL = 26;
    */

@@ -19,28 +19,28 @@ export const file_liarsdice_v1_event: GenFile = /*@__PURE__*/
   fileDesc("ChhsaWFyc2RpY2UvdjEvZXZlbnQucHJvdG8SDGxpYXJzZGljZS52MSKCBgoFRXZlbnQSEAoIcmV2aXNpb24YASABKAUSKAoEdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASIgoFYWN0b3IYAyABKA4yEy5saWFyc2RpY2UudjEuQWN0b3ISMQoMZ2FtZV9jcmVhdGVkGAQgASgLMhkubGlhcnNkaWNlLnYxLkdhbWVDcmVhdGVkSAASMwoNcGxheWVyX2pvaW5lZBgFIAEoCzIaLmxpYXJzZGljZS52MS5QbGF5ZXJKb2luZWRIABIvCgtwbGF5ZXJfbGVmdBgGIAEoCzIYLmxpYXJzZGljZS52MS5QbGF5ZXJMZWZ0SAASMQoMZ2FtZV9zdGFydGVkGAcgASgLMhkubGlhcnNkaWNlLnYxLkdhbWVTdGFydGVkSAASMwoNcm91bmRfc3RhcnRlZBgIIAEoCzIaLmxpYXJzZGljZS52MS5Sb3VuZFN0YXJ0ZWRIABItCgpiaWRfcGxhY2VkGAkgASgLMhcubGlhcnNkaWNlLnYxLkJpZFBsYWNlZEgAEi0KDWN1cHNfcmV2ZWFsZWQYCiABKAsyFC5saWFyc2RpY2UudjEuUmV2ZWFsSAASMQoMcm91bmRfdm9pZGVkGAsgASgLMhkubGlhcnNkaWNlLnYxLlJvdW5kVm9pZGVkSAASLQoKcGxheWVyX291dBgMIAEoCzIXLmxpYXJzZGljZS52MS5QbGF5ZXJPdXRIABIxCgxhd2F5X2NoYW5nZWQYDSABKAsyGS5saWFyc2RpY2UudjEuQXdheUNoYW5nZWRIABItCgpnYW1lX2VuZGVkGA4gASgLMhcubGlhcnNkaWNlLnYxLkdhbWVFbmRlZEgAEjUKDnJlbWF0Y2hfb3BlbmVkGA8gASgLMhsubGlhcnNkaWNlLnYxLlJlbWF0Y2hPcGVuZWRIABI3Cg9jbG9ja19yZXN0YXJ0ZWQYECABKAsyHC5saWFyc2RpY2UudjEuQ2xvY2tSZXN0YXJ0ZWRIAEIGCgRraW5kIo4DCgtHYW1lQ3JlYXRlZBIPCgdnYW1lX2lkGAEgASgJEiIKBXJ1bGVzGAIgASgLMhMubGlhcnNkaWNlLnYxLlJ1bGVzEiQKBnRpbWluZxgDIAEoCzIULmxpYXJzZGljZS52MS5UaW1pbmcSNQoGbGFiZWxzGAQgAygLMiUubGlhcnNkaWNlLnYxLkdhbWVDcmVhdGVkLkxhYmVsc0VudHJ5EiEKBXNlYXRzGAUgAygLMhIubGlhcnNkaWNlLnYxLlNlYXQSEQoJaG9zdF9zZWF0GAYgASgFEigKCGZhaXJuZXNzGAcgASgLMhYubGlhcnNkaWNlLnYxLkZhaXJuZXNzEi0KCWZpbGxfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASFQoNcGxhdGZvcm1fZ2FtZRgJIAEoCBIYChBwcmV2aW91c19nYW1lX2lkGAogASgJGi0KC0xhYmVsc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiQwoMUGxheWVySm9pbmVkEiAKBHNlYXQYASABKAsyEi5saWFyc2RpY2UudjEuU2VhdBIRCglob3N0X3NlYXQYAiABKAUiVgoKUGxheWVyTGVmdBIMCgRzZWF0GAEgASgFEicKBnJlYXNvbhgCIAEoDjIXLmxpYXJzZGljZS52MS5PdXRSZWFzb24SEQoJaG9zdF9zZWF0GAMgASgFIlMKC0dhbWVTdGFydGVkEhIKCmZpcnN0X3NlYXQYASABKAUSMAoNb3BlbmluZ19yb2xscxgCIAMoCzIZLmxpYXJzZGljZS52MS5PcGVuaW5nUm9sbCI1CgtPcGVuaW5nUm9sbBImCgRkaWNlGAEgAygLMhgubGlhcnNkaWNlLnYxLk9wZW5pbmdEaWUiKAoKT3BlbmluZ0RpZRIMCgRzZWF0GAEgASgFEgwKBGZhY2UYAiABKAUinwEKDFJvdW5kU3RhcnRlZBIOCgZudW1iZXIYASABKAUSJQoEa2luZBgCIAEoDjIXLmxpYXJzZGljZS52MS5Sb3VuZEtpbmQSEQoJd2lsZF9vbmVzGAMgASgIEiMKBnN0YWtlcxgEIAMoCzITLmxpYXJzZGljZS52MS5TdGFrZRIgCgR0dXJuGAUgASgLMhIubGlhcnNkaWNlLnYxLlR1cm4iOAoFU3Rha2USDAoEc2VhdBgBIAEoBRISCgpkaWNlX2NvdW50GAIgASgFEg0KBWxpdmVzGAMgASgFIm8KCUJpZFBsYWNlZBIMCgRzZWF0GAEgASgFEh4KA2JpZBgCIAEoCzIRLmxpYXJzZGljZS52MS5CaWQSEgoKc2hvd25fZGljZRgDIAMoBRIgCgR0dXJuGAQgASgLMhIubGlhcnNkaWNlLnYxLlR1cm4iKgoLUm91bmRWb2lkZWQSDQoFcm91bmQYASABKAUSDAoEc2VhdBgCIAEoBSJRCglQbGF5ZXJPdXQSDAoEc2VhdBgBIAEoBRInCgZyZWFzb24YAiABKA4yFy5saWFyc2RpY2UudjEuT3V0UmVhc29uEg0KBXBsYWNlGAMgASgFIikKC0F3YXlDaGFuZ2VkEgwKBHNlYXQYASABKAUSDAoEYXdheRgCIAEoCCJ0CglHYW1lRW5kZWQSJwoGcmVhc29uGAEgASgOMhcubGlhcnNkaWNlLnYxLkVuZFJlYXNvbhITCgt3aW5uZXJfc2VhdBgCIAEoBRITCgtzZXJ2ZXJfc2VlZBgDIAEoCRIUCgxhYm9ydF9yZWFzb24YBCABKAkiLgoNUmVtYXRjaE9wZW5lZBIPCgdnYW1lX2lkGAEgASgJEgwKBHNlYXQYAiABKAUiMgoOQ2xvY2tSZXN0YXJ0ZWQSIAoEdHVybhgBIAEoCzISLmxpYXJzZGljZS52MS5UdXJuKngKBUFjdG9yEhUKEUFDVE9SX1VOU1BFQ0lGSUVEEAASEAoMQUNUT1JfUExBWUVSEAESEgoOQUNUT1JfUExBVEZPUk0QAhINCglBQ1RPUl9CT1QQAxIRCg1BQ1RPUl9USU1FT1VUEAQSEAoMQUNUT1JfU0VSVkVSEAVCYAoMbGlhcnNkaWNlLnYxQgpFdmVudFByb3RvUAFaIWxpYXJzZGljZS9saWFyc2RpY2V2MTtsaWFyc2RpY2V2MaICA0xEWKoCDExpYXJzRGljZS5WMboCCUxpYXJzRGljZWIGcHJvdG8z", [file_google_protobuf_timestamp, file_liarsdice_v1_rules, file_liarsdice_v1_view]);
 
 /**
- * Something that happened. Events are the same for every viewer, and a game's events rebuild its
- * public view. Skip a kind that you do not know: later versions may add some.
+ * One entry in a game's history. Every viewer gets the same events, and the public view can be
+ * rebuilt from them. Ignore kinds that you do not recognize, because later versions may add more.
  *
  * @generated from message liarsdice.v1.Event
  */
 export type Event = Message<"liarsdice.v1.Event"> & {
   /**
-   * Runs 1, 2, 3, ... within a game, with no gap.
+   * The event's position in the game's history: 1, 2, 3, ... with no gaps.
    *
    * @generated from field: int32 revision = 1;
    */
   revision: number;
 
   /**
-   * When it happened.
+   * When the event happened.
    *
    * @generated from field: google.protobuf.Timestamp time = 2;
    */
   time?: Timestamp | undefined;
 
   /**
-   * Who made the change that this event is part of.
+   * Who made the change that produced this event.
    *
    * @generated from field: liarsdice.v1.Actor actor = 3;
    */
@@ -53,7 +53,7 @@ export type Event = Message<"liarsdice.v1.Event"> & {
    */
   kind: {
     /**
-     * Always the first event.
+     * The game was created. This is always the first event.
      *
      * @generated from field: liarsdice.v1.GameCreated game_created = 4;
      */
@@ -61,7 +61,7 @@ export type Event = Message<"liarsdice.v1.Event"> & {
     case: "gameCreated";
   } | {
     /**
-     * Somebody took a seat in the lobby.
+     * A player took a seat in the lobby.
      *
      * @generated from field: liarsdice.v1.PlayerJoined player_joined = 5;
      */
@@ -69,7 +69,7 @@ export type Event = Message<"liarsdice.v1.Event"> & {
     case: "playerJoined";
   } | {
     /**
-     * A seat in the lobby opened again.
+     * A seat in the lobby became open again.
      *
      * @generated from field: liarsdice.v1.PlayerLeft player_left = 6;
      */
@@ -77,7 +77,7 @@ export type Event = Message<"liarsdice.v1.Event"> & {
     case: "playerLeft";
   } | {
     /**
-     * Play began.
+     * The game started.
      *
      * @generated from field: liarsdice.v1.GameStarted game_started = 7;
      */
@@ -85,7 +85,7 @@ export type Event = Message<"liarsdice.v1.Event"> & {
     case: "gameStarted";
   } | {
     /**
-     * The cups were rolled.
+     * A round started, and the dice were rolled.
      *
      * @generated from field: liarsdice.v1.RoundStarted round_started = 8;
      */
@@ -93,7 +93,7 @@ export type Event = Message<"liarsdice.v1.Event"> & {
     case: "roundStarted";
   } | {
     /**
-     * Somebody bid.
+     * A player placed a bid.
      *
      * @generated from field: liarsdice.v1.BidPlaced bid_placed = 9;
      */
@@ -101,7 +101,7 @@ export type Event = Message<"liarsdice.v1.Event"> & {
     case: "bidPlaced";
   } | {
     /**
-     * Somebody called.
+     * A player called Liar or Spot On, and the cups were revealed.
      *
      * @generated from field: liarsdice.v1.Reveal cups_revealed = 10;
      */
@@ -109,7 +109,7 @@ export type Event = Message<"liarsdice.v1.Event"> & {
     case: "cupsRevealed";
   } | {
     /**
-     * A round was given up because a player left.
+     * A round was cancelled because a player left.
      *
      * @generated from field: liarsdice.v1.RoundVoided round_voided = 11;
      */
@@ -117,7 +117,7 @@ export type Event = Message<"liarsdice.v1.Event"> & {
     case: "roundVoided";
   } | {
     /**
-     * A player went out.
+     * A player is out of the game.
      *
      * @generated from field: liarsdice.v1.PlayerOut player_out = 12;
      */
@@ -125,7 +125,7 @@ export type Event = Message<"liarsdice.v1.Event"> & {
     case: "playerOut";
   } | {
     /**
-     * A bot began or stopped standing in.
+     * A bot started or stopped playing for an absent player.
      *
      * @generated from field: liarsdice.v1.AwayChanged away_changed = 13;
      */
@@ -141,7 +141,7 @@ export type Event = Message<"liarsdice.v1.Event"> & {
     case: "gameEnded";
   } | {
     /**
-     * Somebody asked for a rematch.
+     * A player requested a rematch.
      *
      * @generated from field: liarsdice.v1.RematchOpened rematch_opened = 15;
      */
@@ -149,7 +149,8 @@ export type Event = Message<"liarsdice.v1.Event"> & {
     case: "rematchOpened";
   } | {
     /**
-     * An outage came just before the deadline or passed over it, so the player got the time again.
+     * The turn clock was restarted, because an outage occurred just before the deadline or spanned
+     * it.
      *
      * @generated from field: liarsdice.v1.ClockRestarted clock_restarted = 16;
      */
@@ -166,7 +167,7 @@ export const EventSchema: GenMessage<Event> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_event, 0);
 
 /**
- * The table as it was laid. The fields are those of GameView.
+ * The game's initial state. Each field has the same meaning as in GameView.
  *
  * @generated from message liarsdice.v1.GameCreated
  */
@@ -179,63 +180,63 @@ export type GameCreated = Message<"liarsdice.v1.GameCreated"> & {
   gameId: string;
 
   /**
-   * Its rules.
+   * The game's rules.
    *
    * @generated from field: liarsdice.v1.Rules rules = 2;
    */
   rules?: Rules | undefined;
 
   /**
-   * Its clocks.
+   * The game's timing settings.
    *
    * @generated from field: liarsdice.v1.Timing timing = 3;
    */
   timing?: Timing | undefined;
 
   /**
-   * The creator's notes.
+   * The labels set by the game's creator.
    *
    * @generated from field: map<string, string> labels = 4;
    */
   labels: { [key: string]: string };
 
   /**
-   * Its seats, taken and open.
+   * All seats, both taken and open.
    *
    * @generated from field: repeated liarsdice.v1.Seat seats = 5;
    */
   seats: Seat[];
 
   /**
-   * The host, if there is one.
+   * The host's seat, if there is a host.
    *
    * @generated from field: int32 host_seat = 6;
    */
   hostSeat: number;
 
   /**
-   * The commitment to the dice.
+   * The commitment to the dice seed.
    *
    * @generated from field: liarsdice.v1.Fairness fairness = 7;
    */
   fairness?: Fairness | undefined;
 
   /**
-   * When bots will fill a quick match.
+   * When bots will fill the open seats of a quick match.
    *
    * @generated from field: google.protobuf.Timestamp fill_time = 8;
    */
   fillTime?: Timestamp | undefined;
 
   /**
-   * Whether the platform created it.
+   * Whether the platform created the game.
    *
    * @generated from field: bool platform_game = 9;
    */
   platformGame: boolean;
 
   /**
-   * The game that it is a rematch of.
+   * The previous game, if this one is a rematch.
    *
    * @generated from field: string previous_game_id = 10;
    */
@@ -250,20 +251,20 @@ export const GameCreatedSchema: GenMessage<GameCreated> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_event, 1);
 
 /**
- * A person or a bot sat down.
+ * A person or a bot took a seat.
  *
  * @generated from message liarsdice.v1.PlayerJoined
  */
 export type PlayerJoined = Message<"liarsdice.v1.PlayerJoined"> & {
   /**
-   * The seat as it now is.
+   * The seat's new state.
    *
    * @generated from field: liarsdice.v1.Seat seat = 1;
    */
   seat?: Seat | undefined;
 
   /**
-   * The host from now on.
+   * The host's seat after this event.
    *
    * @generated from field: int32 host_seat = 2;
    */
@@ -278,27 +279,28 @@ export const PlayerJoinedSchema: GenMessage<PlayerJoined> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_event, 2);
 
 /**
- * A seat in the lobby is open to anyone again. Leaving a running game is `player_out`.
+ * A seat in the lobby became open to anyone again. Leaving a running game produces `player_out`
+ * instead.
  *
  * @generated from message liarsdice.v1.PlayerLeft
  */
 export type PlayerLeft = Message<"liarsdice.v1.PlayerLeft"> & {
   /**
-   * Which seat.
+   * The seat that became open.
    *
    * @generated from field: int32 seat = 1;
    */
   seat: number;
 
   /**
-   * Left or removed.
+   * Whether the player left or was removed.
    *
    * @generated from field: liarsdice.v1.OutReason reason = 2;
    */
   reason: OutReason;
 
   /**
-   * The host from now on.
+   * The host's seat after this event.
    *
    * @generated from field: int32 host_seat = 3;
    */
@@ -313,20 +315,21 @@ export const PlayerLeftSchema: GenMessage<PlayerLeft> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_event, 3);
 
 /**
- * The lobby closed, and its open seats were dropped.
+ * The lobby closed, and any seats that were still open were removed.
  *
  * @generated from message liarsdice.v1.GameStarted
  */
 export type GameStarted = Message<"liarsdice.v1.GameStarted"> & {
   /**
-   * Who opens the first round.
+   * The seat that opens the first round.
    *
    * @generated from field: int32 first_seat = 1;
    */
   firstSeat: number;
 
   /**
-   * The roll for the first turn, then any between those tied. Empty if the creator chose.
+   * The roll for the first turn, followed by any tie-breaking rolls. Empty if the creator chose the
+   * first seat.
    *
    * @generated from field: repeated liarsdice.v1.OpeningRoll opening_rolls = 2;
    */
@@ -341,13 +344,13 @@ export const GameStartedSchema: GenMessage<GameStarted> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_event, 4);
 
 /**
- * One throw for the first turn.
+ * One roll to decide who takes the first turn.
  *
  * @generated from message liarsdice.v1.OpeningRoll
  */
 export type OpeningRoll = Message<"liarsdice.v1.OpeningRoll"> & {
   /**
-   * A die for each seat that threw.
+   * One die for each seat that rolled.
    *
    * @generated from field: repeated liarsdice.v1.OpeningDie dice = 1;
    */
@@ -368,14 +371,14 @@ export const OpeningRollSchema: GenMessage<OpeningRoll> = /*@__PURE__*/
  */
 export type OpeningDie = Message<"liarsdice.v1.OpeningDie"> & {
   /**
-   * Whose.
+   * The seat that rolled the die.
    *
    * @generated from field: int32 seat = 1;
    */
   seat: number;
 
   /**
-   * From 1 to 6.
+   * The face, from 1 to 6.
    *
    * @generated from field: int32 face = 2;
    */
@@ -390,20 +393,20 @@ export const OpeningDieSchema: GenMessage<OpeningDie> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_event, 6);
 
 /**
- * A new deal. No dice are shown any more.
+ * A new round started. Dice that were shown in the previous round are no longer shown.
  *
  * @generated from message liarsdice.v1.RoundStarted
  */
 export type RoundStarted = Message<"liarsdice.v1.RoundStarted"> & {
   /**
-   * Counts from 1.
+   * The round number, starting at 1.
    *
    * @generated from field: int32 number = 1;
    */
   number: number;
 
   /**
-   * What is bid on.
+   * The kind of round, which determines the kind of bid.
    *
    * @generated from field: liarsdice.v1.RoundKind kind = 2;
    */
@@ -417,14 +420,14 @@ export type RoundStarted = Message<"liarsdice.v1.RoundStarted"> & {
   wildOnes: boolean;
 
   /**
-   * What each player still in has.
+   * The dice and lives of each player who is still in the game.
    *
    * @generated from field: repeated liarsdice.v1.Stake stakes = 4;
    */
   stakes: Stake[];
 
   /**
-   * The opener's turn.
+   * The first turn of the round.
    *
    * @generated from field: liarsdice.v1.Turn turn = 5;
    */
@@ -439,27 +442,27 @@ export const RoundStartedSchema: GenMessage<RoundStarted> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_event, 7);
 
 /**
- * What a player starts a round with.
+ * The dice and lives that a player starts a round with.
  *
  * @generated from message liarsdice.v1.Stake
  */
 export type Stake = Message<"liarsdice.v1.Stake"> & {
   /**
-   * Whose.
+   * The player's seat.
    *
    * @generated from field: int32 seat = 1;
    */
   seat: number;
 
   /**
-   * Dice.
+   * The number of dice.
    *
    * @generated from field: int32 dice_count = 2;
    */
   diceCount: number;
 
   /**
-   * Lives, in Common hand.
+   * The number of lives, in Common hand.
    *
    * @generated from field: int32 lives = 3;
    */
@@ -474,34 +477,35 @@ export const StakeSchema: GenMessage<Stake> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_event, 8);
 
 /**
- * A new standing bid.
+ * A player placed a bid, which is now the standing bid.
  *
  * @generated from message liarsdice.v1.BidPlaced
  */
 export type BidPlaced = Message<"liarsdice.v1.BidPlaced"> & {
   /**
-   * The bidder.
+   * The bidder's seat.
    *
    * @generated from field: int32 seat = 1;
    */
   seat: number;
 
   /**
-   * The claim.
+   * The bid.
    *
    * @generated from field: liarsdice.v1.Bid bid = 2;
    */
   bid?: Bid | undefined;
 
   /**
-   * Dice laid open with this bid. The bidder's other hidden dice were rolled again.
+   * The dice shown with this bid. If there are any, the bidder's remaining hidden dice were
+   * rerolled.
    *
    * @generated from field: repeated int32 shown_dice = 3;
    */
   shownDice: number[];
 
   /**
-   * The turn that follows.
+   * The next turn.
    *
    * @generated from field: liarsdice.v1.Turn turn = 4;
    */
@@ -516,20 +520,20 @@ export const BidPlacedSchema: GenMessage<BidPlaced> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_event, 9);
 
 /**
- * A round ended with no cup lifted.
+ * A round ended without a reveal.
  *
  * @generated from message liarsdice.v1.RoundVoided
  */
 export type RoundVoided = Message<"liarsdice.v1.RoundVoided"> & {
   /**
-   * Which round.
+   * The round number.
    *
    * @generated from field: int32 round = 1;
    */
   round: number;
 
   /**
-   * Whose leaving voided it.
+   * The seat of the player whose departure voided the round.
    *
    * @generated from field: int32 seat = 2;
    */
@@ -544,27 +548,27 @@ export const RoundVoidedSchema: GenMessage<RoundVoided> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_event, 10);
 
 /**
- * A player is out: from here on the seat has no dice or lives, and is not away.
+ * A player is out. From now on the seat has no dice or lives, and is not `away`.
  *
  * @generated from message liarsdice.v1.PlayerOut
  */
 export type PlayerOut = Message<"liarsdice.v1.PlayerOut"> & {
   /**
-   * Who.
+   * The player's seat.
    *
    * @generated from field: int32 seat = 1;
    */
   seat: number;
 
   /**
-   * Why.
+   * Why the player is out.
    *
    * @generated from field: liarsdice.v1.OutReason reason = 2;
    */
   reason: OutReason;
 
   /**
-   * The place that they take.
+   * The player's finishing place.
    *
    * @generated from field: int32 place = 3;
    */
@@ -579,20 +583,20 @@ export const PlayerOutSchema: GenMessage<PlayerOut> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_event, 11);
 
 /**
- * A seat went away, or came back.
+ * A seat's `away` flag changed.
  *
  * @generated from message liarsdice.v1.AwayChanged
  */
 export type AwayChanged = Message<"liarsdice.v1.AwayChanged"> & {
   /**
-   * Which seat.
+   * The seat number.
    *
    * @generated from field: int32 seat = 1;
    */
   seat: number;
 
   /**
-   * Whether a bot now stands in.
+   * Whether a bot is now playing the seat.
    *
    * @generated from field: bool away = 2;
    */
@@ -607,34 +611,34 @@ export const AwayChangedSchema: GenMessage<AwayChanged> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_event, 12);
 
 /**
- * The end. The view has no round, turn or shown dice from here on.
+ * The game ended. From now on the view has no round, turn or shown dice.
  *
  * @generated from message liarsdice.v1.GameEnded
  */
 export type GameEnded = Message<"liarsdice.v1.GameEnded"> & {
   /**
-   * The game is finished if this is LAST_STANDING, and aborted otherwise.
+   * Why the game ended. Its state is FINISHED if this is LAST_STANDING, and ABORTED otherwise.
    *
    * @generated from field: liarsdice.v1.EndReason reason = 1;
    */
   reason: EndReason;
 
   /**
-   * The winner, who takes place 1; 0 if aborted.
+   * The seat of the winner, who takes place 1. 0 if the game was aborted.
    *
    * @generated from field: int32 winner_seat = 2;
    */
   winnerSeat: number;
 
   /**
-   * The seed of the dice, in hex.
+   * The dice seed, in hex.
    *
    * @generated from field: string server_seed = 3;
    */
   serverSeed: string;
 
   /**
-   * The words given to AbortGame.
+   * The `reason` that was passed to AbortGame.
    *
    * @generated from field: string abort_reason = 4;
    */
@@ -649,20 +653,20 @@ export const GameEndedSchema: GenMessage<GameEnded> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_event, 13);
 
 /**
- * The next game has a lobby. Call Rematch on this game to take your seat there.
+ * A lobby was created for a rematch. Call Rematch on this game to take your seat in it.
  *
  * @generated from message liarsdice.v1.RematchOpened
  */
 export type RematchOpened = Message<"liarsdice.v1.RematchOpened"> & {
   /**
-   * The new game.
+   * The new game's id.
    *
    * @generated from field: string game_id = 1;
    */
   gameId: string;
 
   /**
-   * Who asked first.
+   * The seat that requested the rematch first.
    *
    * @generated from field: int32 seat = 2;
    */
@@ -677,13 +681,13 @@ export const RematchOpenedSchema: GenMessage<RematchOpened> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_event, 14);
 
 /**
- * The same turn, with a later deadline.
+ * The current turn was given a later deadline.
  *
  * @generated from message liarsdice.v1.ClockRestarted
  */
 export type ClockRestarted = Message<"liarsdice.v1.ClockRestarted"> & {
   /**
-   * The turn as it now is.
+   * The same turn, with its new deadline.
    *
    * @generated from field: liarsdice.v1.Turn turn = 1;
    */
@@ -698,7 +702,7 @@ export const ClockRestartedSchema: GenMessage<ClockRestarted> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_event, 15);
 
 /**
- * Who really made a change.
+ * Who actually made a change, whichever seat it was made for.
  *
  * @generated from enum liarsdice.v1.Actor
  */
@@ -711,35 +715,35 @@ export enum Actor {
   UNSPECIFIED = 0,
 
   /**
-   * A guest, or a person with a seat token or a JWT.
+   * A guest, or a caller with a seat token or a JWT.
    *
    * @generated from enum value: ACTOR_PLAYER = 1;
    */
   PLAYER = 1,
 
   /**
-   * A caller with an API key, also on a player's behalf.
+   * A caller with an API key, including one that acts for a player.
    *
    * @generated from enum value: ACTOR_PLATFORM = 2;
    */
   PLATFORM = 2,
 
   /**
-   * A bot, in its own seat or standing in for one that is away.
+   * A bot, playing its own seat or the seat of a player who is away.
    *
    * @generated from enum value: ACTOR_BOT = 3;
    */
   BOT = 3,
 
   /**
-   * A deadline: the stand-in's move, or the forfeit.
+   * A missed turn deadline, which causes a bot's move or a forfeit.
    *
    * @generated from enum value: ACTOR_TIMEOUT = 4;
    */
   TIMEOUT = 4,
 
   /**
-   * The server: filling a quick match, ending an idle game, restarting a clock.
+   * The server, when it fills a quick match, ends an idle game or restarts a turn clock.
    *
    * @generated from enum value: ACTOR_SERVER = 5;
    */

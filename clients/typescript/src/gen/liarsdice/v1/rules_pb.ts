@@ -13,70 +13,73 @@ export const file_liarsdice_v1_rules: GenFile = /*@__PURE__*/
   fileDesc("ChhsaWFyc2RpY2UvdjEvcnVsZXMucHJvdG8SDGxpYXJzZGljZS52MSKyAwoFUnVsZXMSJgoHdmFyaWFudBgBIAEoDjIVLmxpYXJzZGljZS52MS5WYXJpYW50EhoKDXN0YXJ0aW5nX2RpY2UYAiABKAVIAIgBARIWCgl3aWxkX29uZXMYAyABKAhIAYgBARIwCgpyYWlzZV9ydWxlGAQgASgOMhcubGlhcnNkaWNlLnYxLlJhaXNlUnVsZUgCiAEBEioKB3Nwb3Rfb24YBSABKA4yFC5saWFyc2RpY2UudjEuU3BvdE9uSAOIAQESLQoIcGFsaWZpY28YBiABKA4yFi5saWFyc2RpY2UudjEuUGFsaWZpY29IBIgBARIYCgtzdW1fZW5kZ2FtZRgHIAEoCEgFiAEBEhwKD3Nob3dfYW5kX3Jlcm9sbBgIIAEoCEgGiAEBEhIKBWxpdmVzGAkgASgFSAeIAQFCEAoOX3N0YXJ0aW5nX2RpY2VCDAoKX3dpbGRfb25lc0INCgtfcmFpc2VfcnVsZUIKCghfc3BvdF9vbkILCglfcGFsaWZpY29CDgoMX3N1bV9lbmRnYW1lQhIKEF9zaG93X2FuZF9yZXJvbGxCCAoGX2xpdmVzIoMBCgNCaWQSJwoFY291bnQYASABKAsyFi5saWFyc2RpY2UudjEuQ291bnRCaWRIABIjCgNzdW0YAiABKAsyFC5saWFyc2RpY2UudjEuU3VtQmlkSAASJQoEaGFuZBgDIAEoCzIVLmxpYXJzZGljZS52MS5IYW5kQmlkSABCBwoFY2xhaW0iKgoIQ291bnRCaWQSEAoIcXVhbnRpdHkYASABKAUSDAoEZmFjZRgCIAEoBSIXCgZTdW1CaWQSDQoFdG90YWwYASABKAUiRgoHSGFuZEJpZBIsCghjYXRlZ29yeRgBIAEoDjIaLmxpYXJzZGljZS52MS5IYW5kQ2F0ZWdvcnkSDQoFZmFjZXMYAiADKAUqlQEKB1ZhcmlhbnQSFwoTVkFSSUFOVF9VTlNQRUNJRklFRBAAEhMKD1ZBUklBTlRfQ0xBU1NJQxABEhIKDlZBUklBTlRfUEVSVURPEAISFAoQVkFSSUFOVF9CVUlMRF9VUBADEhkKFVZBUklBTlRfQ0FMTF9NWV9CTFVGRhAEEhcKE1ZBUklBTlRfQ09NTU9OX0hBTkQQBSphCglSYWlzZVJ1bGUSGgoWUkFJU0VfUlVMRV9VTlNQRUNJRklFRBAAEh0KGVJBSVNFX1JVTEVfUVVBTlRJVFlfRklSU1QQARIZChVSQUlTRV9SVUxFX0ZBQ0VfRklSU1QQAipfCgZTcG90T24SFwoTU1BPVF9PTl9VTlNQRUNJRklFRBAAEg8KC1NQT1RfT05fT0ZGEAESEwoPU1BPVF9PTl9PTl9UVVJOEAISFgoSU1BPVF9PTl9BTllfUExBWUVSEAMqZwoIUGFsaWZpY28SGAoUUEFMSUZJQ09fVU5TUEVDSUZJRUQQABIQCgxQQUxJRklDT19PRkYQARIaChZQQUxJRklDT19USFJFRV9PUl9NT1JFEAISEwoPUEFMSUZJQ09fQUxXQVlTEAMqggIKDEhhbmRDYXRlZ29yeRIdChlIQU5EX0NBVEVHT1JZX1VOU1BFQ0lGSUVEEAASFgoSSEFORF9DQVRFR09SWV9QQUlSEAESGgoWSEFORF9DQVRFR09SWV9UV09fUEFJUhACEiEKHUhBTkRfQ0FURUdPUllfVEhSRUVfT0ZfQV9LSU5EEAMSGgoWSEFORF9DQVRFR09SWV9TVFJBSUdIVBAEEhwKGEhBTkRfQ0FURUdPUllfRlVMTF9IT1VTRRAFEiAKHEhBTkRfQ0FURUdPUllfRk9VUl9PRl9BX0tJTkQQBhIgChxIQU5EX0NBVEVHT1JZX0ZJVkVfT0ZfQV9LSU5EEAdCYAoMbGlhcnNkaWNlLnYxQgpSdWxlc1Byb3RvUAFaIWxpYXJzZGljZS9saWFyc2RpY2V2MTtsaWFyc2RpY2V2MaICA0xEWKoCDExpYXJzRGljZS5WMboCCUxpYXJzRGljZWIGcHJvdG8z");
 
 /**
- * The game that a table plays. Leave an option unset for its variant's default. An option that
- * the variant does not take is refused with INVALID_RULES, even when it is false or off.
+ * The variant and its options. Leave an option unset to use the variant's default. Setting an
+ * option that the variant does not support fails with INVALID_RULES, even if the value is false or
+ * off.
  *
  * @generated from message liarsdice.v1.Rules
  */
 export type Rules = Message<"liarsdice.v1.Rules"> & {
   /**
-   * Which game. Classic when unset.
+   * The variant to play. Defaults to Classic.
    *
    * @generated from field: liarsdice.v1.Variant variant = 1;
    */
   variant: Variant;
 
   /**
-   * Dice each at the start: 1 to 10, or 1 to 5 in Build up. Not for Common hand.
+   * The number of dice that each player starts with: 1 to 10, or 1 to 5 in Build up. Not supported
+   * by Common hand.
    *
    * @generated from field: optional int32 starting_dice = 2;
    */
   startingDice?: number | undefined;
 
   /**
-   * Whether ones match every face. For Classic, Perudo and Build up.
+   * Whether ones match every face. Supported by Classic, Perudo and Build up.
    *
    * @generated from field: optional bool wild_ones = 3;
    */
   wildOnes?: boolean | undefined;
 
   /**
-   * What counts as a raise. For Classic, Perudo and Build up.
+   * Which bids count as a raise. Supported by Classic, Perudo and Build up.
    *
    * @generated from field: optional liarsdice.v1.RaiseRule raise_rule = 4;
    */
   raiseRule?: RaiseRule | undefined;
 
   /**
-   * Who may call Spot On. For Classic and Perudo.
+   * Who may call Spot On. Supported by Classic and Perudo.
    *
    * @generated from field: optional liarsdice.v1.SpotOn spot_on = 5;
    */
   spotOn?: SpotOn | undefined;
 
   /**
-   * When Palifico rounds are played. For Classic and Perudo.
+   * When Palifico rounds are played. Supported by Classic and Perudo.
    *
    * @generated from field: optional liarsdice.v1.Palifico palifico = 6;
    */
   palifico?: Palifico | undefined;
 
   /**
-   * Whether the last two players bid on the sum once they have a die each. For Classic and Perudo.
+   * Whether the last two players bid on the sum of their dice once they have one die each.
+   * Supported by Classic and Perudo.
    *
    * @generated from field: optional bool sum_endgame = 7;
    */
   sumEndgame?: boolean | undefined;
 
   /**
-   * Whether a bidder may lay dice open and roll the others again. For Call My Bluff.
+   * Whether a bidder may show some dice and reroll the rest. Supported by Call My Bluff.
    *
    * @generated from field: optional bool show_and_reroll = 8;
    */
   showAndReroll?: boolean | undefined;
 
   /**
-   * Lives each at the start: 1 to 10. For Common hand.
+   * The number of lives that each player starts with: 1 to 10. Supported by Common hand.
    *
    * @generated from field: optional int32 lives = 9;
    */
@@ -91,19 +94,19 @@ export const RulesSchema: GenMessage<Rules> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_rules, 0);
 
 /**
- * A claim about the dice. `you.legal` says which kind the round takes.
+ * A claim about the dice. `you.legal` shows which kind of bid the current round uses.
  *
  * @generated from message liarsdice.v1.Bid
  */
 export type Bid = Message<"liarsdice.v1.Bid"> & {
   /**
-   * What is claimed.
+   * The kind of bid.
    *
    * @generated from oneof liarsdice.v1.Bid.claim
    */
   claim: {
     /**
-     * In a normal or a Palifico round.
+     * Used in normal and Palifico rounds.
      *
      * @generated from field: liarsdice.v1.CountBid count = 1;
      */
@@ -111,7 +114,7 @@ export type Bid = Message<"liarsdice.v1.Bid"> & {
     case: "count";
   } | {
     /**
-     * In the sum endgame.
+     * Used in the sum endgame.
      *
      * @generated from field: liarsdice.v1.SumBid sum = 2;
      */
@@ -119,7 +122,7 @@ export type Bid = Message<"liarsdice.v1.Bid"> & {
     case: "sum";
   } | {
     /**
-     * In Common hand.
+     * Used in Common hand.
      *
      * @generated from field: liarsdice.v1.HandBid hand = 3;
      */
@@ -136,20 +139,20 @@ export const BidSchema: GenMessage<Bid> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_rules, 1);
 
 /**
- * "At least `quantity` of all the dice match `face`."
+ * Claims that at least `quantity` of all the dice in play match `face`.
  *
  * @generated from message liarsdice.v1.CountBid
  */
 export type CountBid = Message<"liarsdice.v1.CountBid"> & {
   /**
-   * From 1 to the number of dice in play.
+   * The quantity, from 1 to the number of dice in play.
    *
    * @generated from field: int32 quantity = 1;
    */
   quantity: number;
 
   /**
-   * From 1 to 6.
+   * The face, from 1 to 6.
    *
    * @generated from field: int32 face = 2;
    */
@@ -164,13 +167,13 @@ export const CountBidSchema: GenMessage<CountBid> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_rules, 2);
 
 /**
- * "The two dice add up to at least `total`."
+ * Claims that the two dice in play add up to at least `total`.
  *
  * @generated from message liarsdice.v1.SumBid
  */
 export type SumBid = Message<"liarsdice.v1.SumBid"> & {
   /**
-   * From 2 to 12.
+   * The total, from 2 to 12.
    *
    * @generated from field: int32 total = 1;
    */
@@ -185,7 +188,7 @@ export const SumBidSchema: GenMessage<SumBid> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_rules, 3);
 
 /**
- * "My five dice make at least this hand."
+ * Claims that the bidder's five dice make this hand or a better one.
  *
  * @generated from message liarsdice.v1.HandBid
  */
@@ -198,8 +201,9 @@ export type HandBid = Message<"liarsdice.v1.HandBid"> & {
   category: HandCategory;
 
   /**
-   * One face, or two for two pair (the higher first) and a full house (the three first). A
-   * straight gives its top face, 5 or 6.
+   * The faces that make up the hand. Two pair takes two faces, the higher first. A full house takes
+   * two, the three of a kind first. A straight takes its top face, 5 or 6. Every other hand takes
+   * one face.
    *
    * @generated from field: repeated int32 faces = 2;
    */
@@ -214,20 +218,20 @@ export const HandBidSchema: GenMessage<HandBid> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_rules, 4);
 
 /**
- * The games that can be played.
+ * The supported variants of the game.
  *
  * @generated from enum liarsdice.v1.Variant
  */
 export enum Variant {
   /**
-   * Classic.
+   * The same as VARIANT_CLASSIC.
    *
    * @generated from enum value: VARIANT_UNSPECIFIED = 0;
    */
   UNSPECIFIED = 0,
 
   /**
-   * Five dice each, ones wild, and the loser of a challenge gives up a die.
+   * Each player starts with five dice, ones are wild, and the loser of a challenge loses a die.
    *
    * @generated from enum value: VARIANT_CLASSIC = 1;
    */
@@ -241,21 +245,23 @@ export enum Variant {
   PERUDO = 2,
 
   /**
-   * One die each. The loser of a challenge gains one, and a sixth puts them out.
+   * Each player starts with one die. The loser of a challenge gains a die, and is out on gaining a
+   * sixth.
    *
    * @generated from enum value: VARIANT_BUILD_UP = 3;
    */
   BUILD_UP = 3,
 
   /**
-   * Face 1 is a wild star, and a challenge costs as many dice as the bid was off by.
+   * Face 1 is a wild star, and the loser of a challenge loses as many dice as the bid was off by.
    *
    * @generated from enum value: VARIANT_CALL_MY_BLUFF = 4;
    */
   CALL_MY_BLUFF = 4,
 
   /**
-   * Bids name a poker hand in the bidder's own five dice, and a challenge costs a life.
+   * A bid claims a poker hand in the bidder's own five dice, and the loser of a challenge loses a
+   * life.
    *
    * @generated from enum value: VARIANT_COMMON_HAND = 5;
    */
@@ -275,21 +281,21 @@ export const VariantSchema: GenEnum<Variant> = /*@__PURE__*/
  */
 export enum RaiseRule {
   /**
-   * The variant's default.
+   * Use the variant's default.
    *
    * @generated from enum value: RAISE_RULE_UNSPECIFIED = 0;
    */
   UNSPECIFIED = 0,
 
   /**
-   * More of any face, or as many of a higher face.
+   * A higher quantity of any face, or the same quantity of a higher face.
    *
    * @generated from enum value: RAISE_RULE_QUANTITY_FIRST = 1;
    */
   QUANTITY_FIRST = 1,
 
   /**
-   * More of the same face, or any quantity of a higher face.
+   * A higher quantity of the same face, or any quantity of a higher face.
    *
    * @generated from enum value: RAISE_RULE_FACE_FIRST = 2;
    */
@@ -303,13 +309,13 @@ export const RaiseRuleSchema: GenEnum<RaiseRule> = /*@__PURE__*/
   enumDesc(file_liarsdice_v1_rules, 1);
 
 /**
- * Who may claim that the standing bid is exactly right (Calza).
+ * Who may call Spot On (also known as Calza), which claims that the standing bid is exactly right.
  *
  * @generated from enum liarsdice.v1.SpotOn
  */
 export enum SpotOn {
   /**
-   * The variant's default.
+   * Use the variant's default.
    *
    * @generated from enum value: SPOT_ON_UNSPECIFIED = 0;
    */
@@ -323,14 +329,14 @@ export enum SpotOn {
   OFF = 1,
 
   /**
-   * The player on turn.
+   * Only the player whose turn it is.
    *
    * @generated from enum value: SPOT_ON_ON_TURN = 2;
    */
   ON_TURN = 2,
 
   /**
-   * Anyone still in, except the bidder.
+   * Any player who is still in the game, except the bidder.
    *
    * @generated from enum value: SPOT_ON_ANY_PLAYER = 3;
    */
@@ -344,13 +350,14 @@ export const SpotOnSchema: GenEnum<SpotOn> = /*@__PURE__*/
   enumDesc(file_liarsdice_v1_rules, 2);
 
 /**
- * Whether a player's first drop to one die brings a round with no wild ones and a fixed face.
+ * When to play a Palifico round, which has no wild ones and a fixed face. It follows the first time
+ * that a player drops to one die.
  *
  * @generated from enum liarsdice.v1.Palifico
  */
 export enum Palifico {
   /**
-   * The variant's default.
+   * Use the variant's default.
    *
    * @generated from enum value: PALIFICO_UNSPECIFIED = 0;
    */
@@ -364,14 +371,14 @@ export enum Palifico {
   OFF = 1,
 
   /**
-   * While three or more players are in.
+   * Only while three or more players are still in the game.
    *
    * @generated from enum value: PALIFICO_THREE_OR_MORE = 2;
    */
   THREE_OR_MORE = 2,
 
   /**
-   * With two players as well.
+   * Even when only two players are left.
    *
    * @generated from enum value: PALIFICO_ALWAYS = 3;
    */
@@ -385,62 +392,62 @@ export const PalificoSchema: GenEnum<Palifico> = /*@__PURE__*/
   enumDesc(file_liarsdice_v1_rules, 3);
 
 /**
- * The hands of Common hand, from low to high.
+ * The kinds of hand in Common hand, from lowest to highest.
  *
  * @generated from enum liarsdice.v1.HandCategory
  */
 export enum HandCategory {
   /**
-   * Not a hand; refused in a bid.
+   * Not a hand. A bid with this category is refused.
    *
    * @generated from enum value: HAND_CATEGORY_UNSPECIFIED = 0;
    */
   UNSPECIFIED = 0,
 
   /**
-   * Two alike.
+   * Two dice of one face.
    *
    * @generated from enum value: HAND_CATEGORY_PAIR = 1;
    */
   PAIR = 1,
 
   /**
-   * Two alike, and two of another face.
+   * Two dice of one face, and two of another.
    *
    * @generated from enum value: HAND_CATEGORY_TWO_PAIR = 2;
    */
   TWO_PAIR = 2,
 
   /**
-   * Three alike.
+   * Three dice of one face.
    *
    * @generated from enum value: HAND_CATEGORY_THREE_OF_A_KIND = 3;
    */
   THREE_OF_A_KIND = 3,
 
   /**
-   * 1 to 5, or 2 to 6.
+   * The faces 1 to 5, or 2 to 6.
    *
    * @generated from enum value: HAND_CATEGORY_STRAIGHT = 4;
    */
   STRAIGHT = 4,
 
   /**
-   * Three alike, and two of another face.
+   * Three dice of one face, and two of another.
    *
    * @generated from enum value: HAND_CATEGORY_FULL_HOUSE = 5;
    */
   FULL_HOUSE = 5,
 
   /**
-   * Four alike.
+   * Four dice of one face.
    *
    * @generated from enum value: HAND_CATEGORY_FOUR_OF_A_KIND = 6;
    */
   FOUR_OF_A_KIND = 6,
 
   /**
-   * Five alike.
+   * Five dice of one face.
    *
    * @generated from enum value: HAND_CATEGORY_FIVE_OF_A_KIND = 7;
    */

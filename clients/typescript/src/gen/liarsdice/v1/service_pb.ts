@@ -21,62 +21,65 @@ export const file_liarsdice_v1_service: GenFile = /*@__PURE__*/
   fileDesc("ChpsaWFyc2RpY2UvdjEvc2VydmljZS5wcm90bxIMbGlhcnNkaWNlLnYxIrgCChFDcmVhdGVHYW1lUmVxdWVzdBIiCgVydWxlcxgBIAEoCzITLmxpYXJzZGljZS52MS5SdWxlcxIjCgVzZWF0cxgCIAMoCzIULmxpYXJzZGljZS52MS5QbGF5ZXISEgoKcmVxdWVzdF9pZBgDIAEoCRISCgpvcGVuX3NlYXRzGAQgASgFEiQKBnRpbWluZxgFIAEoCzIULmxpYXJzZGljZS52MS5UaW1pbmcSEgoKZmlyc3Rfc2VhdBgGIAEoBRI7CgZsYWJlbHMYByADKAsyKy5saWFyc2RpY2UudjEuQ3JlYXRlR2FtZVJlcXVlc3QuTGFiZWxzRW50cnkSDAoEc2VlZBgIIAEoCRotCgtMYWJlbHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIlwKBlBsYXllchIRCglwbGF5ZXJfaWQYASABKAkSFAoMZGlzcGxheV9uYW1lGAIgASgJEikKCWJvdF9sZXZlbBgDIAEoDjIWLmxpYXJzZGljZS52MS5Cb3RMZXZlbCKWAQoSQ3JlYXRlR2FtZVJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXcSLAoLc2VhdF90b2tlbnMYAiADKAsyFy5saWFyc2RpY2UudjEuU2VhdFRva2VuEhcKD3NwZWN0YXRvcl90b2tlbhgDIAEoCRITCgtpbnZpdGVfY29kZRgEIAEoCSIoCglTZWF0VG9rZW4SDAoEc2VhdBgBIAEoBRINCgV0b2tlbhgCIAEoCSKVAQoQU3VibWl0QmlkUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhQKDGFzX3BsYXllcl9pZBgCIAEoCRISCgpyZXF1ZXN0X2lkGAMgASgJEhMKC3R1cm5fbnVtYmVyGAQgASgFEh4KA2JpZBgFIAEoCzIRLmxpYXJzZGljZS52MS5CaWQSEQoJc2hvd19kaWNlGAYgAygFIl4KEVN1Ym1pdEJpZFJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXcSIwoGZXZlbnRzGAIgAygLMhMubGlhcnNkaWNlLnYxLkV2ZW50ImEKD0NhbGxMaWFyUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhQKDGFzX3BsYXllcl9pZBgCIAEoCRISCgpyZXF1ZXN0X2lkGAMgASgJEhMKC3R1cm5fbnVtYmVyGAQgASgFIl0KEENhbGxMaWFyUmVzcG9uc2USJAoEdmlldxgBIAEoCzIWLmxpYXJzZGljZS52MS5HYW1lVmlldxIjCgZldmVudHMYAiADKAsyEy5saWFyc2RpY2UudjEuRXZlbnQiYwoRQ2FsbFNwb3RPblJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIUCgxhc19wbGF5ZXJfaWQYAiABKAkSEgoKcmVxdWVzdF9pZBgDIAEoCRITCgt0dXJuX251bWJlchgEIAEoBSJfChJDYWxsU3BvdE9uUmVzcG9uc2USJAoEdmlldxgBIAEoCzIWLmxpYXJzZGljZS52MS5HYW1lVmlldxIjCgZldmVudHMYAiADKAsyEy5saWFyc2RpY2UudjEuRXZlbnQiNwoOR2V0R2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIUCgxhc19wbGF5ZXJfaWQYAiABKAkiaAoPR2V0R2FtZVJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXcSLwoLc2VydmVyX3RpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wInwKEFdhdGNoR2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIUCgxhc19wbGF5ZXJfaWQYAiABKAkSGwoOYWZ0ZXJfcmV2aXNpb24YAyABKAVIAIgBARIRCglzdGF5X29wZW4YBCABKAhCEQoPX2FmdGVyX3JldmlzaW9uIqIBChFXYXRjaEdhbWVSZXNwb25zZRIjCgZldmVudHMYASADKAsyEy5saWFyc2RpY2UudjEuRXZlbnQSJAoEdmlldxgCIAEoCzIWLmxpYXJzZGljZS52MS5HYW1lVmlldxIvCgtzZXJ2ZXJfdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEQoJaGVhcnRiZWF0GAQgASgIImEKEUxpc3RFdmVudHNSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSFAoMYXNfcGxheWVyX2lkGAIgASgJEhEKCXBhZ2Vfc2l6ZRgDIAEoBRISCgpwYWdlX3Rva2VuGAQgASgJIlIKEkxpc3RFdmVudHNSZXNwb25zZRIjCgZldmVudHMYASADKAsyEy5saWFyc2RpY2UudjEuRXZlbnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIk0KEExlYXZlR2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIUCgxhc19wbGF5ZXJfaWQYAiABKAkSEgoKcmVxdWVzdF9pZBgDIAEoCSI5ChFMZWF2ZUdhbWVSZXNwb25zZRIkCgR2aWV3GAEgASgLMhYubGlhcnNkaWNlLnYxLkdhbWVWaWV3IlgKDkdldE9kZHNSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSFAoMYXNfcGxheWVyX2lkGAIgASgJEh8KBGJpZHMYAyADKAsyES5saWFyc2RpY2UudjEuQmlkIjMKD0dldE9kZHNSZXNwb25zZRIgCgRvZGRzGAEgAygLMhIubGlhcnNkaWNlLnYxLk9kZHMiSQoET2RkcxIeCgNiaWQYASABKAsyES5saWFyc2RpY2UudjEuQmlkEhAKCGF0X2xlYXN0GAIgASgBEg8KB2V4YWN0bHkYAyABKAEiZgoPSm9pbkdhbWVSZXF1ZXN0EhMKC2ludml0ZV9jb2RlGAEgASgJEhQKDGFzX3BsYXllcl9pZBgCIAEoCRISCgpyZXF1ZXN0X2lkGAMgASgJEhQKDGRpc3BsYXlfbmFtZRgEIAEoCSJHChBKb2luR2FtZVJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXcSDQoFdG9rZW4YAiABKAkimQEKEVF1aWNrTWF0Y2hSZXF1ZXN0EiIKBXJ1bGVzGAEgASgLMhMubGlhcnNkaWNlLnYxLlJ1bGVzEhQKDGFzX3BsYXllcl9pZBgCIAEoCRISCgpyZXF1ZXN0X2lkGAMgASgJEhIKCnNlYXRfY291bnQYBCABKAUSDAoEcG9vbBgFIAEoCRIUCgxkaXNwbGF5X25hbWUYBiABKAkiSQoSUXVpY2tNYXRjaFJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXcSDQoFdG9rZW4YAiABKAkieAoQU3RhcnRHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhQKDGFzX3BsYXllcl9pZBgCIAEoCRISCgpyZXF1ZXN0X2lkGAMgASgJEikKCWZpbGxfd2l0aBgEIAEoDjIWLmxpYXJzZGljZS52MS5Cb3RMZXZlbCI5ChFTdGFydEdhbWVSZXNwb25zZRIkCgR2aWV3GAEgASgLMhYubGlhcnNkaWNlLnYxLkdhbWVWaWV3Il4KE1JlbW92ZVBsYXllclJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIUCgxhc19wbGF5ZXJfaWQYAiABKAkSEgoKcmVxdWVzdF9pZBgDIAEoCRIMCgRzZWF0GAQgASgFIjwKFFJlbW92ZVBsYXllclJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXciTwoSUmVjbGFpbVNlYXRSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSFAoMYXNfcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkiOwoTUmVjbGFpbVNlYXRSZXNwb25zZRIkCgR2aWV3GAEgASgLMhYubGlhcnNkaWNlLnYxLkdhbWVWaWV3IksKDlJlbWF0Y2hSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSFAoMYXNfcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkiRgoPUmVtYXRjaFJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXcSDQoFdG9rZW4YAiABKAkidwoQTGlzdEdhbWVzUmVxdWVzdBImCgVzdGF0ZRgBIAEoDjIXLmxpYXJzZGljZS52MS5HYW1lU3RhdGUSFAoMYXNfcGxheWVyX2lkGAIgASgJEhEKCXBhZ2Vfc2l6ZRgDIAEoBRISCgpwYWdlX3Rva2VuGAQgASgJIlMKEUxpc3RHYW1lc1Jlc3BvbnNlEiUKBWdhbWVzGAEgAygLMhYubGlhcnNkaWNlLnYxLkdhbWVWaWV3EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJhChZSb3RhdGVTZWF0VG9rZW5SZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSFAoMYXNfcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkSDAoEc2VhdBgEIAEoBSIoChdSb3RhdGVTZWF0VG9rZW5SZXNwb25zZRINCgV0b2tlbhgBIAEoCSJdChBBYm9ydEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSFAoMYXNfcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkSDgoGcmVhc29uGAQgASgJIjkKEUFib3J0R2FtZVJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXciOwoQTXVsdGlwbGV4UmVxdWVzdBInCghjb21tYW5kcxgBIAMoCzIVLmxpYXJzZGljZS52MS5Db21tYW5kIqoCCgdDb21tYW5kEgoKAmlkGAEgASgFEg0KBXRva2VuGAIgASgJEi8KBXdhdGNoGAMgASgLMh4ubGlhcnNkaWNlLnYxLldhdGNoR2FtZVJlcXVlc3RIABIoCgd1bndhdGNoGAQgASgLMhUubGlhcnNkaWNlLnYxLlVud2F0Y2hIABI0CgpzdWJtaXRfYmlkGAUgASgLMh4ubGlhcnNkaWNlLnYxLlN1Ym1pdEJpZFJlcXVlc3RIABIyCgljYWxsX2xpYXIYBiABKAsyHS5saWFyc2RpY2UudjEuQ2FsbExpYXJSZXF1ZXN0SAASNwoMY2FsbF9zcG90X29uGAcgASgLMh8ubGlhcnNkaWNlLnYxLkNhbGxTcG90T25SZXF1ZXN0SABCBgoEa2luZCIVCgdVbndhdGNoEgoKAmlkGAEgASgFIjoKEU11bHRpcGxleFJlc3BvbnNlEiUKB3VwZGF0ZXMYASADKAsyFC5saWFyc2RpY2UudjEuVXBkYXRlIs4BCgZVcGRhdGUSCgoCaWQYASABKAUSMAoFd2F0Y2gYAiABKAsyHy5saWFyc2RpY2UudjEuV2F0Y2hHYW1lUmVzcG9uc2VIABIvCgt3YXRjaF9lbmRlZBgDIAEoCzIYLmxpYXJzZGljZS52MS5XYXRjaEVuZGVkSAASIAoDYWNrGAQgASgLMhEubGlhcnNkaWNlLnYxLkFja0gAEisKBWVycm9yGAUgASgLMhoubGlhcnNkaWNlLnYxLkNvbW1hbmRFcnJvckgAQgYKBGtpbmQiDAoKV2F0Y2hFbmRlZCIXCgNBY2sSEAoIcmV2aXNpb24YASABKAUiPQoMQ29tbWFuZEVycm9yEgwKBGNvZGUYASABKAUSDgoGcmVhc29uGAIgASgJEg8KB21lc3NhZ2UYAyABKAkyiwwKC0dhbWVTZXJ2aWNlEk8KCkNyZWF0ZUdhbWUSHy5saWFyc2RpY2UudjEuQ3JlYXRlR2FtZVJlcXVlc3QaIC5saWFyc2RpY2UudjEuQ3JlYXRlR2FtZVJlc3BvbnNlEkwKCVN1Ym1pdEJpZBIeLmxpYXJzZGljZS52MS5TdWJtaXRCaWRSZXF1ZXN0Gh8ubGlhcnNkaWNlLnYxLlN1Ym1pdEJpZFJlc3BvbnNlEkkKCENhbGxMaWFyEh0ubGlhcnNkaWNlLnYxLkNhbGxMaWFyUmVxdWVzdBoeLmxpYXJzZGljZS52MS5DYWxsTGlhclJlc3BvbnNlEk8KCkNhbGxTcG90T24SHy5saWFyc2RpY2UudjEuQ2FsbFNwb3RPblJlcXVlc3QaIC5saWFyc2RpY2UudjEuQ2FsbFNwb3RPblJlc3BvbnNlEksKB0dldEdhbWUSHC5saWFyc2RpY2UudjEuR2V0R2FtZVJlcXVlc3QaHS5saWFyc2RpY2UudjEuR2V0R2FtZVJlc3BvbnNlIgOQAgESUwoJV2F0Y2hHYW1lEh4ubGlhcnNkaWNlLnYxLldhdGNoR2FtZVJlcXVlc3QaHy5saWFyc2RpY2UudjEuV2F0Y2hHYW1lUmVzcG9uc2UiA5ACATABElQKCkxpc3RFdmVudHMSHy5saWFyc2RpY2UudjEuTGlzdEV2ZW50c1JlcXVlc3QaIC5saWFyc2RpY2UudjEuTGlzdEV2ZW50c1Jlc3BvbnNlIgOQAgESTAoJTGVhdmVHYW1lEh4ubGlhcnNkaWNlLnYxLkxlYXZlR2FtZVJlcXVlc3QaHy5saWFyc2RpY2UudjEuTGVhdmVHYW1lUmVzcG9uc2USSwoHR2V0T2RkcxIcLmxpYXJzZGljZS52MS5HZXRPZGRzUmVxdWVzdBodLmxpYXJzZGljZS52MS5HZXRPZGRzUmVzcG9uc2UiA5ACARJJCghKb2luR2FtZRIdLmxpYXJzZGljZS52MS5Kb2luR2FtZVJlcXVlc3QaHi5saWFyc2RpY2UudjEuSm9pbkdhbWVSZXNwb25zZRJPCgpRdWlja01hdGNoEh8ubGlhcnNkaWNlLnYxLlF1aWNrTWF0Y2hSZXF1ZXN0GiAubGlhcnNkaWNlLnYxLlF1aWNrTWF0Y2hSZXNwb25zZRJMCglTdGFydEdhbWUSHi5saWFyc2RpY2UudjEuU3RhcnRHYW1lUmVxdWVzdBofLmxpYXJzZGljZS52MS5TdGFydEdhbWVSZXNwb25zZRJVCgxSZW1vdmVQbGF5ZXISIS5saWFyc2RpY2UudjEuUmVtb3ZlUGxheWVyUmVxdWVzdBoiLmxpYXJzZGljZS52MS5SZW1vdmVQbGF5ZXJSZXNwb25zZRJSCgtSZWNsYWltU2VhdBIgLmxpYXJzZGljZS52MS5SZWNsYWltU2VhdFJlcXVlc3QaIS5saWFyc2RpY2UudjEuUmVjbGFpbVNlYXRSZXNwb25zZRJGCgdSZW1hdGNoEhwubGlhcnNkaWNlLnYxLlJlbWF0Y2hSZXF1ZXN0Gh0ubGlhcnNkaWNlLnYxLlJlbWF0Y2hSZXNwb25zZRJRCglMaXN0R2FtZXMSHi5saWFyc2RpY2UudjEuTGlzdEdhbWVzUmVxdWVzdBofLmxpYXJzZGljZS52MS5MaXN0R2FtZXNSZXNwb25zZSIDkAIBEl4KD1JvdGF0ZVNlYXRUb2tlbhIkLmxpYXJzZGljZS52MS5Sb3RhdGVTZWF0VG9rZW5SZXF1ZXN0GiUubGlhcnNkaWNlLnYxLlJvdGF0ZVNlYXRUb2tlblJlc3BvbnNlEkwKCUFib3J0R2FtZRIeLmxpYXJzZGljZS52MS5BYm9ydEdhbWVSZXF1ZXN0Gh8ubGlhcnNkaWNlLnYxLkFib3J0R2FtZVJlc3BvbnNlElAKCU11bHRpcGxleBIeLmxpYXJzZGljZS52MS5NdWx0aXBsZXhSZXF1ZXN0Gh8ubGlhcnNkaWNlLnYxLk11bHRpcGxleFJlc3BvbnNlKAEwAUJiCgxsaWFyc2RpY2UudjFCDFNlcnZpY2VQcm90b1ABWiFsaWFyc2RpY2UvbGlhcnNkaWNldjE7bGlhcnNkaWNldjGiAgNMRFiqAgxMaWFyc0RpY2UuVjG6AglMaWFyc0RpY2ViBnByb3RvMw", [file_google_protobuf_timestamp, file_liarsdice_v1_event, file_liarsdice_v1_rules, file_liarsdice_v1_view]);
 
 /**
- * A new game, of 2 to 20 seats in all.
+ * The request for CreateGame. A game has 2 to 20 seats, including open seats.
  *
  * @generated from message liarsdice.v1.CreateGameRequest
  */
 export type CreateGameRequest = Message<"liarsdice.v1.CreateGameRequest"> & {
   /**
-   * Classic when unset.
+   * The variant and its options. Defaults to Classic.
    *
    * @generated from field: liarsdice.v1.Rules rules = 1;
    */
   rules?: Rules | undefined;
 
   /**
-   * Who sits in seats 1, 2, 3, ...
+   * The players for seats 1, 2, 3, ...
    *
    * @generated from field: repeated liarsdice.v1.Player seats = 2;
    */
   seats: Player[];
 
   /**
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    *
    * @generated from field: string request_id = 3;
    */
   requestId: string;
 
   /**
-   * Seats after those, left for JoinGame.
+   * The number of extra seats to leave open for JoinGame. They are numbered after `seats`.
    *
    * @generated from field: int32 open_seats = 4;
    */
   openSeats: number;
 
   /**
-   * The clocks.
+   * The timing settings.
    *
    * @generated from field: liarsdice.v1.Timing timing = 5;
    */
   timing?: Timing | undefined;
 
   /**
-   * Who opens. When 0, or when that seat is still open at the start, the players roll for it.
+   * The seat that takes the first turn. If this is 0, or the seat is still open when the game
+   * starts, the players roll for the first turn.
    *
    * @generated from field: int32 first_seat = 6;
    */
   firstSeat: number;
 
   /**
-   * Up to 16 notes that every viewer and the webhook see. Up to 256 characters a key or value.
+   * Up to 16 key-value pairs, visible to every viewer and included in the webhook. Each key and
+   * each value can have up to 256 characters.
    *
    * @generated from field: map<string, string> labels = 7;
    */
   labels: { [key: string]: string };
 
   /**
-   * For tests: fixes the dice and the bots. Needs `--allow-seeds`, and no open seats.
+   * Makes the dice and the bots deterministic, for tests. The server must run with `--allow-seeds`,
+   * and the game must have no open seats.
    *
    * @generated from field: string seed = 8;
    */
@@ -91,27 +94,28 @@ export const CreateGameRequestSchema: GenMessage<CreateGameRequest> = /*@__PURE_
   messageDesc(file_liarsdice_v1_service, 0);
 
 /**
- * Somebody to seat.
+ * A person or a bot to seat in a new game.
  *
  * @generated from message liarsdice.v1.Player
  */
 export type Player = Message<"liarsdice.v1.Player"> & {
   /**
-   * Up to 128 characters, unique in the game. Only an API key may set it, unless the server is open.
+   * The player's id: up to 128 characters, and unique within the game. Setting it requires an API
+   * key, unless the server is open.
    *
    * @generated from field: string player_id = 1;
    */
   playerId: string;
 
   /**
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    *
    * @generated from field: string display_name = 2;
    */
   displayName: string;
 
   /**
-   * Unset for a person.
+   * The level of the bot in this seat. Unset for a person.
    *
    * @generated from field: liarsdice.v1.BotLevel bot_level = 3;
    */
@@ -126,7 +130,7 @@ export const PlayerSchema: GenMessage<Player> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_service, 1);
 
 /**
- * The new game, and the keys to it.
+ * The new game and its credentials.
  *
  * @generated from message liarsdice.v1.CreateGameResponse
  */
@@ -139,21 +143,21 @@ export type CreateGameResponse = Message<"liarsdice.v1.CreateGameResponse"> & {
   view?: GameView | undefined;
 
   /**
-   * One for each person named in `seats`. Give each only to its player.
+   * One token for each person in `seats`. Give each token only to its own player.
    *
    * @generated from field: repeated liarsdice.v1.SeatToken seat_tokens = 2;
    */
   seatTokens: SeatToken[];
 
   /**
-   * Opens the public view and the events.
+   * A credential that can read the public view and the events.
    *
    * @generated from field: string spectator_token = 3;
    */
   spectatorToken: string;
 
   /**
-   * For JoinGame. Set if there are open seats.
+   * The code to pass to JoinGame. Set only if the game has open seats.
    *
    * @generated from field: string invite_code = 4;
    */
@@ -168,13 +172,13 @@ export const CreateGameResponseSchema: GenMessage<CreateGameResponse> = /*@__PUR
   messageDesc(file_liarsdice_v1_service, 2);
 
 /**
- * The credential of one seat's occupant.
+ * The credential for the player in one seat.
  *
  * @generated from message liarsdice.v1.SeatToken
  */
 export type SeatToken = Message<"liarsdice.v1.SeatToken"> & {
   /**
-   * Which seat.
+   * The seat number.
    *
    * @generated from field: int32 seat = 1;
    */
@@ -196,48 +200,48 @@ export const SeatTokenSchema: GenMessage<SeatToken> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_service, 3);
 
 /**
- * A bid.
+ * The request for SubmitBid.
  *
  * @generated from message liarsdice.v1.SubmitBidRequest
  */
 export type SubmitBidRequest = Message<"liarsdice.v1.SubmitBidRequest"> & {
   /**
-   * The game.
+   * The game's id.
    *
    * @generated from field: string game_id = 1;
    */
   gameId: string;
 
   /**
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    *
    * @generated from field: string as_player_id = 2;
    */
   asPlayerId: string;
 
   /**
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    *
    * @generated from field: string request_id = 3;
    */
   requestId: string;
 
   /**
-   * The `turn.number` of the view that this move answers.
+   * The `turn.number` of the view that this move is based on.
    *
    * @generated from field: int32 turn_number = 4;
    */
   turnNumber: number;
 
   /**
-   * One of those in `you.legal`.
+   * The bid, which must be one of those in `you.legal`.
    *
    * @generated from field: liarsdice.v1.Bid bid = 5;
    */
   bid?: Bid | undefined;
 
   /**
-   * Faces of hidden dice to lay open, when `you.legal.can_show_dice`.
+   * The faces of the hidden dice to show. Allowed only if `you.legal.can_show_dice` is true.
    *
    * @generated from field: repeated int32 show_dice = 6;
    */
@@ -252,20 +256,20 @@ export const SubmitBidRequestSchema: GenMessage<SubmitBidRequest> = /*@__PURE__*
   messageDesc(file_liarsdice_v1_service, 4);
 
 /**
- * The bid was placed.
+ * The result of a bid.
  *
  * @generated from message liarsdice.v1.SubmitBidResponse
  */
 export type SubmitBidResponse = Message<"liarsdice.v1.SubmitBidResponse"> & {
   /**
-   * The view as it is now.
+   * The current view.
    *
    * @generated from field: liarsdice.v1.GameView view = 1;
    */
   view?: GameView | undefined;
 
   /**
-   * What this move brought about.
+   * The events that this move produced.
    *
    * @generated from field: repeated liarsdice.v1.Event events = 2;
    */
@@ -280,34 +284,34 @@ export const SubmitBidResponseSchema: GenMessage<SubmitBidResponse> = /*@__PURE_
   messageDesc(file_liarsdice_v1_service, 5);
 
 /**
- * A call of Liar.
+ * The request for CallLiar.
  *
  * @generated from message liarsdice.v1.CallLiarRequest
  */
 export type CallLiarRequest = Message<"liarsdice.v1.CallLiarRequest"> & {
   /**
-   * The game.
+   * The game's id.
    *
    * @generated from field: string game_id = 1;
    */
   gameId: string;
 
   /**
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    *
    * @generated from field: string as_player_id = 2;
    */
   asPlayerId: string;
 
   /**
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    *
    * @generated from field: string request_id = 3;
    */
   requestId: string;
 
   /**
-   * The `turn.number` of the view that this move answers.
+   * The `turn.number` of the view that this move is based on.
    *
    * @generated from field: int32 turn_number = 4;
    */
@@ -322,20 +326,20 @@ export const CallLiarRequestSchema: GenMessage<CallLiarRequest> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_service, 6);
 
 /**
- * The cups were lifted: see `view.last_reveal`.
+ * The result of the call. The revealed cups are in `view.last_reveal`.
  *
  * @generated from message liarsdice.v1.CallLiarResponse
  */
 export type CallLiarResponse = Message<"liarsdice.v1.CallLiarResponse"> & {
   /**
-   * The view as it is now.
+   * The current view.
    *
    * @generated from field: liarsdice.v1.GameView view = 1;
    */
   view?: GameView | undefined;
 
   /**
-   * What this move brought about.
+   * The events that this move produced.
    *
    * @generated from field: repeated liarsdice.v1.Event events = 2;
    */
@@ -350,34 +354,34 @@ export const CallLiarResponseSchema: GenMessage<CallLiarResponse> = /*@__PURE__*
   messageDesc(file_liarsdice_v1_service, 7);
 
 /**
- * A call of Spot On.
+ * The request for CallSpotOn.
  *
  * @generated from message liarsdice.v1.CallSpotOnRequest
  */
 export type CallSpotOnRequest = Message<"liarsdice.v1.CallSpotOnRequest"> & {
   /**
-   * The game.
+   * The game's id.
    *
    * @generated from field: string game_id = 1;
    */
   gameId: string;
 
   /**
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    *
    * @generated from field: string as_player_id = 2;
    */
   asPlayerId: string;
 
   /**
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    *
    * @generated from field: string request_id = 3;
    */
   requestId: string;
 
   /**
-   * The `turn.number` of the view that this move answers.
+   * The `turn.number` of the view that this move is based on.
    *
    * @generated from field: int32 turn_number = 4;
    */
@@ -392,20 +396,20 @@ export const CallSpotOnRequestSchema: GenMessage<CallSpotOnRequest> = /*@__PURE_
   messageDesc(file_liarsdice_v1_service, 8);
 
 /**
- * The cups were lifted: see `view.last_reveal`.
+ * The result of the call. The revealed cups are in `view.last_reveal`.
  *
  * @generated from message liarsdice.v1.CallSpotOnResponse
  */
 export type CallSpotOnResponse = Message<"liarsdice.v1.CallSpotOnResponse"> & {
   /**
-   * The view as it is now.
+   * The current view.
    *
    * @generated from field: liarsdice.v1.GameView view = 1;
    */
   view?: GameView | undefined;
 
   /**
-   * What this move brought about.
+   * The events that this move produced.
    *
    * @generated from field: repeated liarsdice.v1.Event events = 2;
    */
@@ -420,20 +424,20 @@ export const CallSpotOnResponseSchema: GenMessage<CallSpotOnResponse> = /*@__PUR
   messageDesc(file_liarsdice_v1_service, 9);
 
 /**
- * Which game to look at.
+ * The request for GetGame.
  *
  * @generated from message liarsdice.v1.GetGameRequest
  */
 export type GetGameRequest = Message<"liarsdice.v1.GetGameRequest"> & {
   /**
-   * The game. With a seat or spectator token it may be left empty, for the token's own game.
+   * The game's id. With a seat token or a spectator token, it defaults to the token's game.
    *
    * @generated from field: string game_id = 1;
    */
   gameId: string;
 
   /**
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    *
    * @generated from field: string as_player_id = 2;
    */
@@ -448,20 +452,20 @@ export const GetGameRequestSchema: GenMessage<GetGameRequest> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_service, 10);
 
 /**
- * A game as the caller sees it.
+ * The game as the caller sees it.
  *
  * @generated from message liarsdice.v1.GetGameResponse
  */
 export type GetGameResponse = Message<"liarsdice.v1.GetGameResponse"> & {
   /**
-   * The view as it is now.
+   * The current view.
    *
    * @generated from field: liarsdice.v1.GameView view = 1;
    */
   view?: GameView | undefined;
 
   /**
-   * The server's clock, to read deadlines against.
+   * The server's current time. Compare deadlines with this, not with the client's clock.
    *
    * @generated from field: google.protobuf.Timestamp server_time = 2;
    */
@@ -476,34 +480,36 @@ export const GetGameResponseSchema: GenMessage<GetGameResponse> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_service, 11);
 
 /**
- * Which game to follow, and from where.
+ * The request for WatchGame.
  *
  * @generated from message liarsdice.v1.WatchGameRequest
  */
 export type WatchGameRequest = Message<"liarsdice.v1.WatchGameRequest"> & {
   /**
-   * The game.
+   * The game's id.
    *
    * @generated from field: string game_id = 1;
    */
   gameId: string;
 
   /**
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    *
    * @generated from field: string as_player_id = 2;
    */
   asPlayerId: string;
 
   /**
-   * The last revision that you have; 0 for the whole history. Unset: start from the current view.
+   * The last revision that the client has received, or 0 for the whole history. If unset, the
+   * stream starts from the current view.
    *
    * @generated from field: optional int32 after_revision = 3;
    */
   afterRevision?: number | undefined;
 
   /**
-   * Go on after the game ends, to hear of a rematch. Ends with OK when the game is cleared away.
+   * Keeps the stream open after the game ends, so that the client is notified of a rematch. The
+   * stream then ends with OK when the game is deleted.
    *
    * @generated from field: bool stay_open = 4;
    */
@@ -518,34 +524,35 @@ export const WatchGameRequestSchema: GenMessage<WatchGameRequest> = /*@__PURE__*
   messageDesc(file_liarsdice_v1_service, 12);
 
 /**
- * News of a game. A slow reader gets more events in each message.
+ * One update to a game. A slow reader receives more events in each message.
  *
  * @generated from message liarsdice.v1.WatchGameResponse
  */
 export type WatchGameResponse = Message<"liarsdice.v1.WatchGameResponse"> & {
   /**
-   * Up to 500, following those of the last message.
+   * Up to 500 events, continuing from the previous message.
    *
    * @generated from field: repeated liarsdice.v1.Event events = 1;
    */
   events: Event[];
 
   /**
-   * The view after those events. Absent while more events are to come, and from a heartbeat.
+   * The view after those events. Absent if more events are still to be sent, and in a heartbeat.
    *
    * @generated from field: liarsdice.v1.GameView view = 2;
    */
   view?: GameView | undefined;
 
   /**
-   * The server's clock, to read deadlines against.
+   * The server's current time. Compare deadlines with this, not with the client's clock.
    *
    * @generated from field: google.protobuf.Timestamp server_time = 3;
    */
   serverTime?: Timestamp | undefined;
 
   /**
-   * Nothing has happened for 25 s. If even these stop, connect again.
+   * True if this message was sent only because nothing has happened for 25 s. If heartbeats stop
+   * arriving, reconnect.
    *
    * @generated from field: bool heartbeat = 4;
    */
@@ -560,34 +567,34 @@ export const WatchGameResponseSchema: GenMessage<WatchGameResponse> = /*@__PURE_
   messageDesc(file_liarsdice_v1_service, 13);
 
 /**
- * Which events to list.
+ * The request for ListEvents.
  *
  * @generated from message liarsdice.v1.ListEventsRequest
  */
 export type ListEventsRequest = Message<"liarsdice.v1.ListEventsRequest"> & {
   /**
-   * The game.
+   * The game's id.
    *
    * @generated from field: string game_id = 1;
    */
   gameId: string;
 
   /**
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    *
    * @generated from field: string as_player_id = 2;
    */
   asPlayerId: string;
 
   /**
-   * 100 when 0. More than 500 counts as 500.
+   * The maximum number of events to return. Defaults to 100. Values above 500 are treated as 500.
    *
    * @generated from field: int32 page_size = 3;
    */
   pageSize: number;
 
   /**
-   * The `next_page_token` of the page before.
+   * The `next_page_token` from the previous page.
    *
    * @generated from field: string page_token = 4;
    */
@@ -608,14 +615,14 @@ export const ListEventsRequestSchema: GenMessage<ListEventsRequest> = /*@__PURE_
  */
 export type ListEventsResponse = Message<"liarsdice.v1.ListEventsResponse"> & {
   /**
-   * Oldest first.
+   * The events, oldest first.
    *
    * @generated from field: repeated liarsdice.v1.Event events = 1;
    */
   events: Event[];
 
   /**
-   * Empty on the last page.
+   * The token for the next page. Empty on the last page.
    *
    * @generated from field: string next_page_token = 2;
    */
@@ -630,27 +637,27 @@ export const ListEventsResponseSchema: GenMessage<ListEventsResponse> = /*@__PUR
   messageDesc(file_liarsdice_v1_service, 15);
 
 /**
- * Which game to leave.
+ * The request for LeaveGame.
  *
  * @generated from message liarsdice.v1.LeaveGameRequest
  */
 export type LeaveGameRequest = Message<"liarsdice.v1.LeaveGameRequest"> & {
   /**
-   * The game.
+   * The game's id.
    *
    * @generated from field: string game_id = 1;
    */
   gameId: string;
 
   /**
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    *
    * @generated from field: string as_player_id = 2;
    */
   asPlayerId: string;
 
   /**
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    *
    * @generated from field: string request_id = 3;
    */
@@ -665,13 +672,13 @@ export const LeaveGameRequestSchema: GenMessage<LeaveGameRequest> = /*@__PURE__*
   messageDesc(file_liarsdice_v1_service, 16);
 
 /**
- * The player has left. After leaving a lobby, the seat's token is dead.
+ * The result of leaving. Leaving a lobby revokes the seat's token.
  *
  * @generated from message liarsdice.v1.LeaveGameResponse
  */
 export type LeaveGameResponse = Message<"liarsdice.v1.LeaveGameResponse"> & {
   /**
-   * The view as it is now.
+   * The current view.
    *
    * @generated from field: liarsdice.v1.GameView view = 1;
    */
@@ -686,27 +693,28 @@ export const LeaveGameResponseSchema: GenMessage<LeaveGameResponse> = /*@__PURE_
   messageDesc(file_liarsdice_v1_service, 17);
 
 /**
- * Which bids to weigh.
+ * The request for GetOdds.
  *
  * @generated from message liarsdice.v1.GetOddsRequest
  */
 export type GetOddsRequest = Message<"liarsdice.v1.GetOddsRequest"> & {
   /**
-   * The game.
+   * The game's id.
    *
    * @generated from field: string game_id = 1;
    */
   gameId: string;
 
   /**
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    *
    * @generated from field: string as_player_id = 2;
    */
   asPlayerId: string;
 
   /**
-   * Up to 200, legal or not, of the kind that the round takes. When empty, the standing bid.
+   * Up to 200 bids of the kind that the current round uses. They do not have to be legal. Defaults
+   * to the standing bid.
    *
    * @generated from field: repeated liarsdice.v1.Bid bids = 3;
    */
@@ -721,13 +729,13 @@ export const GetOddsRequestSchema: GenMessage<GetOddsRequest> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_service, 18);
 
 /**
- * The chances.
+ * The odds of the requested bids.
  *
  * @generated from message liarsdice.v1.GetOddsResponse
  */
 export type GetOddsResponse = Message<"liarsdice.v1.GetOddsResponse"> & {
   /**
-   * In the order asked.
+   * One entry for each bid, in the order requested.
    *
    * @generated from field: repeated liarsdice.v1.Odds odds = 1;
    */
@@ -742,7 +750,8 @@ export const GetOddsResponseSchema: GenMessage<GetOddsResponse> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_service, 19);
 
 /**
- * A bid's chances, from the dice that the caller sees. Others' bids are not taken as evidence.
+ * The probabilities for one bid, based on the dice that the caller can see. Other players' bids are
+ * not used as evidence.
  *
  * @generated from message liarsdice.v1.Odds
  */
@@ -755,14 +764,14 @@ export type Odds = Message<"liarsdice.v1.Odds"> & {
   bid?: Bid | undefined;
 
   /**
-   * That it is true, from 0 to 1.
+   * The probability that the bid is true, from 0 to 1.
    *
    * @generated from field: double at_least = 2;
    */
   atLeast: number;
 
   /**
-   * That it is exactly right, from 0 to 1.
+   * The probability that the bid is exactly right, from 0 to 1.
    *
    * @generated from field: double exactly = 3;
    */
@@ -777,34 +786,35 @@ export const OddsSchema: GenMessage<Odds> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_service, 20);
 
 /**
- * Which lobby to join.
+ * The request for JoinGame.
  *
  * @generated from message liarsdice.v1.JoinGameRequest
  */
 export type JoinGameRequest = Message<"liarsdice.v1.JoinGameRequest"> & {
   /**
-   * In any letter case, with or without spaces and dashes.
+   * The lobby's invite code. Letter case, spaces and dashes are ignored.
    *
    * @generated from field: string invite_code = 1;
    */
   inviteCode: string;
 
   /**
-   * With an API key: the player to seat. On an open server, a label for the seat.
+   * The player to seat, when calling with an API key. On an open server, it is a label for the
+   * seat.
    *
    * @generated from field: string as_player_id = 2;
    */
   asPlayerId: string;
 
   /**
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    *
    * @generated from field: string request_id = 3;
    */
   requestId: string;
 
   /**
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    *
    * @generated from field: string display_name = 4;
    */
@@ -819,13 +829,13 @@ export const JoinGameRequestSchema: GenMessage<JoinGameRequest> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_service, 21);
 
 /**
- * The caller has a seat.
+ * The caller's seat in the game.
  *
  * @generated from message liarsdice.v1.JoinGameResponse
  */
 export type JoinGameResponse = Message<"liarsdice.v1.JoinGameResponse"> & {
   /**
-   * The view as it is now.
+   * The current view.
    *
    * @generated from field: liarsdice.v1.GameView view = 1;
    */
@@ -847,48 +857,52 @@ export const JoinGameResponseSchema: GenMessage<JoinGameResponse> = /*@__PURE__*
   messageDesc(file_liarsdice_v1_service, 22);
 
 /**
- * The kind of game wanted.
+ * The request for QuickMatch.
  *
  * @generated from message liarsdice.v1.QuickMatchRequest
  */
 export type QuickMatchRequest = Message<"liarsdice.v1.QuickMatchRequest"> & {
   /**
-   * Classic when unset. Rules that come to the same thing match.
+   * The variant and its options. Defaults to Classic. Two requests match if their rules are equal
+   * once defaults are filled in.
    *
    * @generated from field: liarsdice.v1.Rules rules = 1;
    */
   rules?: Rules | undefined;
 
   /**
-   * With an API key: the player to seat. On an open server, a label for the seat.
+   * The player to seat, when calling with an API key. On an open server, it is a label for the
+   * seat.
    *
    * @generated from field: string as_player_id = 2;
    */
   asPlayerId: string;
 
   /**
-   * Makes a retry safe. It is remembered for this pool, rules and size.
+   * An idempotency key, which makes the request safe to retry. It is scoped to this pool, these
+   * rules and this seat count.
    *
    * @generated from field: string request_id = 3;
    */
   requestId: string;
 
   /**
-   * From 2 to 20; 4 when 0.
+   * The number of seats, from 2 to 20. Defaults to 4.
    *
    * @generated from field: int32 seat_count = 4;
    */
   seatCount: number;
 
   /**
-   * Only players who give the same text meet: a region or a league, say. Up to 64 characters.
+   * Any text of up to 64 characters, such as a region or a league. Only players with the same pool
+   * are matched.
    *
    * @generated from field: string pool = 5;
    */
   pool: string;
 
   /**
-   * Up to 64 characters of any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters.
    *
    * @generated from field: string display_name = 6;
    */
@@ -903,13 +917,13 @@ export const QuickMatchRequestSchema: GenMessage<QuickMatchRequest> = /*@__PURE_
   messageDesc(file_liarsdice_v1_service, 23);
 
 /**
- * The caller has a seat. Watch the game to see it start.
+ * The caller's seat in the game. Watch the game to find out when it starts.
  *
  * @generated from message liarsdice.v1.QuickMatchResponse
  */
 export type QuickMatchResponse = Message<"liarsdice.v1.QuickMatchResponse"> & {
   /**
-   * The view as it is now.
+   * The current view.
    *
    * @generated from field: liarsdice.v1.GameView view = 1;
    */
@@ -931,34 +945,35 @@ export const QuickMatchResponseSchema: GenMessage<QuickMatchResponse> = /*@__PUR
   messageDesc(file_liarsdice_v1_service, 24);
 
 /**
- * Which lobby to start.
+ * The request for StartGame.
  *
  * @generated from message liarsdice.v1.StartGameRequest
  */
 export type StartGameRequest = Message<"liarsdice.v1.StartGameRequest"> & {
   /**
-   * The game.
+   * The game's id.
    *
    * @generated from field: string game_id = 1;
    */
   gameId: string;
 
   /**
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    *
    * @generated from field: string as_player_id = 2;
    */
   asPlayerId: string;
 
   /**
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    *
    * @generated from field: string request_id = 3;
    */
   requestId: string;
 
   /**
-   * Bots for the open seats. When unset, those seats are left out.
+   * The level of the bots that fill the open seats. If unset, the open seats are removed.
    *
    * @generated from field: liarsdice.v1.BotLevel fill_with = 4;
    */
@@ -973,13 +988,13 @@ export const StartGameRequestSchema: GenMessage<StartGameRequest> = /*@__PURE__*
   messageDesc(file_liarsdice_v1_service, 25);
 
 /**
- * The game has started.
+ * The game after it has started.
  *
  * @generated from message liarsdice.v1.StartGameResponse
  */
 export type StartGameResponse = Message<"liarsdice.v1.StartGameResponse"> & {
   /**
-   * The view as it is now.
+   * The current view.
    *
    * @generated from field: liarsdice.v1.GameView view = 1;
    */
@@ -994,34 +1009,35 @@ export const StartGameResponseSchema: GenMessage<StartGameResponse> = /*@__PURE_
   messageDesc(file_liarsdice_v1_service, 26);
 
 /**
- * Whom to remove.
+ * The request for RemovePlayer.
  *
  * @generated from message liarsdice.v1.RemovePlayerRequest
  */
 export type RemovePlayerRequest = Message<"liarsdice.v1.RemovePlayerRequest"> & {
   /**
-   * The game.
+   * The game's id.
    *
    * @generated from field: string game_id = 1;
    */
   gameId: string;
 
   /**
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    *
    * @generated from field: string as_player_id = 2;
    */
   asPlayerId: string;
 
   /**
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    *
    * @generated from field: string request_id = 3;
    */
   requestId: string;
 
   /**
-   * A person's or a bot's seat, or one held for a rematch.
+   * The seat to empty: a person's, a bot's, or one that is reserved for a rematch.
    *
    * @generated from field: int32 seat = 4;
    */
@@ -1036,13 +1052,13 @@ export const RemovePlayerRequestSchema: GenMessage<RemovePlayerRequest> = /*@__P
   messageDesc(file_liarsdice_v1_service, 27);
 
 /**
- * The player is gone, and their token is dead.
+ * The result of removing a player. That player's token is revoked.
  *
  * @generated from message liarsdice.v1.RemovePlayerResponse
  */
 export type RemovePlayerResponse = Message<"liarsdice.v1.RemovePlayerResponse"> & {
   /**
-   * The view as it is now.
+   * The current view.
    *
    * @generated from field: liarsdice.v1.GameView view = 1;
    */
@@ -1057,27 +1073,27 @@ export const RemovePlayerResponseSchema: GenMessage<RemovePlayerResponse> = /*@_
   messageDesc(file_liarsdice_v1_service, 28);
 
 /**
- * Which game to come back to.
+ * The request for ReclaimSeat.
  *
  * @generated from message liarsdice.v1.ReclaimSeatRequest
  */
 export type ReclaimSeatRequest = Message<"liarsdice.v1.ReclaimSeatRequest"> & {
   /**
-   * The game.
+   * The game's id.
    *
    * @generated from field: string game_id = 1;
    */
   gameId: string;
 
   /**
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    *
    * @generated from field: string as_player_id = 2;
    */
   asPlayerId: string;
 
   /**
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    *
    * @generated from field: string request_id = 3;
    */
@@ -1092,13 +1108,13 @@ export const ReclaimSeatRequestSchema: GenMessage<ReclaimSeatRequest> = /*@__PUR
   messageDesc(file_liarsdice_v1_service, 29);
 
 /**
- * The seat is not away, whether or not it was.
+ * The result of reclaiming a seat. The call also succeeds if the seat was not `away`.
  *
  * @generated from message liarsdice.v1.ReclaimSeatResponse
  */
 export type ReclaimSeatResponse = Message<"liarsdice.v1.ReclaimSeatResponse"> & {
   /**
-   * The view as it is now.
+   * The current view.
    *
    * @generated from field: liarsdice.v1.GameView view = 1;
    */
@@ -1113,27 +1129,27 @@ export const ReclaimSeatResponseSchema: GenMessage<ReclaimSeatResponse> = /*@__P
   messageDesc(file_liarsdice_v1_service, 30);
 
 /**
- * Which ended game to play again.
+ * The request for Rematch.
  *
  * @generated from message liarsdice.v1.RematchRequest
  */
 export type RematchRequest = Message<"liarsdice.v1.RematchRequest"> & {
   /**
-   * The game.
+   * The id of the game that has ended.
    *
    * @generated from field: string game_id = 1;
    */
   gameId: string;
 
   /**
-   * With an API key: the player to act as.
+   * The player to act as, when calling with an API key.
    *
    * @generated from field: string as_player_id = 2;
    */
   asPlayerId: string;
 
   /**
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    *
    * @generated from field: string request_id = 3;
    */
@@ -1148,13 +1164,13 @@ export const RematchRequestSchema: GenMessage<RematchRequest> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_service, 31);
 
 /**
- * The caller's seat in the new game, which has the same number as in the old.
+ * The caller's seat in the new game. It has the same number as in the previous game.
  *
  * @generated from message liarsdice.v1.RematchResponse
  */
 export type RematchResponse = Message<"liarsdice.v1.RematchResponse"> & {
   /**
-   * The new game.
+   * The view of the new game.
    *
    * @generated from field: liarsdice.v1.GameView view = 1;
    */
@@ -1176,34 +1192,35 @@ export const RematchResponseSchema: GenMessage<RematchResponse> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_service, 32);
 
 /**
- * Which games to list.
+ * The request for ListGames.
  *
  * @generated from message liarsdice.v1.ListGamesRequest
  */
 export type ListGamesRequest = Message<"liarsdice.v1.ListGamesRequest"> & {
   /**
-   * Only games in this state. Any when unset.
+   * Lists only games in this state. If unset, lists games in any state.
    *
    * @generated from field: liarsdice.v1.GameState state = 1;
    */
   state: GameState;
 
   /**
-   * With an API key: only this player's games.
+   * Lists only this player's games, when calling with an API key.
    *
    * @generated from field: string as_player_id = 2;
    */
   asPlayerId: string;
 
   /**
-   * 100 when 0. More than 500 counts as 500. A page of large games may hold fewer.
+   * The maximum number of games to return. Defaults to 100. Values above 500 are treated as 500. A
+   * page may hold fewer if the games are large.
    *
    * @generated from field: int32 page_size = 3;
    */
   pageSize: number;
 
   /**
-   * The `next_page_token` of the page before, with the same filters.
+   * The `next_page_token` from the previous page. The filters must be the same as for that page.
    *
    * @generated from field: string page_token = 4;
    */
@@ -1224,14 +1241,14 @@ export const ListGamesRequestSchema: GenMessage<ListGamesRequest> = /*@__PURE__*
  */
 export type ListGamesResponse = Message<"liarsdice.v1.ListGamesResponse"> & {
   /**
-   * Public views, newest first.
+   * The public view of each game, newest first.
    *
    * @generated from field: repeated liarsdice.v1.GameView games = 1;
    */
   games: GameView[];
 
   /**
-   * Empty on the last page.
+   * The token for the next page. Empty on the last page.
    *
    * @generated from field: string next_page_token = 2;
    */
@@ -1246,34 +1263,35 @@ export const ListGamesResponseSchema: GenMessage<ListGamesResponse> = /*@__PURE_
   messageDesc(file_liarsdice_v1_service, 34);
 
 /**
- * Whose token to replace.
+ * The request for RotateSeatToken.
  *
  * @generated from message liarsdice.v1.RotateSeatTokenRequest
  */
 export type RotateSeatTokenRequest = Message<"liarsdice.v1.RotateSeatTokenRequest"> & {
   /**
-   * The game.
+   * The game's id.
    *
    * @generated from field: string game_id = 1;
    */
   gameId: string;
 
   /**
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    *
    * @generated from field: string as_player_id = 2;
    */
   asPlayerId: string;
 
   /**
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    *
    * @generated from field: string request_id = 3;
    */
   requestId: string;
 
   /**
-   * A person's seat.
+   * The seat whose token to replace. It must be a person's seat.
    *
    * @generated from field: int32 seat = 4;
    */
@@ -1288,13 +1306,14 @@ export const RotateSeatTokenRequestSchema: GenMessage<RotateSeatTokenRequest> = 
   messageDesc(file_liarsdice_v1_service, 35);
 
 /**
- * The old token is dead, on open streams too.
+ * The result of rotating a token. The old token is revoked, including on streams that are already
+ * open.
  *
  * @generated from message liarsdice.v1.RotateSeatTokenResponse
  */
 export type RotateSeatTokenResponse = Message<"liarsdice.v1.RotateSeatTokenResponse"> & {
   /**
-   * The new one.
+   * The new token.
    *
    * @generated from field: string token = 1;
    */
@@ -1309,34 +1328,35 @@ export const RotateSeatTokenResponseSchema: GenMessage<RotateSeatTokenResponse> 
   messageDesc(file_liarsdice_v1_service, 36);
 
 /**
- * Which game to end.
+ * The request for AbortGame.
  *
  * @generated from message liarsdice.v1.AbortGameRequest
  */
 export type AbortGameRequest = Message<"liarsdice.v1.AbortGameRequest"> & {
   /**
-   * The game.
+   * The game's id.
    *
    * @generated from field: string game_id = 1;
    */
   gameId: string;
 
   /**
-   * With an API key: a seated player, whose view any response has. The key keeps all its powers.
+   * A seated player, when calling with an API key. Any view in the response is that player's. The
+   * call still has all of the API key's permissions.
    *
    * @generated from field: string as_player_id = 2;
    */
   asPlayerId: string;
 
   /**
-   * Makes a retry safe.
+   * An idempotency key, which makes the request safe to retry.
    *
    * @generated from field: string request_id = 3;
    */
   requestId: string;
 
   /**
-   * Up to 256 characters, which every viewer sees.
+   * Why the game is being aborted, in up to 256 characters. Every viewer can see it.
    *
    * @generated from field: string reason = 4;
    */
@@ -1351,13 +1371,13 @@ export const AbortGameRequestSchema: GenMessage<AbortGameRequest> = /*@__PURE__*
   messageDesc(file_liarsdice_v1_service, 37);
 
 /**
- * The game has ended.
+ * The game after it has ended.
  *
  * @generated from message liarsdice.v1.AbortGameResponse
  */
 export type AbortGameResponse = Message<"liarsdice.v1.AbortGameResponse"> & {
   /**
-   * The view as it is now.
+   * The current view.
    *
    * @generated from field: liarsdice.v1.GameView view = 1;
    */
@@ -1372,13 +1392,14 @@ export const AbortGameResponseSchema: GenMessage<AbortGameResponse> = /*@__PURE_
   messageDesc(file_liarsdice_v1_service, 38);
 
 /**
- * Commands for any games.
+ * A batch of commands, which can be for different games.
  *
  * @generated from message liarsdice.v1.MultiplexRequest
  */
 export type MultiplexRequest = Message<"liarsdice.v1.MultiplexRequest"> & {
   /**
-   * Up to 1,000. More than that ends the stream with INVALID_FIELD, and none of them applies.
+   * Up to 1,000 commands. A larger batch ends the stream with INVALID_FIELD, and none of its
+   * commands is applied.
    *
    * @generated from field: repeated liarsdice.v1.Command commands = 1;
    */
@@ -1393,33 +1414,34 @@ export const MultiplexRequestSchema: GenMessage<MultiplexRequest> = /*@__PURE__*
   messageDesc(file_liarsdice_v1_service, 39);
 
 /**
- * One watch or move.
+ * One command on a Multiplex stream.
  *
  * @generated from message liarsdice.v1.Command
  */
 export type Command = Message<"liarsdice.v1.Command"> & {
   /**
-   * The client's choice, repeated in the updates that answer it. Two open watches cannot share one.
+   * An id chosen by the client, and repeated in each update for this command. Two open watches
+   * cannot have the same id.
    *
    * @generated from field: int32 id = 1;
    */
   id: number;
 
   /**
-   * A credential for this command alone, in place of the stream's.
+   * A credential for this command only, which overrides the stream's credential.
    *
    * @generated from field: string token = 2;
    */
   token: string;
 
   /**
-   * What to do.
+   * The operation to perform.
    *
    * @generated from oneof liarsdice.v1.Command.kind
    */
   kind: {
     /**
-     * Answered by `watch` updates, and at last by `watch_ended` or `error`.
+     * Starts a watch. The server sends `watch` updates, and finally `watch_ended` or `error`.
      *
      * @generated from field: liarsdice.v1.WatchGameRequest watch = 3;
      */
@@ -1427,7 +1449,8 @@ export type Command = Message<"liarsdice.v1.Command"> & {
     case: "watch";
   } | {
     /**
-     * Answered by `ack`, after the watch's `watch_ended` if it was still open.
+     * Stops a watch. The server sends the watch's `watch_ended` if it was still open, and then
+     * `ack`.
      *
      * @generated from field: liarsdice.v1.Unwatch unwatch = 4;
      */
@@ -1435,7 +1458,7 @@ export type Command = Message<"liarsdice.v1.Command"> & {
     case: "unwatch";
   } | {
     /**
-     * Answered by `ack` or `error`.
+     * Places a bid. The server sends `ack` or `error`.
      *
      * @generated from field: liarsdice.v1.SubmitBidRequest submit_bid = 5;
      */
@@ -1443,7 +1466,7 @@ export type Command = Message<"liarsdice.v1.Command"> & {
     case: "submitBid";
   } | {
     /**
-     * Answered by `ack` or `error`.
+     * Calls Liar. The server sends `ack` or `error`.
      *
      * @generated from field: liarsdice.v1.CallLiarRequest call_liar = 6;
      */
@@ -1451,7 +1474,7 @@ export type Command = Message<"liarsdice.v1.Command"> & {
     case: "callLiar";
   } | {
     /**
-     * Answered by `ack` or `error`.
+     * Calls Spot On. The server sends `ack` or `error`.
      *
      * @generated from field: liarsdice.v1.CallSpotOnRequest call_spot_on = 7;
      */
@@ -1474,7 +1497,7 @@ export const CommandSchema: GenMessage<Command> = /*@__PURE__*/
  */
 export type Unwatch = Message<"liarsdice.v1.Unwatch"> & {
   /**
-   * The id of the command that opened it.
+   * The id of the command that started the watch.
    *
    * @generated from field: int32 id = 1;
    */
@@ -1489,13 +1512,13 @@ export const UnwatchSchema: GenMessage<Unwatch> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_service, 41);
 
 /**
- * Whatever was ready to send.
+ * A batch of the updates that were ready to send.
  *
  * @generated from message liarsdice.v1.MultiplexResponse
  */
 export type MultiplexResponse = Message<"liarsdice.v1.MultiplexResponse"> & {
   /**
-   * In order for each id.
+   * The updates. Those with the same id are in order.
    *
    * @generated from field: repeated liarsdice.v1.Update updates = 1;
    */
@@ -1510,7 +1533,7 @@ export const MultiplexResponseSchema: GenMessage<MultiplexResponse> = /*@__PURE_
   messageDesc(file_liarsdice_v1_service, 42);
 
 /**
- * An answer to a command.
+ * One response to a command.
  *
  * @generated from message liarsdice.v1.Update
  */
@@ -1523,13 +1546,13 @@ export type Update = Message<"liarsdice.v1.Update"> & {
   id: number;
 
   /**
-   * The answer.
+   * The kind of response.
    *
    * @generated from oneof liarsdice.v1.Update.kind
    */
   kind: {
     /**
-     * What WatchGame would have sent.
+     * The message that WatchGame would have sent.
      *
      * @generated from field: liarsdice.v1.WatchGameResponse watch = 2;
      */
@@ -1537,7 +1560,7 @@ export type Update = Message<"liarsdice.v1.Update"> & {
     case: "watch";
   } | {
     /**
-     * The watch is over, as WatchGame would have ended with OK.
+     * The watch ended normally, where WatchGame would have ended with OK.
      *
      * @generated from field: liarsdice.v1.WatchEnded watch_ended = 3;
      */
@@ -1545,7 +1568,7 @@ export type Update = Message<"liarsdice.v1.Update"> & {
     case: "watchEnded";
   } | {
     /**
-     * The command was carried out.
+     * The command succeeded.
      *
      * @generated from field: liarsdice.v1.Ack ack = 4;
      */
@@ -1553,7 +1576,7 @@ export type Update = Message<"liarsdice.v1.Update"> & {
     case: "ack";
   } | {
     /**
-     * The command was refused, or the watch was cut off.
+     * The command was refused, or the watch failed.
      *
      * @generated from field: liarsdice.v1.CommandError error = 5;
      */
@@ -1585,13 +1608,13 @@ export const WatchEndedSchema: GenMessage<WatchEnded> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_service, 44);
 
 /**
- * A command was carried out.
+ * Confirms that a command succeeded.
  *
  * @generated from message liarsdice.v1.Ack
  */
 export type Ack = Message<"liarsdice.v1.Ack"> & {
   /**
-   * The revision of the move's last event, on a retry too. 0 for `unwatch`.
+   * The revision of the move's last event, even if the command was a retry. 0 for `unwatch`.
    *
    * @generated from field: int32 revision = 1;
    */
@@ -1606,13 +1629,13 @@ export const AckSchema: GenMessage<Ack> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_service, 45);
 
 /**
- * What the unary call would have failed with.
+ * The error that the equivalent standalone call would have returned.
  *
  * @generated from message liarsdice.v1.CommandError
  */
 export type CommandError = Message<"liarsdice.v1.CommandError"> & {
   /**
-   * The number of the gRPC status.
+   * The numeric gRPC status code.
    *
    * @generated from field: int32 code = 1;
    */
@@ -1641,20 +1664,22 @@ export const CommandErrorSchema: GenMessage<CommandError> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_service, 46);
 
 /**
- * Whole games of Liar's Dice. A client needs no rules: draw the view, and offer `you.legal`.
+ * Runs games of Liar's Dice. A client does not need to implement the rules: it displays the view,
+ * and offers the moves in `you.legal`.
  *
- * Every credential (a seat or spectator token, a player's JWT, an API key) goes in the header
- * `authorization: Bearer <credential>`. Refusals carry an ErrorReason.
+ * Send any credential (a seat token, a spectator token, a player's JWT or an API key) in the header
+ * `authorization: Bearer <credential>`. A refused call carries an ErrorReason.
  *
- * A request that changes something takes a `request_id` of up to 64 characters. Sent again by the
- * same caller, it succeeds again and changes nothing; with other content it is refused. A guest's
- * id is all that guards the tokens in the reply, so it must be a random UUID.
+ * Every request that changes something accepts a `request_id` of up to 64 characters, as an
+ * idempotency key. If the same caller repeats the request, it succeeds again and changes nothing.
+ * Reusing the id for a different request is refused. A guest's `request_id` must be a random UUID,
+ * because nothing else protects the tokens in the response.
  *
  * @generated from service liarsdice.v1.GameService
  */
 export const GameService: GenService<{
   /**
-   * Lays a table. It starts at once unless it has open seats.
+   * Creates a game. It starts immediately unless it has open seats.
    *
    * @generated from rpc liarsdice.v1.GameService.CreateGame
    */
@@ -1664,7 +1689,7 @@ export const GameService: GenService<{
     output: typeof CreateGameResponseSchema;
   },
   /**
-   * Opens the bidding, or raises.
+   * Places the first bid of a round, or raises the standing bid.
    *
    * @generated from rpc liarsdice.v1.GameService.SubmitBid
    */
@@ -1694,7 +1719,7 @@ export const GameService: GenService<{
     output: typeof CallSpotOnResponseSchema;
   },
   /**
-   * Gives the caller's view.
+   * Returns the caller's view of a game.
    *
    * @generated from rpc liarsdice.v1.GameService.GetGame
    */
@@ -1704,7 +1729,8 @@ export const GameService: GenService<{
     output: typeof GetGameResponseSchema;
   },
   /**
-   * Gives the view, then every event once and in order. Ends with OK when the game does.
+   * Streams the view, and then every event exactly once and in order. The stream ends with OK when
+   * the game ends.
    *
    * @generated from rpc liarsdice.v1.GameService.WatchGame
    */
@@ -1714,7 +1740,7 @@ export const GameService: GenService<{
     output: typeof WatchGameResponseSchema;
   },
   /**
-   * Pages through a game's events, oldest first.
+   * Lists a game's events, oldest first, one page at a time.
    *
    * @generated from rpc liarsdice.v1.GameService.ListEvents
    */
@@ -1724,7 +1750,7 @@ export const GameService: GenService<{
     output: typeof ListEventsResponseSchema;
   },
   /**
-   * Gives up a seat. In a lobby it opens again; in a running game the player is out.
+   * Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
    *
    * @generated from rpc liarsdice.v1.GameService.LeaveGame
    */
@@ -1734,7 +1760,7 @@ export const GameService: GenService<{
     output: typeof LeaveGameResponseSchema;
   },
   /**
-   * Gives the chance that bids are true, from what the caller can see.
+   * Returns the probability that each bid is true, based on the dice that the caller can see.
    *
    * @generated from rpc liarsdice.v1.GameService.GetOdds
    */
@@ -1744,7 +1770,7 @@ export const GameService: GenService<{
     output: typeof GetOddsResponseSchema;
   },
   /**
-   * Takes a seat by invite code. A caller who already sits there gets the same seat.
+   * Takes a seat in a lobby by invite code. A caller who is already seated gets the same seat.
    *
    * @generated from rpc liarsdice.v1.GameService.JoinGame
    */
@@ -1754,7 +1780,7 @@ export const GameService: GenService<{
     output: typeof JoinGameResponseSchema;
   },
   /**
-   * Takes a seat among strangers who asked for the same pool, rules and size.
+   * Matches the caller with other players who asked for the same pool, rules and seat count.
    *
    * @generated from rpc liarsdice.v1.GameService.QuickMatch
    */
@@ -1764,7 +1790,7 @@ export const GameService: GenService<{
     output: typeof QuickMatchResponseSchema;
   },
   /**
-   * Starts a lobby that is not full. For the host or the platform.
+   * Starts a game whose lobby is not full. Only the host or the platform may call it.
    *
    * @generated from rpc liarsdice.v1.GameService.StartGame
    */
@@ -1774,7 +1800,7 @@ export const GameService: GenService<{
     output: typeof StartGameResponseSchema;
   },
   /**
-   * Empties a seat. For the host in a lobby, or the platform at any time.
+   * Removes a player from a seat. The host may call it in a lobby, and the platform at any time.
    *
    * @generated from rpc liarsdice.v1.GameService.RemovePlayer
    */
@@ -1784,7 +1810,7 @@ export const GameService: GenService<{
     output: typeof RemovePlayerResponseSchema;
   },
   /**
-   * Takes a seat back from the bot that stands in for it, without making a move.
+   * Takes a seat back from the bot that is playing it, without making a move.
    *
    * @generated from rpc liarsdice.v1.GameService.ReclaimSeat
    */
@@ -1794,7 +1820,7 @@ export const GameService: GenService<{
     output: typeof ReclaimSeatResponseSchema;
   },
   /**
-   * Opens the lobby of the next game, or takes the seat held there. Call it on the ended game.
+   * Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
    *
    * @generated from rpc liarsdice.v1.GameService.Rematch
    */
@@ -1804,7 +1830,8 @@ export const GameService: GenService<{
     output: typeof RematchResponseSchema;
   },
   /**
-   * Pages through games, newest first: a JWT's own, or any with an API key.
+   * Lists games, newest first, one page at a time. A JWT lists that player's games, and an API key
+   * can list all games.
    *
    * @generated from rpc liarsdice.v1.GameService.ListGames
    */
@@ -1814,7 +1841,7 @@ export const GameService: GenService<{
     output: typeof ListGamesResponseSchema;
   },
   /**
-   * Ends a seat's token and gives a new one. For the platform.
+   * Revokes a seat's token and returns a new one. Only the platform may call it.
    *
    * @generated from rpc liarsdice.v1.GameService.RotateSeatToken
    */
@@ -1824,7 +1851,7 @@ export const GameService: GenService<{
     output: typeof RotateSeatTokenResponseSchema;
   },
   /**
-   * Ends a game with no winner. For the platform.
+   * Ends a game without a winner. Only the platform may call it.
    *
    * @generated from rpc liarsdice.v1.GameService.AbortGame
    */
@@ -1834,9 +1861,10 @@ export const GameService: GenService<{
     output: typeof AbortGameResponseSchema;
   },
   /**
-   * Carries watches and moves for any number of games, at the least cost to the server. A game's
-   * commands apply in the order sent, and a bad one does not end the stream. Once the client has
-   * closed its side, the stream ends when the last watch does.
+   * Carries watches and moves for any number of games on one stream, which is the cheapest option
+   * for the server. Commands for the same game are applied in the order sent, and a failed command
+   * does not end the stream. After the client closes its side, the stream ends when its last watch
+   * ends.
    *
    * @generated from rpc liarsdice.v1.GameService.Multiplex
    */

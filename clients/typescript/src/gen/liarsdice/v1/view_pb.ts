@@ -17,119 +17,122 @@ export const file_liarsdice_v1_view: GenFile = /*@__PURE__*/
   fileDesc("ChdsaWFyc2RpY2UvdjEvdmlldy5wcm90bxIMbGlhcnNkaWNlLnYxIqMGCghHYW1lVmlldxIPCgdnYW1lX2lkGAEgASgJEhAKCHJldmlzaW9uGAIgASgFEiYKBXN0YXRlGAMgASgOMhcubGlhcnNkaWNlLnYxLkdhbWVTdGF0ZRIrCgplbmRfcmVhc29uGAQgASgOMhcubGlhcnNkaWNlLnYxLkVuZFJlYXNvbhIiCgVydWxlcxgFIAEoCzITLmxpYXJzZGljZS52MS5SdWxlcxIkCgZ0aW1pbmcYBiABKAsyFC5saWFyc2RpY2UudjEuVGltaW5nEjIKBmxhYmVscxgHIAMoCzIiLmxpYXJzZGljZS52MS5HYW1lVmlldy5MYWJlbHNFbnRyeRIhCgVzZWF0cxgIIAMoCzISLmxpYXJzZGljZS52MS5TZWF0EhEKCWhvc3Rfc2VhdBgJIAEoBRIiCgVyb3VuZBgKIAEoCzITLmxpYXJzZGljZS52MS5Sb3VuZBIgCgR0dXJuGAsgASgLMhIubGlhcnNkaWNlLnYxLlR1cm4SHgoDeW91GAwgASgLMhEubGlhcnNkaWNlLnYxLllvdRIpCgtsYXN0X3JldmVhbBgNIAEoCzIULmxpYXJzZGljZS52MS5SZXZlYWwSEwoLd2lubmVyX3NlYXQYDiABKAUSKAoIZmFpcm5lc3MYDyABKAsyFi5saWFyc2RpY2UudjEuRmFpcm5lc3MSFwoPcmVtYXRjaF9nYW1lX2lkGBAgASgJEi8KC2NyZWF0ZV90aW1lGBEgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIsCghlbmRfdGltZRgSIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLQoJZmlsbF90aW1lGBMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIUCgxhYm9ydF9yZWFzb24YFCABKAkSFQoNcGxhdGZvcm1fZ2FtZRgVIAEoCBIYChBwcmV2aW91c19nYW1lX2lkGBYgASgJGi0KC0xhYmVsc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiwwEKBlRpbWluZxItCgp0dXJuX2xpbWl0GAEgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEiwKCWJvdF9kZWxheRgCIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIvCgxyZXZlYWxfcGF1c2UYAyABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SKwoKb25fdGltZW91dBgEIAEoDjIXLmxpYXJzZGljZS52MS5PblRpbWVvdXQikgIKBFNlYXQSDAoEc2VhdBgBIAEoBRIMCgRvcGVuGAIgASgIEhEKCXBsYXllcl9pZBgDIAEoCRIUCgxkaXNwbGF5X25hbWUYBCABKAkSKQoJYm90X2xldmVsGAUgASgOMhYubGlhcnNkaWNlLnYxLkJvdExldmVsEhIKCmRpY2VfY291bnQYBiABKAUSDQoFbGl2ZXMYByABKAUSEgoKc2hvd25fZGljZRgIIAMoBRIMCgRhd2F5GAkgASgIEgsKA291dBgKIAEoCBIrCgpvdXRfcmVhc29uGAsgASgOMhcubGlhcnNkaWNlLnYxLk91dFJlYXNvbhINCgVwbGFjZRgMIAEoBRIMCgRoZWxkGA0gASgIIngKBVJvdW5kEg4KBm51bWJlchgBIAEoBRIlCgRraW5kGAIgASgOMhcubGlhcnNkaWNlLnYxLlJvdW5kS2luZBIRCgl3aWxkX29uZXMYAyABKAgSJQoEYmlkcxgEIAMoCzIXLmxpYXJzZGljZS52MS5QbGFjZWRCaWQiOQoJUGxhY2VkQmlkEgwKBHNlYXQYASABKAUSHgoDYmlkGAIgASgLMhEubGlhcnNkaWNlLnYxLkJpZCJSCgRUdXJuEg4KBm51bWJlchgBIAEoBRIMCgRzZWF0GAIgASgFEiwKCGRlYWRsaW5lGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCJfCgNZb3USDAoEc2VhdBgBIAEoBRIMCgRkaWNlGAIgAygFEicKBWxlZ2FsGAMgASgLMhgubGlhcnNkaWNlLnYxLkxlZ2FsTW92ZXMSEwoLaW52aXRlX2NvZGUYBCABKAki6QEKCkxlZ2FsTW92ZXMSLAoKY291bnRfYmlkcxgBIAMoCzIYLmxpYXJzZGljZS52MS5Db3VudFJhbmdlEigKCHN1bV9iaWRzGAIgASgLMhYubGlhcnNkaWNlLnYxLlN1bVJhbmdlEigKCWhhbmRfYmlkcxgDIAMoCzIVLmxpYXJzZGljZS52MS5IYW5kQmlkEhUKDWNhbl9jYWxsX2xpYXIYBCABKAgSGAoQY2FuX2NhbGxfc3BvdF9vbhgFIAEoCBIVCg1jYW5fc2hvd19kaWNlGAYgASgIEhEKCWNhbl9zdGFydBgHIAEoCCJGCgpDb3VudFJhbmdlEgwKBGZhY2UYASABKAUSFAoMbWluX3F1YW50aXR5GAIgASgFEhQKDG1heF9xdWFudGl0eRgDIAEoBSIwCghTdW1SYW5nZRIRCgltaW5fdG90YWwYASABKAUSEQoJbWF4X3RvdGFsGAIgASgFIs0CCgZSZXZlYWwSDQoFcm91bmQYASABKAUSIAoEY2FsbBgCIAEoDjISLmxpYXJzZGljZS52MS5DYWxsEhMKC2NhbGxlcl9zZWF0GAMgASgFEhMKC2JpZGRlcl9zZWF0GAQgASgFEh4KA2JpZBgFIAEoCzIRLmxpYXJzZGljZS52MS5CaWQSGAoQY2FsbGVyX3dhc19yaWdodBgGIAEoCBIWCgxhY3R1YWxfY291bnQYByABKAVIABIWCgxhY3R1YWxfdG90YWwYCCABKAVIABIsCgthY3R1YWxfaGFuZBgJIAEoCzIVLmxpYXJzZGljZS52MS5IYW5kQmlkSAASHwoEY3VwcxgKIAMoCzIRLmxpYXJzZGljZS52MS5DdXASJQoHY2hhbmdlcxgLIAMoCzIULmxpYXJzZGljZS52MS5DaGFuZ2VCCAoGYWN0dWFsIjMKA0N1cBIMCgRzZWF0GAEgASgFEgwKBGRpY2UYAiADKAUSEAoIbWF0Y2hpbmcYAyADKAgiJQoGQ2hhbmdlEgwKBHNlYXQYASABKAUSDQoFZGVsdGEYAiABKAUiQwoIRmFpcm5lc3MSEgoKY29tbWl0bWVudBgBIAEoCRIOCgZzZWVkZWQYAiABKAgSEwoLc2VydmVyX3NlZWQYAyABKAkqhgEKCUdhbWVTdGF0ZRIaChZHQU1FX1NUQVRFX1VOU1BFQ0lGSUVEEAASFAoQR0FNRV9TVEFURV9MT0JCWRABEhYKEkdBTUVfU1RBVEVfUExBWUlORxACEhcKE0dBTUVfU1RBVEVfRklOSVNIRUQQAxIWChJHQU1FX1NUQVRFX0FCT1JURUQQBCqOAQoJRW5kUmVhc29uEhoKFkVORF9SRUFTT05fVU5TUEVDSUZJRUQQABIcChhFTkRfUkVBU09OX0xBU1RfU1RBTkRJTkcQARIWChJFTkRfUkVBU09OX0FCT1JURUQQAhITCg9FTkRfUkVBU09OX0lETEUQAxIaChZFTkRfUkVBU09OX1JPVU5EX0xJTUlUEAQqWQoJT25UaW1lb3V0EhoKFk9OX1RJTUVPVVRfVU5TUEVDSUZJRUQQABIYChRPTl9USU1FT1VUX0JPVF9QTEFZUxABEhYKEk9OX1RJTUVPVVRfRk9SRkVJVBACKmMKCEJvdExldmVsEhkKFUJPVF9MRVZFTF9VTlNQRUNJRklFRBAAEhIKDkJPVF9MRVZFTF9FQVNZEAESFAoQQk9UX0xFVkVMX01FRElVTRACEhIKDkJPVF9MRVZFTF9IQVJEEAMqgwEKCU91dFJlYXNvbhIaChZPVVRfUkVBU09OX1VOU1BFQ0lGSUVEEAASEwoPT1VUX1JFQVNPTl9MT1NUEAESEwoPT1VUX1JFQVNPTl9MRUZUEAISGAoUT1VUX1JFQVNPTl9USU1FRF9PVVQQAxIWChJPVVRfUkVBU09OX1JFTU9WRUQQBCqAAQoJUm91bmRLaW5kEhoKFlJPVU5EX0tJTkRfVU5TUEVDSUZJRUQQABIVChFST1VORF9LSU5EX05PUk1BTBABEhcKE1JPVU5EX0tJTkRfUEFMSUZJQ08QAhISCg5ST1VORF9LSU5EX1NVTRADEhMKD1JPVU5EX0tJTkRfSEFORBAEKj0KBENhbGwSFAoQQ0FMTF9VTlNQRUNJRklFRBAAEg0KCUNBTExfTElBUhABEhAKDENBTExfU1BPVF9PThACQl8KDGxpYXJzZGljZS52MUIJVmlld1Byb3RvUAFaIWxpYXJzZGljZS9saWFyc2RpY2V2MTtsaWFyc2RpY2V2MaICA0xEWKoCDExpYXJzRGljZS5WMboCCUxpYXJzRGljZWIGcHJvdG8z", [file_google_protobuf_duration, file_google_protobuf_timestamp, file_liarsdice_v1_rules]);
 
 /**
- * All that a screen needs to draw a game. Only `you` differs between viewers; without it, this
- * is the public view. Seats count from 1, and 0 means no seat.
+ * Everything that a client needs to display a game. Only `you` differs between viewers, and a view
+ * without it is the public view. Seats are numbered from 1, and 0 means no seat.
  *
  * @generated from message liarsdice.v1.GameView
  */
 export type GameView = Message<"liarsdice.v1.GameView"> & {
   /**
-   * Names the game. It is no secret: alone it opens nothing.
+   * The game's id. It is not a secret, and grants no access by itself.
    *
    * @generated from field: string game_id = 1;
    */
   gameId: string;
 
   /**
-   * The revision of the last event that this view takes in.
+   * The revision of the last event that this view reflects.
    *
    * @generated from field: int32 revision = 2;
    */
   revision: number;
 
   /**
-   * Where the game stands.
+   * The game's current state.
    *
    * @generated from field: liarsdice.v1.GameState state = 3;
    */
   state: GameState;
 
   /**
-   * Why it ended; unset until then.
+   * Why the game ended. Unset until it ends.
    *
    * @generated from field: liarsdice.v1.EndReason end_reason = 4;
    */
   endReason: EndReason;
 
   /**
-   * Every option that the variant takes, and no other. Send it back to create a like game.
+   * The rules, with exactly the options that the variant supports. Pass them to CreateGame to
+   * create another game with the same rules.
    *
    * @generated from field: liarsdice.v1.Rules rules = 5;
    */
   rules?: Rules | undefined;
 
   /**
-   * The clocks, with their defaults filled in.
+   * The timing settings, with defaults filled in.
    *
    * @generated from field: liarsdice.v1.Timing timing = 6;
    */
   timing?: Timing | undefined;
 
   /**
-   * The creator's notes. Every viewer sees them.
+   * The labels set by the game's creator. Every viewer can see them.
    *
    * @generated from field: map<string, string> labels = 7;
    */
   labels: { [key: string]: string };
 
   /**
-   * In seat order. A seat still open at the start is dropped, so the numbers can have gaps.
+   * The seats, in order. Seats that are still open when the game starts are removed, so the numbers
+   * can have gaps.
    *
    * @generated from field: repeated liarsdice.v1.Seat seats = 8;
    */
   seats: Seat[];
 
   /**
-   * Who may start the lobby and remove players. 0 once it has started, and in a quick match.
+   * The seat that may start the game and remove players from the lobby. 0 after the game starts,
+   * and in a quick match.
    *
    * @generated from field: int32 host_seat = 9;
    */
   hostSeat: number;
 
   /**
-   * The round being played. Set only while the game is.
+   * The current round. Set only while the game is being played.
    *
    * @generated from field: liarsdice.v1.Round round = 10;
    */
   round?: Round | undefined;
 
   /**
-   * Whose move it is. Set only while the game is being played.
+   * The current turn. Set only while the game is being played.
    *
    * @generated from field: liarsdice.v1.Turn turn = 11;
    */
   turn?: Turn | undefined;
 
   /**
-   * The viewer's own seat, cup and moves. Absent from the public view.
+   * The viewer's own seat, dice and legal moves. Absent from the public view.
    *
    * @generated from field: liarsdice.v1.You you = 12;
    */
   you?: You | undefined;
 
   /**
-   * The cups as they were last lifted. It stays through the next round, which is dealt at once.
+   * The most recent reveal. The next round starts immediately, and this stays set during it.
    *
    * @generated from field: liarsdice.v1.Reveal last_reveal = 13;
    */
   lastReveal?: Reveal | undefined;
 
   /**
-   * The winner of a finished game.
+   * The winner's seat, if the game is finished.
    *
    * @generated from field: int32 winner_seat = 14;
    */
   winnerSeat: number;
 
   /**
-   * What is needed to check the dice.
+   * The data needed to verify the dice.
    *
    * @generated from field: liarsdice.v1.Fairness fairness = 15;
    */
   fairness?: Fairness | undefined;
 
   /**
-   * The game that follows this one, once somebody has called Rematch.
+   * The id of the rematch, once a player has called Rematch.
    *
    * @generated from field: string rematch_game_id = 16;
    */
@@ -143,36 +146,37 @@ export type GameView = Message<"liarsdice.v1.GameView"> & {
   createTime?: Timestamp | undefined;
 
   /**
-   * When it ended; unset until then.
+   * When the game ended. Unset until it ends.
    *
    * @generated from field: google.protobuf.Timestamp end_time = 18;
    */
   endTime?: Timestamp | undefined;
 
   /**
-   * When bots will take the open seats. Set only in a quick match's lobby.
+   * When bots will fill the open seats. Set only in a quick match's lobby.
    *
    * @generated from field: google.protobuf.Timestamp fill_time = 19;
    */
   fillTime?: Timestamp | undefined;
 
   /**
-   * The words given to AbortGame.
+   * The `reason` that was passed to AbortGame.
    *
    * @generated from field: string abort_reason = 20;
    */
   abortReason: string;
 
   /**
-   * CreateGame was called with an API key, for this game or the one that it is a rematch of. Only
-   * then are the labels the platform's own. A lobby's host can still change who plays.
+   * Whether this game, or the game that it is a rematch of, was created by calling CreateGame with
+   * an API key. Only then do the labels come from the platform. A lobby's host can still change who
+   * plays.
    *
    * @generated from field: bool platform_game = 21;
    */
   platformGame: boolean;
 
   /**
-   * The game that this one is a rematch of, and has the labels of.
+   * The previous game, if this one is a rematch. A rematch inherits that game's labels.
    *
    * @generated from field: string previous_game_id = 22;
    */
@@ -187,35 +191,35 @@ export const GameViewSchema: GenMessage<GameView> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_view, 0);
 
 /**
- * A table's clocks, kept to the millisecond.
+ * A game's timing settings. Durations have millisecond precision.
  *
  * @generated from message liarsdice.v1.Timing
  */
 export type Timing = Message<"liarsdice.v1.Timing"> & {
   /**
-   * How long a person has for a move: 1 s to 7 days. No limit when unset.
+   * How long a person has to make a move: 1 s to 7 days. If unset, there is no limit.
    *
    * @generated from field: google.protobuf.Duration turn_limit = 1;
    */
   turnLimit?: Duration | undefined;
 
   /**
-   * How long a bot waits before it moves: 0 to 60 s. 1 s when unset.
+   * How long a bot waits before it moves: 0 to 60 s. Defaults to 1 s.
    *
    * @generated from field: google.protobuf.Duration bot_delay = 2;
    */
   botDelay?: Duration | undefined;
 
   /**
-   * Time to show the cups after a reveal: 0 to 60 s, and 3 s when unset. It holds bots back and
-   * extends the deadline; people may move at once.
+   * Time for clients to show the cups after a reveal: 0 to 60 s. Defaults to 3 s. It delays bots
+   * and extends the turn deadline, but people may move immediately.
    *
    * @generated from field: google.protobuf.Duration reveal_pause = 3;
    */
   revealPause?: Duration | undefined;
 
   /**
-   * What happens at the deadline.
+   * What happens when a person misses the turn deadline.
    *
    * @generated from field: liarsdice.v1.OnTimeout on_timeout = 4;
    */
@@ -230,97 +234,101 @@ export const TimingSchema: GenMessage<Timing> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_view, 1);
 
 /**
- * A place at the table, as everyone sees it.
+ * The public state of one seat.
  *
  * @generated from message liarsdice.v1.Seat
  */
 export type Seat = Message<"liarsdice.v1.Seat"> & {
   /**
-   * Its number, which never changes.
+   * The seat number, which never changes.
    *
    * @generated from field: int32 seat = 1;
    */
   seat: number;
 
   /**
-   * Nobody sits here yet.
+   * Whether the seat is unoccupied.
    *
    * @generated from field: bool open = 2;
    */
   open: boolean;
 
   /**
-   * The platform's id for the player. On an open server it is a mere label.
+   * The platform's id for the player. On an open server it is only a label.
    *
    * @generated from field: string player_id = 3;
    */
   playerId: string;
 
   /**
-   * The player's own words: show them as text. May be empty.
+   * The name that the player chose, which may be empty. It is untrusted input, so display it as
+   * plain text.
    *
    * @generated from field: string display_name = 4;
    */
   displayName: string;
 
   /**
-   * Unset for a person.
+   * The level of the bot in this seat. Unset for a person.
    *
    * @generated from field: liarsdice.v1.BotLevel bot_level = 5;
    */
   botLevel: BotLevel;
 
   /**
-   * The dice that the seat has, shown ones too. 0 in a lobby and once out.
+   * The number of dice that the seat has, including shown dice. 0 in a lobby, and once the player
+   * is out.
    *
    * @generated from field: int32 dice_count = 6;
    */
   diceCount: number;
 
   /**
-   * Lives left, in Common hand.
+   * The number of lives left, in Common hand.
    *
    * @generated from field: int32 lives = 7;
    */
   lives: number;
 
   /**
-   * Dice laid open this round, in the order shown.
+   * The dice shown in this round, in the order that they were shown.
    *
    * @generated from field: repeated int32 shown_dice = 8;
    */
   shownDice: number[];
 
   /**
-   * A bot is standing in, until the player moves or calls ReclaimSeat.
+   * Whether a bot is playing this seat for the player. It stops when the player moves or calls
+   * ReclaimSeat.
    *
    * @generated from field: bool away = 9;
    */
   away: boolean;
 
   /**
-   * No longer in the game.
+   * Whether the player is out of the game.
    *
    * @generated from field: bool out = 10;
    */
   out: boolean;
 
   /**
-   * Why not.
+   * Why the player is out.
    *
    * @generated from field: liarsdice.v1.OutReason out_reason = 11;
    */
   outReason: OutReason;
 
   /**
-   * 1 for the winner; 0 while still in. Players who go out together share a place.
+   * The finishing place: 1 for the winner, and 0 while the player is still in the game. Players who
+   * go out together share a place.
    *
    * @generated from field: int32 place = 12;
    */
   place: number;
 
   /**
-   * This open seat is kept for the player named here, who takes it by calling Rematch.
+   * Whether this open seat is reserved for the player named here, who takes it by calling Rematch.
    *
    * @generated from field: bool held = 13;
    */
@@ -335,20 +343,20 @@ export const SeatSchema: GenMessage<Seat> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_view, 2);
 
 /**
- * One roll of the cups, and the bidding on it.
+ * One roll of the dice, and the bids made on it.
  *
  * @generated from message liarsdice.v1.Round
  */
 export type Round = Message<"liarsdice.v1.Round"> & {
   /**
-   * Counts from 1, void rounds included.
+   * The round number, starting at 1. Voided rounds are counted.
    *
    * @generated from field: int32 number = 1;
    */
   number: number;
 
   /**
-   * What is bid on.
+   * The kind of round, which determines the kind of bid.
    *
    * @generated from field: liarsdice.v1.RoundKind kind = 2;
    */
@@ -362,7 +370,7 @@ export type Round = Message<"liarsdice.v1.Round"> & {
   wildOnes: boolean;
 
   /**
-   * Oldest first. The last is the standing bid.
+   * The bids so far, oldest first. The last one is the standing bid.
    *
    * @generated from field: repeated liarsdice.v1.PlacedBid bids = 4;
    */
@@ -377,20 +385,20 @@ export const RoundSchema: GenMessage<Round> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_view, 3);
 
 /**
- * A bid, and who made it.
+ * A bid, and the seat that placed it.
  *
  * @generated from message liarsdice.v1.PlacedBid
  */
 export type PlacedBid = Message<"liarsdice.v1.PlacedBid"> & {
   /**
-   * The bidder.
+   * The bidder's seat.
    *
    * @generated from field: int32 seat = 1;
    */
   seat: number;
 
   /**
-   * The claim.
+   * The bid.
    *
    * @generated from field: liarsdice.v1.Bid bid = 2;
    */
@@ -405,27 +413,28 @@ export const PlacedBidSchema: GenMessage<PlacedBid> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_view, 4);
 
 /**
- * Whose move it is.
+ * One turn of the game.
  *
  * @generated from message liarsdice.v1.Turn
  */
 export type Turn = Message<"liarsdice.v1.Turn"> & {
   /**
-   * Rises with every bid and every deal. A move must give it as `turn_number`.
+   * Increases with every bid and every new round. A move must pass it as `turn_number`.
    *
    * @generated from field: int32 number = 1;
    */
   number: number;
 
   /**
-   * The seat on turn.
+   * The seat whose turn it is.
    *
    * @generated from field: int32 seat = 2;
    */
   seat: number;
 
   /**
-   * Set for a person at a table with a turn limit. Count down against `server_time`.
+   * When the turn times out. Set only on a person's turn in a game with a turn limit. Compare it
+   * with `server_time` to show a countdown.
    *
    * @generated from field: google.protobuf.Timestamp deadline = 3;
    */
@@ -440,7 +449,7 @@ export const TurnSchema: GenMessage<Turn> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_view, 5);
 
 /**
- * What only the viewer may see.
+ * The private part of a view, which only the viewer can see.
  *
  * @generated from message liarsdice.v1.You
  */
@@ -453,7 +462,7 @@ export type You = Message<"liarsdice.v1.You"> & {
   seat: number;
 
   /**
-   * The hidden dice, low to high.
+   * The viewer's hidden dice, from lowest to highest.
    *
    * @generated from field: repeated int32 dice = 2;
    */
@@ -467,7 +476,7 @@ export type You = Message<"liarsdice.v1.You"> & {
   legal?: LegalMoves | undefined;
 
   /**
-   * Pass it to friends for JoinGame. Set only in a lobby that is not a quick match.
+   * The code that other players pass to JoinGame. Set only in a lobby that is not a quick match.
    *
    * @generated from field: string invite_code = 4;
    */
@@ -482,7 +491,8 @@ export const YouSchema: GenMessage<You> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_view, 6);
 
 /**
- * The moves open to a seat. Off turn it is empty, but for a Spot On that anyone may call.
+ * The moves that a seat can make. On another seat's turn it is empty, except for `can_call_spot_on`
+ * under SPOT_ON_ANY_PLAYER.
  *
  * @generated from message liarsdice.v1.LegalMoves
  */
@@ -495,42 +505,43 @@ export type LegalMoves = Message<"liarsdice.v1.LegalMoves"> & {
   countBids: CountRange[];
 
   /**
-   * Set when a sum can be bid.
+   * The totals that can be bid. Unset if there are none.
    *
    * @generated from field: liarsdice.v1.SumRange sum_bids = 2;
    */
   sumBids?: SumRange | undefined;
 
   /**
-   * Every hand that can be bid, low to high.
+   * Every hand that can be bid, from lowest to highest.
    *
    * @generated from field: repeated liarsdice.v1.HandBid hand_bids = 3;
    */
   handBids: HandBid[];
 
   /**
-   * CallLiar would be accepted.
+   * Whether CallLiar would be accepted.
    *
    * @generated from field: bool can_call_liar = 4;
    */
   canCallLiar: boolean;
 
   /**
-   * CallSpotOn would be accepted.
+   * Whether CallSpotOn would be accepted.
    *
    * @generated from field: bool can_call_spot_on = 5;
    */
   canCallSpotOn: boolean;
 
   /**
-   * A bid may carry `show_dice`: any of `you.dice`, but not all.
+   * Whether a bid may include `show_dice`. It may show any of `you.dice`, but not all of them.
    *
    * @generated from field: bool can_show_dice = 6;
    */
   canShowDice: boolean;
 
   /**
-   * StartGame would be accepted. With nobody else seated, it needs `fill_with`.
+   * Whether StartGame would be accepted. If nobody else is seated, the request must set
+   * `fill_with`.
    *
    * @generated from field: bool can_start = 7;
    */
@@ -545,27 +556,27 @@ export const LegalMovesSchema: GenMessage<LegalMoves> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_view, 7);
 
 /**
- * The quantities that can be bid of one face.
+ * The quantities that can be bid for one face.
  *
  * @generated from message liarsdice.v1.CountRange
  */
 export type CountRange = Message<"liarsdice.v1.CountRange"> & {
   /**
-   * From 1 to 6.
+   * The face, from 1 to 6.
    *
    * @generated from field: int32 face = 1;
    */
   face: number;
 
   /**
-   * The least, inclusive.
+   * The lowest quantity, inclusive.
    *
    * @generated from field: int32 min_quantity = 2;
    */
   minQuantity: number;
 
   /**
-   * The most, inclusive.
+   * The highest quantity, inclusive.
    *
    * @generated from field: int32 max_quantity = 3;
    */
@@ -586,14 +597,14 @@ export const CountRangeSchema: GenMessage<CountRange> = /*@__PURE__*/
  */
 export type SumRange = Message<"liarsdice.v1.SumRange"> & {
   /**
-   * The least, inclusive.
+   * The lowest total, inclusive.
    *
    * @generated from field: int32 min_total = 1;
    */
   minTotal: number;
 
   /**
-   * The most, inclusive.
+   * The highest total, inclusive.
    *
    * @generated from field: int32 max_total = 2;
    */
@@ -608,41 +619,41 @@ export const SumRangeSchema: GenMessage<SumRange> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_view, 9);
 
 /**
- * A call, and what lay under the cups.
+ * The result of calling Liar or Spot On, including every player's dice.
  *
  * @generated from message liarsdice.v1.Reveal
  */
 export type Reveal = Message<"liarsdice.v1.Reveal"> & {
   /**
-   * The round that it ended.
+   * The number of the round that the call ended.
    *
    * @generated from field: int32 round = 1;
    */
   round: number;
 
   /**
-   * Which call.
+   * The call that was made.
    *
    * @generated from field: liarsdice.v1.Call call = 2;
    */
   call: Call;
 
   /**
-   * Who called.
+   * The seat that made the call.
    *
    * @generated from field: int32 caller_seat = 3;
    */
   callerSeat: number;
 
   /**
-   * Whose bid was called.
+   * The seat whose bid was called.
    *
    * @generated from field: int32 bidder_seat = 4;
    */
   bidderSeat: number;
 
   /**
-   * That bid.
+   * The bid that was called.
    *
    * @generated from field: liarsdice.v1.Bid bid = 5;
    */
@@ -656,13 +667,13 @@ export type Reveal = Message<"liarsdice.v1.Reveal"> & {
   callerWasRight: boolean;
 
   /**
-   * What the dice came to. Unset when a hand was bid and the bidder had no combination.
+   * What the dice actually showed. Unset if the bid was a hand and the bidder had no combination.
    *
    * @generated from oneof liarsdice.v1.Reveal.actual
    */
   actual: {
     /**
-     * How many dice matched.
+     * The number of dice that matched the bid.
      *
      * @generated from field: int32 actual_count = 7;
      */
@@ -687,14 +698,15 @@ export type Reveal = Message<"liarsdice.v1.Reveal"> & {
   } | { case: undefined; value?: undefined };
 
   /**
-   * Every cup, from the caller's leftwards.
+   * Every cup, in playing order, starting with the caller's.
    *
    * @generated from field: repeated liarsdice.v1.Cup cups = 10;
    */
   cups: Cup[];
 
   /**
-   * What really changed. A right Spot On at full dice changes nothing.
+   * The dice or lives that were actually lost or gained. A correct Spot On changes nothing if the
+   * caller already has the starting number of dice.
    *
    * @generated from field: repeated liarsdice.v1.Change changes = 11;
    */
@@ -715,21 +727,21 @@ export const RevealSchema: GenMessage<Reveal> = /*@__PURE__*/
  */
 export type Cup = Message<"liarsdice.v1.Cup"> & {
   /**
-   * Whose.
+   * The seat that held the dice.
    *
    * @generated from field: int32 seat = 1;
    */
   seat: number;
 
   /**
-   * Shown dice first, then the hidden ones.
+   * The shown dice, followed by the hidden dice.
    *
    * @generated from field: repeated int32 dice = 2;
    */
   dice: number[];
 
   /**
-   * One flag for each die: whether it counted for the bid.
+   * One flag for each die, which is true if the die counted towards the bid.
    *
    * @generated from field: repeated bool matching = 3;
    */
@@ -744,20 +756,21 @@ export const CupSchema: GenMessage<Cup> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_view, 11);
 
 /**
- * What a reveal cost or gave a seat.
+ * What one seat lost or gained in a reveal.
  *
  * @generated from message liarsdice.v1.Change
  */
 export type Change = Message<"liarsdice.v1.Change"> & {
   /**
-   * Whose.
+   * The seat number.
    *
    * @generated from field: int32 seat = 1;
    */
   seat: number;
 
   /**
-   * In dice, or in lives in Common hand. Never 0. Build up's sixth die counts as 1.
+   * The change in dice, or in lives in Common hand. Never 0. In Build up, the sixth die that puts a
+   * player out is reported as 1.
    *
    * @generated from field: int32 delta = 2;
    */
@@ -778,21 +791,21 @@ export const ChangeSchema: GenMessage<Change> = /*@__PURE__*/
  */
 export type Fairness = Message<"liarsdice.v1.Fairness"> & {
   /**
-   * The SHA-256 of the seed's bytes, in hex.
+   * The SHA-256 hash of the seed's bytes, in hex.
    *
    * @generated from field: string commitment = 1;
    */
   commitment: string;
 
   /**
-   * The creator chose the seed, and so could know every die.
+   * Whether the game's creator chose the seed, and could therefore know every die.
    *
    * @generated from field: bool seeded = 2;
    */
   seeded: boolean;
 
   /**
-   * The 32 bytes that every roll derives from, in hex. Empty until the game is over.
+   * The 32-byte seed that every roll is derived from, in hex. Empty until the game ends.
    *
    * @generated from field: string server_seed = 3;
    */
@@ -807,41 +820,41 @@ export const FairnessSchema: GenMessage<Fairness> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_view, 13);
 
 /**
- * The stages of a game.
+ * The states of a game.
  *
  * @generated from enum liarsdice.v1.GameState
  */
 export enum GameState {
   /**
-   * In ListGames, any state.
+   * In ListGames, matches any state.
    *
    * @generated from enum value: GAME_STATE_UNSPECIFIED = 0;
    */
   UNSPECIFIED = 0,
 
   /**
-   * Waiting for players.
+   * The game is waiting for players.
    *
    * @generated from enum value: GAME_STATE_LOBBY = 1;
    */
   LOBBY = 1,
 
   /**
-   * Being played.
+   * The game is being played.
    *
    * @generated from enum value: GAME_STATE_PLAYING = 2;
    */
   PLAYING = 2,
 
   /**
-   * Ended with a winner.
+   * The game ended with a winner.
    *
    * @generated from enum value: GAME_STATE_FINISHED = 3;
    */
   FINISHED = 3,
 
   /**
-   * Ended without one.
+   * The game ended without a winner.
    *
    * @generated from enum value: GAME_STATE_ABORTED = 4;
    */
@@ -861,14 +874,14 @@ export const GameStateSchema: GenEnum<GameState> = /*@__PURE__*/
  */
 export enum EndReason {
   /**
-   * It has not.
+   * The game has not ended.
    *
    * @generated from enum value: END_REASON_UNSPECIFIED = 0;
    */
   UNSPECIFIED = 0,
 
   /**
-   * One player was left.
+   * Only one player remained.
    *
    * @generated from enum value: END_REASON_LAST_STANDING = 1;
    */
@@ -882,14 +895,14 @@ export enum EndReason {
   ABORTED = 2,
 
   /**
-   * No person acted for too long, or everybody left a quick match's lobby.
+   * The game went too long without a person acting, or everyone left a quick match's lobby.
    *
    * @generated from enum value: END_REASON_IDLE = 3;
    */
   IDLE = 3,
 
   /**
-   * 1,000 rounds were played.
+   * The game reached the limit of 1,000 rounds.
    *
    * @generated from enum value: END_REASON_ROUND_LIMIT = 4;
    */
@@ -903,27 +916,27 @@ export const EndReasonSchema: GenEnum<EndReason> = /*@__PURE__*/
   enumDesc(file_liarsdice_v1_view, 1);
 
 /**
- * What happens to a person who lets the deadline pass.
+ * What happens when a person misses the turn deadline.
  *
  * @generated from enum liarsdice.v1.OnTimeout
  */
 export enum OnTimeout {
   /**
-   * A bot plays.
+   * The same as ON_TIMEOUT_BOT_PLAYS.
    *
    * @generated from enum value: ON_TIMEOUT_UNSPECIFIED = 0;
    */
   UNSPECIFIED = 0,
 
   /**
-   * A medium bot makes the move. After two timeouts in a row the seat is `away`.
+   * A medium bot makes the move. After two consecutive timeouts the seat is marked `away`.
    *
    * @generated from enum value: ON_TIMEOUT_BOT_PLAYS = 1;
    */
   BOT_PLAYS = 1,
 
   /**
-   * The player is out.
+   * The player forfeits, and is out of the game.
    *
    * @generated from enum value: ON_TIMEOUT_FORFEIT = 2;
    */
@@ -937,13 +950,13 @@ export const OnTimeoutSchema: GenEnum<OnTimeout> = /*@__PURE__*/
   enumDesc(file_liarsdice_v1_view, 2);
 
 /**
- * How well a computer player plays.
+ * The strength of a bot.
  *
  * @generated from enum liarsdice.v1.BotLevel
  */
 export enum BotLevel {
   /**
-   * A person.
+   * A person, not a bot.
    *
    * @generated from enum value: BOT_LEVEL_UNSPECIFIED = 0;
    */
@@ -957,14 +970,14 @@ export enum BotLevel {
   EASY = 1,
 
   /**
-   * Plays the odds.
+   * Chooses its moves by the odds.
    *
    * @generated from enum value: BOT_LEVEL_MEDIUM = 2;
    */
   MEDIUM = 2,
 
   /**
-   * Reads the others' bids, and bluffs.
+   * Uses the other players' bids as evidence, and bluffs.
    *
    * @generated from enum value: BOT_LEVEL_HARD = 3;
    */
@@ -984,35 +997,35 @@ export const BotLevelSchema: GenEnum<BotLevel> = /*@__PURE__*/
  */
 export enum OutReason {
   /**
-   * Still in.
+   * The player is still in the game.
    *
    * @generated from enum value: OUT_REASON_UNSPECIFIED = 0;
    */
   UNSPECIFIED = 0,
 
   /**
-   * By the rules of the game.
+   * The player lost under the rules of the game.
    *
    * @generated from enum value: OUT_REASON_LOST = 1;
    */
   LOST = 1,
 
   /**
-   * By LeaveGame.
+   * The player called LeaveGame.
    *
    * @generated from enum value: OUT_REASON_LEFT = 2;
    */
   LEFT = 2,
 
   /**
-   * By missing a deadline at a table that forfeits.
+   * The player missed a turn deadline in a game with ON_TIMEOUT_FORFEIT.
    *
    * @generated from enum value: OUT_REASON_TIMED_OUT = 3;
    */
   TIMED_OUT = 3,
 
   /**
-   * By RemovePlayer.
+   * The player was removed with RemovePlayer.
    *
    * @generated from enum value: OUT_REASON_REMOVED = 4;
    */
@@ -1039,28 +1052,28 @@ export enum RoundKind {
   UNSPECIFIED = 0,
 
   /**
-   * Count bids.
+   * Players make count bids.
    *
    * @generated from enum value: ROUND_KIND_NORMAL = 1;
    */
   NORMAL = 1,
 
   /**
-   * Count bids that all keep the first bid's face.
+   * Players make count bids, which must all use the face of the first bid.
    *
    * @generated from enum value: ROUND_KIND_PALIFICO = 2;
    */
   PALIFICO = 2,
 
   /**
-   * Sum bids.
+   * Players make sum bids.
    *
    * @generated from enum value: ROUND_KIND_SUM = 3;
    */
   SUM = 3,
 
   /**
-   * Hand bids.
+   * Players make hand bids.
    *
    * @generated from enum value: ROUND_KIND_HAND = 4;
    */
@@ -1074,7 +1087,7 @@ export const RoundKindSchema: GenEnum<RoundKind> = /*@__PURE__*/
   enumDesc(file_liarsdice_v1_view, 5);
 
 /**
- * The two ways to end a round.
+ * The two calls that end a round.
  *
  * @generated from enum liarsdice.v1.Call
  */
@@ -1087,14 +1100,14 @@ export enum Call {
   UNSPECIFIED = 0,
 
   /**
-   * "The bid is too high."
+   * Claims that the bid is too high.
    *
    * @generated from enum value: CALL_LIAR = 1;
    */
   LIAR = 1,
 
   /**
-   * "The bid is exactly right."
+   * Claims that the bid is exactly right.
    *
    * @generated from enum value: CALL_SPOT_ON = 2;
    */
