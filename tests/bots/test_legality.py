@@ -31,16 +31,12 @@ def play(options, seats, rng, *, may_show=True):
         observation = observe(game, seat)
         move = choose(observation, level, rng, may_show=may_show)
         yield game.round.kind, level, move
-        if isinstance(move, Raise):
-            game, _ = rules.place_bid(game, seat, move.bid, move.show, dice)
-        elif move == Call.SPOT_ON:
-            game, _ = rules.call_spot_on(game, seat, dice)
-        else:
+        if move == Call.LIAR:
             assert not (own_dice_make_it_true(observation) and any(observation.legal.bids())), (
                 level,
                 observation,
             )
-            game, _ = rules.call_liar(game, seat, dice)
+        game, _ = rules.apply(game, seat, move, dice)
         if game.winner_seat:
             return
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from liarsdice_server import rules
 from liarsdice_server.refusal import Refusal
-from liarsdice_server.rules import Count, Rules, Variant
+from liarsdice_server.rules import Call, Count, Raise, Rules, Variant
 
 
 def faces(text):
@@ -42,18 +42,20 @@ class Play:
         self.game, self.events = step
         return self
 
+    def move(self, move, seat=None):
+        return self.take(rules.apply(self.game, seat or self.game.turn_seat, move, self.dice))
+
     def claim(self, bid, show="", seat=None):
-        seat = seat or self.game.turn_seat
-        return self.take(rules.place_bid(self.game, seat, bid, faces(show), self.dice))
+        return self.move(Raise(bid, faces(show)), seat)
 
     def bid(self, quantity, face, **how):
         return self.claim(Count(quantity, face), **how)
 
     def liar(self, seat=None):
-        return self.take(rules.call_liar(self.game, seat or self.game.turn_seat, self.dice))
+        return self.move(Call.LIAR, seat)
 
     def spot_on(self, seat=None):
-        return self.take(rules.call_spot_on(self.game, seat or self.game.turn_seat, self.dice))
+        return self.move(Call.SPOT_ON, seat)
 
     def leave(self, seat):
         return self.take(rules.leave(self.game, seat, self.dice))

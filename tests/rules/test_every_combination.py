@@ -10,17 +10,17 @@ from msgspec.structs import replace
 from liarsdice_server.refusal import Refusal
 from liarsdice_server.rules import (
     HANDS,
+    Call,
     Count,
     Game,
+    Raise,
     RoundKind,
     Sum,
     Variant,
-    call_liar,
-    call_spot_on,
+    apply,
     leave,
     legal_moves,
     observe,
-    place_bid,
     seeded_dice,
     start,
 )
@@ -52,10 +52,10 @@ def test_every_combination(variant, must_meet):
     assert met.keys() >= must_meet | {"leave", "audit"}
 
 
-def outcome(move, *arguments):
+def outcome(game, seat, move, dice):
     """None if the move is accepted, else the refusal."""
     try:
-        move(*arguments)
+        apply(game, seat, move, dice)
     except Refusal as refusal:
         return refusal.reason, refusal.message
     return None
@@ -107,10 +107,11 @@ class RefereedGame:
         if spot_on and luck < 0.2:
             self.met["spot on"] += 1
             expected = referee.after_call(game, anyone, spot_on=True)
-            return self.check_deal(game, call_spot_on(game, anyone, self.dice), *expected)
+            return self.check_deal(game, apply(game, anyone, Call.SPOT_ON, self.dice), *expected)
         if legal.can_call_liar and (luck < 0.55 or not can_bid):
             expected = referee.after_call(game, game.turn_seat, spot_on=False)
-            return self.check_deal(game, call_liar(game, game.turn_seat, self.dice), *expected)
+            step = apply(game, game.turn_seat, Call.LIAR, self.dice)
+            return self.check_deal(game, step, *expected)
         return self.bid(game, legal, stakes)
 
     def bid(self, game, legal, stakes):
@@ -128,7 +129,7 @@ class RefereedGame:
         if legal.can_show_dice and rng.random() < 0.5:
             self.met["show"] += 1
             show = tuple(rng.sample(cup, rng.randrange(1, len(cup))))
-        after, _ = place_bid(game, seat, bid, show, self.dice)
+        after, _ = apply(game, seat, Raise(bid, show), self.dice)
         assert referee.stakes(after) == stakes
         assert after.turn_seat == referee.left(stakes, seat)
         changed = [new.seat for new in set(after.players) - set(game.players)]
@@ -173,7 +174,7 @@ class RefereedGame:
         allowed = {bid for bid in bids if referee.may_bid(game, bid)}
         assert set(legal.bids()) == allowed
         for bid in bids:
-            assert (not outcome(place_bid, game, seat, bid, (), self.dice)) == (bid in allowed)
+            assert (not outcome(game, seat, Raise(bid), self.dice)) == (bid in allowed)
 
         for viewer in [0, *referee.stakes(game)]:
             twin = replace(game, players=tuple(shake(p, unless=viewer) for p in game.players))
@@ -182,15 +183,15 @@ class RefereedGame:
                 continue
             legal = legal_moves(game, viewer)
             bid = next(legal.bids(), Count(1, 2))
-            for accepted, move, arguments in [
-                (legal.can_call_liar, call_liar, ()),
-                (legal.can_call_spot_on, call_spot_on, ()),
-                (legal.allows(bid), place_bid, (bid, ())),
-                (legal.can_show_dice, place_bid, (bid, game.player(viewer).cup[:1])),
+            for accepted, move in [
+                (legal.can_call_liar, Call.LIAR),
+                (legal.can_call_spot_on, Call.SPOT_ON),
+                (legal.allows(bid), Raise(bid)),
+                (legal.can_show_dice, Raise(bid, game.player(viewer).cup[:1])),
             ]:
-                refusal = outcome(move, game, viewer, *arguments, self.dice)
+                refusal = outcome(game, viewer, move, self.dice)
                 assert (not refusal) == accepted
-                assert outcome(move, twin, viewer, *arguments, self.dice) == refusal
+                assert outcome(twin, viewer, move, self.dice) == refusal
 
 
 def shake(player, unless):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from liarsdice_server import rules
-from liarsdice_server.rules import Call, Count, Hand, Rules, SpotOn, Sum, Variant, describe
+from liarsdice_server.rules import Call, Count, Hand, Raise, Rules, SpotOn, Sum, Variant, describe
 
 GOLDEN = Path(__file__).parent / "golden"
 # The seeds are chosen so that each game shows what is special about its variant.
@@ -41,20 +41,21 @@ def playthrough(asked, seed):
             return "\n".join(lines) + "\n"
         sights = [rules.observe(game, player.seat) for player in game.players if not player.place]
         lines += [f"    {tell_sight(observation)}" for observation in sights]
-        game, events = move(game, sights, rng, dice)
+        seat, move = choose_move(game, sights, rng)
+        game, events = rules.apply(game, seat, move, dice)
 
 
-def move(game, sights, rng, dice):
+def choose_move(game, sights, rng):
     # Only random() is promised to give the same numbers in every version of Python.
     for observation in sights:
         if observation.legal.can_call_spot_on and rng.random() < 0.15:
-            return rules.call_spot_on(game, observation.seat, dice)
+            return observation.seat, Call.SPOT_ON
     observation = rules.observe(game, game.turn_seat)
     bids = sorted(observation.legal.bids(), key=lambda bid: getattr(bid, "quantity", 0))[:8]
     if observation.legal.can_call_liar and (not bids or rng.random() < 0.5):
-        return rules.call_liar(game, observation.seat, dice)
+        return observation.seat, Call.LIAR
     show = observation.cup[:1] if observation.legal.can_show_dice and rng.random() < 0.5 else ()
-    return rules.place_bid(game, observation.seat, bids[int(rng.random() * len(bids))], show, dice)
+    return observation.seat, Raise(bids[int(rng.random() * len(bids))], show)
 
 
 def spaced(dice):

@@ -27,16 +27,7 @@ from liarsdice_server.rules.events import (
     Won,
 )
 from liarsdice_server.rules.legal import CountRange, Legal, legal_moves
-from liarsdice_server.rules.moves import (
-    Move,
-    Raise,
-    apply,
-    call_liar,
-    call_spot_on,
-    leave,
-    place_bid,
-    start,
-)
+from liarsdice_server.rules.moves import Move, Raise, apply, leave, start
 from liarsdice_server.rules.observation import Observation, ObservedPlayer, observe
 from liarsdice_server.rules.options import (
     MAX_PLAYERS,
@@ -89,8 +80,6 @@ __all__ = [
     "Won",
     "apply",
     "best_hand",
-    "call_liar",
-    "call_spot_on",
     "check_bid",
     "commitment",
     "complete_rules",
@@ -99,7 +88,6 @@ __all__ = [
     "legal_moves",
     "matches",
     "observe",
-    "place_bid",
     "seeded_dice",
     "start",
 ]

@@ -56,11 +56,23 @@ def start(rules: Rules, seats: Sequence[int], first_seat: int, dice: Dice) -> St
 def apply(game: Game, seat: int, move: Move, dice: Dice) -> Step:
     """Makes a move, or raises a Refusal if it is not legal."""
     if isinstance(move, Raise):
-        return place_bid(game, seat, move.bid, move.show, dice)
-    return (call_liar if move == Call.LIAR else call_spot_on)(game, seat, dice)
+        return _place_bid(game, seat, move.bid, move.show, dice)
+    if move == Call.LIAR:
+        return _call_liar(game, seat, dice)
+    return _call_spot_on(game, seat, dice)
 
 
-def place_bid(game: Game, seat: int, bid: Bid, show: tuple[int, ...], dice: Dice) -> Step:
+def leave(game: Game, seat: int, dice: Dice) -> Step:
+    """Give up, on turn or not. The round is void, and no cup is lifted."""
+    stakes = stakes_of(game)
+    game, went_out = put_out(game, [seat], place=len(stakes))
+    del stakes[seat]
+    return next_round(
+        game, stakes, game.turn_seat, dice, (*went_out, Voided(game.round.number, seat))
+    )
+
+
+def _place_bid(game: Game, seat: int, bid: Bid, show: tuple[int, ...], dice: Dice) -> Step:
     """Raise, laying open the hidden dice in `show` and rolling the rest again if there are any."""
     if seat != game.turn_seat:
         raise errors.not_your_turn(game)
@@ -79,7 +91,7 @@ def place_bid(game: Game, seat: int, bid: Bid, show: tuple[int, ...], dice: Dice
     return game, (BidPlaced(seat, bid, show),)
 
 
-def call_liar(game: Game, seat: int, dice: Dice) -> Step:
+def _call_liar(game: Game, seat: int, dice: Dice) -> Step:
     if seat != game.turn_seat:
         raise errors.not_your_turn(game)
     if not legal_moves(game, seat).can_call_liar:
@@ -87,20 +99,10 @@ def call_liar(game: Game, seat: int, dice: Dice) -> Step:
     return _settle(game, seat, Call.LIAR, dice)
 
 
-def call_spot_on(game: Game, seat: int, dice: Dice) -> Step:
+def _call_spot_on(game: Game, seat: int, dice: Dice) -> Step:
     if not legal_moves(game, seat).can_call_spot_on:
         raise errors.cannot_call_spot_on(game, seat)
     return _settle(game, seat, Call.SPOT_ON, dice)
-
-
-def leave(game: Game, seat: int, dice: Dice) -> Step:
-    """Give up, on turn or not. The round is void, and no cup is lifted."""
-    stakes = stakes_of(game)
-    game, went_out = put_out(game, [seat], place=len(stakes))
-    del stakes[seat]
-    return next_round(
-        game, stakes, game.turn_seat, dice, (*went_out, Voided(game.round.number, seat))
-    )
 
 
 def _roll_for_first(seats: Sequence[int], dice: Dice) -> Started:
