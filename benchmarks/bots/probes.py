@@ -3,7 +3,7 @@
 from random import Random
 from time import thread_time
 
-from liarsdice_server.bots.plain_odds import matching
+from liarsdice_server.bots.bid_odds import matching
 from liarsdice_server.bots.tournament import Share, Strategy
 from liarsdice_server.rules import Count, Move, Observation, Raise
 

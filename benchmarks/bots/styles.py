@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from random import Random
 
-from liarsdice_server.bots import chances, odds
-from liarsdice_server.bots.plain_odds import matching
+from liarsdice_server.bots import odds
+from liarsdice_server.bots import probability as chances
+from liarsdice_server.bots.bid_odds import matching
 from liarsdice_server.rules import Call, Count, Move, Observation, Raise
 from liarsdice_server.rules.variants import VARIANTS
 

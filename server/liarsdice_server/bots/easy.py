@@ -2,8 +2,8 @@
 
 from random import Random
 
+from liarsdice_server.bots.bid_odds import odds
 from liarsdice_server.bots.moves import least_raises
-from liarsdice_server.bots.plain_odds import odds
 from liarsdice_server.rules import Call, Count, Move, Observation, Raise
 
 _MISJUDGES_BY = 0.25  # the standard deviation of its error in a chance

@@ -6,8 +6,8 @@ from random import Random
 from msgspec.structs import replace
 
 from liarsdice_server.bots import easy, hard, medium
+from liarsdice_server.bots.bid_odds import odds
 from liarsdice_server.bots.moves import least_raises
-from liarsdice_server.bots.plain_odds import odds
 from liarsdice_server.rules import Move, Observation
 
 

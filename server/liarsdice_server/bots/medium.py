@@ -2,8 +2,8 @@
 
 from random import Random
 
+from liarsdice_server.bots.bid_odds import odds
 from liarsdice_server.bots.moves import least_raises, worth_showing
-from liarsdice_server.bots.plain_odds import odds
 from liarsdice_server.rules import Bid, Call, Count, Move, Observation, Raise
 
 _SAFE = 0.8  # it skips the rungs that are likelier than this

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from liarsdice_server.bots import chances
-from liarsdice_server.bots.hard import rivals
-from liarsdice_server.bots.hard.outlook import Outlook
-from liarsdice_server.bots.hard.reading import Reading
-from liarsdice_server.bots.hard.stakes import BIDDER, CALLER, MOST_AT_STAKE, Stakes, stakes_for
+from liarsdice_server.bots import probability as chances
+from liarsdice_server.bots.hard import opponent_model as rivals
+from liarsdice_server.bots.hard.estimate import Outlook
+from liarsdice_server.bots.hard.evidence import Reading
+from liarsdice_server.bots.hard.payoffs import BIDDER, CALLER, MOST_AT_STAKE, Stakes, stakes_for
 from liarsdice_server.bots.moves import worth_showing
 from liarsdice_server.rules import Call, Count, CountRange, Move, Observation, Raise, RoundKind
 

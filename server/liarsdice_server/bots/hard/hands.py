@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from liarsdice_server.bots.chances import HAND_AT_LEAST, HAND_EXACTLY, NO_HAND, hand_rank
+from liarsdice_server.bots.probability import HAND_AT_LEAST, HAND_EXACTLY, NO_HAND, hand_rank
 from liarsdice_server.rules import Call, Hand, Move, Observation, Raise
 from liarsdice_server.rules.bids import HAND_RANK
 

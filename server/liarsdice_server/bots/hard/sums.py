@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from liarsdice_server.bots import chances
-from liarsdice_server.bots.hard import rivals
+from liarsdice_server.bots import probability as chances
+from liarsdice_server.bots.hard import opponent_model as rivals
 from liarsdice_server.rules import Call, Move, Observation, Raise, Sum
 from liarsdice_server.rules.bids import FACES, MAX_TOTAL
 

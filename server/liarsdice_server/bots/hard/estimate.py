@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from operator import mul
 
-from liarsdice_server.bots import chances
-from liarsdice_server.bots.hard.reading import Reading
-from liarsdice_server.bots.plain_odds import matching
+from liarsdice_server.bots import probability as chances
+from liarsdice_server.bots.bid_odds import matching
+from liarsdice_server.bots.hard.evidence import Reading
 from liarsdice_server.rules import Observation
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from liarsdice_server.bots import chances
-from liarsdice_server.bots.hard import rivals
-from liarsdice_server.bots.plain_odds import matching
+from liarsdice_server.bots import probability as chances
+from liarsdice_server.bots.bid_odds import matching
+from liarsdice_server.bots.hard import opponent_model as rivals
 from liarsdice_server.rules import Count, Observation, RaiseRule, RoundKind
 
 _BIDS_READ = 8

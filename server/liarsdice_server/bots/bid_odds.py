@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import product
 
-from liarsdice_server.bots import chances
+from liarsdice_server.bots import probability as chances
 from liarsdice_server.rules import Bid, Count, Hand, Observation, Sum
 from liarsdice_server.rules.bids import FACES, HAND_RANK
 
