@@ -66,7 +66,7 @@ class Bench:
             score = self.play(rules, [HARD] * players, max(self.games // 10, 1))
             shares: list[Share] = [score.right[Call.LIAR], score.right[Call.SPOT_ON], score.exact]
             name = f"{players} players{'' if wild_ones else ', no wild ones'}"
-            row(name, f"{score.rounds_a_game:.1f}", *shares)
+            row(name, f"{score.rounds_per_game:.1f}", *shares)
 
     def speed(self) -> Iterator[Target]:
         # As the server does. Otherwise some decision pays for collecting every imported module.

@@ -3,7 +3,7 @@
 from random import Random
 from time import thread_time
 
-from liarsdice_server.bots.bid_odds import matching
+from liarsdice_server.bots.bid_odds import count_matches
 from liarsdice_server.bots.tournament import Share, Strategy
 from liarsdice_server.rules import Count, Move, Observation, Raise
 
@@ -49,7 +49,7 @@ class Tells:
         return named
 
     def _record(self, observation: Observation, face: int) -> None:
-        held = {other: matching(observation.cup, other, wild_ones=True) for other in _NOT_WILD}
+        held = {other: count_matches(observation.cup, other, wild_ones=True) for other in _NOT_WILD}
         self.best.add(held[face] == max(held.values()))
         self.empty.add(held[face] == 0)
 

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from random import Random
 
-from liarsdice_server.bots import odds
-from liarsdice_server.bots import probability as chances
-from liarsdice_server.bots.bid_odds import matching
+from liarsdice_server.bots import odds, probability
+from liarsdice_server.bots.bid_odds import count_matches
 from liarsdice_server.rules import Call, Count, Move, Observation, Raise
 from liarsdice_server.rules.variants import VARIANTS
 
@@ -40,9 +39,9 @@ def truster(observation: Observation, _: Random) -> Move:
     wild_ones = observation.round.wild_ones
 
     def chance(bid: Count) -> float:
-        needed = bid.quantity - matching(believed, bid.face, wild_ones)
-        each = chances.match_chance(bid.face, wild_ones)
-        return chances.at_least(needed, sum(hidden.values()), each)
+        needed = bid.quantity - count_matches(believed, bid.face, wild_ones)
+        each = probability.match_probability(bid.face, wild_ones)
+        return probability.at_least(needed, sum(hidden.values()), each)
 
     return _likeliest_move(observation, chance)
 
@@ -69,8 +68,8 @@ def estimator(observation: Observation, rng: Random) -> Move:
     wild_ones = observation.round.wild_ones
 
     def slack(bid: Count) -> float:
-        expected = unseen * chances.match_chance(bid.face, wild_ones)
-        return matching(observation.cup, bid.face, wild_ones) + expected - bid.quantity
+        expected = unseen * probability.match_probability(bid.face, wild_ones)
+        return count_matches(observation.cup, bid.face, wild_ones) + expected - bid.quantity
 
     standing, raises = _standing(observation), _raises(observation)
     if not raises or (standing and slack(standing) < -rng.uniform(0.3, 1.0)):

@@ -5,7 +5,7 @@ import random
 from liarsdice import v1 as pb
 from liarsdice_server import rules
 from liarsdice_server.audit import Record, rebuild
-from liarsdice_server.audit.rebuilding import take_in
+from liarsdice_server.audit.rebuilding import apply_event
 from liarsdice_server.tables import timers
 from liarsdice_server.tables.commands import create as creation
 from liarsdice_server.tables.commands import dispatch as requests
@@ -47,7 +47,7 @@ class Session:
         self.now += 1
         for encoded in change.events:
             self.events.append(pb.Event.FromString(encoded))
-            take_in(self.view, self.events[-1])
+            apply_event(self.view, self.events[-1])
         assert self.view == pb.GameView.FromString(views.public_view(self.table))
 
     def decide(self, action, request, *, table=None, policy=POLICY):

@@ -19,17 +19,17 @@ class Mismatch(Exception):
     """The first thing in a record that does not agree with the rest."""
 
 
-def name_of(event: pb.Event) -> str:
+def event_name(event: pb.Event) -> str:
     return f"event {event.revision} ({event.WhichOneof('kind') or 'of no known kind'})"
 
 
-def must_match(found: Message, expected: Message, *, where: str, source: str) -> None:
+def require_equal(found: Message, expected: Message, *, where: str, source: str) -> None:
     """Raise a Mismatch that names the first field in which `found` is not what `source` give."""
     if found == expected:
         return
     # There may be none to name: a later server can send fields that this program does not know.
-    for path, one, other in _differences(_as_json(found), _as_json(expected), ""):
-        raise Mismatch(f"{where}{path} is {_words(one)}, but {source} give {_words(other)}")
+    for path, got, wanted in _differences(_as_json(found), _as_json(expected), ""):
+        raise Mismatch(f"{where}{path} is {_format(got)}, but {source} give {_format(wanted)}")
 
 
 def _as_json(message: Message) -> dict[str, Any]:
@@ -38,15 +38,19 @@ def _as_json(message: Message) -> dict[str, Any]:
     )
 
 
-def _differences(one: object, other: object, path: str) -> Iterator[tuple[str, object, object]]:
-    if isinstance(one, dict) and isinstance(other, dict):
-        for key in other | one:
-            yield from _differences(one.get(key), other.get(key), f"{path}.{key}")
-    elif isinstance(one, list) and isinstance(other, list) and _holds_objects(one + other):
-        for index, pair in enumerate(zip_longest(one, other)):
+def _differences(
+    found: object, expected: object, path: str
+) -> Iterator[tuple[str, object, object]]:
+    if isinstance(found, dict) and isinstance(expected, dict):
+        for key in expected | found:
+            yield from _differences(found.get(key), expected.get(key), f"{path}.{key}")
+    elif (
+        isinstance(found, list) and isinstance(expected, list) and _holds_objects(found + expected)
+    ):
+        for index, pair in enumerate(zip_longest(found, expected)):
             yield from _differences(*pair, f"{path}[{index}]")
-    elif one != other:
-        yield path, one, other
+    elif found != expected:
+        yield path, found, expected
 
 
 def _holds_objects(items: list[object]) -> bool:
@@ -54,5 +58,5 @@ def _holds_objects(items: list[object]) -> bool:
     return any(isinstance(item, dict) for item in items)
 
 
-def _words(value: object) -> str:
+def _format(value: object) -> str:
     return "nothing" if value is None else json.dumps(value, ensure_ascii=False)

@@ -3,30 +3,30 @@
 from collections.abc import Iterable
 
 from liarsdice import v1 as pb
-from liarsdice_server.audit.errors import Mismatch, name_of
+from liarsdice_server.audit.errors import Mismatch, event_name
 
 
 def rebuild(events: Iterable[pb.Event]) -> pb.GameView:
     view = pb.GameView()
     for event in events:
-        take_in(view, event)
+        apply_event(view, event)
     return view
 
 
-def take_in(view: pb.GameView, event: pb.Event) -> None:
+def apply_event(view: pb.GameView, event: pb.Event) -> None:
     """Bring the view up to date with its next event. A kind that is not known changes nothing."""
     if event.revision != view.revision + 1:
-        raise Mismatch(f"event {view.revision + 1} is missing: {name_of(event)} is in its place")
+        raise Mismatch(f"event {view.revision + 1} is missing: {event_name(event)} is in its place")
     view.revision = event.revision
     kind = event.WhichOneof("kind")
-    if view.state not in _STATES_FOR.get(kind, _CREATED):
-        raise Mismatch(f"{name_of(event)} cannot happen {_WHEN[view.state]}")
+    if view.state not in _ALLOWED_STATES.get(kind, _CREATED):
+        raise Mismatch(f"{event_name(event)} cannot happen {_STATE_PHRASES[view.state]}")
 
     def seat(number: int) -> pb.Seat:
         for candidate in view.seats:
             if candidate.seat == number:
                 return candidate
-        raise Mismatch(f"{name_of(event)} names seat {number}, which this game does not have")
+        raise Mismatch(f"{event_name(event)} names seat {number}, which this game does not have")
 
     match kind:
         case "game_created":
@@ -84,7 +84,7 @@ def take_in(view: pb.GameView, event: pb.Event) -> None:
 _LOBBY, _PLAYING = [pb.GAME_STATE_LOBBY], [pb.GAME_STATE_PLAYING]
 _ENDED = [pb.GAME_STATE_FINISHED, pb.GAME_STATE_ABORTED]
 _CREATED = _LOBBY + _PLAYING + _ENDED
-_STATES_FOR: dict[str | None, list[pb.GameState.ValueType]] = {
+_ALLOWED_STATES: dict[str | None, list[pb.GameState.ValueType]] = {
     "game_created": [pb.GAME_STATE_UNSPECIFIED],
     "player_joined": _LOBBY,
     "player_left": _LOBBY,
@@ -99,7 +99,7 @@ _STATES_FOR: dict[str | None, list[pb.GameState.ValueType]] = {
     "game_ended": _LOBBY + _PLAYING,
     "rematch_opened": _ENDED,
 }
-_WHEN = {
+_STATE_PHRASES = {
     pb.GAME_STATE_UNSPECIFIED: "before game_created",
     pb.GAME_STATE_LOBBY: "in a lobby",
     pb.GAME_STATE_PLAYING: "while the game is being played",
@@ -107,8 +107,8 @@ _WHEN = {
 
 
 def _create(view: pb.GameView, event: pb.Event) -> None:
-    laid = {field.name: value for field, value in event.game_created.ListFields()}
-    view.MergeFrom(pb.GameView(state=pb.GAME_STATE_LOBBY, create_time=event.time, **laid))
+    fields = {field.name: value for field, value in event.game_created.ListFields()}
+    view.MergeFrom(pb.GameView(state=pb.GAME_STATE_LOBBY, create_time=event.time, **fields))
 
 
 def _close_lobby(view: pb.GameView, state: pb.GameState.ValueType) -> None:

@@ -13,7 +13,7 @@ from liarsdice_server.audit.errors import Unverifiable
 
 MAX_RECORD_BYTES = 64 << 20
 MAX_VALUES = 2_000_000
-_SHAPE = 'a record is a JSON object {"view": {...}, "events": [...]}'
+_FORMAT_HINT = 'a record is a JSON object {"view": {...}, "events": [...]}'
 
 _Message = TypeVar("_Message", bound=Message)
 
@@ -35,10 +35,10 @@ def read_record(file: BinaryIO) -> Record:
     if isinstance(document, dict) and "view" not in document:
         document = document.get("data", document)
     if not isinstance(document, dict):
-        raise Unverifiable(f"this is not a record; {_SHAPE}")
+        raise Unverifiable(f"this is not a record; {_FORMAT_HINT}")
     for key, kind in (("view", dict), ("events", list)):
         if not isinstance(document.get(key), kind):
-            raise Unverifiable(f'"{key}" is missing or of the wrong type; {_SHAPE}')
+            raise Unverifiable(f'"{key}" is missing or of the wrong type; {_FORMAT_HINT}')
     return Record(
         _parse(document["view"], pb.GameView(), "view"),
         [_parse(event, pb.Event(), f"events[{n}]") for n, event in enumerate(document["events"])],
@@ -52,10 +52,10 @@ def record_as_json(record: Record) -> str:
 
 def _decode(content: bytes) -> object:
     if not content.strip():
-        raise Unverifiable(f"the record is empty; {_SHAPE}")
+        raise Unverifiable(f"the record is empty; {_FORMAT_HINT}")
     try:
         # Given bytes, json tells UTF-8, -16 and -32 apart, with or without a byte-order mark.
-        return json.loads(content, object_pairs_hook=_without_repeats)
+        return json.loads(content, object_pairs_hook=_reject_duplicate_keys)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise Unverifiable(f"the record is not JSON at {where}: {error.msg}") from None
@@ -67,7 +67,7 @@ def _decode(content: bytes) -> object:
         raise Unverifiable("the record holds a number with too many digits") from None
 
 
-def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+def _reject_duplicate_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
     # Readers disagree on which of two values counts, so neither could be called verified.
     members: dict[str, object] = {}
     for key, value in pairs:

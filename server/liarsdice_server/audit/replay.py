@@ -4,7 +4,7 @@ from collections import deque
 
 from liarsdice import v1 as pb
 from liarsdice_server import rules
-from liarsdice_server.audit.errors import Mismatch, must_match, name_of
+from liarsdice_server.audit.errors import Mismatch, event_name, require_equal
 from liarsdice_server.refusal import Refusal
 from liarsdice_server.tables.encoding import fragments
 from liarsdice_server.tables.encoding.messages import (
@@ -16,7 +16,7 @@ from liarsdice_server.tables.encoding.messages import (
 from liarsdice_server.tables.progress import MAX_ROUNDS
 
 _SOURCE = "the seed and the rules"
-_DECIDED_BY_THE_RULES = {
+_RULE_EVENT_KINDS = {
     "game_started",
     "round_started",
     "bid_placed",
@@ -25,37 +25,37 @@ _DECIDED_BY_THE_RULES = {
     "player_out",
     "game_ended",
 }
-_WAYS_TO_LEAVE = (pb.OUT_REASON_LEFT, pb.OUT_REASON_TIMED_OUT, pb.OUT_REASON_REMOVED)
-_WAYS_TO_ABORT = (pb.END_REASON_ABORTED, pb.END_REASON_IDLE)
+_LEAVE_REASONS = (pb.OUT_REASON_LEFT, pb.OUT_REASON_TIMED_OUT, pb.OUT_REASON_REMOVED)
+_ABORT_REASONS = (pb.END_REASON_ABORTED, pb.END_REASON_IDLE)
 
 
 class Replay:
     def __init__(self, seed: bytes) -> None:
         self._dice = rules.seeded_dice(seed)
         self._game: rules.Game | None = None
-        self._due: deque[pb.Event] = deque()  # what the last move has yet to be followed by
+        self._expected: deque[pb.Event] = deque()  # what the last move has yet to be followed by
 
     def check(self, event: pb.Event, view: pb.GameView) -> None:
         """`view` is the one that the events before this one rebuild."""
         kind = event.WhichOneof("kind")
-        if kind not in _DECIDED_BY_THE_RULES:
+        if kind not in _RULE_EVENT_KINDS:
             return
-        if not self._due:
+        if not self._expected:
             try:
-                self._due.extend(self._follow(event, view))
+                self._expected.extend(self._expected_events(event, view))
             except Refusal as refusal:
-                raise Mismatch(f"{name_of(event)} breaks the rules: {refusal.message}") from None
-        expected = self._due.popleft()
+                raise Mismatch(f"{event_name(event)} breaks the rules: {refusal.message}") from None
+        expected = self._expected.popleft()
         if (expected_kind := expected.WhichOneof("kind")) != kind:
-            raise Mismatch(f"{name_of(event)} stands where {_SOURCE} give {expected_kind}")
-        found = getattr(_without_free_parts(event), kind)
+            raise Mismatch(f"{event_name(event)} stands where {_SOURCE} give {expected_kind}")
+        found = getattr(_without_unchecked_fields(event), kind)
         where = f"event {event.revision}: {kind}"
-        must_match(found, getattr(expected, kind), where=where, source=_SOURCE)
+        require_equal(found, getattr(expected, kind), where=where, source=_SOURCE)
 
-    def _follow(self, event: pb.Event, view: pb.GameView) -> list[pb.Event]:
+    def _expected_events(self, event: pb.Event, view: pb.GameView) -> list[pb.Event]:
         """Take the event as somebody's move, and give all the events that the move must make."""
-        if event.game_ended.reason in _WAYS_TO_ABORT:
-            return [_ending(event.game_ended.reason)]
+        if event.game_ended.reason in _ABORT_REASONS:
+            return [_game_ended(event.game_ended.reason)]
         reason = event.player_out.reason if event.HasField("player_out") else pb.OUT_REASON_LOST
         self._game, rule_events = self._move(event, view)
         return [_event_for(rule_event, self._game, reason) for rule_event in rule_events]
@@ -68,33 +68,33 @@ class Replay:
             if kind == "bid_placed":
                 placed = event.bid_placed
                 bid = rules.Raise(bid_from(placed.bid), tuple(placed.shown_dice))
-                return rules.apply(game, _player(game, placed.seat, event), bid, dice)
+                return rules.apply(game, _active_seat(game, placed.seat, event), bid, dice)
             if kind == "cups_revealed":
                 reveal = event.cups_revealed
                 call = rules.Call.SPOT_ON if reveal.call == pb.CALL_SPOT_ON else rules.Call.LIAR
-                return rules.apply(game, _player(game, reveal.caller_seat, event), call, dice)
-            if event.player_out.reason in _WAYS_TO_LEAVE:
-                return rules.leave(game, _player(game, event.player_out.seat, event), dice)
-        raise Mismatch(f"{name_of(event)} does not follow from any move")
+                return rules.apply(game, _active_seat(game, reveal.caller_seat, event), call, dice)
+            if event.player_out.reason in _LEAVE_REASONS:
+                return rules.leave(game, _active_seat(game, event.player_out.seat, event), dice)
+        raise Mismatch(f"{event_name(event)} does not follow from any move")
 
     def _start(self, started: pb.GameStarted, view: pb.GameView) -> rules.Step:
-        played_by = rules_from(view.rules)
+        game_rules = rules_from(view.rules)
         where = "event 1: game_created.rules"
-        must_match(view.rules, rules_message(played_by), where=where, source="its defaults")
+        require_equal(view.rules, rules_message(game_rules), where=where, source="its defaults")
         seats = [seat.seat for seat in view.seats if not seat.open]
         if len(set(seats)) < len(seats) or not all(0 < n <= rules.MAX_PLAYERS for n in seats):
             raise Mismatch(f"event 1: game_created.seats are numbered {seats}")
         first_seat = 0 if started.opening_rolls else started.first_seat
-        return rules.start(played_by, seats, first_seat, self._dice)
+        return rules.start(game_rules, seats, first_seat, self._dice)
 
 
-def _player(game: rules.Game, seat: int, event: pb.Event) -> int:
+def _active_seat(game: rules.Game, seat: int, event: pb.Event) -> int:
     if not any(player.seat == seat and not player.place for player in game.players):
-        raise Mismatch(f"{name_of(event)} is a move by seat {seat}, which is not in the game")
+        raise Mismatch(f"{event_name(event)} is a move by seat {seat}, which is not in the game")
     return seat
 
 
-def _without_free_parts(event: pb.Event) -> pb.Event:
+def _without_unchecked_fields(event: pb.Event) -> pb.Event:
     """A copy without what the rules have no say in."""
     event = pb.Event.FromString(event.SerializeToString())
     for part in (event.round_started, event.bid_placed):
@@ -116,7 +116,7 @@ def _event_for(
                 started.opening_rolls.add(dice=[pb.OpeningDie(seat=s, face=f) for s, f in throw])
             return pb.Event(game_started=started)
         case rules.RoundStarted(number) if number > MAX_ROUNDS:
-            return _ending(pb.END_REASON_ROUND_LIMIT)
+            return _game_ended(pb.END_REASON_ROUND_LIMIT)
         case rules.RoundStarted(number, kind, wild_ones, stakes):
             deal = pb.RoundStarted(number=number, wild_ones=wild_ones, turn=turn)
             deal.kind = pb.RoundKind.ValueType(kind)
@@ -133,8 +133,8 @@ def _event_for(
         case rules.WentOut(seat, place):
             return pb.Event(player_out=pb.PlayerOut(seat=seat, reason=out_reason, place=place))
         case rules.Won(seat):
-            return _ending(pb.END_REASON_LAST_STANDING, seat)
+            return _game_ended(pb.END_REASON_LAST_STANDING, seat)
 
 
-def _ending(reason: pb.EndReason.ValueType, winner_seat: int = 0) -> pb.Event:
+def _game_ended(reason: pb.EndReason.ValueType, winner_seat: int = 0) -> pb.Event:
     return pb.Event(game_ended=pb.GameEnded(reason=reason, winner_seat=winner_seat))

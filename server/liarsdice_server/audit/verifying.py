@@ -3,14 +3,14 @@
 import re
 
 from liarsdice import v1 as pb
-from liarsdice_server.audit.errors import Mismatch, Unverifiable, must_match, name_of
-from liarsdice_server.audit.rebuilding import take_in
+from liarsdice_server.audit.errors import Mismatch, Unverifiable, event_name, require_equal
+from liarsdice_server.audit.rebuilding import apply_event
 from liarsdice_server.audit.record import Record
 from liarsdice_server.audit.replay import Replay
 from liarsdice_server.rules import MAX_PLAYERS, commitment
 
 HEX_256 = re.compile("[0-9a-f]{64}")
-_FROM_PLAY = {"dice_count", "lives", "shown_dice", "away", "out", "out_reason", "place"}
+_FIELDS_SET_BY_PLAY = {"dice_count", "lives", "shown_dice", "away", "out", "out_reason", "place"}
 _RUNNING = (pb.GAME_STATE_LOBBY, pb.GAME_STATE_PLAYING)
 
 
@@ -21,33 +21,35 @@ def verify(record: Record, noted_commitment: str | None = None) -> None:
     rebuilt = pb.GameView()
     for event in events:
         # The view may have been fetched first, and a rematch opened before the events were.
-        if rebuilt.revision >= view.revision and rebuilt.end_reason and _is_afterword(event):
+        if rebuilt.revision >= view.revision and rebuilt.end_reason and _can_follow_end(event):
             continue
         if event.revision == rebuilt.revision + 1 and rebuilt.state:
             replay.check(event, rebuilt)
-        take_in(rebuilt, event)
+        apply_event(rebuilt, event)
         if rebuilt.state == pb.GAME_STATE_LOBBY:
             _check_lobby(rebuilt, event)
     if not rebuilt.end_reason:
         raise Mismatch(f"the events stop after event {rebuilt.revision}, before the game ends")
     public = pb.GameView.FromString(view.SerializeToString())
     public.ClearField("you")
-    must_match(public, rebuilt, where="view", source="the events")
+    require_equal(public, rebuilt, where="view", source="the events")
 
 
 def _check_lobby(view: pb.GameView, event: pb.Event) -> None:
     """No move vouches for what was there before the first."""
     if view.fairness.server_seed:
-        raise Mismatch(f"{name_of(event)} gives the seed away before play")
+        raise Mismatch(f"{event_name(event)} gives the seed away before play")
     if len(view.seats) > MAX_PLAYERS:
-        raise Mismatch(f"{name_of(event)} has more than {MAX_PLAYERS} seats")
+        raise Mismatch(f"{event_name(event)} has more than {MAX_PLAYERS} seats")
     for seat in view.seats:
         for field, _ in seat.ListFields():
-            if field.name in _FROM_PLAY:
-                raise Mismatch(f"{name_of(event)} sets seat {seat.seat}'s {field.name} before play")
+            if field.name in _FIELDS_SET_BY_PLAY:
+                raise Mismatch(
+                    f"{event_name(event)} sets seat {seat.seat}'s {field.name} before play"
+                )
 
 
-def _is_afterword(event: pb.Event) -> bool:
+def _can_follow_end(event: pb.Event) -> bool:
     return event.WhichOneof("kind") in ("rematch_opened", None)
 
 

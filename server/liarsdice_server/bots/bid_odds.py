@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import product
 
-from liarsdice_server.bots import probability as chances
+from liarsdice_server.bots import probability
 from liarsdice_server.rules import Bid, Count, Hand, Observation, Sum
 from liarsdice_server.rules.bids import FACES, HAND_RANK
 
@@ -29,21 +29,21 @@ def odds(observation: Observation, bid: Bid, *, standing: bool = False) -> tuple
     return _count_odds(bid, seen, unseen, observation.round.wild_ones)
 
 
-def matching(dice: Iterable[int], face: int, wild_ones: bool) -> int:
+def count_matches(dice: Iterable[int], face: int, wild_ones: bool) -> int:
     return len([die for die in dice if die == face or (wild_ones and die == 1)])
 
 
 def _count_odds(bid: Count, seen: list[int], unseen: int, wild_ones: bool) -> tuple[float, float]:
-    needed = bid.quantity - matching(seen, bid.face, wild_ones)
-    chance = chances.match_chance(bid.face, wild_ones)
-    return chances.at_least(needed, unseen, chance), chances.exactly(needed, unseen, chance)
+    needed = bid.quantity - count_matches(seen, bid.face, wild_ones)
+    p = probability.match_probability(bid.face, wild_ones)
+    return probability.at_least(needed, unseen, p), probability.exactly(needed, unseen, p)
 
 
 def _hand_odds(observation: Observation, hand: Hand, standing: bool) -> tuple[float, float]:
     rank = HAND_RANK[hand]
     bids = observation.round.bids
-    anothers = standing and bool(bids) and bids[-1].seat != observation.seat
-    if anothers or not observation.cup:
-        return chances.HAND_AT_LEAST[rank], chances.HAND_EXACTLY[rank]
-    held = chances.hand_rank(observation.cup)
+    is_opponents_bid = standing and bool(bids) and bids[-1].seat != observation.seat
+    if is_opponents_bid or not observation.cup:
+        return probability.HAND_AT_LEAST[rank], probability.HAND_EXACTLY[rank]
+    held = probability.hand_rank(observation.cup)
     return float(held >= rank), float(held == rank)

@@ -3,24 +3,24 @@
 from random import Random
 
 from liarsdice_server.bots.bid_odds import odds
-from liarsdice_server.bots.moves import least_raises
+from liarsdice_server.bots.moves import minimum_raises
 from liarsdice_server.rules import Call, Count, Move, Observation, Raise
 
-_MISJUDGES_BY = 0.25  # the standard deviation of its error in a chance
-_CALLS_BELOW = 0.35
-_FOLLOWS = 0.4  # how often it says "one more" without a look at its cup
+_ERROR_STDDEV = 0.25  # the standard deviation of its error in a chance
+_CALL_THRESHOLD = 0.35
+_BLIND_RAISE_RATE = 0.4  # how often it says "one more" without a look at its cup
 
 
 def move(observation: Observation, rng: Random) -> Move:
-    raises = least_raises(observation.legal)
+    raises = minimum_raises(observation.legal)
     if not raises:
         return Call.LIAR
     standing = observation.round.bids[-1].bid if observation.round.bids else None
     if standing is not None and observation.legal.can_call_liar:
-        feeling = rng.gauss(odds(observation, standing, standing=True)[0], _MISJUDGES_BY)
-        if feeling < _CALLS_BELOW:
+        guess = rng.gauss(odds(observation, standing, standing=True)[0], _ERROR_STDDEV)
+        if guess < _CALL_THRESHOLD:
             return Call.LIAR
-    if isinstance(standing, Count) and rng.random() < _FOLLOWS:
+    if isinstance(standing, Count) and rng.random() < _BLIND_RAISE_RATE:
         one_more = Count(standing.quantity + 1, standing.face)
         if one_more in raises:
             return Raise(one_more)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from liarsdice_server.bots import easy, hard, medium
 from liarsdice_server.bots.bid_odds import odds
-from liarsdice_server.bots.moves import least_raises
+from liarsdice_server.bots.moves import minimum_raises
 from liarsdice_server.rules import Move, Observation
 
 
@@ -17,7 +17,7 @@ class Level(IntEnum):
     HARD = 3
 
 
-_PLAYERS = {Level.EASY: easy.move, Level.MEDIUM: medium.move, Level.HARD: hard.move}
+_STRATEGIES = {Level.EASY: easy.move, Level.MEDIUM: medium.move, Level.HARD: hard.move}
 
 
 def choose(observation: Observation, level: Level, rng: Random, *, may_show: bool = True) -> Move:
@@ -27,10 +27,10 @@ def choose(observation: Observation, level: Level, rng: Random, *, may_show: boo
         can_call_liar=observation.legal.can_call_liar and not _liar_is_hopeless(observation),
         can_show_dice=observation.legal.can_show_dice and may_show,
     )
-    return _PLAYERS[level](replace(observation, legal=legal), rng)
+    return _STRATEGIES[level](replace(observation, legal=legal), rng)
 
 
 def _liar_is_hopeless(observation: Observation) -> bool:
     """The standing bid is certain, so any raise is better than the call."""
     certain = odds(observation, observation.round.bids[-1].bid, standing=True)[0] == 1
-    return certain and bool(least_raises(observation.legal))
+    return certain and bool(minimum_raises(observation.legal))

@@ -3,40 +3,40 @@
 from random import Random
 
 from liarsdice_server.bots.bid_odds import odds
-from liarsdice_server.bots.moves import least_raises, worth_showing
+from liarsdice_server.bots.moves import dice_to_show, minimum_raises
 from liarsdice_server.rules import Bid, Call, Count, Move, Observation, Raise
 
-_SAFE = 0.8  # it skips the rungs that are likelier than this
-_CALLED = 0.5  # a false raise costs nothing unless it is called
+_SAFE_PROBABILITY = 0.8  # it skips the rungs that are likelier than this
+_CALL_RATE = 0.5  # a false raise costs nothing unless it is called
 
 
 def move(observation: Observation, rng: Random) -> Move:
     legal = observation.legal
     options: list[tuple[float, Move]] = []
-    if raises := least_raises(legal):
+    if raises := minimum_raises(legal):
         rng.shuffle(raises)
         likeliest = max(raises, key=lambda bid: odds(observation, bid)[0])
         bid = _highest_safe(observation, likeliest)
-        show = worth_showing(observation, bid.face) if isinstance(bid, Count) else ()
-        options.append((1 - _CALLED * (1 - odds(observation, likeliest)[0]), Raise(bid, show)))
+        show = dice_to_show(observation, bid.face) if isinstance(bid, Count) else ()
+        options.append((1 - _CALL_RATE * (1 - odds(observation, likeliest)[0]), Raise(bid, show)))
     if observation.round.bids:
-        true, exact = odds(observation, observation.round.bids[-1].bid, standing=True)
+        p_true, p_exact = odds(observation, observation.round.bids[-1].bid, standing=True)
         if legal.can_call_liar:
-            options.append((1 - true, Call.LIAR))
+            options.append((1 - p_true, Call.LIAR))
         if legal.can_call_spot_on:
-            options.append((exact, Call.SPOT_ON))
+            options.append((p_exact, Call.SPOT_ON))
     return max(options, key=lambda option: option[0])[1]
 
 
-def _highest_safe(observation: Observation, least: Bid) -> Bid:
+def _highest_safe(observation: Observation, lowest: Bid) -> Bid:
     """Climb from `least` on the same face, total or hand for as long as that stays safe."""
     higher = observation.legal.bids()
-    if isinstance(least, Count):
-        most = observation.legal.count_bids[0].max_quantity
-        higher = (Count(quantity, least.face) for quantity in range(least.quantity, most + 1))
-    highest = least
+    if isinstance(lowest, Count):
+        limit = observation.legal.count_bids[0].max_quantity
+        higher = (Count(quantity, lowest.face) for quantity in range(lowest.quantity, limit + 1))
+    highest = lowest
     for bid in higher:
-        if odds(observation, bid)[0] < _SAFE:
+        if odds(observation, bid)[0] < _SAFE_PROBABILITY:
             break
         highest = bid
     return highest

@@ -3,7 +3,7 @@
 from liarsdice_server.rules import Bid, Count, Legal, Observation, matches
 
 
-def least_raises(legal: Legal) -> list[Bid]:
+def minimum_raises(legal: Legal) -> list[Bid]:
     """The least legal quantity of each face, or the least total or hand."""
     if legal.count_bids:
         return [Count(span.min_quantity, span.face) for span in legal.count_bids]
@@ -11,7 +11,7 @@ def least_raises(legal: Legal) -> list[Bid]:
     return [] if lowest is None else [lowest]
 
 
-def worth_showing(observation: Observation, face: int) -> tuple[int, ...]:
+def dice_to_show(observation: Observation, face: int) -> tuple[int, ...]:
     """The dice that match `face`, if they may be shown and that leaves others to roll again."""
     if not observation.legal.can_show_dice:
         return ()

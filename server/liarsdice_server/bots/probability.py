@@ -12,38 +12,38 @@ from liarsdice_server.rules.bids import FACES, HAND_RANK
 NO_HAND = -1  # the rank of five dice that make no combination
 
 
-def match_chance(face: int, wild_ones: bool) -> float:
+def match_probability(face: int, wild_ones: bool) -> float:
     return 1 / 3 if wild_ones and face != 1 else 1 / 6
 
 
 @cache  # there are at most 200 dice, and two chances
-def spread(dice: int, chance: float) -> tuple[float, ...]:
+def binomial_pmf(dice: int, p: float) -> tuple[float, ...]:
     """The chance of exactly 0, 1, ... matches."""
-    return tuple([comb(dice, k) * chance**k * (1 - chance) ** (dice - k) for k in range(dice + 1)])
+    return tuple([comb(dice, k) * p**k * (1 - p) ** (dice - k) for k in range(dice + 1)])
 
 
 @cache
-def tails(dice: int, chance: float) -> tuple[float, ...]:
+def binomial_tails(dice: int, p: float) -> tuple[float, ...]:
     """The chance of at least 0, 1, ... matches."""
-    return tuple([min(tail, 1.0) for tail in accumulate(reversed(spread(dice, chance)))])[::-1]
+    return tuple([min(tail, 1.0) for tail in accumulate(reversed(binomial_pmf(dice, p)))])[::-1]
 
 
-def at_least(needed: int, dice: int, chance: float) -> float:
+def at_least(needed: int, dice: int, p: float) -> float:
     if needed <= 0:
         return 1.0
-    return tails(dice, chance)[needed] if needed <= dice else 0.0
+    return binomial_tails(dice, p)[needed] if needed <= dice else 0.0
 
 
-def exactly(needed: int, dice: int, chance: float) -> float:
-    return spread(dice, chance)[needed] if 0 <= needed <= dice else 0.0
+def exactly(needed: int, dice: int, p: float) -> float:
+    return binomial_pmf(dice, p)[needed] if 0 <= needed <= dice else 0.0
 
 
-def combined(first: Sequence[float], second: Sequence[float]) -> list[float]:
+def convolve(first: Sequence[float], second: Sequence[float]) -> list[float]:
     """The spread of the sum of two independent counts."""
     total = [0.0] * (len(first) + len(second) - 1)
     for start, weight in enumerate(second):
-        for count, chance in enumerate(first, start):
-            total[count] += weight * chance
+        for count, p in enumerate(first, start):
+            total[count] += weight * p
     return total
 
 

@@ -47,11 +47,11 @@ class Share:
 
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval, which stays sound for few tries and for shares near 0 or 1."""
-        widening = _Z_95**2
-        centre = self.hits + widening / 2
-        reach = _Z_95 * sqrt(self.hits * (self.tries - self.hits) / self.tries + widening / 4)
-        scale = self.tries + widening
-        return max((centre - reach) / scale, 0.0), min((centre + reach) / scale, 1.0)
+        z_squared = _Z_95**2
+        centre = self.hits + z_squared / 2
+        margin = _Z_95 * sqrt(self.hits * (self.tries - self.hits) / self.tries + z_squared / 4)
+        scale = self.tries + z_squared
+        return max((centre - margin) / scale, 0.0), min((centre + margin) / scale, 1.0)
 
 
 class Score:
@@ -62,7 +62,7 @@ class Score:
         self.exact = Share()  # of the bids called, by either call
 
     @property
-    def rounds_a_game(self) -> float:
+    def rounds_per_game(self) -> float:
         return self.exact.tries / self.games  # every round ends with one call
 
 

@@ -102,7 +102,7 @@ def _report(score: Score, table: list[Level], rules: Rules, seed: str) -> dict[s
             {"level": _flag_value(level.name), "wins": _share(wins)}
             for level, wins in zip(table, score.wins, strict=True)
         ],
-        "rounds_per_game": score.rounds_a_game,
+        "rounds_per_game": score.rounds_per_game,
         "liar_right": _share(score.right[Call.LIAR]),
         "spot_on_right": _share(score.right[Call.SPOT_ON]),
         "called_bid_exact": _share(score.exact),
@@ -135,5 +135,5 @@ def _print_tables(score: Score, table: list[Level], rules: Rules, seed: str) -> 
         calls.add_row(label, f"{share.hits} of {share.tries}", str(share))
     console = Console(markup=False, emoji=False, highlight=False)
     console.print(f"Games: {score.games} of {_flag_value(rules.variant.name)}, with seed {seed}")
-    console.print(f"Rounds a game: {score.rounds_a_game:.1f}")
+    console.print(f"Rounds a game: {score.rounds_per_game:.1f}")
     console.print(wins, calls)

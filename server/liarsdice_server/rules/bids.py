@@ -90,13 +90,13 @@ def matches(die: int, face: int, wild_ones: bool) -> bool:
 
 def best_hand(dice: Iterable[int]) -> Hand | None:
     """The highest combination in five dice."""
-    tally = Counter(dice)
-    groups = sorted(((size, face) for face, size in tally.items() if size > 1), reverse=True)
+    counts = Counter(dice)
+    groups = sorted(((size, face) for face, size in counts.items() if size > 1), reverse=True)
     if groups:
         sizes, faces = zip(*groups, strict=True)
         return Hand(_CATEGORY_OF_GROUPS[sizes], faces)
-    if len(tally) == 5 and max(tally) - min(tally) == 4:
-        return Hand(Category.STRAIGHT, (max(tally),))
+    if len(counts) == 5 and max(counts) - min(counts) == 4:
+        return Hand(Category.STRAIGHT, (max(counts),))
     return None
 
 

@@ -16,7 +16,7 @@ def no_standing_bid() -> Refusal:
 
 
 def illegal_bid(game: Game, legal: Legal, bid: Bid) -> Refusal:
-    return Refusal(Reason.ILLEGAL_BID, _what_to_bid(game, legal, bid))
+    return Refusal(Reason.ILLEGAL_BID, _illegal_bid_message(game, legal, bid))
 
 
 def cannot_show(game: Game, legal: Legal) -> Refusal:
@@ -33,14 +33,14 @@ def cannot_call_spot_on(game: Game, seat: int) -> Refusal:
     spot_on = game.rules.spot_on
     if seat != game.turn_seat and spot_on != SpotOn.ANY_PLAYER:
         return not_your_turn(game)
-    turn_on = "with rules.spot_on set to SPOT_ON_ON_TURN or SPOT_ON_ANY_PLAYER"
+    how_to_enable = "with rules.spot_on set to SPOT_ON_ON_TURN or SPOT_ON_ANY_PLAYER"
     if spot_on is None:
         message = (
             f"VARIANT_{game.rules.variant.name} has no Spot On; "
-            f"to play it, create a classic or Perudo game {turn_on}"
+            f"to play it, create a classic or Perudo game {how_to_enable}"
         )
     elif spot_on == SpotOn.OFF:
-        message = f"Spot On is off in this game; to play it, create a game {turn_on}"
+        message = f"Spot On is off in this game; to play it, create a game {how_to_enable}"
     elif not game.round.bids:
         return no_standing_bid()
     else:
@@ -48,7 +48,7 @@ def cannot_call_spot_on(game: Game, seat: int) -> Refusal:
     return Refusal(Reason.SPOT_ON_NOT_ALLOWED, message)
 
 
-def _what_to_bid(game: Game, legal: Legal, bid: Bid) -> str:
+def _illegal_bid_message(game: Game, legal: Legal, bid: Bid) -> str:
     standing = describe(game.round.bids[-1].bid) if game.round.bids else ""
     after = f"after {standing}, " if standing else ""
     lowest = next(legal.bids(), None)
@@ -63,8 +63,8 @@ def _what_to_bid(game: Game, legal: Legal, bid: Bid) -> str:
         if span.face == bid.face:
             if bid.quantity < span.min_quantity:
                 return f"{after}bid at least {describe(Count(span.min_quantity, bid.face))}"
-            most = describe(Count(span.max_quantity, bid.face))
-            return f"only {span.max_quantity} dice are in play; bid at most {most}"
+            highest = describe(Count(span.max_quantity, bid.face))
+            return f"only {span.max_quantity} dice are in play; bid at most {highest}"
     if not standing:
         return "a round cannot open on wild ones; bid on a face from 2 to 6"
     if game.round.kind == RoundKind.PALIFICO:

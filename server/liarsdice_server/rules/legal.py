@@ -54,22 +54,22 @@ class Legal(Frozen, frozen=True):
         return bid in self.hand_bids
 
 
-NOTHING = Legal()
+_NO_MOVES = Legal()
 _ONLY_SPOT_ON = Legal(can_call_spot_on=True)
 # Looking up an enum's member is slow in Python 3.11, and these are needed for every view.
 _ANY_PLAYER = SpotOn.ANY_PLAYER
-_SPOT_ON_PLAYED = (SpotOn.ON_TURN, SpotOn.ANY_PLAYER)
+_SPOT_ON_ENABLED = (SpotOn.ON_TURN, SpotOn.ANY_PLAYER)
 
 
 def legal_moves(game: Game, seat: int) -> Legal:
     """Seat 0, a spectator, may do nothing; nor may a player who is out."""
     rules = game.rules
     if not seat or game.winner_seat:
-        return NOTHING
+        return _NO_MOVES
     if seat != game.turn_seat:
         if rules.spot_on == _ANY_PLAYER and not game.player(seat).place:
-            return NOTHING if why_not_spot_on(game, seat) else _ONLY_SPOT_ON
-        return NOTHING
+            return _NO_MOVES if why_not_spot_on(game, seat) else _ONLY_SPOT_ON
+        return _NO_MOVES
     bids = game.round.bids
     dice_in_play = 0
     for player in game.players:
@@ -79,7 +79,7 @@ def legal_moves(game: Game, seat: int) -> Legal:
         game.round.kind,
         bids[-1].bid if bids else None,
         dice_in_play,
-        rules.spot_on in _SPOT_ON_PLAYED and not why_not_spot_on(game, seat),
+        rules.spot_on in _SPOT_ON_ENABLED and not why_not_spot_on(game, seat),
         bool(rules.show_and_reroll) and len(game.player(seat).cup) > 1,
     )
 
@@ -107,29 +107,29 @@ def _moves_on_turn(
     can_call_spot_on: bool,
     has_dice_to_show: bool,
 ) -> Legal:
-    called = standing is not None
+    can_call_liar = standing is not None
     if kind == RoundKind.HAND:
         lowest = HAND_RANK[standing] + 1 if isinstance(standing, Hand) else 0
-        return Legal(hand_bids=HANDS[lowest:], can_call_liar=called)
+        return Legal(hand_bids=HANDS[lowest:], can_call_liar=can_call_liar)
     if kind == RoundKind.SUM:
         lowest = standing.total + 1 if isinstance(standing, Sum) else MIN_TOTAL
         totals = (lowest, MAX_TOTAL) if lowest <= MAX_TOTAL else None
-        return Legal(sum_bids=totals, can_call_liar=called)
-    least = _least_quantities(rules, kind, standing, dice_in_play)
+        return Legal(sum_bids=totals, can_call_liar=can_call_liar)
+    minimums = _min_quantities(rules, kind, standing, dice_in_play)
     spans = tuple(
         CountRange(face, quantity, dice_in_play)
-        for face, quantity in least.items()
+        for face, quantity in minimums.items()
         if quantity <= dice_in_play
     )
     return Legal(
         count_bids=spans,
-        can_call_liar=called,
+        can_call_liar=can_call_liar,
         can_call_spot_on=can_call_spot_on,
         can_show_dice=has_dice_to_show and bool(spans),  # dice are shown only with a bid
     )
 
 
-def _least_quantities(
+def _min_quantities(
     rules: Rules, kind: RoundKind, standing: Bid | None, dice_in_play: int
 ) -> dict[int, int]:
     """For each face that may be bid, the least quantity; it can be more than there are dice."""

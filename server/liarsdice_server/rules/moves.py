@@ -21,7 +21,7 @@ from liarsdice_server.rules.events import (
 from liarsdice_server.rules.legal import Legal, legal_moves
 from liarsdice_server.rules.options import MAX_PLAYERS, MIN_PLAYERS, Rules
 from liarsdice_server.rules.reveal import lift_cups
-from liarsdice_server.rules.rounds import next_round, put_out, stakes_of
+from liarsdice_server.rules.rounds import eliminate, next_round, stakes_of
 from liarsdice_server.rules.state import Game, PlacedBid, Player, Round, left_of
 from liarsdice_server.rules.variants import VARIANTS, complete_rules
 from liarsdice_server.rules.variants.classic import Challenge
@@ -65,7 +65,7 @@ def apply(game: Game, seat: int, move: Move, dice: Dice) -> Step:
 def leave(game: Game, seat: int, dice: Dice) -> Step:
     """Give up, on turn or not. The round is void, and no cup is lifted."""
     stakes = stakes_of(game)
-    game, went_out = put_out(game, [seat], place=len(stakes))
+    game, went_out = eliminate(game, [seat], place=len(stakes))
     del stakes[seat]
     return next_round(
         game, stakes, game.turn_seat, dice, (*went_out, Voided(game.round.number, seat))
@@ -96,13 +96,13 @@ def _call_liar(game: Game, seat: int, dice: Dice) -> Step:
         raise errors.not_your_turn(game)
     if not legal_moves(game, seat).can_call_liar:
         raise errors.no_standing_bid()
-    return _settle(game, seat, Call.LIAR, dice)
+    return _resolve_call(game, seat, Call.LIAR, dice)
 
 
 def _call_spot_on(game: Game, seat: int, dice: Dice) -> Step:
     if not legal_moves(game, seat).can_call_spot_on:
         raise errors.cannot_call_spot_on(game, seat)
-    return _settle(game, seat, Call.SPOT_ON, dice)
+    return _resolve_call(game, seat, Call.SPOT_ON, dice)
 
 
 def _roll_for_first(seats: Sequence[int], dice: Dice) -> Started:
@@ -129,7 +129,7 @@ def _show_and_reroll(game: Game, legal: Legal, show: tuple[int, ...], dice: Dice
     return replace(player, cup=cup, shown=player.shown + show, rerolls=throw)
 
 
-def _settle(game: Game, caller: int, call: Call, dice: Dice) -> Step:
+def _resolve_call(game: Game, caller: int, call: Call, dice: Dice) -> Step:
     variant = VARIANTS[game.rules.variant]
     standing = game.round.bids[-1]
     cups, actual, surplus = lift_cups(game, caller)
@@ -141,8 +141,8 @@ def _settle(game: Game, caller: int, call: Call, dice: Dice) -> Step:
         opener = variant.next_opener(challenge)
     else:
         right = surplus == 0
-        room = variant.starting_stake(game.rules) - stakes[caller]
-        deltas = {caller: min(1, room) if right else -1}
+        missing_dice = variant.starting_stake(game.rules) - stakes[caller]
+        deltas = {caller: min(1, missing_dice) if right else -1}
         opener = caller
 
     changes = []
@@ -161,6 +161,6 @@ def _settle(game: Game, caller: int, call: Call, dice: Dice) -> Step:
     )
     if out:
         # Those who go out together share the better place.
-        game, went_out = put_out(game, out, place=len(stakes) + 1)
+        game, went_out = eliminate(game, out, place=len(stakes) + 1)
         events += went_out
     return next_round(game, stakes, opener, dice, events)

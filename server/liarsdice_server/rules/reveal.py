@@ -29,8 +29,8 @@ def lift_cups(game: Game, caller: int) -> tuple[tuple[Cup, ...], int | Hand | No
     lifted = [(p.seat, p.shown + p.cup) for p in players[first:] + players[:first]]
 
     if isinstance(bid, Count):
-        counts = _MATCHING_FACES[bid.face, game.round.wild_ones].__contains__
-        cups = [Cup(seat, dice, tuple(map(counts, dice))) for seat, dice in lifted]
+        is_match = _MATCHING_FACES[bid.face, game.round.wild_ones].__contains__
+        cups = [Cup(seat, dice, tuple(map(is_match, dice))) for seat, dice in lifted]
         count = sum([cup.matching.count(True) for cup in cups])
         return tuple(cups), count, count - bid.quantity
 

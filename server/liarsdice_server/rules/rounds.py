@@ -17,18 +17,18 @@ def stakes_of(game: Game) -> dict[int, int]:
     return {player.seat: stake(player) for player in game.players if not player.place}
 
 
-def put_out(game: Game, seats: list[int], place: int) -> tuple[Game, tuple[WentOut, ...]]:
+def eliminate(game: Game, seats: list[int], place: int) -> tuple[Game, tuple[WentOut, ...]]:
     players = [Player(p.seat, (), place=place) if p.seat in seats else p for p in game.players]
     return replace(game, players=tuple(players)), tuple([WentOut(seat, place) for seat in seats])
 
 
 def next_round(
-    game: Game, stakes: dict[int, int], opener: int, dice: Dice, so_far: tuple[Event, ...]
+    game: Game, stakes: dict[int, int], opener: int, dice: Dice, earlier_events: tuple[Event, ...]
 ) -> Step:
     """Deal to the seats still in, at their new stakes; or end the game if only one is left."""
     if len(stakes) == 1:
         (winner,) = stakes
-        return _won_by(game, winner), (*so_far, Won(winner))
+        return _won_by(game, winner), (*earlier_events, Won(winner))
 
     variant = VARIANTS[game.rules.variant]
     number = game.round.number + 1
@@ -55,7 +55,7 @@ def next_round(
     game = Game(
         game.rules, tuple(players), Round(number, kind, wild_ones), game.turn_number + 1, opener
     )
-    return game, (*so_far, RoundStarted(number, kind, wild_ones, tuple(dealt)))
+    return game, (*earlier_events, RoundStarted(number, kind, wild_ones, tuple(dealt)))
 
 
 def _special_kind(game: Game, stakes: dict[int, int], first_drop: bool) -> RoundKind | None:

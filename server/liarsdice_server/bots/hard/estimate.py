@@ -3,26 +3,26 @@
 from collections.abc import Sequence
 from operator import mul
 
-from liarsdice_server.bots import probability as chances
-from liarsdice_server.bots.bid_odds import matching
-from liarsdice_server.bots.hard.evidence import Reading
+from liarsdice_server.bots import probability
+from liarsdice_server.bots.bid_odds import count_matches
+from liarsdice_server.bots.hard.evidence import BidEvidence
 from liarsdice_server.rules import Observation
 
 
-class Tail(dict[int, float]):
+class TailProbabilities(dict[int, float]):
     """The chance of at least so many matches, worked out for the few counts that are asked for."""
 
-    def __init__(self, read: Sequence[float], unread: int, chance: float) -> None:
-        self._read = read[::-1]
-        self._unread = (1.0,) * len(read) + chances.tails(unread, chance)
+    def __init__(self, bidders_pmf: Sequence[float], other_dice: int, p: float) -> None:
+        self._pmf = bidders_pmf[::-1]
+        self._tails = (1.0,) * len(bidders_pmf) + probability.binomial_tails(other_dice, p)
 
     def __missing__(self, needed: int) -> float:
-        tail = sum(map(mul, self._read, self._unread[needed + 1 :])) if needed > 0 else 1.0
+        tail = sum(map(mul, self._pmf, self._tails[needed + 1 :])) if needed > 0 else 1.0
         self[needed] = tail
         return tail
 
 
-class Outlook:
+class FaceEstimate:
     """The next player's cup is kept apart, since it decides both the count and whether they call.
 
     With `show`, it is the outlook after laying those dice open and rolling the rest again.
@@ -31,34 +31,34 @@ class Outlook:
     def __init__(
         self,
         observation: Observation,
-        reading: Reading,
-        left: int,
+        evidence: BidEvidence,
+        next_seat: int,
         face: int,
         show: tuple[int, ...] = (),
     ) -> None:
-        wild_ones = reading.wild_ones
+        wild_ones = evidence.wild_ones
         kept = () if show else observation.cup
         self.face = face
         self.show = show
-        self.chance = chances.match_chance(face, wild_ones)
-        self.shown = matching([*reading.shown, *show], face, wild_ones)
-        self.known = self.shown + matching(kept, face, wild_ones)
-        self.hidden = reading.all_hidden - len(show)
-        self.unseen_by_left = self.hidden - reading.hidden[left]
-        self.left = reading.spread(left, face)
-        read: Sequence[float] = (1.0,)
-        unread = self.unseen_by_left - len(kept)
-        for seat in reading.turns:
-            if seat != left:
-                read = chances.combined(read, reading.spread(seat, face))
-                unread -= reading.hidden[seat]
-        self.others = Tail(read, unread, self.chance)
-        self.expected = self.known + _mean(self.left) + _mean(read) + unread * self.chance
+        self.p = probability.match_probability(face, wild_ones)
+        self.shown = count_matches([*evidence.shown, *show], face, wild_ones)
+        self.known = self.shown + count_matches(kept, face, wild_ones)
+        self.hidden = evidence.all_hidden - len(show)
+        self.unseen_by_next = self.hidden - evidence.hidden[next_seat]
+        self.next_pmf = evidence.match_pmf(next_seat, face)
+        bidders_pmf: Sequence[float] = (1.0,)
+        other_dice = self.unseen_by_next - len(kept)
+        for seat in evidence.turns:
+            if seat != next_seat:
+                bidders_pmf = probability.convolve(bidders_pmf, evidence.match_pmf(seat, face))
+                other_dice -= evidence.hidden[seat]
+        self.others = TailProbabilities(bidders_pmf, other_dice, self.p)
+        self.expected = self.known + _mean(self.next_pmf) + _mean(bidders_pmf) + other_dice * self.p
 
     def at_least(self, quantity: int) -> float:
         needed = quantity - self.known
-        return sum([chance * self.others[needed - held] for held, chance in enumerate(self.left)])
+        return sum([p * self.others[needed - held] for held, p in enumerate(self.next_pmf)])
 
 
-def _mean(spread: Sequence[float]) -> float:
-    return sum([count * chance for count, chance in enumerate(spread)])
+def _mean(pmf: Sequence[float]) -> float:
+    return sum([count * p for count, p in enumerate(pmf)])

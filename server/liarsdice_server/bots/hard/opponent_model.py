@@ -2,21 +2,21 @@
 
 from math import exp
 
-_CALLS_BELOW = 0.435
-_WAVERS_BY = 0.08
-_RECKLESS = 0.1  # how readily a hopeless bid is made, beside a certain one
-_CAUTION = 1.8  # how fast that readiness falls with the odds
-_MEEK = 0.5  # how often a player who should call raises instead
+_CALL_THRESHOLD = 0.435
+_CALL_SOFTNESS = 0.08
+_MIN_BID_LIKELIHOOD = 0.1  # how readily a hopeless bid is made, beside a certain one
+_BID_EXPONENT = 1.8  # how fast that readiness falls with the odds
+_MISSED_CALL_RATE = 0.5  # how often a player who should call raises instead
 
 
-def would_call(true: float) -> float:
+def call_probability(p_true: float) -> float:
     """The chance of Liar from a player to whom the bid is this likely."""
-    return 1 / (1 + exp((true - _CALLS_BELOW) / _WAVERS_BY))
+    return 1 / (1 + exp((p_true - _CALL_THRESHOLD) / _CALL_SOFTNESS))
 
 
-def would_let_pass(true: float) -> float:
-    return 1 - (1 - _MEEK) * would_call(true)
+def no_call_probability(p_true: float) -> float:
+    return 1 - (1 - _MISSED_CALL_RATE) * call_probability(p_true)
 
 
-def would_bid(true: float) -> float:
-    return _RECKLESS + (1 - _RECKLESS) * float(true**_CAUTION)
+def bid_likelihood(p_true: float) -> float:
+    return _MIN_BID_LIKELIHOOD + (1 - _MIN_BID_LIKELIHOOD) * float(p_true**_BID_EXPONENT)

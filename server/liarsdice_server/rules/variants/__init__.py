@@ -18,22 +18,22 @@ VARIANTS: dict[Variant, Classic] = {
 }
 
 
-def complete_rules(asked: Rules) -> Rules:
+def complete_rules(requested: Rules) -> Rules:
     """Fill in every option that the variant takes, and refuse any other."""
-    variant = VARIANTS.get(asked.variant)
+    variant = VARIANTS.get(requested.variant)
     if variant is None:
         known = ", ".join(f"VARIANT_{known.name}" for known in VARIANTS)
-        raise _invalid(f"there is no variant {asked.variant}; choose one of {known}")
+        raise _invalid(f"there is no variant {requested.variant}; choose one of {known}")
     name = f"VARIANT_{variant.defaults.variant.name}"
     defaults = options_set_in(variant.defaults)
-    chosen = options_set_in(asked)
-    if foreign := [option for option in chosen if option not in defaults]:
+    chosen = options_set_in(requested)
+    if unsupported := [option for option in chosen if option not in defaults]:
         raise _invalid(
-            f"{name} does not take {' or '.join(foreign)}; set only {', '.join(defaults)}"
+            f"{name} does not take {' or '.join(unsupported)}; set only {', '.join(defaults)}"
         )
-    for option, most in (("starting_dice", variant.max_starting_dice), ("lives", MAX_LIVES)):
-        if not 1 <= chosen.get(option, 1) <= most:
-            raise _invalid(f"{name} takes {option} from 1 to {most}, not {chosen[option]}")
+    for option, maximum in (("starting_dice", variant.max_starting_dice), ("lives", MAX_LIVES)):
+        if not 1 <= chosen.get(option, 1) <= maximum:
+            raise _invalid(f"{name} takes {option} from 1 to {maximum}, not {chosen[option]}")
     for option, value in chosen.items():
         try:
             chosen[option] = type(defaults[option])(value)  # proto enums arrive as any int

@@ -3,17 +3,17 @@
 from liarsdice_server.rules.options import RaiseRule, Rules, Variant
 from liarsdice_server.rules.variants.classic import Challenge, Classic
 
-MOST_DICE = 5
+MAX_DICE = 5
 
 
 class BuildUp(Classic):
     defaults = Rules(
         Variant.BUILD_UP, starting_dice=1, wild_ones=True, raise_rule=RaiseRule.QUANTITY_FIRST
     )
-    max_starting_dice = MOST_DICE
+    max_starting_dice = MAX_DICE
 
     def is_out(self, stake: int) -> bool:
-        return stake > MOST_DICE
+        return stake > MAX_DICE
 
     def penalties(self, challenge: Challenge) -> dict[int, int]:
         return {challenge.loser: +1}

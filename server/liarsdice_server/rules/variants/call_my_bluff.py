@@ -11,7 +11,7 @@ class CallMyBluff(Classic):
     def ones_are_wild(self, rules: Rules) -> bool:
         return True
 
-    def rung_of_ones(self, quantity: int) -> int:
+    def wild_ones_rank(self, quantity: int) -> int:
         return 2 * quantity - 1
 
     def penalties(self, challenge: Challenge) -> dict[int, int]:

@@ -43,7 +43,7 @@ class Classic:
     def ones_are_wild(self, rules: Rules) -> bool:
         return bool(rules.wild_ones)
 
-    def rung_of_ones(self, quantity: int) -> int:
+    def wild_ones_rank(self, quantity: int) -> int:
         """So many wild ones rank just above this many sixes, and below any larger quantity."""
         return 2 * quantity
 
@@ -53,7 +53,7 @@ class Classic:
         face = 7 if wild else bid.face
         if rules.raise_rule == RaiseRule.FACE_FIRST:
             return face, bid.quantity
-        return self.rung_of_ones(bid.quantity) if wild else bid.quantity, face
+        return self.wild_ones_rank(bid.quantity) if wild else bid.quantity, face
 
     def starting_stake(self, rules: Rules) -> int:
         assert rules.starting_dice is not None
