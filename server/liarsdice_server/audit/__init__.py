@@ -1,4 +1,4 @@
-"""Checking an ended game from its public record. docs/fair-dice.md says what that proves."""
+"""Verifies an ended game from its public record. docs/fair-dice.md says what that proves."""
 
 from liarsdice_server.audit.errors import Mismatch, Unverifiable
 from liarsdice_server.audit.rebuilding import rebuild

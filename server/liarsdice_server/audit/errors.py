@@ -1,4 +1,4 @@
-"""The two ways in which a check ends badly, and the words for where two messages differ."""
+"""The two ways that verification can fail, and error messages that say where values differ."""
 
 import json
 from collections.abc import Iterator
@@ -12,22 +12,22 @@ from liarsdice import v1 as pb
 
 
 class Unverifiable(Exception):
-    """The record cannot be read, or the game cannot be checked yet. It proves nothing."""
+    """The record cannot be read, or the game cannot be checked yet. Nothing was verified."""
 
 
 class Mismatch(Exception):
-    """The first thing in a record that does not agree with the rest."""
+    """The record is inconsistent. The message describes the first inconsistency."""
 
 
 def event_name(event: pb.Event) -> str:
-    return f"event {event.revision} ({event.WhichOneof('kind') or 'of no known kind'})"
+    return f"event {event.revision} ({event.WhichOneof('kind') or 'unknown kind'})"
 
 
 def require_equal(found: Message, expected: Message, *, where: str, source: str) -> None:
-    """Raise a Mismatch that names the first field in which `found` is not what `source` give."""
+    """Raises a Mismatch that names the first differing field. `source` is a plural noun phrase."""
     if found == expected:
         return
-    # There may be none to name: a later server can send fields that this program does not know.
+    # The loop can be empty: a newer server may send fields that this version does not know.
     for path, got, wanted in _differences(_as_json(found), _as_json(expected), ""):
         raise Mismatch(f"{where}{path} is {_format(got)}, but {source} give {_format(wanted)}")
 
@@ -54,7 +54,7 @@ def _differences(
 
 
 def _holds_objects(items: list[object]) -> bool:
-    """A list of plain values, such as a cup, reads better whole."""
+    """A list of scalars, such as a cup, is easier to read when it is reported whole."""
     return any(isinstance(item, dict) for item in items)
 
 

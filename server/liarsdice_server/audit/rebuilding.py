@@ -1,4 +1,4 @@
-"""The public view from the events alone, with no knowledge of the rules."""
+"""Rebuilds the public view from the events alone, without using the rules."""
 
 from collections.abc import Iterable
 
@@ -14,9 +14,9 @@ def rebuild(events: Iterable[pb.Event]) -> pb.GameView:
 
 
 def apply_event(view: pb.GameView, event: pb.Event) -> None:
-    """Bring the view up to date with its next event. A kind that is not known changes nothing."""
+    """Updates the view in place. An event of an unknown kind changes only the revision."""
     if event.revision != view.revision + 1:
-        raise Mismatch(f"event {view.revision + 1} is missing: {event_name(event)} is in its place")
+        raise Mismatch(f"event {view.revision + 1} is missing: found {event_name(event)} instead")
     view.revision = event.revision
     kind = event.WhichOneof("kind")
     if view.state not in _ALLOWED_STATES.get(kind, _CREATED):
@@ -59,7 +59,7 @@ def apply_event(view: pb.GameView, event: pb.Event) -> None:
             view.turn.CopyFrom(placed.turn)
         case "cups_revealed":
             view.last_reveal.CopyFrom(event.cups_revealed)
-            # The next deal says the same, but at the round limit there is none.
+            # The next round_started repeats these numbers, but at the round limit there is none.
             for change in event.cups_revealed.changes:
                 if view.rules.HasField("lives"):
                     seat(change.seat).lives += change.delta

@@ -1,4 +1,4 @@
-"""Reading a saved game: `{view, events}` in protobuf's JSON, bare or as the webhook posts it."""
+"""Reads and writes a saved game: `{view, events}` in protobuf JSON, alone or in a webhook body."""
 
 import json
 import warnings
@@ -28,7 +28,7 @@ def read_record(file: BinaryIO) -> Record:
     content = file.read(MAX_RECORD_BYTES + 1)
     if len(content) > MAX_RECORD_BYTES:
         raise Unverifiable(f"the record is over the limit of {MAX_RECORD_BYTES >> 20} MiB")
-    # Small values cost far more to parse than their bytes suggest. Each follows one of these marks.
+    # Small values are costly to parse for their size, so count them: each follows one of these.
     if sum(map(content.count, (b",", b"[", b"{"))) > MAX_VALUES:
         raise Unverifiable(f"the record is over the limit of {MAX_VALUES:,} values")
     document = _decode(content)
@@ -54,7 +54,7 @@ def _decode(content: bytes) -> object:
     if not content.strip():
         raise Unverifiable(f"the record is empty; {_FORMAT_HINT}")
     try:
-        # Given bytes, json tells UTF-8, -16 and -32 apart, with or without a byte-order mark.
+        # Given bytes, json detects UTF-8, -16 and -32, with or without a byte-order mark.
         return json.loads(content, object_pairs_hook=_reject_duplicate_keys)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
@@ -64,15 +64,15 @@ def _decode(content: bytes) -> object:
     except RecursionError:
         raise Unverifiable("the record is nested too deeply") from None
     except ValueError:
-        raise Unverifiable("the record holds a number with too many digits") from None
+        raise Unverifiable("the record contains a number with too many digits") from None
 
 
 def _reject_duplicate_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    # Readers disagree on which of two values counts, so neither could be called verified.
+    # JSON parsers disagree on which duplicate wins, so neither value could be called verified.
     members: dict[str, object] = {}
     for key, value in pairs:
         if key in members:
-            raise Unverifiable(f"the record gives {key!r} twice in one object")
+            raise Unverifiable(f"the record has {key!r} twice in one object")
         members[key] = value
     return members
 
@@ -81,11 +81,11 @@ def _parse(value: Any, message: _Message, name: str) -> _Message:
     if not isinstance(value, dict):
         raise Unverifiable(f"{name} is not a JSON object")
     try:
-        # protobuf only warns of some wrong types, and raises built-in errors for others.
+        # protobuf only warns about some wrong types, and raises built-in errors for others.
         with warnings.catch_warnings(action="error", category=FutureWarning):
-            # A later server may add fields, and kinds of event.
+            # A newer server may add fields and kinds of event.
             return json_format.ParseDict(value, message, ignore_unknown_fields=True)
     except (json_format.ParseError, FutureWarning, OverflowError) as error:
         raise Unverifiable(f"{name} cannot be read: {error}") from None
-    except SystemError:  # protobuf, looking up a name that holds half a surrogate pair
-        raise Unverifiable(f"{name} holds a name that is not Unicode text") from None
+    except SystemError:  # raised by protobuf for a name that contains a lone surrogate
+        raise Unverifiable(f"{name} contains a name that is not valid Unicode") from None

@@ -1,4 +1,4 @@
-"""The recorded moves made again, with the seed's dice, to see that the same things follow."""
+"""Replays the recorded moves with the seed's dice, and checks that they produce the same events."""
 
 from collections import deque
 
@@ -33,10 +33,10 @@ class Replay:
     def __init__(self, seed: bytes) -> None:
         self._dice = rules.seeded_dice(seed)
         self._game: rules.Game | None = None
-        self._expected: deque[pb.Event] = deque()  # what the last move has yet to be followed by
+        self._expected: deque[pb.Event] = deque()  # the last move's events that are not yet seen
 
     def check(self, event: pb.Event, view: pb.GameView) -> None:
-        """`view` is the one that the events before this one rebuild."""
+        """Checks the next event. `view` is the view rebuilt from the events before it."""
         kind = event.WhichOneof("kind")
         if kind not in _RULE_EVENT_KINDS:
             return
@@ -47,13 +47,13 @@ class Replay:
                 raise Mismatch(f"{event_name(event)} breaks the rules: {refusal.message}") from None
         expected = self._expected.popleft()
         if (expected_kind := expected.WhichOneof("kind")) != kind:
-            raise Mismatch(f"{event_name(event)} stands where {_SOURCE} give {expected_kind}")
+            raise Mismatch(f"{event_name(event)} is unexpected: {_SOURCE} give {expected_kind}")
         found = getattr(_without_unchecked_fields(event), kind)
         where = f"event {event.revision}: {kind}"
         require_equal(found, getattr(expected, kind), where=where, source=_SOURCE)
 
     def _expected_events(self, event: pb.Event, view: pb.GameView) -> list[pb.Event]:
-        """Take the event as somebody's move, and give all the events that the move must make."""
+        """Treats the event as a move, and returns all the events that the move must produce."""
         if event.game_ended.reason in _ABORT_REASONS:
             return [_game_ended(event.game_ended.reason)]
         reason = event.player_out.reason if event.HasField("player_out") else pb.OUT_REASON_LOST
@@ -95,7 +95,7 @@ def _active_seat(game: rules.Game, seat: int, event: pb.Event) -> int:
 
 
 def _without_unchecked_fields(event: pb.Event) -> pb.Event:
-    """A copy without what the rules have no say in."""
+    """Returns a copy without the fields that the rules do not determine."""
     event = pb.Event.FromString(event.SerializeToString())
     for part in (event.round_started, event.bid_placed):
         if part.turn.HasField("deadline"):

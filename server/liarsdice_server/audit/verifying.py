@@ -1,4 +1,4 @@
-"""The whole check: the commitment, then each event in order, then the view."""
+"""Verifies a record: first the commitment, then each event in order, then the final view."""
 
 import re
 
@@ -15,12 +15,12 @@ _RUNNING = (pb.GAME_STATE_LOBBY, pb.GAME_STATE_PLAYING)
 
 
 def verify(record: Record, noted_commitment: str | None = None) -> None:
-    """Raise a Mismatch at the first thing that is wrong, or Unverifiable if it is too early."""
+    """Raises a Mismatch at the first inconsistency, or Unverifiable if the game has not ended."""
     view, events = record.view, record.events
     replay = Replay(_seed_of(view, noted_commitment))
     rebuilt = pb.GameView()
     for event in events:
-        # The view may have been fetched first, and a rematch opened before the events were.
+        # A rematch may have been opened after the view was fetched but before the events were.
         if rebuilt.revision >= view.revision and rebuilt.end_reason and _can_follow_end(event):
             continue
         if event.revision == rebuilt.revision + 1 and rebuilt.state:
@@ -36,9 +36,9 @@ def verify(record: Record, noted_commitment: str | None = None) -> None:
 
 
 def _check_lobby(view: pb.GameView, event: pb.Event) -> None:
-    """No move vouches for what was there before the first."""
+    """Checks the state before the first move, which the replay does not cover."""
     if view.fairness.server_seed:
-        raise Mismatch(f"{event_name(event)} gives the seed away before play")
+        raise Mismatch(f"{event_name(event)} reveals the seed before play")
     if len(view.seats) > MAX_PLAYERS:
         raise Mismatch(f"{event_name(event)} has more than {MAX_PLAYERS} seats")
     for seat in view.seats:

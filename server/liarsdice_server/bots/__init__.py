@@ -1,4 +1,4 @@
-"""Computer players and odds: one seat's observation in, a move or a chance out."""
+"""Computer players and bid odds. Both work only from one seat's observation."""
 
 from liarsdice_server.bots.bid_odds import odds
 from liarsdice_server.bots.levels import Level, choose

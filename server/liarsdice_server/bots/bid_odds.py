@@ -1,4 +1,4 @@
-"""The chance that a bid is true, from the dice that one seat can see and nothing else."""
+"""The probability that a bid is true, based only on the dice that one seat can see."""
 
 from collections.abc import Iterable
 from itertools import product
@@ -9,10 +9,10 @@ from liarsdice_server.rules.bids import FACES, HAND_RANK
 
 
 def odds(observation: Observation, bid: Bid, *, standing: bool = False) -> tuple[float, float]:
-    """The chances that a well-formed bid of the round's kind is met, and that it is met exactly.
+    """Returns the probabilities that a bid is true, and that it is exactly right.
 
-    A hand is about its bidder's dice: `standing` asks about the claim on the table, and
-    otherwise it is one that this seat might make.
+    The bid must be well formed and of the round's kind. A hand bid is about its bidder's dice, so
+    `standing` says whether it is the standing bid or one that this seat might make.
     """
     if isinstance(bid, Hand):
         return _hand_odds(observation, bid, standing)

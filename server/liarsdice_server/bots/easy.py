@@ -1,4 +1,4 @@
-"""EASY: a beginner, who goes by a rough feel for the odds and creeps up by the least raise."""
+"""The easy bot. It estimates the odds with a large error, and makes only minimum raises."""
 
 from random import Random
 
@@ -6,9 +6,9 @@ from liarsdice_server.bots.bid_odds import odds
 from liarsdice_server.bots.moves import minimum_raises
 from liarsdice_server.rules import Call, Count, Move, Observation, Raise
 
-_ERROR_STDDEV = 0.25  # the standard deviation of its error in a chance
+_ERROR_STDDEV = 0.25  # of the error added to its estimate of a probability
 _CALL_THRESHOLD = 0.35
-_BLIND_RAISE_RATE = 0.4  # how often it says "one more" without a look at its cup
+_BLIND_RAISE_RATE = 0.4  # how often it raises the quantity by one, whatever it holds
 
 
 def move(observation: Observation, rng: Random) -> Move:
@@ -24,7 +24,7 @@ def move(observation: Observation, rng: Random) -> Move:
         one_more = Count(standing.quantity + 1, standing.face)
         if one_more in raises:
             return Raise(one_more)
-    # It names the face that it sees most of, forgetting that ones are wild.
+    # It bids the most common face in its cup, ignoring wild ones.
     return Raise(
         max(
             raises, key=lambda bid: observation.cup.count(bid.face) if isinstance(bid, Count) else 0

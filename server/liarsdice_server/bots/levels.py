@@ -1,4 +1,4 @@
-"""The levels, and what holds at all of them."""
+"""The bot levels, and the restrictions that apply to all of them."""
 
 from enum import IntEnum
 from random import Random
@@ -21,7 +21,7 @@ _STRATEGIES = {Level.EASY: easy.move, Level.MEDIUM: medium.move, Level.HARD: har
 
 
 def choose(observation: Observation, level: Level, rng: Random, *, may_show: bool = True) -> Move:
-    """A legal move for the seat on turn."""
+    """Returns a legal move for the seat whose turn it is."""
     legal = replace(
         observation.legal,
         can_call_liar=observation.legal.can_call_liar and not _liar_is_hopeless(observation),
@@ -31,6 +31,6 @@ def choose(observation: Observation, level: Level, rng: Random, *, may_show: boo
 
 
 def _liar_is_hopeless(observation: Observation) -> bool:
-    """The standing bid is certain, so any raise is better than the call."""
+    """Whether the standing bid is certainly true and a raise is available instead."""
     certain = odds(observation, observation.round.bids[-1].bid, standing=True)[0] == 1
     return certain and bool(minimum_raises(observation.legal))

@@ -1,4 +1,4 @@
-"""MEDIUM: makes the move that the plain odds say is least likely to lose. It reads nobody."""
+"""The medium bot. It picks the move least likely to lose, without using bids as evidence."""
 
 from random import Random
 
@@ -6,8 +6,8 @@ from liarsdice_server.bots.bid_odds import odds
 from liarsdice_server.bots.moves import dice_to_show, minimum_raises
 from liarsdice_server.rules import Bid, Call, Count, Move, Observation, Raise
 
-_SAFE_PROBABILITY = 0.8  # it skips the rungs that are likelier than this
-_CALL_RATE = 0.5  # a false raise costs nothing unless it is called
+_SAFE_PROBABILITY = 0.8  # it jumps to the highest bid that is at least this likely
+_CALL_RATE = 0.5  # how often it expects a raise to be called; an uncalled bluff costs nothing
 
 
 def move(observation: Observation, rng: Random) -> Move:
@@ -29,7 +29,7 @@ def move(observation: Observation, rng: Random) -> Move:
 
 
 def _highest_safe(observation: Observation, lowest: Bid) -> Bid:
-    """Climb from `least` on the same face, total or hand for as long as that stays safe."""
+    """Returns the highest safe bid (on the same face, for a count), or `lowest` if none is safe."""
     higher = observation.legal.bids()
     if isinstance(lowest, Count):
         limit = observation.legal.count_bids[0].max_quantity

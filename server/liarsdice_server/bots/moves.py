@@ -1,10 +1,10 @@
-"""The raises that a bot starts from."""
+"""Candidate moves that the bot levels share."""
 
 from liarsdice_server.rules import Bid, Count, Legal, Observation, matches
 
 
 def minimum_raises(legal: Legal) -> list[Bid]:
-    """The least legal quantity of each face, or the least total or hand."""
+    """Returns the lowest legal bid on each face, or the lowest legal total or hand."""
     if legal.count_bids:
         return [Count(span.min_quantity, span.face) for span in legal.count_bids]
     lowest = next(legal.bids(), None)
@@ -12,7 +12,7 @@ def minimum_raises(legal: Legal) -> list[Bid]:
 
 
 def dice_to_show(observation: Observation, face: int) -> tuple[int, ...]:
-    """The dice that match `face`, if they may be shown and that leaves others to roll again."""
+    """Returns the dice that match `face`, if showing is allowed and leaves dice to reroll."""
     if not observation.legal.can_show_dice:
         return ()
     matching = tuple(

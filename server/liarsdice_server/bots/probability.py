@@ -1,4 +1,8 @@
-"""The arithmetic of unseen dice."""
+"""Probabilities of unseen dice.
+
+A PMF (probability mass function) here is a sequence whose item k is the probability of exactly k
+matching dice. `p` is the probability that one die matches.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,15 +20,15 @@ def match_probability(face: int, wild_ones: bool) -> float:
     return 1 / 3 if wild_ones and face != 1 else 1 / 6
 
 
-@cache  # there are at most 200 dice, and two chances
+@cache  # bounded: there are at most 200 dice, and two values of p
 def binomial_pmf(dice: int, p: float) -> tuple[float, ...]:
-    """The chance of exactly 0, 1, ... matches."""
+    """Returns the probability of exactly 0, 1, ... matches."""
     return tuple([comb(dice, k) * p**k * (1 - p) ** (dice - k) for k in range(dice + 1)])
 
 
 @cache
 def binomial_tails(dice: int, p: float) -> tuple[float, ...]:
-    """The chance of at least 0, 1, ... matches."""
+    """Returns the probability of at least 0, 1, ... matches."""
     return tuple([min(tail, 1.0) for tail in accumulate(reversed(binomial_pmf(dice, p)))])[::-1]
 
 
@@ -39,7 +43,7 @@ def exactly(needed: int, dice: int, p: float) -> float:
 
 
 def convolve(first: Sequence[float], second: Sequence[float]) -> list[float]:
-    """The spread of the sum of two independent counts."""
+    """Returns the PMF of the sum of two independent counts."""
     total = [0.0] * (len(first) + len(second) - 1)
     for start, weight in enumerate(second):
         for count, p in enumerate(first, start):
@@ -65,6 +69,6 @@ def _rolls_by_rank() -> Counter[int]:
 
 
 _ROLLS = _rolls_by_rank()
-# By rank, for five unseen dice.
+# The probability of each hand in five unseen dice, indexed by rank.
 HAND_EXACTLY = tuple([_ROLLS[rank] / 6**5 for rank in range(len(HANDS))])
 HAND_AT_LEAST = tuple(accumulate(reversed(HAND_EXACTLY)))[::-1]

@@ -1,4 +1,4 @@
-"""Whole games between computer players, straight on the rules, and the score that they leave."""
+"""Plays games between bots directly on the rules, without a server, and collects statistics."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -32,6 +32,8 @@ def bot(level: Level) -> Strategy:
 
 @dataclass
 class Share:
+    """A proportion: `hits` successes out of `tries` trials."""
+
     hits: int = 0
     tries: int = 0
 
@@ -46,7 +48,7 @@ class Share:
         return f"{self.hits / self.tries:.1%} ({100 * low:.1f} to {100 * high:.1f})"
 
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval, which stays sound for few tries and for shares near 0 or 1."""
+        """Returns the 95% Wilson interval, which holds for few tries and shares near 0 or 1."""
         z_squared = _Z_95**2
         centre = self.hits + z_squared / 2
         margin = _Z_95 * sqrt(self.hits * (self.tries - self.hits) / self.tries + z_squared / 4)
@@ -58,8 +60,8 @@ class Score:
     def __init__(self, players: int) -> None:
         self.games = 0
         self.wins = [Share() for _ in range(players)]  # in the order that the players were given
-        self.right = {call: Share() for call in Call}
-        self.exact = Share()  # of the bids called, by either call
+        self.right = {call: Share() for call in Call}  # how often each call was right
+        self.exact = Share()  # how often a called bid was exactly right, for either call
 
     @property
     def rounds_per_game(self) -> float:
@@ -67,12 +69,12 @@ class Score:
 
 
 def tournament(rules: Rules, players: Sequence[Strategy], games: int, seed: str) -> Iterator[Score]:
-    """Play the games, giving the running score after each."""
+    """Plays the games, and yields the running score after each one."""
     rng = Random(seed)
     score = Score(len(players))
     seating = list(range(len(players)))
     for number in range(games):
-        # Everyone takes every seat in turn. Who follows whom matters too, so that changes as well.
+        # Rotate the players through the seats. Neighbours matter too, so reshuffle on each cycle.
         if number % len(seating) == 0:
             rng.shuffle(seating)
         seating.append(seating.pop(0))

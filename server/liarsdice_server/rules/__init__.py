@@ -1,4 +1,4 @@
-"""The game itself: pure and immutable, with the dice as an argument."""
+"""The rules of the game, as pure functions on immutable state. Dice are passed in."""
 
 from liarsdice_server.rules.bids import (
     HANDS,

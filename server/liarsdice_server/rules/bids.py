@@ -1,4 +1,4 @@
-"""What a player can claim: a count of one face, a sum, or a hand."""
+"""The three kinds of bid: a count of one face, a sum, and a poker hand."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -47,7 +47,8 @@ Bid = Count | Sum | Hand
 
 _ONE_FACE = [(face,) for face in FACES]
 _TWO_FACES = list(permutations(FACES, 2))
-# For each category: its faces from low to high, how it reads, and how to give its faces.
+# For each category: its valid faces from low to high, the template that `describe` uses, and the
+# hint for an error message.
 _CATEGORIES: dict[Category, tuple[Iterable[tuple[int, ...]], str, str]] = {
     Category.PAIR: (_ONE_FACE, "a pair of {}", "one face from 1 to 6"),
     Category.TWO_PAIR: (
@@ -60,7 +61,7 @@ _CATEGORIES: dict[Category, tuple[Iterable[tuple[int, ...]], str, str]] = {
     Category.FULL_HOUSE: (
         _TWO_FACES,
         "a full house, {} over {}",
-        "two different faces from 1 to 6, that of the three first",
+        "two different faces from 1 to 6, the three of a kind first",
     ),
     Category.FOUR_OF_A_KIND: (_ONE_FACE, "four {}", "one face from 1 to 6"),
     Category.FIVE_OF_A_KIND: (_ONE_FACE, "five {}", "one face from 1 to 6"),
@@ -71,7 +72,7 @@ HANDS = tuple(
 )
 HAND_RANK = {hand: rank for rank, hand in enumerate(HANDS)}
 
-# How many dice show each face, most common first.
+# The key is the size of each group of equal dice, largest first.
 _CATEGORY_OF_GROUPS = {
     (2,): Category.PAIR,
     (2, 2): Category.TWO_PAIR,
@@ -89,7 +90,7 @@ def matches(die: int, face: int, wild_ones: bool) -> bool:
 
 
 def best_hand(dice: Iterable[int]) -> Hand | None:
-    """The highest combination in five dice."""
+    """Returns the highest hand in five dice, or None if they make no combination."""
     counts = Counter(dice)
     groups = sorted(((size, face) for face, size in counts.items() if size > 1), reverse=True)
     if groups:
@@ -101,24 +102,24 @@ def best_hand(dice: Iterable[int]) -> Hand | None:
 
 
 def check_bid(bid: Bid) -> None:
-    """Refuse a bid that could be legal in no game."""
+    """Raises a Refusal if the bid is malformed, which means that no game could accept it."""
     if isinstance(bid, Count):
         if bid.face not in FACES:
-            raise _invalid(f"a die has no face {bid.face}; give a face from 1 to 6")
+            raise _invalid(f"{bid.face} is not a valid face; use a face from 1 to 6")
         if bid.quantity < 1:
-            raise _invalid(f"a quantity of {bid.quantity} claims nothing; bid at least 1")
+            raise _invalid(f"{bid.quantity} is not a valid quantity; bid at least 1")
     elif isinstance(bid, Sum):
         if not MIN_TOTAL <= bid.total <= MAX_TOTAL:
-            raise _invalid(f"two dice cannot total {bid.total}; give a total from 2 to 12")
+            raise _invalid(f"two dice cannot total {bid.total}; use a total from 2 to 12")
     elif bid.category not in _CATEGORIES:
-        raise _invalid("give the hand a category, from a pair to five of a kind")
+        raise _invalid("the hand needs a category, from a pair to five of a kind")
     elif bid not in HAND_RANK:
         name = Category(bid.category).name.lower().replace("_", " ")
-        raise _invalid(f"there is no such {name}; give {_CATEGORIES[bid.category][2]}")
+        raise _invalid(f"invalid faces for {name}; specify {_CATEGORIES[bid.category][2]}")
 
 
 def describe(bid: Bid) -> str:
-    """A well-formed bid as it is said at the table, such as "4 fives"."""
+    """Returns a well-formed bid in words, such as "4 fives"."""
     if isinstance(bid, Count):
         return f"{bid.quantity} {(_SINGULAR if bid.quantity == 1 else PLURAL)[bid.face]}"
     if isinstance(bid, Sum):

@@ -1,16 +1,16 @@
-"""Every roll of a game, derived from one seed. docs/fair-dice.md is the specification."""
+"""Derives every roll of a game from one seed. docs/fair-dice.md is the specification."""
 
 import hashlib
 import hmac
 from collections.abc import Callable
 
-# (round_number, seat, throw, count) -> faces. It keeps no state, so a refused or repeated move
-# cannot shift later rolls. Round 0 is the opening roll, with one more throw for each tie. In
-# other rounds throw 0 is the deal and throw n is the seat's nth reroll.
+# (round_number, seat, throw, count) -> faces. It is stateless, so a refused or repeated move
+# cannot change later rolls. Round 0 is the roll for the first turn, with an extra throw for each
+# tie. In other rounds, throw 0 is the initial roll and throw n is the seat's nth reroll.
 Dice = Callable[[int, int, int, int], tuple[int, ...]]
 
 _FACE_OF_BYTE = bytes(byte % 6 + 1 for byte in range(256))
-_BIASED_BYTES = bytes(range(252, 256))  # these would favour the faces 1 to 4
+_BIASED_BYTES = bytes(range(252, 256))  # skipped, because they would favour the faces 1 to 4
 
 
 def seeded_dice(seed: bytes) -> Dice:

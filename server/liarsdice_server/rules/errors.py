@@ -1,4 +1,4 @@
-"""Why a move is not legal, and what to do instead. Only public facts go into these sentences."""
+"""Refusals for illegal moves. Each message says what to do instead, using only public facts."""
 
 from liarsdice_server.refusal import Reason, Refusal
 from liarsdice_server.rules.bids import PLURAL, Bid, Count, Sum, describe
@@ -12,7 +12,7 @@ def not_your_turn(game: Game) -> Refusal:
 
 
 def no_standing_bid() -> Refusal:
-    return Refusal(Reason.NO_STANDING_BID, "there is no bid to call yet; a round opens with a bid")
+    return Refusal(Reason.NO_STANDING_BID, "there is no bid to call yet; place the first bid")
 
 
 def illegal_bid(game: Game, legal: Legal, bid: Bid) -> Refusal:

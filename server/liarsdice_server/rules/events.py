@@ -1,4 +1,8 @@
-"""What a move made happen. All of it is public."""
+"""The events that moves produce. Everything in them is public.
+
+Revealed and Cup are also stored, by field name, as a table's last reveal. Fields can be added to
+them, but never renamed.
+"""
 
 from enum import IntEnum
 
@@ -14,7 +18,7 @@ class Call(IntEnum):
 
 class Started(Frozen, frozen=True):
     first_seat: int
-    # One throw, then one more for each tie, each of (seat, face). Empty if nobody rolled for it.
+    # The (seat, face) pairs of the first throw and of each tie-break. Empty if the seat was chosen.
     opening_rolls: tuple[tuple[tuple[int, int], ...], ...]
 
 
@@ -22,18 +26,18 @@ class RoundStarted(Frozen, frozen=True):
     number: int
     kind: RoundKind
     wild_ones: bool
-    stakes: tuple[tuple[int, int, int], ...]  # (seat, dice_count, lives) of those still in
+    stakes: tuple[tuple[int, int, int], ...]  # (seat, dice_count, lives) of each remaining player
 
 
 class BidPlaced(Frozen, frozen=True):
     seat: int
     bid: Bid
-    shown: tuple[int, ...]  # the dice laid open with this bid, sorted
+    shown: tuple[int, ...]  # the dice shown with this bid, sorted
 
 
 class Cup(Frozen, frozen=True):
     seat: int
-    dice: tuple[int, ...]  # the shown ones, then the hidden
+    dice: tuple[int, ...]  # the shown dice, then the hidden dice
     matching: tuple[bool, ...]
 
 
@@ -45,13 +49,13 @@ class Revealed(Frozen, frozen=True):
     bid: Bid
     caller_was_right: bool
     actual: int | Hand | None  # a count, a total, or the bidder's best hand if there is one
-    cups: tuple[Cup, ...]  # from the caller leftwards
+    cups: tuple[Cup, ...]  # in playing order, starting with the caller's
     changes: tuple[tuple[int, int], ...]  # (seat, delta) in dice or lives, in seat order
 
 
 class Voided(Frozen, frozen=True):
     round: int
-    seat: int  # who left
+    seat: int  # the player who left
 
 
 class WentOut(Frozen, frozen=True):

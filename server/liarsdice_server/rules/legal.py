@@ -1,4 +1,4 @@
-"""The moves that a seat may make. Clients are shown these, and moves are checked against them."""
+"""The legal moves of a seat. The same result is sent to clients and used to validate moves."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -28,8 +28,8 @@ class CountRange(Frozen, frozen=True):
 
 
 class Legal(Frozen, frozen=True):
-    count_bids: tuple[CountRange, ...] = ()  # by face; a face with no legal bid is left out
-    sum_bids: tuple[int, int] | None = None  # the least and the greatest total
+    count_bids: tuple[CountRange, ...] = ()  # by face; a face with no legal bid is omitted
+    sum_bids: tuple[int, int] | None = None  # the minimum and maximum total
     hand_bids: tuple[Hand, ...] = ()  # low to high
     can_call_liar: bool = False
     can_call_spot_on: bool = False
@@ -56,13 +56,13 @@ class Legal(Frozen, frozen=True):
 
 _NO_MOVES = Legal()
 _ONLY_SPOT_ON = Legal(can_call_spot_on=True)
-# Looking up an enum's member is slow in Python 3.11, and these are needed for every view.
+# Enum member lookup is slow in Python 3.11, and these are needed for every view.
 _ANY_PLAYER = SpotOn.ANY_PLAYER
 _SPOT_ON_ENABLED = (SpotOn.ON_TURN, SpotOn.ANY_PLAYER)
 
 
 def legal_moves(game: Game, seat: int) -> Legal:
-    """Seat 0, a spectator, may do nothing; nor may a player who is out."""
+    """Spectators (seat 0) and players who are out have no legal moves."""
     rules = game.rules
     if not seat or game.winner_seat:
         return _NO_MOVES
@@ -85,16 +85,16 @@ def legal_moves(game: Game, seat: int) -> Legal:
 
 
 def why_not_spot_on(game: Game, seat: int) -> str:
-    """What stops this seat's call at a table that plays Spot On, or "" if nothing does."""
+    """Returns why the seat cannot call Spot On, or "" if it can. Assumes that Spot On is on."""
     bids = game.round.bids
     if not bids:
         return "there is no bid to call yet"
     if bids[-1].seat == seat:
-        return "you cannot call Spot On on your own bid; wait for another player's"
+        return "you cannot call Spot On on your own bid; wait for another player to bid"
     if game.round.kind == RoundKind.PALIFICO:
         return "Spot On cannot be called in a Palifico round; raise or call Liar on your turn"
     if len(still_in(game.players)) < 3:
-        return "Spot On needs three or more players still in; raise or call Liar on your turn"
+        return "Spot On needs three or more players in the game; raise or call Liar on your turn"
     return ""
 
 
@@ -132,7 +132,7 @@ def _moves_on_turn(
 def _min_quantities(
     rules: Rules, kind: RoundKind, standing: Bid | None, dice_in_play: int
 ) -> dict[int, int]:
-    """For each face that may be bid, the least quantity; it can be more than there are dice."""
+    """Returns the minimum quantity for each allowed face. It can exceed the dice in play."""
     variant = VARIANTS[rules.variant]
     palifico = kind == RoundKind.PALIFICO
     if not isinstance(standing, Count):

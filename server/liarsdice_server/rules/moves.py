@@ -1,4 +1,7 @@
-"""The moves. Each takes a running game and a player who is in it, and returns the next game."""
+"""State transitions. Each returns the next game and the events that it produced.
+
+`apply` and `leave` require a running game, and a seat that is still in it.
+"""
 
 from collections.abc import Sequence
 
@@ -29,14 +32,14 @@ from liarsdice_server.rules.variants.classic import Challenge
 
 class Raise(Frozen, frozen=True):
     bid: Bid
-    show: tuple[int, ...] = ()  # hidden dice to lay open; the rest are then rolled again
+    show: tuple[int, ...] = ()  # hidden dice to show; if there are any, the rest are rerolled
 
 
 Move = Raise | Call
 
 
 def start(rules: Rules, seats: Sequence[int], first_seat: int, dice: Dice) -> Step:
-    """Deal the first round. With a `first_seat` of 0, the players roll for who opens it."""
+    """Starts the first round. If `first_seat` is 0, the players roll for the first turn."""
     rules = complete_rules(rules)
     seats = sorted(seats)
     if len(seats) < MIN_PLAYERS:
@@ -44,7 +47,7 @@ def start(rules: Rules, seats: Sequence[int], first_seat: int, dice: Dice) -> St
     if len(seats) > MAX_PLAYERS:
         raise Refusal(Reason.INVALID_FIELD, f"seats: a game has at most {MAX_PLAYERS} players")
     if first_seat and first_seat not in seats:
-        raise Refusal(Reason.INVALID_FIELD, f"first_seat: nobody sits in seat {first_seat}")
+        raise Refusal(Reason.INVALID_FIELD, f"first_seat: seat {first_seat} has no player")
     started = Started(first_seat, ()) if first_seat else _roll_for_first(seats, dice)
     variant = VARIANTS[rules.variant]
     players = tuple([Player(seat, ()) for seat in seats])
@@ -63,7 +66,7 @@ def apply(game: Game, seat: int, move: Move, dice: Dice) -> Step:
 
 
 def leave(game: Game, seat: int, dice: Dice) -> Step:
-    """Give up, on turn or not. The round is void, and no cup is lifted."""
+    """Removes a player, on any turn. The round is voided without a reveal."""
     stakes = stakes_of(game)
     game, went_out = eliminate(game, [seat], place=len(stakes))
     del stakes[seat]
@@ -73,7 +76,6 @@ def leave(game: Game, seat: int, dice: Dice) -> Step:
 
 
 def _place_bid(game: Game, seat: int, bid: Bid, show: tuple[int, ...], dice: Dice) -> Step:
-    """Raise, laying open the hidden dice in `show` and rolling the rest again if there are any."""
     if seat != game.turn_seat:
         raise errors.not_your_turn(game)
     legal = legal_moves(game, seat)
@@ -160,7 +162,7 @@ def _resolve_call(game: Game, caller: int, call: Call, dice: Dice) -> Step:
         Revealed(number, call, caller, bidder, bid, right, actual, cups, tuple(changes)),
     )
     if out:
-        # Those who go out together share the better place.
+        # Players who go out together share the better place.
         game, went_out = eliminate(game, out, place=len(stakes) + 1)
         events += went_out
     return next_round(game, stakes, opener, dice, events)

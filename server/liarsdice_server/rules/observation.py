@@ -1,4 +1,4 @@
-"""All that one seat may know. Bots and odds are given this and never the game."""
+"""What one seat is allowed to know. Bots and odds receive this, never the full game."""
 
 from liarsdice_server.frozen import Frozen
 from liarsdice_server.rules.legal import Legal, legal_moves
@@ -8,7 +8,7 @@ from liarsdice_server.rules.state import Game, Round
 
 class ObservedPlayer(Frozen, frozen=True):
     seat: int
-    dice_count: int  # the shown ones too
+    dice_count: int  # including shown dice
     shown: tuple[int, ...]
     lives: int
 
@@ -18,7 +18,7 @@ class Observation(Frozen, frozen=True):
     round: Round
     seat: int  # 0 for a spectator
     cup: tuple[int, ...]
-    players: tuple[ObservedPlayer, ...]  # those still in, in seat order
+    players: tuple[ObservedPlayer, ...]  # the remaining players, in seat order
     legal: Legal
 
 

@@ -1,4 +1,4 @@
-"""The variant and house rules that a game is played by. The numbers are those of the proto."""
+"""The variant and its options. Enum values match the proto's, and field names are stored."""
 
 from enum import IntEnum
 
@@ -34,7 +34,7 @@ class Palifico(IntEnum):
 
 
 class Rules(Frozen, frozen=True):
-    """In a game's rules, an option is None exactly when the variant does not take it."""
+    """In a game's rules, an option is None exactly when the variant does not support it."""
 
     variant: Variant = Variant.CLASSIC
     starting_dice: int | None = None

@@ -1,4 +1,4 @@
-"""Lifting the cups: what is really there, and which dice count."""
+"""Reveals the cups after a call, and works out which dice match the bid."""
 
 from liarsdice_server.rules.bids import (
     FACES,
@@ -21,7 +21,10 @@ _MATCHING_FACES = {
 
 
 def lift_cups(game: Game, caller: int) -> tuple[tuple[Cup, ...], int | Hand | None, int]:
-    """The cups from the caller leftwards, what they hold, and by how much that beats the bid."""
+    """Returns the cups (the caller's first), the actual count, total or hand, and the surplus.
+
+    The surplus is how far the actual value exceeds the bid. It is negative if the bid was false.
+    """
     standing = game.round.bids[-1]
     bid = standing.bid
     players = still_in(game.players)

@@ -1,4 +1,4 @@
-"""Between rounds: stakes change, players go out, and either somebody has won or all roll again."""
+"""Ends one round and starts the next, or ends the game if one player remains."""
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ _PLAYERS_FOR_PALIFICO: dict[Palifico | None, int] = {Palifico.THREE_OR_MORE: 3, 
 
 
 def stakes_of(game: Game) -> dict[int, int]:
-    """The dice or lives of each seat that is still in, in seat order."""
+    """Returns the number of dice or lives of each remaining seat, in seat order."""
     stake = VARIANTS[game.rules.variant].stake
     return {player.seat: stake(player) for player in game.players if not player.place}
 
@@ -25,7 +25,7 @@ def eliminate(game: Game, seats: list[int], place: int) -> tuple[Game, tuple[Wen
 def next_round(
     game: Game, stakes: dict[int, int], opener: int, dice: Dice, earlier_events: tuple[Event, ...]
 ) -> Step:
-    """Deal to the seats still in, at their new stakes; or end the game if only one is left."""
+    """Rolls for the remaining seats at their new stakes, or ends the game if only one is left."""
     if len(stakes) == 1:
         (winner,) = stakes
         return _won_by(game, winner), (*earlier_events, Won(winner))

@@ -1,4 +1,4 @@
-"""A game at one moment. These classes are stored by field name: add fields, never rename them."""
+"""The state of a game. These classes are stored by field name: add fields, never rename them."""
 
 from enum import IntEnum
 
@@ -19,8 +19,8 @@ class Player(Frozen, frozen=True):
     cup: tuple[int, ...]  # the hidden dice, sorted
     shown: tuple[int, ...] = ()  # in the order shown
     lives: int = 0  # 0 unless the game is played for lives
-    place: int = 0  # 0 while still in
-    had_one_die: bool = False  # only the first drop to one die brings on Palifico
+    place: int = 0  # the finishing place; 0 while still in the game
+    had_one_die: bool = False  # only the first drop to one die triggers Palifico
     rerolls: int = 0  # in this round
 
 
@@ -38,7 +38,7 @@ class Round(Frozen, frozen=True):
 
 class Game(Frozen, frozen=True):
     rules: Rules
-    players: tuple[Player, ...]  # in seat order, with those who are out
+    players: tuple[Player, ...]  # in seat order, including players who are out
     round: Round  # the last one, once the game is over
     turn_number: int
     turn_seat: int  # 0 once the game is over
@@ -56,7 +56,7 @@ def still_in(players: tuple[Player, ...]) -> list[Player]:
 
 
 def left_of(players: tuple[Player, ...], seat: int) -> int:
-    """The next higher seat that is still in, wrapping round."""
+    """Returns the next higher seat that is still in the game, wrapping around to the lowest."""
     for player in players:
         if player.seat > seat and not player.place:
             return player.seat

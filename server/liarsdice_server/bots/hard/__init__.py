@@ -1,4 +1,4 @@
-"""HARD: reads the bids so far as evidence, and prices every move in dice won or lost."""
+"""The hard bot. It uses the bids so far as evidence, and scores each move in expected dice."""
 
 from random import Random
 
@@ -11,7 +11,8 @@ _SCORERS = {
     RoundKind.SUM: sums.scored_moves,
     RoundKind.HAND: hands.scored_moves,
 }
-# In dice. Moves this close in worth are picked at random, so it bluffs where bluffing is cheap.
+# The standard deviation, in dice, of the noise added to each score. It randomises the choice
+# between moves of similar value, so the bot bluffs when bluffing is cheap.
 _NOISE = 0.03
 
 

@@ -1,4 +1,4 @@
-"""The worth of each move in a round that is bid in counts of a face."""
+"""Scores the moves in a round of count bids."""
 
 from collections.abc import Iterator
 
@@ -10,14 +10,14 @@ from liarsdice_server.bots.hard.payoffs import BIDDER, CALLER, MAX_AT_STAKE, Pay
 from liarsdice_server.bots.moves import dice_to_show
 from liarsdice_server.rules import Call, Count, CountRange, Move, Observation, Raise, RoundKind
 
-# The worth of a bid that is not called, fitted by playing classic games. The first three are
-# parts of a die that a rival loses.
+# The terms of the value of a bid that is not called, fitted by playing classic games. The first
+# three are fractions of a die that an opponent loses.
 _UNCALLED_VALUE = 0.22
-_PRESSURE_WEIGHT = 0.43  # times the chance that one more of the face would be false
-# times the share of faces left above it, which keep the next player bidding
-_HEADROOM_WEIGHT = 0.29
-_ANOTHER_TURN_WEIGHT = 0.1  # times the chance that the bidding comes round again
-# Face first: what the last two become below the top face, where a rival can start again at one.
+_PRESSURE_WEIGHT = 0.43  # times the probability that one more of the face would be false
+_HEADROOM_WEIGHT = 0.29  # times the share of higher faces, which keep the next player bidding
+_ANOTHER_TURN_WEIGHT = 0.1  # times the probability that the bidding returns to this seat
+# These replace the last two under the face-first rule for a bid below the top face, because an
+# opponent can then restart at a quantity of one.
 _FACE_FIRST_HEADROOM = -0.44
 _FACE_FIRST_ANOTHER_TURN_WEIGHT = -0.11
 
@@ -74,7 +74,7 @@ def _payoffs(observation: Observation, side: int, caller: int, bidder: int) -> P
 
 
 def _candidate_quantities(span: CountRange, expected: float) -> list[int]:
-    """The least quantity, and any jumps to about the expected count."""
+    """Returns the minimum quantity, and any higher ones that are near the expected count."""
     lowest = max(span.min_quantity + 1, int(expected) - 2)
     return [span.min_quantity, *range(lowest, min(span.max_quantity, int(expected) + 1) + 1)]
 
@@ -109,7 +109,7 @@ def _bid_value(
 
 
 def _face_value(observation: Observation, evidence: BidEvidence, face: int) -> tuple[float, float]:
-    """What the faces left above this one are worth, and what another turn would then be."""
+    """Returns the value of the faces above this one, and the value of getting another turn."""
     wild_ones = evidence.wild_ones
     if observation.round.kind == RoundKind.PALIFICO or face == (1 if wild_ones else 6):
         return 0.0, _ANOTHER_TURN_WEIGHT

@@ -1,4 +1,4 @@
-"""How many dice of one face HARD believes to be on the table."""
+"""The hard bot's estimate of how many dice on the table match one face."""
 
 from collections.abc import Sequence
 from operator import mul
@@ -10,7 +10,7 @@ from liarsdice_server.rules import Observation
 
 
 class TailProbabilities(dict[int, float]):
-    """The chance of at least so many matches, worked out for the few counts that are asked for."""
+    """Maps n to the probability of at least n matches. It is lazy, because few n are needed."""
 
     def __init__(self, bidders_pmf: Sequence[float], other_dice: int, p: float) -> None:
         self._pmf = bidders_pmf[::-1]
@@ -23,9 +23,11 @@ class TailProbabilities(dict[int, float]):
 
 
 class FaceEstimate:
-    """The next player's cup is kept apart, since it decides both the count and whether they call.
+    """The distribution of matches for one face.
 
-    With `show`, it is the outlook after laying those dice open and rolling the rest again.
+    The next player's cup (`next_pmf`) is separate from the other unseen dice (`others`), because
+    it affects both the count and whether that player calls. With `show`, the estimate is for after
+    showing those dice and rerolling the rest.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""What the round's bids say about the dice that HARD cannot see."""
+"""Infers opponents' hidden dice from the bids in this round."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,15 +9,15 @@ from liarsdice_server.bots.hard import opponent_model
 from liarsdice_server.rules import Count, Observation, RaiseRule, RoundKind
 
 _MAX_BIDS = 8
-_MAX_OPPONENTS = 5  # bounds the time that a decision takes at a large table
+_MAX_OPPONENTS = 5  # limits the decision time at a large table
 _MAX_FACES = 3
-_HONEST_RATE = 0.7  # the chance that a face is named because of a die that matches it
-_HONESTY_DECAY = 0.4  # and that is multiplied by this for each face that the bidder has named since
-_WILD_SHARE = 0.1  # how often that die is a wild one
+_HONEST_RATE = 0.7  # the probability that a player bids a face because they hold a match
+_HONESTY_DECAY = 0.4  # multiplies that rate for each other face that they have bid since
+_WILD_SHARE = 0.1  # how often that match is a wild one
 
 
 class BidEvidence:
-    """The bids of the last few turns, as evidence of their bidders' cups."""
+    """The most recent bids, treated as evidence of what their bidders hold."""
 
     def __init__(self, observation: Observation) -> None:
         self.wild_ones = observation.round.wild_ones
@@ -25,13 +25,13 @@ class BidEvidence:
         self.shown = [die for player in observation.players for die in player.shown]
         self.hidden = {p.seat: p.dice_count - len(p.shown) for p in observation.players}
         self.all_hidden = sum(self.hidden.values())
-        # Whoever has shown dice has rolled the rest again, so their bids say nothing of the cup.
+        # A player who showed dice rerolled the rest, so their bids say nothing about their cup.
         informative = {
             p.seat for p in observation.players if p.seat != observation.seat and not p.shown
         }
-        # By seat, latest first: each bid that it made, and the one that it let pass to do so.
+        # By seat, latest first: each bid that it made, and the previous bid that it did not call.
         self.turns: dict[int, list[tuple[Count, Count | None]]] = {}
-        self._chosen: dict[int, list[int]] = {}  # the faces that it named of its own accord
+        self._chosen: dict[int, list[int]] = {}  # by seat: the faces that it bid by choice
         bids = observation.round.bids
         for index in reversed(range(len(bids))[-_MAX_BIDS:]):
             seat, bid = bids[index].seat, bids[index].bid
@@ -39,21 +39,22 @@ class BidEvidence:
             if len(self.turns) == _MAX_OPPONENTS and seat not in self.turns:
                 break
             if seat in informative and isinstance(bid, Count):
-                previous = before if isinstance(before, Count) else None
-                self.turns.setdefault(seat, []).append((bid, previous))
-                if bid.face != self.top_face or previous is None:
+                uncalled = before if isinstance(before, Count) else None
+                self.turns.setdefault(seat, []).append((bid, uncalled))
+                # A raise on the top face may have been forced, but an opening bid never is.
+                if bid.face != self.top_face or uncalled is None:
                     self._chosen.setdefault(seat, []).append(bid.face)
 
     def match_pmf(self, seat: int, face: int) -> Sequence[float]:
-        """The chance that exactly 0, 1, ... of a rival's hidden dice match `face`."""
+        """Returns the probability that exactly 0, 1, ... of a seat's hidden dice match `face`."""
         hidden = self.hidden[seat]
         turns = self.turns.get(seat, [])
         named = tuple(dict.fromkeys(self._chosen.get(seat, [])))[: min(hidden, _MAX_FACES)]
         weights = _pmf_given_named_faces(named, hidden, face, self.wild_ones)
-        # Only the latest of each counts: a higher bid on a face says all that a lower one did.
+        # Use only the latest of each, because a higher bid on a face implies the lower ones.
         made = next((bid for bid, _ in turns if bid.face == face), None)
-        previous = next((bid for _, bid in turns if bid and bid.face == face), None)
-        if not made and not previous:
+        uncalled = next((bid for _, bid in turns if bid and bid.face == face), None)
+        if not made and not uncalled:
             return weights
         p = probability.match_probability(face, self.wild_ones)
         shown = count_matches(self.shown, face, self.wild_ones)
@@ -61,7 +62,7 @@ class BidEvidence:
         updated = list(weights)
         for bid, likelihood in (
             (made, opponent_model.bid_likelihood),
-            (previous, opponent_model.no_call_probability),
+            (uncalled, opponent_model.no_call_probability),
         ):
             if bid:
                 for held in range(hidden + 1):
@@ -71,7 +72,7 @@ class BidEvidence:
 
 
 def _top_face(observation: Observation) -> int | None:
-    """The face, if there is one, from which no raise leads to another."""
+    """Returns the face, if there is one, that the bidding cannot leave once it gets there."""
     if observation.round.kind == RoundKind.PALIFICO:
         opening = observation.round.bids[0].bid if observation.round.bids else None
         return opening.face if isinstance(opening, Count) else None
@@ -84,7 +85,7 @@ def _top_face(observation: Observation) -> int | None:
 def _pmf_given_named_faces(
     named: tuple[int, ...], hidden: int, face: int, wild_ones: bool
 ) -> tuple[float, ...]:
-    """Each face named probably accounts for one die of the cup; the other dice are unknown."""
+    """Assumes that each named face probably stands for one die, and that the rest are random."""
     p = probability.match_probability(face, wild_ones)
     weights = probability.binomial_pmf(hidden - len(named), p)
     p_honest = _HONEST_RATE

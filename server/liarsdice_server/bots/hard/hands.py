@@ -1,4 +1,4 @@
-"""The worth of each move in Common hand, where a claim is about the bidder's own dice."""
+"""Scores the moves in Common hand, where a bid is about the bidder's own dice."""
 
 from collections.abc import Iterator
 
@@ -6,10 +6,10 @@ from liarsdice_server.bots.probability import HAND_AT_LEAST, HAND_EXACTLY, NO_HA
 from liarsdice_server.rules import Call, Hand, Move, Observation, Raise
 from liarsdice_server.rules.bids import HAND_RANK
 
-_FULL_CLAIM_RATE = 0.5  # how often a player who can raise truly claims all that they hold
-_BLUFF_RATE = 0.4  # how often one who cannot raises all the same
-_RAISE_DECAY = 0.7  # other claims are each this much rarer than the one below
-_BASE_CALL_RATE = 0.15
+_FULL_CLAIM_RATE = 0.5  # how often a player who can raise honestly claims their best hand
+_BLUFF_RATE = 0.4  # how often a player who cannot raise honestly raises anyway
+_RAISE_DECAY = 0.7  # each other claim is this many times as likely as the one below it
+_BASE_CALL_RATE = 0.15  # how often a player who could raise honestly calls instead
 
 
 def scored_moves(observation: Observation) -> Iterator[tuple[float, Move]]:
@@ -28,7 +28,7 @@ def scored_moves(observation: Observation) -> Iterator[tuple[float, Move]]:
 
 
 def _claim_probability(claim: int, previous: int) -> float:
-    """The chance that `claim` is true, given that its bidder had to beat `previous`."""
+    """Returns the probability that `claim` is true, given that it had to beat `previous`."""
     p_raise_size = (1 - _RAISE_DECAY) * _RAISE_DECAY ** (claim - previous - 1)
     p_true = (
         _FULL_CLAIM_RATE * HAND_EXACTLY[claim]

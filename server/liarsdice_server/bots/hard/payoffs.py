@@ -1,4 +1,4 @@
-"""What a call of Liar is worth to each side, from the variant's own penalties."""
+"""The payoff of a call of Liar for each side, derived from the variant's penalties."""
 
 from functools import cache
 from itertools import pairwise
@@ -8,26 +8,26 @@ from liarsdice_server.rules import Variant
 from liarsdice_server.rules.variants import VARIANTS
 from liarsdice_server.rules.variants.classic import Challenge
 
-MAX_AT_STAKE = 3  # a count that is further than this from the bid is too rare to price
+MAX_AT_STAKE = 3  # a count further than this from the bid is too rare to matter
 CALLER, BIDDER = 1, 2
 
 
 class Payoffs(Frozen, frozen=True):
-    """The worth of a challenge as a staircase, so that its mean takes only a few tail chances."""
+    """The payoff as a step function, so that its mean needs only a few tail probabilities."""
 
-    base: float  # when the count is far under the bid
-    steps: tuple[tuple[int, float], ...]  # once the count is this much over the bid, add this
+    base: float  # the payoff when the count is far below the bid
+    steps: tuple[tuple[int, float], ...]  # (surplus, increase): added once count - bid >= surplus
 
 
 @cache
 def payoffs_for(side: int, variant: Variant, players: int, caller: int, bidder: int) -> Payoffs:
-    """`caller` and `bidder` are the dice that each can lose, up to MOST_AT_STAKE."""
+    """`caller` and `bidder` are the numbers of dice that each can lose, up to MAX_AT_STAKE."""
     seats = tuple(range(1, players + 1))
 
     def value(surplus: int) -> float:
         penalties = VARIANTS[variant].penalties(Challenge(CALLER, BIDDER, surplus, seats))
         own = abs(penalties.pop(side, 0))
-        # A rival's loss is shared among all who stand to gain by it.
+        # The benefit of an opponent's loss is shared among all the other players.
         return sum(map(abs, penalties.values())) / (players - 1) - own
 
     values = [(surplus, value(surplus)) for surplus in range(-bidder, caller + 1)]

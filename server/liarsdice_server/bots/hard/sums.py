@@ -1,4 +1,4 @@
-"""The worth of each move in the sum endgame: two players, and one unseen die."""
+"""Scores the moves in the sum endgame, which has two players and one unseen die."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from liarsdice_server.bots.hard import opponent_model
 from liarsdice_server.rules import Call, Move, Observation, Raise, Sum
 from liarsdice_server.rules.bids import FACES, MAX_TOTAL
 
-# How likely a total is to a player, by the total and then by their die.
+# The probability that a total is reached, indexed by the total and then by a player's own die.
 _TOTAL_PROBABILITIES = {
     total: [min(max(7 - (total - die), 0), 6) / 6 for die in FACES]
     for total in range(MAX_TOTAL + 1)
@@ -16,7 +16,8 @@ _CALL_PROBABILITIES = {
     total: list(map(opponent_model.call_probability, odds))
     for total, odds in _TOTAL_PROBABILITIES.items()
 }
-_UNDERBID_DECAY = 0.5  # for each safe rung that a bid leaves unused, a die is this much less likely
+# Multiplies a die's likelihood once for each safe higher total that its holder did not bid.
+_UNDERBID_DECAY = 0.5
 
 
 def scored_moves(observation: Observation) -> Iterator[tuple[float, Move]]:
@@ -31,7 +32,7 @@ def scored_moves(observation: Observation) -> Iterator[tuple[float, Move]]:
 
 
 def _bid_value(total: int, own: int, belief: list[float]) -> float:
-    """Play the round out, against a rival who either calls or raises by one."""
+    """Searches to the end of the round, against an opponent who either calls or raises by one."""
     if total == MAX_TOTAL:
         return _if_called(total, own, belief)
     calls = [p * call for p, call in zip(belief, _CALL_PROBABILITIES[total], strict=True)]
@@ -43,7 +44,7 @@ def _bid_value(total: int, own: int, belief: list[float]) -> float:
 
 
 def _if_called(total: int, own: int, belief: list[float]) -> float:
-    """The worth of a call to the bidder, weighted by the chance of each die."""
+    """Returns the bidder's payoff from a call, weighted by the probability of each opposing die."""
     return sum([p if own + die >= total else -p for die, p in enumerate(belief, 1)])
 
 

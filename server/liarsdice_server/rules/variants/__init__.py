@@ -1,4 +1,4 @@
-"""The variants, and the options that each takes."""
+"""The registry of variants, and validation of their options."""
 
 from msgspec.structs import asdict, replace
 
@@ -19,7 +19,7 @@ VARIANTS: dict[Variant, Classic] = {
 
 
 def complete_rules(requested: Rules) -> Rules:
-    """Fill in every option that the variant takes, and refuse any other."""
+    """Fills in the variant's defaults. Raises a Refusal for an unsupported or invalid option."""
     variant = VARIANTS.get(requested.variant)
     if variant is None:
         known = ", ".join(f"VARIANT_{known.name}" for known in VARIANTS)
@@ -38,7 +38,7 @@ def complete_rules(requested: Rules) -> Rules:
         try:
             chosen[option] = type(defaults[option])(value)  # proto enums arrive as any int
         except ValueError:
-            raise _invalid(f"{name} has no {option} {value}; use a named value") from None
+            raise _invalid(f"{name} has no {option} {value}; use a value of the enum") from None
     return replace(variant.defaults, **chosen)
 
 

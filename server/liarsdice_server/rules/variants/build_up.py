@@ -1,4 +1,4 @@
-"""Build up: the loser gains a die, and a sixth puts them out."""
+"""Build up: the loser of a challenge gains a die, and is out on gaining a sixth."""
 
 from liarsdice_server.rules.options import RaiseRule, Rules, Variant
 from liarsdice_server.rules.variants.classic import Challenge, Classic

@@ -1,4 +1,4 @@
-"""Call My Bluff: face 1 is a wild star, and a challenge costs the difference."""
+"""Call My Bluff: face 1 is a wild star, and a challenge costs as many dice as the bid was off."""
 
 from liarsdice_server.rules.options import Rules, Variant
 from liarsdice_server.rules.variants.classic import Challenge, Classic

@@ -7,11 +7,11 @@ from liarsdice_server.rules.state import Player, RoundKind
 
 
 class Challenge(Frozen, frozen=True):
-    """A call of Liar, once the cups are up."""
+    """The outcome of a call of Liar."""
 
     caller: int
     bidder: int
-    surplus: int  # what was there less what was bid: under 0 if the bid was a lie
+    surplus: int  # the actual value minus the bid; negative if the bid was false
     seats: tuple[int, ...]  # everyone in the round
 
     @property
@@ -24,9 +24,9 @@ class Challenge(Frozen, frozen=True):
 
 
 class Classic:
-    """A player's stake is what they play for: dice here, lives in some variants."""
+    """A player's stake is the number that a challenge changes: dice here, lives in Common hand."""
 
-    # A variant takes exactly the options that it has a default for.
+    # A variant supports exactly the options that it has a default for.
     defaults = Rules(
         Variant.CLASSIC,
         starting_dice=5,
@@ -44,11 +44,11 @@ class Classic:
         return bool(rules.wild_ones)
 
     def wild_ones_rank(self, quantity: int) -> int:
-        """So many wild ones rank just above this many sixes, and below any larger quantity."""
+        """Returns n such that `quantity` wild ones rank between n sixes and n + 1 twos."""
         return 2 * quantity
 
     def rank(self, rules: Rules, bid: Count) -> tuple[int, int]:
-        """Where a bid stands in a normal round. A raise is any bid that ranks higher."""
+        """Returns a bid's sort key in a normal round. A raise is any bid with a higher key."""
         wild = bid.face == 1 and self.ones_are_wild(rules)
         face = 7 if wild else bid.face
         if rules.raise_rule == RaiseRule.FACE_FIRST:
@@ -69,9 +69,9 @@ class Classic:
         return stake == 0
 
     def penalties(self, challenge: Challenge) -> dict[int, int]:
-        """The change to each seat's stake. The engine takes no more than a player has."""
+        """Returns the change to each seat's stake. The engine caps a loss at the whole stake."""
         return {challenge.loser: -1}
 
     def next_opener(self, challenge: Challenge) -> int:
-        """If this player is out, the engine passes the turn to their left."""
+        """Returns who opens the next round. If that player is out, the next seat opens."""
         return challenge.loser

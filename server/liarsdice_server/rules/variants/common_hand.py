@@ -1,4 +1,4 @@
-"""Common hand: a bid names a combination in the bidder's own five dice, and lives are at stake."""
+"""Common hand: a bid claims a poker hand in the bidder's own dice, and the loser loses a life."""
 
 from liarsdice_server.rules.options import Rules, Variant
 from liarsdice_server.rules.state import Player, RoundKind
