@@ -1,4 +1,4 @@
-# Build from the top of the repository: docker build -f deploy/Dockerfile -t liarsdice .
+# Build from the repository root: docker build -f deploy/Dockerfile -t liarsdice .
 FROM python:3.11-slim AS build
 WORKDIR /src
 COPY pyproject.toml README.md ./
@@ -6,7 +6,7 @@ COPY requirements requirements
 COPY server server
 COPY clients/python clients/python
 RUN python -m venv /opt/liarsdice
-# The development lock is the one that pins the Valkey extra. As a constraint it installs nothing.
+# Only the development lock file pins the Valkey extra. Used as a constraint, it adds no packages.
 RUN /opt/liarsdice/bin/pip install --constraint requirements/dev.txt ".[valkey]"
 
 FROM python:3.11-slim
@@ -16,7 +16,7 @@ ENV PATH=/opt/liarsdice/bin:$PATH \
     LIARSDICE_METRICS_LISTEN=0.0.0.0:9090
 USER 10001:10001
 EXPOSE 50051 9090
-# Liveness, not readiness: restarting a replica does not bring its store back.
+# This checks liveness, not readiness, because restarting a replica cannot fix an unavailable store.
 HEALTHCHECK --interval=10s --timeout=5s --start-period=30s \
     CMD ["python", "-c", "import http.client, os; c = http.client.HTTPConnection('127.0.0.1', int(os.environ['LIARSDICE_METRICS_LISTEN'].rpartition(':')[2])); c.request('GET', '/live'); raise SystemExit(c.getresponse().status != 200)"]
 ENTRYPOINT ["liarsdice"]

@@ -12,7 +12,7 @@ x-replica: &replica
   environment:
     LIARSDICE_STORE: valkey://valkey:6379
     LIARSDICE_TRUSTED_PROXY: 172.29.51.2/32
-    # Long enough for Traefik's next health check to take the replica out.
+    # Long enough for Traefik's next health check to stop routing to the replica.
     LIARSDICE_DRAIN_DELAY: 2s
     LIARSDICE_GRACE: 12s
   stop_grace_period: 17s
@@ -52,13 +52,13 @@ services:
     environment:
       REPLICAS: replica-1:50051,replica-2:50051
       WEB_ORIGINS: ${WEB_ORIGINS:-}
-    # Loopback unless told otherwise: as it stands the stack has neither TLS nor credentials.
+    # Loopback by default, because the stack has no TLS or credentials until you configure them.
     ports:
       - ${PUBLISH:-127.0.0.1:8080}:8080
     restart: unless-stopped
     networks:
       front:
-        # Fixed, so that the replicas believe X-Forwarded-For from this address alone.
+        # A fixed address, so that the replicas trust X-Forwarded-For only from Traefik.
         ipv4_address: 172.29.51.2
     depends_on: [replica-1, replica-2]
 

@@ -1,4 +1,4 @@
-# exec, so that the signal which make passes on reaches the stack and not a shell.
+# Use exec, so that a signal forwarded by make reaches the stack instead of a shell.
 STACK = PATH="$(CURDIR)/.tools/bin:$$PATH" exec $(BIN)/python deploy/stack.py
 
 .PHONY: stack

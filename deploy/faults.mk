@@ -1,5 +1,5 @@
 .PHONY: faults
 
-# The long form of the fault test. It races real clocks, so give it a quiet machine.
+# The long version of the fault test. It depends on real time, so run it on an idle machine.
 faults: $(DEV) $(TOOLS)
 	$(BIN)/pytest --capture=no tests/faults/long_form.py $(ARGS)

@@ -1,6 +1,6 @@
-"""Runs what compose.yaml describes as plain processes on the loopback address, until Ctrl-C.
+"""Runs the services of compose.yaml as local processes on the loopback address, until Ctrl-C.
 
-LIARSDICE_* variables reach the replicas.
+LIARSDICE_* variables are passed to the replicas.
 """
 
 import argparse
@@ -28,27 +28,27 @@ STOP_SECONDS = 60
 
 
 class StackError(Exception):
-    """The stack cannot start, or cannot go on."""
+    """The stack cannot start, or cannot keep running."""
 
 
-def say(line: str) -> None:
-    with contextlib.suppress(OSError):  # A closed terminal must not keep us from cleaning up.
+def log(line: str) -> None:
+    with contextlib.suppress(OSError):  # A closed terminal must not prevent cleanup.
         print(line, flush=True)
 
 
 class Child:
-    """A running program, whose output is shown under its name."""
+    """A child process. Its output is printed with its name as a prefix."""
 
     def __init__(self, name: str, process: asyncio.subprocess.Process) -> None:
         self.name = name
         self.process = process
 
     async def next_line(self) -> str:
-        """The next line of output, or "" once the program has ended."""
+        """Returns the next line of output, or "" once the process has exited."""
         assert self.process.stdout is not None
         line = (await self.process.stdout.readline()).decode(errors="replace")
         if line.strip():
-            say(f"{self.name:9} | {line.rstrip()}")
+            log(f"{self.name:9} | {line.rstrip()}")
         return line
 
     async def wait_for(self, pattern: str) -> str:
@@ -60,7 +60,7 @@ class Child:
     async def follow(self) -> None:
         while await self.next_line():
             pass
-        say(f"{self.name} ended with status {await self.process.wait()}")
+        log(f"{self.name} ended with status {await self.process.wait()}")
 
     async def stop(self, follower: asyncio.Task[None]) -> None:
         for send in (self.process.terminate, self.process.kill):
@@ -70,7 +70,7 @@ class Child:
 
 
 class Stack:
-    """Starts the programs in order, and leaves it to `cleanup` to stop them in reverse."""
+    """Starts the processes in order, and registers them with `cleanup` to stop in reverse."""
 
     def __init__(self, cleanup: contextlib.AsyncExitStack) -> None:
         self._cleanup = cleanup
@@ -97,11 +97,11 @@ class Stack:
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.STDOUT,
             limit=2**24,
-            # Out of Ctrl-C's reach, so that Valkey outlives the replicas.
+            # Keeps Ctrl-C from reaching the child, so that Valkey stops after the replicas.
             start_new_session=True,
         )
         child = Child(name, process)
-        say(f"{name} is process {process.pid}")
+        log(f"{name} is process {process.pid}")
         try:
             return await child.wait_for(ready) if ready else ""
         finally:
@@ -112,22 +112,22 @@ class Stack:
         require_free(port, "--valkey-port")
         data = data or self._folder
         data.mkdir(parents=True, exist_ok=True)
-        place = ["--bind", HOST, "--port", str(port), "--dir", str(data.resolve())]
-        command = ["valkey-server", str(DEPLOY / "valkey.conf"), *place]
+        location = ["--bind", HOST, "--port", str(port), "--dir", str(data.resolve())]
+        command = ["valkey-server", str(DEPLOY / "valkey.conf"), *location]
         await self._start("valkey", command, ready="Ready to accept connections")
         return f"valkey://{HOST}:{port}"
 
     async def replica(self, name: str, store: str) -> str:
         program = str(Path(sysconfig.get_path("scripts")) / "liarsdice")
         flags = ["--listen", f"{HOST}:0", "--store", store, "--trusted-proxy", f"{HOST}/32"]
-        # The port is read from the log, which a quieter level or another format would hide.
+        # The port is read from the log, so the log's level and format are overridden.
         debug = os.environ.get("LIARSDICE_LOG_LEVEL", "").lower() == "debug"
         flags += ["--log-format", "json", "--log-level", "debug" if debug else "info"]
         line = await self._start(name, [program, "serve", *flags], ready=r'"event": ?"serving"')
         return str(json.loads(line)["address"])
 
     async def traefik(self, port: int, replicas: list[str], origins: list[str]) -> None:
-        # Traefik takes its settings from a file or from flags, never both: hence the copy.
+        # Traefik reads its settings from a file or from flags, never both, so edit a copy.
         settings = (DEPLOY / "traefik" / "traefik.yml").read_text()
         settings, found = re.subn(r'(?m)^( +address:) ".*"$', rf'\1 "{HOST}:{port}"', settings)
         if found != 1:
@@ -141,11 +141,11 @@ class Stack:
             self.check()
             await asyncio.sleep(0.1)
 
-    async def companion(self, command: list[str], address: str) -> None:
+    async def run_alongside(self, command: list[str], address: str) -> None:
         await self._start(Path(command[0]).name, [*command, f"http://{address}"])
 
     def check(self) -> None:
-        """Fails if a part has ended. A replica may, while another is left."""
+        """Raises if a process has exited, unless it is a replica and another is still running."""
         ended = [name for name, follower in self._followers.items() if follower.done()]
         replica_left = any(name.startswith("replica") for name in self._followers.keys() - ended)
         for name in ended:
@@ -163,7 +163,7 @@ def require_free(port: int, flag: str) -> None:
 async def is_serving(address: str) -> bool:
     options = [("grpc.enable_http_proxy", 0)]
     async with grpc.aio.insecure_channel(address, options) as channel:
-        health: Any = health_pb2_grpc.HealthStub(channel)  # Its type stubs leave out the methods.
+        health: Any = health_pb2_grpc.HealthStub(channel)  # Its type stubs omit the methods.
         try:
             reply = await health.Check(health_pb2.HealthCheckRequest(), timeout=5)
         except grpc.RpcError:
@@ -180,9 +180,9 @@ async def run(stack: Stack, options: argparse.Namespace) -> None:
         replicas = [await stack.replica(f"replica-{number}", store) for number in (1, 2)]
     await stack.traefik(options.port, replicas, options.origin)
     address = f"{HOST}:{options.port}"
-    say(f"Ready for gRPC and gRPC-Web on {address}. Ctrl-C stops everything.")
+    log(f"Ready for gRPC and gRPC-Web on {address}. Ctrl-C stops everything.")
     if options.command:
-        await stack.companion(options.command, address)
+        await stack.run_alongside(options.command, address)
     while True:
         stack.check()
         await asyncio.sleep(0.5)
@@ -191,7 +191,7 @@ async def run(stack: Stack, options: argparse.Namespace) -> None:
 async def run_until_signal(options: argparse.Namespace) -> None:
     async with contextlib.AsyncExitStack() as cleanup:
         running = asyncio.create_task(run(Stack(cleanup), options))
-        # Only `running` is cancelled, so a second Ctrl-C cannot cut the clean-up short.
+        # Only `running` is cancelled, so a second Ctrl-C cannot interrupt the cleanup.
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, running.cancel)
         await asyncio.wait([running])
@@ -210,10 +210,14 @@ def main() -> None:
     parser.add_argument("--port", type=port, default=8080, help="Traefik's port (8080)")
     parser.add_argument("--valkey-port", type=port, default=6380, help="Valkey's port (6380)")
     store = parser.add_mutually_exclusive_group()
-    store.add_argument("--data", type=Path, help="keep games in this folder from run to run")
-    store.add_argument("--memory", action="store_true", help="one replica, and no Valkey")
-    parser.add_argument("--origin", action="append", default=[], help="a page that may call")
-    parser.add_argument("command", nargs="*", help="to run alongside, with Traefik's URL added")
+    store.add_argument("--data", type=Path, help="keep games in this folder between runs")
+    store.add_argument("--memory", action="store_true", help="run one replica, without Valkey")
+    parser.add_argument(
+        "--origin", action="append", default=[], help="a web origin to allow (CORS)"
+    )
+    parser.add_argument(
+        "command", nargs="*", help="a command to run alongside; Traefik's URL is appended"
+    )
     try:
         asyncio.run(run_until_signal(parser.parse_args()))
     except (StackError, OSError) as error:

@@ -1,4 +1,4 @@
-"""A small platform: it sets up a match for its own users, and scores the result exactly once.
+"""A minimal platform: it creates a match for its own users, and records the result exactly once.
 
     python examples/scoreboard.py SERVER PORT DATABASE
 
@@ -20,7 +20,7 @@ from liarsdice import BlockingClient, legal_bids
 from liarsdice import v1 as pb
 
 USERS = {"user-17": "Ann", "user-42": "Bob", "user-99": "Cy"}
-LARGEST_RESULT = 64 << 20
+MAX_BODY_BYTES = 64 << 20
 SCHEMA = """
     CREATE TABLE IF NOT EXISTS results (webhook_id TEXT PRIMARY KEY, match_id TEXT);
     CREATE TABLE IF NOT EXISTS scores (user_id TEXT PRIMARY KEY, wins INTEGER NOT NULL);
@@ -33,13 +33,13 @@ def create_match(server: str, match_id: str) -> list[str]:
         created = platform.create_game(
             [pb.Player(player_id=user_id, display_name=name) for user_id, name in USERS.items()],
             labels={"match": match_id},
-            request_id=match_id,  # asking twice for one match makes one game
+            request_id=match_id,  # so a retry does not create a second game
         )
     return list(created.seat_tokens.values())
 
 
 def play(server: str, tokens: list[str]) -> None:
-    """The users' apps, which have a token each and no key."""
+    """The users' apps. Each has a seat token, and none has the API key."""
     with BlockingClient(server) as apps:
         games = [apps.resume(token) for token in tokens]
         view = games[0].view
@@ -52,16 +52,16 @@ def play(server: str, tokens: list[str]) -> None:
 
 
 def score(database: sqlite3.Connection, webhook_id: str, view: dict[str, Any]) -> None:
-    # Other people's games are posted too, with labels of their choosing.
+    # Games that players create are posted too, and their labels cannot be trusted.
     if not view.get("platformGame"):
         return
-    # One transaction notes the id and adds the win, so a repeat or a crash cannot add two.
+    # Record the id and the win in one transaction, so a redelivery or a crash cannot count twice.
     with database:
-        noted = database.execute(
+        inserted = database.execute(
             "INSERT OR IGNORE INTO results VALUES (?, ?)",
             (webhook_id, view.get("labels", {}).get("match")),
         )
-        if noted.rowcount and view["state"] == "GAME_STATE_FINISHED":
+        if inserted.rowcount and view["state"] == "GAME_STATE_FINISHED":
             winner = next(seat for seat in view["seats"] if seat["seat"] == view["winnerSeat"])
             if "playerId" in winner:  # a bot has none
                 database.execute(
@@ -76,7 +76,7 @@ def receiver(port: int, database: sqlite3.Connection, secret: str) -> HTTPServer
             try:
                 length = int(self.headers.get("content-length", 0))
                 # The signature covers the bytes as they were sent, so verify before parsing.
-                body = self.rfile.read(length if 0 < length <= LARGEST_RESULT else 0)
+                body = self.rfile.read(length if 0 < length <= MAX_BODY_BYTES else 0)
                 message = Webhook(secret).verify(body, dict(self.headers))
             except (WebhookVerificationError, ValueError):
                 self.send_error(HTTPStatus.UNAUTHORIZED)

@@ -1,5 +1,5 @@
-# gRPC and gRPC-Web on one port. Traefik fills in this template from two variables, each a list
-# split by commas: REPLICAS (HOST:PORT) and WEB_ORIGINS (the pages that may call, or *).
+# Serves gRPC and gRPC-Web on one port. Traefik fills in this template from two comma-separated
+# variables: REPLICAS (HOST:PORT) and WEB_ORIGINS (the origins that CORS allows, or *).
 http:
   routers:
     games:
@@ -34,8 +34,8 @@ http:
   serversTransports:
     replicas:
       forwardingTimeouts:
-        # Well inside a client's deadline, so that its retry can reach another replica.
+        # Much shorter than a client's deadline, so that its retry can reach another replica.
         dialTimeout: 3s
-        # Pings find a replica whose machine vanished without closing the connection.
+        # Pings detect a replica whose host went down without closing the connection.
         readIdleTimeout: 30s
         pingTimeout: 15s

@@ -39,7 +39,7 @@ def record():
     return eventful_game().record()
 
 
-def test_a_file(record, tmp_path):
+def test_a_record_is_verified_from_a_file(record, tmp_path):
     path = tmp_path / "my game.json"
     path.write_text(record_as_json(record))
     view = record.view
@@ -53,11 +53,11 @@ def test_a_file(record, tmp_path):
     assert_fails(run(path, "--commitment", "0" * 64), 1, "MISMATCH: the commitment that you noted")
 
 
-def test_standard_input(record):
+def test_a_record_is_read_from_standard_input(record):
     assert run("-", stdin=record_as_json(record).encode("utf-16")).exit_code == 0
 
 
-def test_a_records_own_text_cannot_drive_the_terminal(record):
+def test_text_in_a_record_cannot_inject_terminal_escapes(record):
     record.view.labels["\x1b[2J\nOK"] = "\u202e" + "x" * 5000
     assert_fails(run("-", stdin=record_as_json(record)), 1, "MISMATCH: view.labels.")
     record.view.labels.pop("\x1b[2J\nOK")
@@ -66,7 +66,7 @@ def test_a_records_own_text_cannot_drive_the_terminal(record):
     assert (result.exit_code, "\x1b" in result.stdout) == (0, False)
 
 
-def test_what_cannot_be_checked_gets_one_line(tmp_path):
+def test_unverifiable_input_gets_a_one_line_error(tmp_path):
     assert_fails(run(), 2, "give a record's file")
     assert_fails(run(tmp_path / "none.json"), 2, "none.json: No such file")
     assert_fails(run(tmp_path), 2, "Is a directory")
@@ -75,11 +75,11 @@ def test_what_cannot_be_checked_gets_one_line(tmp_path):
     assert_fails(run("-", "--save", tmp_path / "copy.json"), 2, "need --server")
 
 
-async def test_a_game_on_a_server(start_server, tmp_path):
+async def test_a_game_is_fetched_from_a_server_and_verified(start_server, tmp_path):
     server = await start_server(api_keys=(KEY,))
 
-    async def on_server(*arguments, **credentials):
-        # A process of its own, since this one's output also carries the server's log.
+    async def verify_on_server(*arguments, **credentials):
+        # Use a subprocess, because this process's output also contains the server's log.
         variables = {f"LIARSDICE_{name.upper()}": value for name, value in credentials.items()}
         done = await asyncio.to_thread(
             subprocess.run,
@@ -96,28 +96,32 @@ async def test_a_game_on_a_server(start_server, tmp_path):
         rules = pb.Rules(starting_dice=10)
         game = await client.create_game(seats, rules=rules, timing=timing, seed="s")
         token, saved = game.seat_tokens[1], tmp_path / "game.json"
-        assert_fails(await on_server("--save", saved, credential=token), 2, "has not ended")
+        assert_fails(await verify_on_server("--save", saved, credential=token), 2, "has not ended")
         assert not saved.exists()
         await game.seat(1).leave()
         await server.advance(600)
 
-    result = await on_server("--save", saved, credential=token)
+    result = await verify_on_server("--save", saved, credential=token)
     assert result.exit_code == 0
     assert "creator chose the seed" in result.stdout
-    kept = json.loads(saved.read_text())
-    assert len(kept["events"]) > 500  # more than a page
-    assert "you" not in kept["view"]
+    saved_record = json.loads(saved.read_text())
+    assert len(saved_record["events"]) > 500  # more than a page
+    assert "you" not in saved_record["view"]
     assert run(saved).stdout == result.stdout
 
     secret = tmp_path / "token.txt"
     secret.write_text(f"{KEY}\r\n", encoding="utf-16")
-    assert (await on_server(game.game_id, credential_file=str(secret))).stdout == result.stdout
+    assert (
+        await verify_on_server(game.game_id, credential_file=str(secret))
+    ).stdout == result.stdout
 
-    assert_fails(await on_server("--save", saved, credential=token), 2, "game.json: File exists")
+    assert_fails(
+        await verify_on_server("--save", saved, credential=token), 2, "game.json: File exists"
+    )
     remote = ("--server", server.address)  # these are refused before any call
     assert_fails(run(*remote, game.game_id), 2, "LIARSDICE_CREDENTIAL")
     assert_fails(run(*remote, credential=token, credential_file=str(secret)), 2, "not both")
     assert_fails(run(*remote, credential=KEY), 2, "give the game's id")
-    wrong = await on_server(game.game_id, credential="not-the-key")
+    wrong = await verify_on_server(game.game_id, credential="not-the-key")
     assert_fails(wrong, 2, "liarsdice verify: ")
     assert "not-the-key" not in wrong.stderr

@@ -1,4 +1,4 @@
-"""Records as people save them, and files that are no records."""
+"""Reading records in the formats that people save them in, and rejecting other files."""
 
 import io
 import json
@@ -27,7 +27,7 @@ def document(record, **style):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
-def test_any_unicode_encoding_with_windows_line_ends(record, encoding):
+def test_any_unicode_encoding_with_windows_line_endings_is_read(record, encoding):
     text = json.dumps(document(record), indent=2, ensure_ascii=False).replace("\n", "\r\n")
     assert read(f"\r\n{text}\r\n".encode(encoding)) == record
 
@@ -40,16 +40,16 @@ def test_any_unicode_encoding_with_windows_line_ends(record, encoding):
         "always_print_fields_with_no_presence",
     ],
 )
-def test_each_style_of_protobuf_json(record, style):
+def test_each_style_of_protobuf_json_is_read(record, style):
     assert read(json.dumps(document(record, **{style: True}))) == record
 
 
-def test_the_webhooks_wrapper(record):
+def test_a_webhook_body_is_read(record):
     posted = {"type": "game.ended", "timestamp": "2027-01-15T08:00:00Z", "data": document(record)}
     assert read(json.dumps(posted)) == record
 
 
-def test_what_a_later_server_may_add_is_skipped(record):
+def test_unknown_fields_and_events_from_a_newer_server_are_ignored(record):
     later = document(record)
     later["view"]["weather"] = "fine"
     later["view"]["revision"] += 1
@@ -77,7 +77,7 @@ def test_what_a_later_server_may_add_is_skipped(record):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_file_that_is_no_record(content, cause):
+def test_a_file_that_is_not_a_record_is_unverifiable(content, cause):
     with pytest.raises(Unverifiable, match=cause):
         read(content)
 
@@ -99,26 +99,26 @@ ODD_VALUES = [
 ]
 
 
-def spoil(node, rng):
-    """Replace or delete one value, at a random depth."""
+def corrupt(node, rng):
+    """Replaces or deletes one value, at a random depth."""
     key = rng.choice(list(node) if isinstance(node, dict) else range(len(node)))
     if node[key] and isinstance(node[key], dict | list) and rng.random() < 0.85:
-        spoil(node[key], rng)
+        corrupt(node[key], rng)
     elif rng.random() < 0.15:
         del node[key]
     else:
         node[key] = rng.choice(ODD_VALUES)
 
 
-def test_a_spoiled_record_gets_a_verdict_and_never_a_crash(record):
+def test_a_corrupted_record_gets_a_verdict_and_never_crashes(record):
     text = record_as_json(record)
     rng = random.Random(0)
     verdicts = set()
     for _ in range(300):
-        spoiled = json.loads(text)
-        spoil(spoiled, rng)
+        corrupted = json.loads(text)
+        corrupt(corrupted, rng)
         try:
-            accepted = read(json.dumps(spoiled))
+            accepted = read(json.dumps(corrupted))
             verify(accepted)
         except (Mismatch, Unverifiable) as error:
             verdicts.add(type(error))

@@ -1,4 +1,4 @@
-"""Every level, in every combination of options. The engine itself refuses an illegal move."""
+"""Plays every level under every combination of options. The engine refuses any illegal move."""
 
 from random import Random
 
@@ -9,7 +9,7 @@ from liarsdice_server.bots import Level, choose
 from liarsdice_server.rules import Call, Count, Raise, Sum, Variant, matches, observe
 from tests.rules.combinations import every_rules, every_table
 
-MOST_MOVES = 120  # enough to end the small games, whose last rounds are the special ones
+MAX_MOVES = 120  # enough to end the small games, whose last rounds are the special ones
 
 
 def own_dice_make_it_true(observation):
@@ -26,7 +26,7 @@ def play(options, seats, rng, *, may_show=True):
     """Yields the round's kind, the level and the move, for each move made."""
     dice = rules.seeded_dice(rng.randbytes(8))
     game, _ = rules.start(options, range(1, seats + 1), 0, dice)
-    for _ in range(MOST_MOVES):
+    for _ in range(MAX_MOVES):
         seat, level = game.turn_seat, rng.choice(list(Level))
         observation = observe(game, seat)
         move = choose(observation, level, rng, may_show=may_show)
@@ -64,7 +64,7 @@ def test_every_move_is_legal_and_no_call_is_hopeless(variant, kinds):
 @pytest.mark.parametrize(
     ("may_show", "showing"), [(True, {Level.MEDIUM, Level.HARD}), (False, set())]
 )
-def test_who_shows_dice(may_show, showing):
+def test_only_medium_and_hard_show_dice_and_only_when_allowed(may_show, showing):
     rng = Random(1)
     assert showing == {
         level

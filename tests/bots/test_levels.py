@@ -51,11 +51,11 @@ def test_it_makes_a_hopeless_raise_rather_than_call_a_bid_that_it_holds(level):
 
 
 @pytest.mark.parametrize("level", [Level.MEDIUM, Level.HARD])
-def test_a_wild_overbid_is_called(level):
+def test_an_extreme_overbid_is_called(level):
     assert set(moves(Play("23456", "23455", "23456").bid(11, 6), level)) == {Call.LIAR}
 
 
-def test_hard_believes_a_face_that_the_others_keep_naming():
+def test_hard_trusts_a_face_that_opponents_keep_bidding():
     cups = ["22345"] * 4
     alone = Play(*cups).bid(2, 2).bid(3, 3).bid(7, 6)
     together = Play(*cups).bid(5, 6).bid(6, 6).bid(7, 6)
@@ -83,9 +83,9 @@ def test_the_yardstick_makes_the_lowest_of_the_likeliest_raises():
     assert answer(Play("22222", "33555").bid(3, 4)) == Call.LIAR
 
 
-@pytest.mark.parametrize(("rivals", "target"), [(1, 0.75), (3, 0.55)])
-def test_hard_beats_the_yardstick(rivals, target):
-    assert wins(Rules(), [HARD, *[styles.yardstick] * rivals], 120).interval()[0] > target
+@pytest.mark.parametrize(("opponents", "target"), [(1, 0.75), (3, 0.55)])
+def test_hard_beats_the_yardstick(opponents, target):
+    assert wins(Rules(), [HARD, *[styles.yardstick] * opponents], 120).interval()[0] > target
 
 
 @pytest.mark.parametrize(

@@ -23,13 +23,13 @@ def seen_by(play, seat):
 @pytest.mark.parametrize("cup", TABLE)
 def test_the_published_table(cup):
     observation = seen_by(Play(cup, "66666", "22222", "11111"), 1)
-    chances = [odds(observation, Count(quantity, 6))[0] for quantity in range(4, 11)]
-    assert [round(100 * chance) for chance in chances] == TABLE[cup]
+    probabilities = [odds(observation, Count(quantity, 6))[0] for quantity in range(4, 11)]
+    assert [round(100 * chance) for chance in probabilities] == TABLE[cup]
 
 
 @pytest.mark.parametrize("wild_ones", [True, False])
 @pytest.mark.parametrize(("seat", "own"), [(1, (1, 4)), (0, ())])
-def test_counts_agree_with_going_through_every_roll(wild_ones, seat, own):
+def test_count_odds_match_brute_force_enumeration(wild_ones, seat, own):
     observation = seen_by(Play("14", "35", wild_ones=wild_ones), seat)
     rolls = [own + roll for roll in product(FACES, repeat=4 - len(own))]
     for face in FACES:
@@ -52,19 +52,19 @@ def test_shown_dice_count_for_everyone():
     assert odds(seen_by(play, 0), Count(2, 5)) == pytest.approx((1, 8 / 27))
 
 
-def test_a_quantity_past_the_dice_in_play_is_impossible():
+def test_a_quantity_above_the_dice_in_play_is_impossible():
     assert odds(seen_by(Play("14", "35"), 1), Count(2**31 - 1, 4)) == (0, 0)
 
 
-def test_a_full_table_stays_between_0_and_1():
+def test_odds_stay_between_0_and_1_at_a_full_table():
     observation = seen_by(Play(*["1234561234"] * 20, starting_dice=10), 0)
-    chances = [odds(observation, Count(quantity, 2))[0] for quantity in range(1, 202)]
-    assert chances == sorted(chances, reverse=True)
-    assert (chances[0], chances[-1]) == (pytest.approx(1), 0)
-    assert max(chances) <= 1
+    probabilities = [odds(observation, Count(quantity, 2))[0] for quantity in range(1, 202)]
+    assert probabilities == sorted(probabilities, reverse=True)
+    assert (probabilities[0], probabilities[-1]) == (pytest.approx(1), 0)
+    assert max(probabilities) <= 1
 
 
-def test_sums():
+def test_sum_odds():
     play = Play("4", "6", starting_dice=1, sum_endgame=True)
     assert odds(seen_by(play, 1), Sum(4)) == (1, 0)
     assert odds(seen_by(play, 1), Sum(9)) == pytest.approx((2 / 6, 1 / 6))
@@ -83,7 +83,7 @@ def test_a_hand_is_certain_to_its_own_bidder_only():
     assert odds(seen_by(play, 1), Hand(Category.STRAIGHT, (5,))) == (0, 0)
 
 
-def test_unseen_hands_agree_with_going_through_every_roll():
+def test_unseen_hand_odds_match_brute_force_enumeration():
     observation = seen_by(Play("44412", "66666", variant=Variant.COMMON_HAND), 0)
     held = [HANDS.index(hand) for roll in product(FACES, repeat=5) if (hand := best_hand(roll))]
     for rank, hand in enumerate(HANDS):

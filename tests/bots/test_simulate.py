@@ -20,9 +20,9 @@ def report(line):
     return json.loads(result.stdout)
 
 
-def test_the_figures_add_up():
-    figures = report("hard easy hard --games 30 --seed a --variant perudo --starting-dice 3")
-    assert figures["rules"] == {
+def test_the_statistics_are_consistent():
+    stats = report("hard easy hard --games 30 --seed a --variant perudo --starting-dice 3")
+    assert stats["rules"] == {
         "variant": "perudo",
         "starting_dice": 3,
         "wild_ones": True,
@@ -31,31 +31,31 @@ def test_the_figures_add_up():
         "palifico": "three-or-more",
         "sum_endgame": False,
     }
-    wins = [player["wins"] for player in figures["players"]]
-    assert sum(share["count"] for share in wins) == figures["games"] == 30
+    wins = [player["wins"] for player in stats["players"]]
+    assert sum(share["count"] for share in wins) == stats["games"] == 30
     assert all(share["interval"][0] <= share["share"] <= share["interval"][1] for share in wins)
     assert wins[1]["count"] < min(wins[0]["count"], wins[2]["count"])
-    calls = figures["liar_right"]["of"] + figures["spot_on_right"]["of"]
-    assert calls == figures["called_bid_exact"]["of"] == round(30 * figures["rounds_per_game"])
-    assert 0 < figures["spot_on_right"]["count"] < figures["called_bid_exact"]["count"]
+    calls = stats["liar_right"]["of"] + stats["spot_on_right"]["of"]
+    assert calls == stats["called_bid_exact"]["of"] == round(30 * stats["rounds_per_game"])
+    assert 0 < stats["spot_on_right"]["count"] < stats["called_bid_exact"]["count"]
 
 
 @pytest.mark.parametrize(
     "flags", ["--starting-dice 1 --sum-endgame", "--variant common-hand --lives 1"]
 )
 def test_a_game_of_one_sum_or_hand_round(flags):
-    figures = report(f"medium medium --games 100 --seed a {flags}")
-    assert figures["rounds_per_game"] == 1
-    assert 0 < figures["called_bid_exact"]["count"] <= 100 - figures["liar_right"]["count"]
-    assert figures["spot_on_right"] == {"count": 0, "of": 0, "share": None, "interval": None}
+    stats = report(f"medium medium --games 100 --seed a {flags}")
+    assert stats["rounds_per_game"] == 1
+    assert 0 < stats["called_bid_exact"]["count"] <= 100 - stats["liar_right"]["count"]
+    assert stats["spot_on_right"] == {"count": 0, "of": 0, "share": None, "interval": None}
 
 
-def test_the_seed_that_it_prints_plays_the_same_games_again():
+def test_the_printed_seed_reproduces_the_games():
     first = report("easy --games 5")
     assert report(f"easy --games 5 --seed {first['seed']}") == first
 
 
-def test_another_seed_plays_other_games():
+def test_different_seeds_play_different_games():
     first, second = (report(f"easy --games 20 --seed {seed}") for seed in "ab")
     assert first["liar_right"] != second["liar_right"]
 
@@ -70,22 +70,22 @@ def test_another_seed_plays_other_games():
         ("hard medium --players 3", "hard medium medium"),
     ],
 )
-def test_who_plays(line, levels):
+def test_levels_are_assigned_to_players(line, levels):
     players = report(f"{line} --games 1 --seed a")["players"]
     assert [player["level"] for player in players] == levels.split()
 
 
-def test_the_table_has_the_same_figures_and_the_seed_as_typed():
+def test_the_table_matches_the_json_and_prints_the_seed_verbatim():
     line = "medium easy --games 10 --seed [/bold]:smile:"
-    figures, text = report(line), run(line).stdout
+    stats, text = report(line), run(line).stdout
     assert "[/bold]:smile:" in text
-    assert f"Rounds a game: {figures['rounds_per_game']:.1f}" in text
-    for share in (figures["players"][0]["wins"], figures["liar_right"]):
+    assert f"Rounds a game: {stats['rounds_per_game']:.1f}" in text
+    for share in (stats["players"][0]["wins"], stats["liar_right"]):
         assert str(Share(share["count"], share["of"])) in text
 
 
 @pytest.mark.parametrize(
-    ("line", "saying"),
+    ("line", "message"),
     [
         ("expert", "'expert' is not easy, medium or hard"),
         ("easy " * 21, "21 levels are too many for 20 players"),
@@ -96,10 +96,10 @@ def test_the_table_has_the_same_figures_and_the_seed_as_typed():
         ("--seed \x1b[2J", "printable"),
     ],
 )
-def test_bad_input_is_named(line, saying):
+def test_the_error_names_the_bad_input(line, message):
     result = run(line)
     assert result.exit_code == 2
-    assert saying in result.output
+    assert message in result.output
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""`make stack` and `make web`, as a test's subprocess."""
+"""Runs `make stack` or `make web` as a subprocess of a test."""
 
 import contextlib
 import re
@@ -11,13 +11,13 @@ from tests.support.ports import free_port
 from tests.support.processes import clean_environment
 from tests.support.programs import ROOT, require
 
-# The set-up is done by now, and two workers must never redo it at once.
-MADE = [".venv/.run", ".venv/.dev", ".tools/.ready", "clients/typescript/build/.built"]
-PATIENT = {"LIARSDICE_MAX_LAG": "0", "LIARSDICE_STORE_TIMEOUT": "60s"}
+# These are already built, and two test workers must never rebuild them concurrently.
+SETUP_TARGETS = [".venv/.run", ".venv/.dev", ".tools/.ready", "clients/typescript/build/.built"]
+LONG_TIMEOUTS = {"LIARSDICE_MAX_LAG": "0", "LIARSDICE_STORE_TIMEOUT": "60s"}
 
 
 class Stack:
-    """Runs a make target, with its output in a file of `folder`."""
+    """Runs a make target, and writes its output to a file in `folder`."""
 
     def __init__(self, folder, target, *arguments, port=None, variables=(), env=None):
         require("traefik")
@@ -25,9 +25,9 @@ class Stack:
         self.address = f"127.0.0.1:{self.port}"
         self._log = folder / f"stack-{time.monotonic_ns()}.log"
         arguments = " ".join(map(str, ["--port", self.port, *arguments]))
-        old = [f"--assume-old={path}" for path in MADE]
+        old = [f"--assume-old={path}" for path in SETUP_TARGETS]
         # MAKEFLAGS would carry over the variables of `make test`.
-        env = clean_environment(**PATIENT, **(env or {}), MAKEFLAGS="")
+        env = clean_environment(**LONG_TIMEOUTS, **(env or {}), MAKEFLAGS="")
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
                 [require("make"), *old, target, f"ARGS={arguments}", *variables],
@@ -57,12 +57,12 @@ class Stack:
             time.sleep(0.05)
 
     def pids(self):
-        """The process id of each part that was started, by its name."""
+        """Returns the id of each process that the stack started, by name."""
         started = re.findall(r"(?m)^(\S+) is process (\d+)$", self.output)
         return {name: int(pid) for name, pid in started}
 
     def listening(self):
-        """The host of every socket that a part listens on."""
+        """Returns every host address that the stack's processes listen on."""
         hosts = set()
         for child in psutil.Process(self.process.pid).children(recursive=True):
             with contextlib.suppress(psutil.NoSuchProcess):
@@ -71,7 +71,7 @@ class Stack:
         return {host.removeprefix("::ffff:") for host in hosts}
 
     def stop(self):
-        # make passes SIGTERM on, and waits for its child.
+        # make forwards SIGTERM, and waits for its child.
         self.process.terminate()
         self.process.wait(300)
 

@@ -74,7 +74,7 @@ def test_a_pod_is_not_killed_while_it_drains(pod):
     assert pod["terminationGracePeriodSeconds"] > 7 + 30
 
 
-def test_the_service_and_the_budget_select_the_pods(manifests):
+def test_the_service_and_the_disruption_budget_select_the_pods(manifests):
     labels = manifests["Deployment"]["template"]["metadata"]["labels"]
     assert manifests["Service"]["selector"] == labels
     assert manifests["PodDisruptionBudget"]["selector"]["matchLabels"] == labels
@@ -88,7 +88,7 @@ def test_the_memory_store_never_has_two_pods_even_in_an_upgrade():
 
 
 @pytest.mark.parametrize(
-    ("values", "complaint"),
+    ("values", "message"),
     [
         ({"replicas": 2}, "cannot share the memory store"),
         ({**ON_VALKEY, "settings": {"store": "memory"}}, "the chart sets store itself"),
@@ -98,7 +98,7 @@ def test_the_memory_store_never_has_two_pods_even_in_an_upgrade():
         ({"image": {"repository": ""}}, "set image.repository"),
     ],
 )
-def test_unsafe_values_are_refused(values, complaint):
+def test_unsafe_values_are_refused(values, message):
     done = helm(IMAGE | values, "template", "games")
     assert done.returncode != 0
-    assert complaint in done.stderr
+    assert message in done.stderr

@@ -1,4 +1,4 @@
-"""As much of the Dockerfile and the Compose file as can be checked with no container engine."""
+"""Checks the Dockerfile and the Compose file as far as is possible without a container engine."""
 
 import ipaddress
 import json
@@ -24,14 +24,14 @@ def instructions(name):
     return re.findall(rf"(?m)^{name} (.*)$", DOCKERFILE)
 
 
-def follow_install_steps(context, prefix):
+def run_install_steps(context, prefix):
     allowed = re.findall(r"(?m)^!(.*)$", (ROOT / ".dockerignore").read_text())
     for *sources, target in (s.split() for s in instructions("COPY") if not s.startswith("--from")):
         for source in sources:
             assert source in allowed
             copy = shutil.copytree if (ROOT / source).is_dir() else shutil.copy
             copy(ROOT / source, context / target)
-    # "python" is the interpreter under our own environment. Skipping bytecode saves only time.
+    # "python" is our virtual environment's base interpreter. Bytecode is skipped to save time.
     python = Path(sys.base_prefix) / "bin" / "python{}.{}".format(*sys.version_info)
     env = clean_environment(PIP_COMPILE="false", PIP_QUIET="1", PIP_DEFAULT_TIMEOUT="120")
     for step in instructions("RUN"):
@@ -39,10 +39,10 @@ def follow_install_steps(context, prefix):
         subprocess.run(step, shell=True, check=True, cwd=context, env=env)
 
 
-def test_the_install_steps_give_a_healthy_server(tmp_path, valkey, monkeypatch):
+def test_the_install_steps_produce_a_healthy_server(tmp_path, valkey, monkeypatch):
     context, prefix = tmp_path / "src", tmp_path / "opt"
     context.mkdir()
-    follow_install_steps(context, prefix)
+    run_install_steps(context, prefix)
     shutil.rmtree(context)
 
     path = f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"
@@ -61,13 +61,13 @@ def test_the_image_does_not_run_as_root():
 
 @pytest.fixture(scope="module")
 def services(tmp_path_factory):
-    # A copy, without the liarsdice.env that a developer may have beside the real one.
+    # Use a copy, so that a developer's own deploy/liarsdice.env is not loaded.
     copy = shutil.copy(DEPLOY / "compose.yaml", tmp_path_factory.mktemp("compose"))
     command = [require("docker-compose"), "--file", copy, "config", "--format", "json"]
     return json.loads(subprocess.check_output(command, env={"PATH": os.defpath}))["services"]
 
 
-def test_compose_points_the_parts_at_each_other(services):
+def test_compose_services_have_each_others_addresses(services):
     traefik = services["traefik"]
     replicas = traefik["environment"]["REPLICAS"].split(",")
     assert len(replicas) == 2
@@ -80,7 +80,7 @@ def test_compose_points_the_parts_at_each_other(services):
         assert list(map(str, trusted)) == [traefik["networks"]["front"]["ipv4_address"]]
 
 
-def test_compose_mounts_the_files_that_make_stack_runs(services):
+def test_compose_mounts_the_same_config_files_as_make_stack(services):
     volumes = [*services["traefik"]["volumes"], *services["valkey"]["volumes"]]
     mounted = {Path(volume["source"]).name for volume in volumes if volume["type"] == "bind"}
     assert mounted == {"traefik", "valkey.conf"}

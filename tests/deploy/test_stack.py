@@ -15,11 +15,13 @@ from tests.deploy.stack import Stack
 from tests.support.ports import free_port
 from tests.support.programs import require
 
-PATIENT = Retry(attempts=500, watch_attempts=500, max_delay=0.5, timeout=60, heartbeat_timeout=120)
+LONG_RETRY = Retry(
+    attempts=500, watch_attempts=500, max_delay=0.5, timeout=60, heartbeat_timeout=120
+)
 
 
 async def play(game, after_call):
-    """Plays to the end, and gives the revisions that the watch brought."""
+    """Plays to the end, and returns the revisions that the watch delivered."""
     revisions = []
     async for update in game.watch(after_revision=0):
         revisions += [event.revision for event in update.events]
@@ -32,27 +34,29 @@ async def play(game, after_call):
     return revisions
 
 
-async def test_a_game_outlives_a_replica_and_then_the_whole_stack(tmp_path):
+async def test_a_game_survives_a_killed_replica_and_a_restart_of_the_stack(tmp_path):
     require("valkey-server")
     valkey_port = str(free_port())
     arguments = ["--valkey-port", valkey_port, "--data", tmp_path / "games"]
     with Stack(tmp_path, "stack", *arguments) as stack:
         stack.wait_for("Ready for gRPC")
         assert stack.listening() == {"127.0.0.1"}
-        ask = [require("valkey-cli"), "-h", "127.0.0.1", "-p", valkey_port, "config", "get"]
-        assert subprocess.check_output([*ask, "maxmemory-policy"]).split()[1] == b"noeviction"
-        assert subprocess.check_output([*ask, "appendfsync"]).split()[1] == b"always"
+        config_get = [require("valkey-cli"), "-h", "127.0.0.1", "-p", valkey_port, "config", "get"]
+        assert (
+            subprocess.check_output([*config_get, "maxmemory-policy"]).split()[1] == b"noeviction"
+        )
+        assert subprocess.check_output([*config_get, "appendfsync"]).split()[1] == b"always"
 
-        async with Client(stack.address, retry=PATIENT) as client:
+        async with Client(stack.address, retry=LONG_RETRY) as client:
             # One connection's calls are spread over both replicas.
             while len(set(re.findall(r'(replica-.) .*"game created"', stack.output))) < 2:
                 created = await client.create_game([pb.Player(), pb.Player()])
                 await asyncio.sleep(0.2)
-            doomed = [stack.pids()["replica-1"]]
+            to_kill = [stack.pids()["replica-1"]]
 
             def kill_a_replica():
-                while doomed:
-                    os.kill(doomed.pop(), signal.SIGKILL)
+                while to_kill:
+                    os.kill(to_kill.pop(), signal.SIGKILL)
 
             seats = [created.seat(1), created.seat(2)]
             logs = await asyncio.gather(*(play(seat, kill_a_replica) for seat in seats))
@@ -65,12 +69,12 @@ async def test_a_game_outlives_a_replica_and_then_the_whole_stack(tmp_path):
 
     with Stack(tmp_path, "stack", *arguments) as stack:
         stack.wait_for("Ready for gRPC")
-        async with Client(stack.address, retry=PATIENT) as client:
+        async with Client(stack.address, retry=LONG_RETRY) as client:
             assert (await client.resume(seats[0].credential)).view == view
 
 
 @pytest.mark.parametrize("flag", ["--port", "--valkey-port"])
-def test_a_port_in_use_is_named_and_nothing_is_started(tmp_path, flag):
+def test_a_port_in_use_is_reported_and_nothing_is_started(tmp_path, flag):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         ports = ["--valkey-port", free_port(), flag, taken.getsockname()[1]]
         with Stack(tmp_path, "stack", *ports) as stack:
@@ -79,7 +83,7 @@ def test_a_port_in_use_is_named_and_nothing_is_started(tmp_path, flag):
     assert stack.pids() == {}
 
 
-def test_a_part_that_cannot_start_takes_down_the_rest(tmp_path):
+def test_a_process_that_fails_to_start_stops_the_others(tmp_path):
     require("valkey-server")
     env = {"LIARSDICE_MAX_GAMES": "many"}
     with Stack(tmp_path, "stack", "--valkey-port", free_port(), env=env) as stack:

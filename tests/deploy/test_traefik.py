@@ -1,4 +1,4 @@
-"""What the server and its callers rely on Traefik for."""
+"""The Traefik behaviour that the server and its clients depend on."""
 
 import asyncio
 import re
@@ -12,7 +12,7 @@ from liarsdice import Client
 from liarsdice import v1 as pb
 from liarsdice_server.service.rate_limit import BURST
 from tests.deploy.stack import Stack
-from tests.deploy.test_stack import PATIENT, play
+from tests.deploy.test_stack import LONG_RETRY, play
 from tests.support.programs import ROOT
 
 PAGE = "https://play.example.com"
@@ -21,7 +21,7 @@ PAGE = "https://play.example.com"
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory):
     origins = ["--origin", "https://www.example.com", "--origin", PAGE]
-    # So slow that no allowance comes back during the tests.
+    # The rate is so low that the limit does not refill during the tests.
     env = {"LIARSDICE_GUEST_RATE": "0.0001"}
     with Stack(tmp_path_factory.mktemp("stack"), "stack", "--memory", *origins, env=env) as stack:
         stack.wait_for("Ready for gRPC")
@@ -34,8 +34,8 @@ def browser(stack, source="127.0.0.1"):
     return httpx.Client(base_url=service, transport=transport, timeout=120, trust_env=False)
 
 
-def join_nowhere(web, **headers):
-    """Tries a code that no game has, over gRPC-Web, and gives the reply."""
+def join_unknown_game(web, **headers):
+    """Calls JoinGame over gRPC-Web with an unknown invite code, and returns the response."""
     message = pb.JoinGameRequest(invite_code="AAAAA-AAAAA").SerializeToString()
     frame = len(message).to_bytes(5) + message
     headers["content-type"] = "application/grpc-web+proto"
@@ -46,30 +46,30 @@ def join_nowhere(web, **headers):
 
 
 def reason(reply):
-    """gRPC-Web has its trailers at the end of the body, or among the headers if that is empty."""
+    """gRPC-Web sends trailers at the end of the body, or as headers if the body is empty."""
     trailer = re.search(rb"liarsdice-reason: (\w+)", reply.content)
     return trailer[1].decode() if trailer else reply.headers["liarsdice-reason"]
 
 
-def test_a_listed_page_may_read_the_reason_and_no_other_may(stack):
+def test_cors_lets_only_listed_origins_read_the_reason(stack):
     with browser(stack) as web:
-        listed = join_nowhere(web, origin=PAGE)
-        unlisted = join_nowhere(web, origin="https://other.example.com")
+        listed = join_unknown_game(web, origin=PAGE)
+        unlisted = join_unknown_game(web, origin="https://other.example.com")
     assert reason(listed) == "INVITE_NOT_FOUND"
     assert listed.headers["access-control-allow-origin"] == PAGE
     assert "access-control-allow-origin" not in unlisted.headers
 
 
-def test_the_rate_limit_goes_by_the_real_address_whatever_the_caller_claims(stack):
+def test_the_rate_limit_ignores_a_spoofed_forwarded_address(stack):
     with browser(stack, "127.0.0.2") as greedy, browser(stack, "127.0.0.3") as neighbour:
         for number in range(BURST + 1):
-            last = join_nowhere(greedy, **{"x-forwarded-for": f"192.0.2.{number}"})
+            last = join_unknown_game(greedy, **{"x-forwarded-for": f"192.0.2.{number}"})
         assert reason(last) == "RATE_LIMITED"
-        assert reason(join_nowhere(neighbour)) == "INVITE_NOT_FOUND"
+        assert reason(join_unknown_game(neighbour)) == "INVITE_NOT_FOUND"
 
 
-async def test_a_game_plays_over_one_two_way_stream(stack):
-    async with Client(stack.address, retry=PATIENT) as client, client.multiplex() as stream:
+async def test_a_game_plays_over_one_multiplex_stream(stack):
+    async with Client(stack.address, retry=LONG_RETRY) as client, client.multiplex() as stream:
         created = await client.create_game([pb.Player()] * 2, rules=pb.Rules(starting_dice=1))
         seats = [stream.carry(created.seat(seat)) for seat in (1, 2)]
         await asyncio.gather(*(play(seat, lambda: None) for seat in seats))
@@ -77,7 +77,7 @@ async def test_a_game_plays_over_one_two_way_stream(stack):
 
 
 async def test_one_connection_holds_more_watches_than_traefik_allows_by_default(stack):
-    async with Client(stack.address, retry=PATIENT) as client:
+    async with Client(stack.address, retry=LONG_RETRY) as client:
         created = await client.create_game([pb.Player()] * 2)
         watches = [created.spectator().watch() for _ in range(260)]
         updates = [await anext(watch) for watch in watches]
@@ -86,8 +86,8 @@ async def test_one_connection_holds_more_watches_than_traefik_allows_by_default(
     assert {update.view.game_id for update in updates} == {created.game_id}
 
 
-def test_traefik_cuts_no_stream_and_calls_nobody():
-    # Read from the file: seeing either happen would take a minute, and ten.
+def test_traefik_has_no_stream_timeouts_and_no_telemetry():
+    # Check the file, because observing a timeout would take one minute and telemetry ten.
     settings = yaml.safe_load((ROOT / "deploy" / "traefik" / "traefik.yml").read_text())
     assert settings["global"] == {"checkNewVersion": False, "sendAnonymousUsage": False}
     timeouts = settings["entryPoints"]["games"]["transport"]["respondingTimeouts"]

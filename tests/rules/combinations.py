@@ -1,4 +1,4 @@
-"""Every valid combination of options, written out apart from the engine's own defaults."""
+"""Every valid combination of options, listed independently of the engine's own defaults."""
 
 from itertools import cycle, product
 
@@ -31,7 +31,7 @@ def every_rules(variant):
 
 
 def every_table(variant, *, large_every):
-    """(rules, number of seats): each combination, and each size from 2 to 20, at least once.
+    """Yields (rules, seat count), covering each combination and each size from 2 to 20.
 
     Large games are long, so only one in `large_every` has more than four seats.
     """

@@ -1,4 +1,4 @@
-"""A game with the dice that a test chooses."""
+"""A test helper that plays a game with chosen dice."""
 
 from contextlib import contextmanager
 
@@ -15,11 +15,11 @@ def faces(text):
 
 
 @contextmanager
-def refused(reason, saying=""):
+def refused(reason, message=""):
     with pytest.raises(Refusal) as caught:
         yield
     assert caught.value.reason == reason
-    assert saying in caught.value.message
+    assert message in caught.value.message
 
 
 def all_twos(round_number, seat, throw, count):
@@ -32,18 +32,18 @@ class Play:
     def __init__(self, *cups, variant=Variant.CLASSIC, first_seat=1, seats=None, **options):
         self.dice = all_twos
         seats = seats or range(1, len(cups) + 1)
-        self.take(rules.start(Rules(variant, **options), seats, first_seat, self.dice))
+        self.advance(rules.start(Rules(variant, **options), seats, first_seat, self.dice))
         players = zip(self.game.players, cups, strict=True)
         self.game = replace(
             self.game, players=tuple(replace(p, cup=tuple(sorted(faces(c)))) for p, c in players)
         )
 
-    def take(self, step):
+    def advance(self, step):
         self.game, self.events = step
         return self
 
     def move(self, move, seat=None):
-        return self.take(rules.apply(self.game, seat or self.game.turn_seat, move, self.dice))
+        return self.advance(rules.apply(self.game, seat or self.game.turn_seat, move, self.dice))
 
     def claim(self, bid, show="", seat=None):
         return self.move(Raise(bid, faces(show)), seat)
@@ -58,12 +58,12 @@ class Play:
         return self.move(Call.SPOT_ON, seat)
 
     def leave(self, seat):
-        return self.take(rules.leave(self.game, seat, self.dice))
+        return self.advance(rules.leave(self.game, seat, self.dice))
 
     def legal(self, seat=None):
         return rules.legal_moves(self.game, seat or self.game.turn_seat)
 
-    def least(self):
+    def min_quantities(self):
         return {span.face: span.min_quantity for span in self.legal().count_bids}
 
     @property

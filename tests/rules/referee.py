@@ -1,4 +1,4 @@
-"""The rules again, straight from the manual's sentences and sharing no logic with the engine."""
+"""A second implementation of the rules, written from the manual, to check the engine against."""
 
 from liarsdice_server.rules import (
     Count,
@@ -24,7 +24,7 @@ def left(seats, seat):
 def may_bid(game, bid):
     last = game.round.bids[-1].bid if game.round.bids else None
     if game.round.kind == RoundKind.HAND:
-        return isinstance(bid, Hand) and (not last or _height(bid) > _height(last))
+        return isinstance(bid, Hand) and (not last or _hand_rank(bid) > _hand_rank(last))
     if game.round.kind == RoundKind.SUM:
         return isinstance(bid, Sum) and (last.total if last else 1) < bid.total <= 12
     if not isinstance(bid, Count) or not 1 <= bid.quantity <= sum(stakes(game).values()):
@@ -60,17 +60,17 @@ def may_call_spot_on(game, seat):
 
 
 def after_call(game, caller, *, spot_on):
-    """The stakes of those who stay in, and who opens if they are one of them."""
+    """Returns the remaining players' stakes, and the seat that opens if it is still in."""
     bidder = game.round.bids[-1].seat
-    over = _over_the_bid(game)
-    winner, loser = (caller, bidder) if over < 0 else (bidder, caller)
+    surplus = _surplus(game)
+    winner, loser = (caller, bidder) if surplus < 0 else (bidder, caller)
     after = stakes(game)
     if spot_on:
-        after[caller] = min(after[caller] + (-1 if over else 1), game.rules.starting_dice)
+        after[caller] = min(after[caller] + (-1 if surplus else 1), game.rules.starting_dice)
         opener = caller
     elif game.rules.variant == Variant.CALL_MY_BLUFF:
-        for seat in [loser] if over else after.keys() - {bidder}:
-            after[seat] -= abs(over) or 1
+        for seat in [loser] if surplus else after.keys() - {bidder}:
+            after[seat] -= abs(surplus) or 1
         opener = winner
     elif game.rules.variant == Variant.BUILD_UP:
         after[loser] = (after[loser] + 1) % 6
@@ -86,18 +86,18 @@ def kind_of_round(rules, stakes, first_drop_to_one_die):
         return RoundKind.HAND
     if rules.sum_endgame and len(stakes) == sum(stakes.values()) == 2:
         return RoundKind.SUM
-    played = rules.palifico == Palifico.ALWAYS or (
+    enabled = rules.palifico == Palifico.ALWAYS or (
         rules.palifico == Palifico.THREE_OR_MORE and len(stakes) > 2
     )
-    return RoundKind.PALIFICO if played and first_drop_to_one_die else RoundKind.NORMAL
+    return RoundKind.PALIFICO if enabled and first_drop_to_one_die else RoundKind.NORMAL
 
 
-def _over_the_bid(game):
+def _surplus(game):
     standing = game.round.bids[-1]
     bid = standing.bid
     if isinstance(bid, Hand):
         held = best_hand(game.player(standing.seat).cup)
-        return 1 if held and _height(held) >= _height(bid) else -1
+        return 1 if held and _hand_rank(held) >= _hand_rank(bid) else -1
     dice = [die for player in game.players for die in player.cup + player.shown]
     if isinstance(bid, Sum):
         return sum(dice) - bid.total
@@ -105,5 +105,5 @@ def _over_the_bid(game):
     return dice.count(bid.face) + wild - bid.quantity
 
 
-def _height(hand):
+def _hand_rank(hand):
     return hand.category, hand.faces

@@ -30,7 +30,7 @@ def test_legal_after_four_fours(bid):
 
 
 @pytest.mark.parametrize(
-    ("bid", "advice"),
+    ("bid", "message"),
     [
         ((4, 3), "after 4 fours, bid at least 5 threes"),
         ((4, 4), "after 4 fours, bid at least 5 fours"),
@@ -39,26 +39,26 @@ def test_legal_after_four_fours(bid):
         ((21, 6), "only 20 dice are in play; bid at most 20 sixes"),
     ],
 )
-def test_illegal_after_four_fours(bid, advice):
+def test_illegal_after_four_fours(bid, message):
     play = twenty_dice().bid(4, 4)
-    with refused(Reason.ILLEGAL_BID, advice):
+    with refused(Reason.ILLEGAL_BID, message):
         play.bid(*bid)
 
 
-def test_five_twos_raise_four_fives():
-    assert twenty_dice().bid(4, 5).least() == {1: 2, 2: 5, 3: 5, 4: 5, 5: 5, 6: 4}
+def test_minimum_raises_after_four_fives():
+    assert twenty_dice().bid(4, 5).min_quantities() == {1: 2, 2: 5, 3: 5, 4: 5, 5: 5, 6: 4}
 
 
 @pytest.mark.parametrize(("quantity", "ones"), list(enumerate([1, 1, 2, 2, 3, 3, 4, 4], 1)))
 @pytest.mark.parametrize("face", range(2, 7))
-def test_least_ones_after_another_face(quantity, face, ones):
-    assert twenty_dice().bid(quantity, face).least()[1] == ones
+def test_minimum_ones_after_another_face(quantity, face, ones):
+    assert twenty_dice().bid(quantity, face).min_quantities()[1] == ones
 
 
 @pytest.mark.parametrize(("ones", "others"), list(enumerate([3, 5, 7, 9, 11, 13, 15, 17], 1)))
-def test_least_bids_after_ones(ones, others):
-    least = twenty_dice().bid(1, 2).bid(ones, 1).least()
-    assert least == {1: ones + 1} | dict.fromkeys(range(2, 7), others)
+def test_minimum_bids_after_ones(ones, others):
+    minimums = twenty_dice().bid(1, 2).bid(ones, 1).min_quantities()
+    assert minimums == {1: ones + 1} | dict.fromkeys(range(2, 7), others)
 
 
 def test_a_round_cannot_open_on_ones():
@@ -77,9 +77,9 @@ def test_a_sum_is_illegal_in_a_round_of_counts():
         twenty_dice().claim(Sum(7))
 
 
-def test_only_a_call_is_left_at_the_top_of_the_ladder():
+def test_only_liar_is_legal_after_the_highest_bid():
     play = Play("2", "3").bid(2, 6)
-    assert play.least() == {1: 1}
+    assert play.min_quantities() == {1: 1}
     with refused(Reason.ILLEGAL_BID, "after 2 sixes, no bid on fives is left; bid 1 one"):
         play.bid(2, 5)
     assert play.bid(2, 1).legal() == Legal(can_call_liar=True)
@@ -101,13 +101,13 @@ def test_only_the_player_on_turn_moves():
     assert [legal_moves(play.game, seat) for seat in (0, 1, 3, 4)] == [Legal()] * 4
 
 
-def test_play_goes_left_across_gaps_and_wraps_round():
+def test_turn_order_skips_gaps_and_wraps_around():
     play = Play("2", "2", "2", seats=[2, 5, 9], first_seat=5)
     assert [play.bid(1, face).game.turn_seat for face in (2, 3, 4)] == [9, 2, 5]
     assert play.game.turn_number == 4
 
 
-def test_a_lie_costs_the_bidder_a_die_and_they_open():
+def test_a_false_bid_costs_the_bidder_a_die_and_they_open():
     play = Play("14", "23", "46").bid(4, 4).liar()
     cups = (
         Cup(2, (2, 3), (False, False)),
@@ -150,7 +150,7 @@ def test_places_follow_the_order_of_going_out():
     assert [legal_moves(play.game, seat) for seat in range(4)] == [Legal()] * 4
 
 
-def test_those_tied_for_the_highest_opening_roll_roll_again():
+def test_players_tied_for_the_highest_opening_roll_reroll():
     throws = [{1: 5, 2: 2, 3: 5, 4: 5}, {1: 1, 3: 4, 4: 4}, {3: 2, 4: 3}]
 
     def dice(round_number, seat, throw, count):
@@ -174,6 +174,6 @@ def test_nobody_rolls_when_the_first_seat_is_given():
         ([1, 3], 2, Reason.INVALID_FIELD),
     ],
 )
-def test_a_table_that_cannot_start(seats, first_seat, reason):
+def test_invalid_seats_are_refused_at_the_start(seats, first_seat, reason):
     with refused(reason):
         start(Rules(), seats, first_seat, all_twos)

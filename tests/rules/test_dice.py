@@ -13,7 +13,7 @@ SEED = bytes(range(32))
 MANUAL = Path(__file__).parents[2] / "docs" / "fair-dice.md"
 
 
-def by_the_manual(seed, round_number, seat, throw, how_many):
+def reference_roll(seed, round_number, seat, throw, how_many):
     blocks = (
         hmac.new(seed, f"{round_number}:{seat}:{throw}:{block}".encode(), hashlib.sha256).digest()
         for block in count()
@@ -26,10 +26,10 @@ def test_the_dice_are_derived_as_the_manual_says():
     dice = seeded_dice(SEED)
     for round_number in range(200):
         roll = (round_number, round_number % 20 + 1, round_number % 3, round_number % 70 + 1)
-        assert dice(*roll) == by_the_manual(SEED, *roll)
+        assert dice(*roll) == reference_roll(SEED, *roll)
 
 
-def test_the_manuals_vectors():
+def test_the_manuals_test_vectors_are_correct():
     manual = MANUAL.read_text()
     assert SEED.hex() in manual
     assert commitment(SEED) == hashlib.sha256(SEED).hexdigest()
@@ -40,10 +40,10 @@ def test_the_manuals_vectors():
         assert hmac.digest(SEED, ":".join([*roll, "0"]).encode(), "sha256").hex().startswith(digest)
         faces = tuple(map(int, faces.split()))
         roll = (*map(int, roll), len(faces))
-        assert faces == by_the_manual(SEED, *roll) == seeded_dice(SEED)(*roll)
+        assert faces == reference_roll(SEED, *roll) == seeded_dice(SEED)(*roll)
 
 
-def test_the_manuals_program_prints_what_it_says(capsys):
+def test_the_manuals_program_prints_its_documented_output(capsys):
     (program,) = re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.S)
     exec(program, {})
     faces = str(list(seeded_dice(SEED)(1, 1, 0, 5)))
@@ -51,7 +51,7 @@ def test_the_manuals_program_prints_what_it_says(capsys):
     assert f"# {faces}" in program
 
 
-def test_every_byte_value_taken_once_gives_each_face_equally(monkeypatch):
+def test_the_mapping_from_bytes_to_faces_is_unbiased(monkeypatch):
     blocks = (bytes(range(start, start + 32)) for start in range(224, -1, -32))
     monkeypatch.setattr(hmac, "digest", lambda *_: next(blocks))
     assert Counter(seeded_dice(SEED)(1, 1, 0, 252)) == dict.fromkeys(range(1, 7), 42)

@@ -1,4 +1,4 @@
-"""Random games under every valid combination of options, with each step put to a referee."""
+"""Random games under every valid combination of options, with each step checked by the referee."""
 
 import random
 from collections import Counter
@@ -32,7 +32,7 @@ SPECIAL_ROUNDS = {"PALIFICO", "SUM", "spot on"}
 
 
 @pytest.mark.parametrize(
-    ("variant", "must_meet"),
+    ("variant", "must_cover"),
     [
         (Variant.CLASSIC, SPECIAL_ROUNDS),
         (Variant.PERUDO, SPECIAL_ROUNDS),
@@ -41,19 +41,19 @@ SPECIAL_ROUNDS = {"PALIFICO", "SUM", "spot on"}
         (Variant.COMMON_HAND, {"HAND"}),
     ],
 )
-def test_every_combination(variant, must_meet):
-    met = Counter()
+def test_every_combination(variant, must_cover):
+    covered = Counter()
     for index, (rules, size) in enumerate(every_table(variant, large_every=7)):
         try:
-            RefereedGame(rules, size, random.Random(index), met).play()
+            RefereedGame(rules, size, random.Random(index), covered).play()
         except Exception as error:
             error.add_note(f"game {index}, {size} seats, {rules}")
             raise
-    assert met.keys() >= must_meet | {"leave", "audit"}
+    assert covered.keys() >= must_cover | {"leave", "exhaustive check"}
 
 
-def outcome(game, seat, move, dice):
-    """None if the move is accepted, else the refusal."""
+def refusal_of(game, seat, move, dice):
+    """Returns the refusal's reason and message, or None if the move is accepted."""
     try:
         apply(game, seat, move, dice)
     except Refusal as refusal:
@@ -62,8 +62,8 @@ def outcome(game, seat, move, dice):
 
 
 class RefereedGame:
-    def __init__(self, rules, size, rng, met):
-        self.rng, self.met = rng, met
+    def __init__(self, rules, size, rng, covered):
+        self.rng, self.covered = rng, covered
         self.dice = seeded_dice(rng.randbytes(32))
         self.had_one_die = set()
         seats = rng.sample(range(1, 21), size)
@@ -78,18 +78,18 @@ class RefereedGame:
             before = self.game
             assert before.round.number < ROUND_LIMIT
             if before.round.kind in (RoundKind.SUM, RoundKind.PALIFICO) and before.round.bids:
-                chance = 0.1  # these rounds are rare
+                check_rate = 0.1  # these rounds are rare
             else:
-                chance = 0.02
-            if self.rng.random() < chance:
-                self.audit(before)
+                check_rate = 0.02
+            if self.rng.random() < check_rate:
+                self.check_exhaustively(before)
             self.game = self.move(before)
             assert self.game.winner_seat or self.game.turn_number == before.turn_number + 1
         places = sorted(player.place for player in self.game.players)
         assert all(place == places.index(place) + 1 for place in places)
         assert (places.count(1), self.game.player(self.game.winner_seat).place) == (1, 1)
         if len(set(places)) < len(places):
-            self.met["shared place"] += 1
+            self.covered["shared place"] += 1
 
     def move(self, game):
         stakes = referee.stakes(game)
@@ -99,16 +99,16 @@ class RefereedGame:
         anyone = self.rng.choice(list(stakes))
         spot_on = legal_moves(game, anyone).can_call_spot_on
         assert spot_on == referee.may_call_spot_on(game, anyone)
-        luck = self.rng.random()
-        if luck < 0.005:
-            self.met["leave"] += 1
+        draw = self.rng.random()
+        if draw < 0.005:
+            self.covered["leave"] += 1
             del stakes[anyone]
             return self.check_deal(game, leave(game, anyone, self.dice), stakes, game.turn_seat)
-        if spot_on and luck < 0.2:
-            self.met["spot on"] += 1
+        if spot_on and draw < 0.2:
+            self.covered["spot on"] += 1
             expected = referee.after_call(game, anyone, spot_on=True)
             return self.check_deal(game, apply(game, anyone, Call.SPOT_ON, self.dice), *expected)
-        if legal.can_call_liar and (luck < 0.55 or not can_bid):
+        if legal.can_call_liar and (draw < 0.55 or not can_bid):
             expected = referee.after_call(game, game.turn_seat, spot_on=False)
             step = apply(game, game.turn_seat, Call.LIAR, self.dice)
             return self.check_deal(game, step, *expected)
@@ -127,7 +127,7 @@ class RefereedGame:
         cup = game.player(seat).cup
         show = ()
         if legal.can_show_dice and rng.random() < 0.5:
-            self.met["show"] += 1
+            self.covered["show"] += 1
             show = tuple(rng.sample(cup, rng.randrange(1, len(cup))))
         after, _ = apply(game, seat, Raise(bid, show), self.dice)
         assert referee.stakes(after) == stakes
@@ -135,7 +135,7 @@ class RefereedGame:
         changed = [new.seat for new in set(after.players) - set(game.players)]
         assert changed == ([seat] if show else [])
         if game.round.bids:
-            # What is legal only ever shrinks, and loses the bid just made: so bids cannot circle.
+            # The legal bids only shrink, and exclude the bid just made, so bidding cannot loop.
             remaining = legal_moves(after, after.turn_seat)
             lowest = [Count(span.min_quantity, span.face) for span in remaining.count_bids]
             assert all(legal.allows(other) for other in lowest or remaining.bids())
@@ -144,7 +144,7 @@ class RefereedGame:
 
     def check_deal(self, before, step, stakes, opener):
         game, _ = step
-        self.met[before.round.kind.name] += 1
+        self.covered[before.round.kind.name] += 1
         assert all(not p.cup + p.shown and not p.lives for p in game.players if p.place > 1)
         if len(stakes) == 1:
             winner = game.player(game.winner_seat)
@@ -162,9 +162,9 @@ class RefereedGame:
         assert (game.round.wild_ones, game.round.bids) == (wild, ())
         return game
 
-    def audit(self, game):
-        """The slow checks: try every move, and try it again with others' cups changed."""
-        self.met["audit"] += 1
+    def check_exhaustively(self, game):
+        """Tries every move, and checks that other players' cups do not affect the result."""
+        self.covered["exhaustive check"] += 1
         assert msgspec.msgpack.decode(msgspec.msgpack.encode(game), type=Game) == game
         seat = game.turn_seat
         legal = legal_moves(game, seat)
@@ -174,11 +174,13 @@ class RefereedGame:
         allowed = {bid for bid in bids if referee.may_bid(game, bid)}
         assert set(legal.bids()) == allowed
         for bid in bids:
-            assert (not outcome(game, seat, Raise(bid), self.dice)) == (bid in allowed)
+            assert (not refusal_of(game, seat, Raise(bid), self.dice)) == (bid in allowed)
 
         for viewer in [0, *referee.stakes(game)]:
-            twin = replace(game, players=tuple(shake(p, unless=viewer) for p in game.players))
-            assert observe(twin, viewer) == observe(game, viewer)
+            altered = replace(
+                game, players=tuple(change_cup(p, unless=viewer) for p in game.players)
+            )
+            assert observe(altered, viewer) == observe(game, viewer)
             if not viewer:
                 continue
             legal = legal_moves(game, viewer)
@@ -189,12 +191,12 @@ class RefereedGame:
                 (legal.allows(bid), Raise(bid)),
                 (legal.can_show_dice, Raise(bid, game.player(viewer).cup[:1])),
             ]:
-                refusal = outcome(game, viewer, move, self.dice)
+                refusal = refusal_of(game, viewer, move, self.dice)
                 assert (not refusal) == accepted
-                assert outcome(twin, viewer, move, self.dice) == refusal
+                assert refusal_of(altered, viewer, move, self.dice) == refusal
 
 
-def shake(player, unless):
+def change_cup(player, unless):
     if player.seat == unless:
         return player
     return replace(player, cup=tuple(sorted(die % 6 + 1 for die in player.cup)))

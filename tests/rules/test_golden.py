@@ -1,6 +1,6 @@
-"""One whole game of each variant, written out for a person to read: see golden/.
+"""Compares one complete game of each variant with its readable transcript in golden/.
 
-After a deliberate change, rewrite the files with `python -m tests.rules.test_golden`.
+After a deliberate change, regenerate the files with `python -m tests.rules.test_golden`.
 """
 
 import random
@@ -30,24 +30,26 @@ def test_golden_playthrough(name):
     assert playthrough(*GAMES[name]) == (GOLDEN / f"{name}.txt").read_text()
 
 
-def playthrough(asked, seed):
+def playthrough(game_rules, seed):
     dice = rules.seeded_dice(bytes([seed]) * 32)
     rng = random.Random(seed)
-    game, events = rules.start(asked, [1, 2, 3], 0, dice)
-    lines = [f"{asked.variant.name}, three seats"]
+    game, events = rules.start(game_rules, [1, 2, 3], 0, dice)
+    lines = [f"{game_rules.variant.name}, three seats"]
     while True:
-        lines += [tell(event) for event in events]
+        lines += [format_event(event) for event in events]
         if game.winner_seat:
             return "\n".join(lines) + "\n"
-        sights = [rules.observe(game, player.seat) for player in game.players if not player.place]
-        lines += [f"    {tell_sight(observation)}" for observation in sights]
-        seat, move = choose_move(game, sights, rng)
+        observations = [
+            rules.observe(game, player.seat) for player in game.players if not player.place
+        ]
+        lines += [f"    {format_observation(observation)}" for observation in observations]
+        seat, move = choose_move(game, observations, rng)
         game, events = rules.apply(game, seat, move, dice)
 
 
-def choose_move(game, sights, rng):
-    # Only random() is promised to give the same numbers in every version of Python.
-    for observation in sights:
+def choose_move(game, observations, rng):
+    # Only random() is guaranteed to return the same numbers in every version of Python.
+    for observation in observations:
         if observation.legal.can_call_spot_on and rng.random() < 0.15:
             return observation.seat, Call.SPOT_ON
     observation = rules.observe(game, game.turn_seat)
@@ -62,7 +64,7 @@ def spaced(dice):
     return " ".join(map(str, dice))
 
 
-def tell_sight(observation):
+def format_observation(observation):
     legal = observation.legal
     moves = [
         f"{span.min_quantity}-{describe(Count(span.max_quantity, span.face))}"
@@ -81,7 +83,7 @@ def tell_sight(observation):
     return f"seat {observation.seat} sees [{spaced(observation.cup)}]{shown}; may: {may}"
 
 
-def tell(event):
+def format_event(event):
     match event:
         case rules.Started(first_seat, throws):
             rolls = [", ".join(f"seat {s} rolls {face}" for s, face in throw) for throw in throws]
@@ -97,10 +99,10 @@ def tell(event):
             return f"Seat {seat} goes out in place {place}"
         case rules.Won(seat):
             return f"Seat {seat} wins"
-    return tell_reveal(event)
+    return format_reveal(event)
 
 
-def tell_reveal(reveal):
+def format_reveal(reveal):
     call = "Liar" if reveal.call == Call.LIAR else "Spot On"
     lines = [f"Seat {reveal.caller_seat} calls {call} on {describe(reveal.bid)}"]
     for cup in reveal.cups:

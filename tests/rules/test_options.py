@@ -59,18 +59,18 @@ class TestCompleteRules:
         assert complete_rules(Rules(rules.variant)) == rules
 
     @pytest.mark.parametrize("variant", Variant)
-    def test_complete_rules_can_be_sent_back(self, variant):
+    def test_completed_rules_are_accepted_unchanged(self, variant):
         assert [complete_rules(rules) for rules in every_rules(variant)] == every_rules(variant)
 
     @pytest.mark.parametrize("variant", Variant)
     @pytest.mark.parametrize("value", [False, 1])
-    def test_a_foreign_option_is_refused_even_when_off(self, variant, value):
+    def test_an_unsupported_option_is_refused_even_when_off(self, variant, value):
         for option in asdict(Rules()).keys() - {"variant", *OPTIONS[variant]}:
             with refused(Reason.INVALID_RULES, f"VARIANT_{variant.name} does not take {option}"):
                 complete_rules(Rules(variant, **{option: value}))
 
     @pytest.mark.parametrize(
-        ("rules", "saying"),
+        ("rules", "message"),
         [
             (Rules(starting_dice=0), "VARIANT_CLASSIC takes starting_dice from 1 to 10"),
             (Rules(starting_dice=11), "starting_dice from 1 to 10"),
@@ -81,27 +81,27 @@ class TestCompleteRules:
             (Rules(9), "no variant 9"),
         ],
     )
-    def test_a_value_out_of_range(self, rules, saying):
-        with refused(Reason.INVALID_RULES, saying):
+    def test_an_out_of_range_value_is_refused(self, rules, message):
+        with refused(Reason.INVALID_RULES, message):
             complete_rules(rules)
 
 
 class TestRaising:
-    def test_plain_ones_open_rank_lowest_and_are_not_halved(self):
+    def test_without_wild_ones_ones_can_open_rank_lowest_and_are_not_halved(self):
         play = Play("11234", "23456", wild_ones=False)
-        assert play.bid(4, 1).least() == {1: 5, 2: 4, 3: 4, 4: 4, 5: 4, 6: 4}
-        assert play.bid(4, 4).least()[1] == 5
+        assert play.bid(4, 1).min_quantities() == {1: 5, 2: 4, 3: 4, 4: 4, 5: 4, 6: 4}
+        assert play.bid(4, 4).min_quantities()[1] == 5
         assert play.liar().reveal.actual == 2
 
     def test_face_first_ranks_wild_ones_above_sixes(self):
         play = Play("11234", "23456", raise_rule=FACE_FIRST)
-        assert 1 not in play.least()
-        assert play.bid(8, 4).least() == {4: 9, 5: 1, 6: 1, 1: 1}
-        assert play.bid(1, 1).least() == {1: 2}
+        assert 1 not in play.min_quantities()
+        assert play.bid(8, 4).min_quantities() == {4: 9, 5: 1, 6: 1, 1: 1}
+        assert play.bid(1, 1).min_quantities() == {1: 2}
 
-    def test_face_first_ranks_plain_ones_lowest(self):
+    def test_face_first_ranks_ones_lowest_when_they_are_not_wild(self):
         play = Play("11234", "23456", raise_rule=FACE_FIRST, wild_ones=False)
-        assert play.bid(8, 1).least() == {1: 9, 2: 1, 3: 1, 4: 1, 5: 1, 6: 1}
+        assert play.bid(8, 1).min_quantities() == {1: 9, 2: 1, 3: 1, 4: 1, 5: 1, 6: 1}
         assert play.bid(10, 6).legal() == Legal(can_call_liar=True)
 
 
@@ -121,7 +121,7 @@ class TestSpotOn:
         play = perudo("144", "233", "356").bid(quantity, 4).spot_on()
         assert (play.reveal.caller_was_right, play.counts) == (False, [3, 2, 3])
 
-    def test_a_wrong_call_with_the_last_die_passes_the_opening_left(self):
+    def test_the_next_seat_opens_after_a_wrong_call_with_the_last_die(self):
         play = perudo("44", "2", "35").bid(1, 4).spot_on()
         assert (play.places, play.game.turn_seat) == ([0, 3, 0], 3)
 
@@ -136,19 +136,19 @@ class TestSpotOn:
         assert [cup.seat for cup in play.spot_on(seat=4).reveal.cups] == [4, 1, 2, 3]
         assert (play.counts, play.game.turn_seat) == ([2, 2, 2, 3], 4)
 
-    def test_either_side_of_a_race_with_a_bid_moves_the_turn_number_on(self):
+    def test_spot_on_and_a_competing_bid_each_advance_the_turn_number(self):
         called, raised = (
             perudo("44", "23", "35", spot_on=SpotOn.ANY_PLAYER).bid(2, 4) for _ in range(2)
         )
         assert called.game.turn_number == 2
         assert called.spot_on(seat=3).game.turn_number == raised.bid(3, 4).game.turn_number == 3
 
-    def test_on_turn_means_on_turn(self):
+    def test_on_turn_refuses_a_call_out_of_turn(self):
         with refused(Reason.NOT_YOUR_TURN):
             perudo("44", "23", "35").bid(2, 4).spot_on(seat=3)
 
     @pytest.mark.parametrize(
-        ("play", "why"),
+        ("play", "message"),
         [
             (Play("44", "23", "35"), "off in this game; to play it, create a game with rules.spot"),
             (Play("4", "2", "3", variant=Variant.BUILD_UP), "VARIANT_BUILD_UP has no Spot On"),
@@ -156,20 +156,20 @@ class TestSpotOn:
             (palifico_round(), "Palifico"),
         ],
     )
-    def test_a_refusal_says_why(self, play, why):
+    def test_a_refusal_says_why(self, play, message):
         assert not play.bid(1, 4).legal().can_call_spot_on
-        with refused(Reason.SPOT_ON_NOT_ALLOWED, why):
+        with refused(Reason.SPOT_ON_NOT_ALLOWED, message):
             play.spot_on()
 
 
 class TestPalifico:
     @pytest.mark.parametrize("raise_rule", RaiseRule)
-    def test_ones_are_plain_and_the_face_is_fixed(self, raise_rule):
+    def test_ones_are_not_wild_and_the_face_is_fixed(self, raise_rule):
         play = palifico_round(raise_rule=raise_rule)
         assert (play.kind, play.game.turn_seat) == (RoundKind.PALIFICO, 1)
         assert not play.game.round.wild_ones
-        assert play.least() == dict.fromkeys(range(1, 7), 1)
-        assert play.bid(2, 1).least() == {1: 3}
+        assert play.min_quantities() == dict.fromkeys(range(1, 7), 1)
+        assert play.bid(2, 1).min_quantities() == {1: 3}
         with refused(Reason.ILLEGAL_BID, "keeps its first face; after 2 ones, bid at least 3 ones"):
             play.bid(5, 2)
         assert (play.liar().kind, play.game.round.wild_ones) == (RoundKind.NORMAL, True)
@@ -179,11 +179,11 @@ class TestPalifico:
         play.dice = lambda round_number, seat, throw, count: (1,) * count
         assert play.liar().bid(1, 4).liar().reveal.actual == 0
 
-    def test_a_wrong_spot_on_brings_it_on(self):
+    def test_a_wrong_spot_on_triggers_it(self):
         play = perudo("333", "33", "333").bid(1, 3).spot_on()
         assert (play.kind, play.game.turn_seat) == (RoundKind.PALIFICO, 2)
 
-    def test_a_regained_die_does_not_bring_a_second(self):
+    def test_losing_a_regained_die_does_not_trigger_it_again(self):
         play = perudo("33", "33333", "33333").bid(1, 6).liar()
         play.bid(1, 2).liar()  # seat 2 loses the Palifico round
         play.bid(1, 2).bid(10, 2).spot_on()
@@ -191,11 +191,11 @@ class TestPalifico:
         play.bid(1, 6).liar()
         assert (play.counts, play.kind) == ([1, 4, 5], RoundKind.NORMAL)
 
-    def test_each_player_has_their_own(self):
+    def test_each_player_triggers_it_separately(self):
         play = perudo("33", "33", "333").bid(1, 6).liar().bid(1, 2).liar()
         assert (play.kind, play.game.turn_seat) == (RoundKind.PALIFICO, 2)
 
-    def test_starting_with_one_die_is_no_drop(self):
+    def test_starting_with_one_die_does_not_trigger_it(self):
         play = perudo("3", "3", "3", "3", starting_dice=1)
         assert play.kind == play.bid(1, 6).liar().kind == RoundKind.NORMAL
 
@@ -247,7 +247,7 @@ class TestLeaving:
         play = perudo("33", "333", "333", "333").bid(1, 6).liar()
         assert [play.kind, play.leave(3).kind] == [RoundKind.PALIFICO, RoundKind.NORMAL]
 
-    def test_it_can_bring_on_the_sum_endgame(self):
+    def test_it_can_trigger_the_sum_endgame(self):
         assert Play("3", "333", "3", sum_endgame=True).leave(2).kind == RoundKind.SUM
 
     def test_the_last_one_left_wins(self):

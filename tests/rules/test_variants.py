@@ -50,13 +50,13 @@ class TestBuildUp:
 
 class TestCallMyBluff:
     @pytest.mark.parametrize("stars", range(1, 6))
-    def test_stars_open_and_lie_one_rung_lower_than_classic_ones(self, stars):
-        def least_after(*bid):
-            return bluff(*["23456"] * 3).bid(*bid).least()
+    def test_stars_can_open_and_rank_one_step_below_classic_ones(self, stars):
+        def minimums_after(*bid):
+            return bluff(*["23456"] * 3).bid(*bid).min_quantities()
 
-        assert least_after(stars, 1) == {1: stars + 1} | dict.fromkeys(range(2, 7), 2 * stars)
-        assert least_after(2 * stars - 1, 6)[1] == stars
-        assert least_after(2 * stars, 2)[1] == stars + 1
+        assert minimums_after(stars, 1) == {1: stars + 1} | dict.fromkeys(range(2, 7), 2 * stars)
+        assert minimums_after(2 * stars - 1, 6)[1] == stars
+        assert minimums_after(2 * stars, 2)[1] == stars + 1
 
     @pytest.mark.parametrize(
         ("quantity", "changes", "opener"),
@@ -64,7 +64,7 @@ class TestCallMyBluff:
             (6, ((1, -2),), 2),
             (1, ((2, -3),), 1),
             (4, ((2, -1), (3, -1)), 1),
-            (12, ((1, -4),), 2),  # eight short, but they hold only four
+            (12, ((1, -4),), 2),  # the bid is off by eight, but the bidder has only four dice
         ],
     )
     def test_a_challenge_costs_the_difference_and_its_winner_opens(self, quantity, changes, opener):
@@ -81,7 +81,7 @@ class TestCallMyBluff:
         play = bluff("44", "2", "3").bid(2, 4).liar()
         assert play.events[1:] == (WentOut(2, 2), WentOut(3, 2), Won(1))
 
-    def test_shown_dice_stay_open_and_count_and_the_rest_are_rerolled(self):
+    def test_shown_dice_stay_visible_and_count_and_the_rest_are_rerolled(self):
         play = bluff("13446", "555")
         play.dice = lambda round_number, seat, throw, count: (7 - throw if throw else 2,) * count
         assert play.bid(3, 4, show="41").events == (BidPlaced(1, Count(3, 4), (1, 4)),)
@@ -95,21 +95,21 @@ class TestCallMyBluff:
         assert play.bid(1, 2).bid(2, 2, show="2").game.player(1).cup == (6, 6)
 
     @pytest.mark.parametrize("show", ["5", "33", "344", "3444", "0", "7"])
-    def test_dice_that_cannot_be_shown(self, show):
+    def test_an_invalid_choice_of_dice_to_show_is_refused(self, show):
         with refused(Reason.ILLEGAL_BID, "in your cup, and keep at least one hidden"):
             bluff("344", "55").bid(1, 4, show=show)
 
     @pytest.mark.parametrize(
-        ("play", "why"),
+        ("play", "message"),
         [
             (bluff("4", "55"), "last hidden die"),
             (bluff("44", "55", show_and_reroll=False), "without show_and_reroll"),
             (Play("44", "55"), "without show_and_reroll"),
         ],
     )
-    def test_when_nothing_can_be_shown(self, play, why):
+    def test_showing_is_refused_when_it_is_not_allowed(self, play, message):
         assert not play.legal().can_show_dice
-        with refused(Reason.ILLEGAL_BID, why):
+        with refused(Reason.ILLEGAL_BID, message):
             play.bid(1, 4, show="4")
 
     def test_nothing_can_be_shown_when_no_raise_is_left(self):
@@ -136,7 +136,7 @@ class TestCommonHand:
         }
 
     @pytest.mark.parametrize(
-        ("dice", "said"),
+        ("dice", "description"),
         [
             ("11346", "a pair of ones"),
             ("25256", "two pair, fives and twos"),
@@ -148,8 +148,8 @@ class TestCommonHand:
             ("66666", "five sixes"),
         ],
     )
-    def test_best_hand(self, dice, said):
-        assert describe(best_hand(faces(dice))) == said
+    def test_best_hand(self, dice, description):
+        assert describe(best_hand(faces(dice))) == description
 
     def test_a_claim_must_outrank_the_standing_one(self):
         play = common_hand("12346", "12346")
@@ -170,7 +170,7 @@ class TestCommonHand:
             (Hand(THREE, (5,)), 1),  # the one is not wild, and the caller's fives do not help
         ],
     )
-    def test_only_the_bidders_dice_count_and_the_loser_gives_a_life(self, claim, loser):
+    def test_only_the_bidders_dice_count_and_the_loser_loses_a_life(self, claim, loser):
         play = common_hand("12255", "55555").claim(claim).liar()
         assert (play.reveal.actual, play.reveal.changes) == (Hand(TWO_PAIR, (5, 2)), ((loser, -1),))
         assert [cup.matching for cup in play.reveal.cups] == [(False,) * 5, (False, *[True] * 4)]
@@ -183,7 +183,7 @@ class TestCommonHand:
 
 
 @pytest.mark.parametrize(
-    ("bid", "saying"),
+    ("bid", "message"),
     [
         (Sum(1), "from 2 to 12"),
         (Sum(13), "from 2 to 12"),
@@ -197,6 +197,6 @@ class TestCommonHand:
         (Hand(FULL_HOUSE, (4, 4)), "two different faces"),
     ],
 )
-def test_a_claim_that_does_not_exist(bid, saying):
-    with refused(Reason.INVALID_BID, saying):
+def test_a_malformed_sum_or_hand_is_invalid(bid, message):
+    with refused(Reason.INVALID_BID, message):
         check_bid(bid)

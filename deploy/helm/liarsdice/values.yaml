@@ -1,30 +1,30 @@
 image:
-  # Required: where you pushed the image built from deploy/Dockerfile.
+  # Required: the repository where you pushed the image built from deploy/Dockerfile.
   repository: ""
-  # The chart's appVersion when empty.
+  # Defaults to the chart's appVersion.
   tag: ""
   pullPolicy: IfNotPresent
   pullSecrets: []
 
 # memory, valkey://HOST:PORT or valkey+cluster://HOST:PORT. The chart does not install Valkey.
 store: memory
-# More than one needs Valkey.
+# More than one replica requires Valkey.
 replicas: 1
 
-# Any other flag of `liarsdice serve`, by its name, such as `max-games: 200000`.
+# Any other flag of `liarsdice serve`, by name, such as `max-games: 200000`.
 settings: {}
 
-# Secrets that already exist, by the flag-like name of their variable. For LIARSDICE_API_KEY:
+# References to existing Secrets, keyed by the variable's name in flag style. For LIARSDICE_API_KEY:
 #   api-key: {name: liarsdice, key: api-key}
 secrets: {}
 
 drain:
-  # A stopping pod serves on for this long, while balancers learn that it is going.
+  # How long a stopping pod keeps serving, so that load balancers have time to remove it.
   delaySeconds: 5
-  # Then calls in flight have this long to finish.
+  # How long in-flight calls then have to finish.
   finishSeconds: 10
 
-# Pods that a node drain may take at once. It applies with more than one replica.
+# How many pods a node drain may evict at once. Applies only with more than one replica.
 maxUnavailable: 1
 
 # A replica is one process, and uses about one core. A CPU limit would only add pauses.
@@ -44,6 +44,6 @@ podAnnotations: {}
 nodeSelector: {}
 tolerations: []
 affinity: {}
-# For files that settings name, such as the authority of Valkey's certificate.
+# For files that settings refer to, such as the CA certificate for Valkey.
 volumes: []
 volumeMounts: []

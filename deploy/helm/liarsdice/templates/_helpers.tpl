@@ -16,7 +16,7 @@ labels:
   app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- end -}}
 
-{{/* max-games, --max-games and LIARSDICE_MAX_GAMES all give LIARSDICE_MAX_GAMES. */}}
+{{/* max-games, --max-games and LIARSDICE_MAX_GAMES all map to LIARSDICE_MAX_GAMES. */}}
 {{- define "liarsdice.variable" -}}
 LIARSDICE_{{ . | trimPrefix "--" | upper | replace "-" "_" | trimPrefix "LIARSDICE_" }}
 {{- end -}}
@@ -43,7 +43,7 @@ LIARSDICE_{{ . | trimPrefix "--" | upper | replace "-" "_" | trimPrefix "LIARSDI
 {{- fail (printf "%s is a secret: refer to it under secrets, not settings" $name) }}
 {{- end }}
 - name: {{ $variable }}
-  {{- /* As JSON, because a plain 1000000 would print as 1e+06. */}}
+  {{- /* Use JSON, because a plain 1000000 would print as 1e+06. */}}
   value: {{ ternary $value (toJson $value) (kindIs "string" $value) | quote }}
 {{- end }}
 {{- range $name, $reference := .Values.secrets }}

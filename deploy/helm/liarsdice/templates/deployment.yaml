@@ -10,7 +10,7 @@ spec:
   replicas: {{ .Values.replicas }}
   strategy:
     {{- if $inMemory }}
-    # Even for the length of an upgrade, two pods would each hold half of the games.
+    # A rolling update would briefly run two pods, each with only some of the games.
     type: Recreate
     {{- else }}
     type: RollingUpdate
@@ -27,7 +27,7 @@ spec:
         {{- include "liarsdice.selector" . | nindent 8 }}
       annotations: {{ toJson .Values.podAnnotations }}
     spec:
-      # A Service named liarsdice would otherwise put LIARSDICE_* variables of its own in the pod.
+      # A Service named liarsdice would otherwise inject its own LIARSDICE_* variables into the pod.
       enableServiceLinks: false
       automountServiceAccountToken: false
       terminationGracePeriodSeconds: {{ add .Values.drain.delaySeconds .Values.drain.finishSeconds 5 }}
@@ -60,7 +60,7 @@ spec:
               containerPort: 50051
             - name: metrics
               containerPort: 9090
-          # "liveness" does not depend on Valkey, so an outage there restarts no pod.
+          # "liveness" does not depend on Valkey, so a Valkey outage does not restart pods.
           startupProbe:
             grpc: {port: 50051, service: liveness}
             periodSeconds: 2

@@ -5,7 +5,7 @@ metadata:
   {{- include "liarsdice.metadata" . | nindent 2 }}
 spec:
   maxUnavailable: {{ .Values.maxUnavailable }}
-  # While Valkey is away no pod is ready, and that must not block a node's drain.
+  # While Valkey is unavailable no pod is ready, and that must not block a node drain.
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
     matchLabels:

@@ -1,4 +1,4 @@
-# Metrics are left out, so that a public Service cannot expose them. Scrape the pods.
+# The metrics port is omitted, so that a public Service cannot expose it. Scrape the pods directly.
 apiVersion: v1
 kind: Service
 metadata:
