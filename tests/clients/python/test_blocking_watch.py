@@ -7,6 +7,7 @@ import sys
 import threading
 from dataclasses import replace
 
+import psutil
 import pytest
 
 from liarsdice import BlockingClient
@@ -117,6 +118,8 @@ async def test_ctrl_c_interrupts_a_watch_and_stops_its_thread():
             sys.executable, "-c", INTERRUPTED_WATCH, server.address, stdout=asyncio.subprocess.PIPE
         )
         assert await process.stdout.readline() == b"watching\n"
+        # Wait for the read to block. CPython's Condition.wait can fail if interrupted on entry.
+        await until(lambda: psutil.Process(process.pid).status() == psutil.STATUS_SLEEPING)
         process.send_signal(signal.SIGINT)
         output, _ = await process.communicate()
     assert (process.returncode, output) == (0, b"interrupted\n")
