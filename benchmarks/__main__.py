@@ -13,9 +13,9 @@ import uvloop
 from benchmarks.harness import REPORTS, Harness
 from benchmarks.results import Result
 from benchmarks.rows import capacity, compare, cpu, curve, overload, valkey, watches
+from loadtests.errors import GameFailure
 from loadtests.generator import disable_full_gc
 from loadtests.processes import pin_to_client_cores
-from loadtests.stats import GameFailure
 
 ROWS = {
     "unary": cpu.unary,

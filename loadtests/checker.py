@@ -1,7 +1,7 @@
 """Checks all that one watch is told."""
 
 from liarsdice import v1 as pb
-from loadtests.stats import GameFailure
+from loadtests.errors import GameFailure
 
 
 class Checker:

@@ -11,8 +11,9 @@ from google.protobuf.message import Message
 
 from liarsdice import LiarsDiceError
 from liarsdice import v1 as pb
+from loadtests.errors import CallFailed, GameFailure
 from loadtests.moves import Move
-from loadtests.stats import GameFailure, Stats
+from loadtests.stats import Stats
 
 OPTIONS = (
     ("grpc.use_local_subchannel_pool", 1),  # or all channels would share one connection
@@ -28,12 +29,6 @@ _MOVES = {
     pb.CallSpotOnRequest: ("CallSpotOn", "call_spot_on"),
 }
 _MAX_COMMANDS_PER_REQUEST = 1000
-
-
-class CallFailed(GameFailure):
-    def __init__(self, name: str, reason: str) -> None:
-        super().__init__(f"{name} failed: {reason}")
-        self.reason = reason
 
 
 class WatchListener(Protocol):

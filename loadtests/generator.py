@@ -23,8 +23,9 @@ import uvloop
 
 from liarsdice.tls import Tls
 from loadtests.connections import OPTIONS, Connection, MultiplexConnection
+from loadtests.errors import GameFailure
 from loadtests.scenarios import Scenarios
-from loadtests.stats import GameFailure, Stats
+from loadtests.stats import Stats
 
 _REPORT_INTERVAL = 0.25
 

@@ -13,8 +13,8 @@ from gevent.event import AsyncResult
 from gevent.lock import Semaphore
 from locust.env import Environment
 
+from loadtests.errors import GameFailure
 from loadtests.processes import ROOT
-from loadtests.stats import GameFailure
 
 
 class GeneratorClient:

@@ -10,8 +10,9 @@ from google.protobuf.duration_pb2 import Duration
 
 from liarsdice import v1 as pb
 from loadtests.connections import Connection
+from loadtests.errors import GameFailure
 from loadtests.moves import request_id
-from loadtests.stats import GameFailure, Stats
+from loadtests.stats import Stats
 from loadtests.table import Table, stall_timeout
 
 NAMES = ("Alejandra", "Bo", "Chidi", "Dagmar")

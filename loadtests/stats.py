@@ -7,10 +7,6 @@ from typing import NamedTuple
 MOVE_SEEN = "move seen by every seat"
 
 
-class GameFailure(Exception):
-    """The server broke a promise. The text holds no ids, so that like faults count together."""
-
-
 class Sample(NamedTuple):
     kind: str
     name: str

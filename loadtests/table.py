@@ -8,8 +8,9 @@ from time import perf_counter
 from liarsdice import v1 as pb
 from loadtests.checker import Checker
 from loadtests.connections import Connection
+from loadtests.errors import GameFailure
 from loadtests.moves import Move, choose_move
-from loadtests.stats import MOVE_SEEN, GameFailure, Stats
+from loadtests.stats import MOVE_SEEN, Stats
 
 
 @asynccontextmanager

@@ -8,7 +8,8 @@ from benchmarks import driver
 from benchmarks.harness import MB, Harness, read_pauses, resident_bytes
 from benchmarks.results import Result, ratio, summarize
 from liarsdice import v1 as pb
-from loadtests.connections import CallFailed, Connection, MultiplexConnection
+from loadtests.connections import Connection, MultiplexConnection
+from loadtests.errors import CallFailed
 
 _CHECKPOINTS = 10
 

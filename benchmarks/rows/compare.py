@@ -7,7 +7,7 @@ from benchmarks import driver
 from benchmarks.driver import Driver
 from benchmarks.harness import Harness
 from benchmarks.results import Result, ratio, summarize
-from benchmarks.rows.valkey import start_valkey, store_flags
+from benchmarks.valkey_server import ValkeyServer
 from loadtests.connections import Connection, MultiplexConnection
 from loadtests.processes import PROGRAM, ServerProcess
 
@@ -35,7 +35,7 @@ async def _compare(
         drivers = []
         for program in (PROGRAM, parent.baseline):
             # Each server gets its own Valkey, because their stored formats may differ.
-            flags = store_flags(start_valkey(harness)[0]) if on_valkey else ()
+            flags = ValkeyServer(harness).store_flags if on_valkey else ()
             drivers.append(make_driver(harness, harness.server(*flags, program=program)))
         ours, base = await driver.interleave(harness, *drivers)
     return [

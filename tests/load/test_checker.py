@@ -6,9 +6,9 @@ import pytest
 
 from liarsdice import v1 as pb
 from loadtests.checker import Checker
+from loadtests.errors import GameFailure
 from loadtests.moves import choose_move
 from loadtests.scenarios import RULES
-from loadtests.stats import GameFailure
 from tests.support.server import bearer
 
 

@@ -1,4 +1,4 @@
-"""The load test's games, on a real server."""
+"""Plays the load test's games against a real server."""
 
 import asyncio
 from contextlib import closing
@@ -10,11 +10,12 @@ import pytest
 from benchmarks.driver import create, watch_table
 from liarsdice import v1 as pb
 from liarsdice_server.runtime.clock import Clock
-from loadtests.connections import OPTIONS, CallFailed, Connection, MultiplexConnection
+from loadtests.connections import OPTIONS, Connection, MultiplexConnection
+from loadtests.errors import CallFailed, GameFailure
 from loadtests.scenarios import Scenarios
-from loadtests.stats import MOVE_SEEN, GameFailure, Stats
+from loadtests.stats import MOVE_SEEN, Stats
 from loadtests.table import Table
-from tests.support.waiting import WAIT_LIMIT
+from tests.support.waiting import WAIT_LIMIT, until
 
 HOUR = 3_600_000
 KEY = "a-key-for-the-load-test"
@@ -35,23 +36,32 @@ async def connect(request):
         await connection.close()
 
 
+async def table_with_short_timeout(created, connection):
+    """Waits for the first views by polling, so that the timeout does not apply to the setup."""
+    table = Table(created.view.game_id, connection.stats, timeout=0.05)
+    for key in created.seat_tokens:
+        table.add_watcher(connection, key.token, key.seat)
+    checkers = [watcher.checker for watcher in table.seats.values()]
+    await until(lambda: all(c.view.revision == created.view.revision for c in checkers))
+    return table
+
+
 @pytest.mark.parametrize(
     "scenario", ["friends", "against_bots", "quick_match", "spectators", "bad_network"]
 )
-async def test_each_kind_of_user_plays_to_the_end_with_a_key(start_server, connect, scenario):
+async def test_each_scenario_finishes_a_game_with_an_api_key(start_server, connect, scenario):
     server = await start_server(
         api_keys=(KEY,), clock=Clock(), quick_match_turn_limit=HOUR, quick_match_fill=HOUR
     )
     connection = connect(server)
-    await getattr(
-        Scenarios(cycle([connection]), connection.stats, (0, 0), WAIT_LIMIT, KEY), scenario
-    )()
+    scenarios = Scenarios(cycle([connection]), connection.stats, (0, 0), WAIT_LIMIT, KEY)
+    await getattr(scenarios, scenario)()
     samples = connection.stats.drain()
     assert not [sample for sample in samples if sample.error]
     assert any(sample.name == MOVE_SEEN for sample in samples)
 
 
-async def test_a_refused_call_is_a_failure_under_its_name(start_server, connect):
+async def test_a_refused_call_is_recorded_under_its_method_name(start_server, connect):
     connection = connect(await start_server(api_keys=(KEY,)))
     with pytest.raises(CallFailed, match="CreateGame failed: BAD_CREDENTIAL"):
         await Scenarios(cycle([connection]), connection.stats, (0, 0), WAIT_LIMIT).friends()
@@ -70,9 +80,8 @@ async def test_a_refused_move_is_a_failure(server, connect):
 
 async def test_a_move_that_a_seat_never_sees_is_a_stall(server, connect):
     connection = connect(server)
-    with closing(await watch_table(await create(connection), [connection] * 4)) as table:
+    with closing(await table_with_short_timeout(await create(connection), connection)) as table:
         table.seats[4].disconnect()
-        table._timeout = 0.05
         with pytest.raises(GameFailure, match="stall"):
             await table.move()
     assert MOVE_SEEN not in [sample.name for sample in connection.stats.drain()]
@@ -82,10 +91,9 @@ async def test_a_bot_that_never_moves_is_a_stall(server, connect):
     connection = connect(server)
     seats = [pb.Player(), pb.Player(bot_level=pb.BOT_LEVEL_EASY)]
     created = await server.stub.CreateGame(pb.CreateGameRequest(seats=seats, first_seat=2))
-    with closing(await watch_table(created, [connection])) as table:
-        table._timeout = 0.05
-        with pytest.raises(GameFailure, match="stall"):
-            await table.wait_for_human_turn()  # the server's clock stands still
+    table = await table_with_short_timeout(created, connection)
+    with closing(table), pytest.raises(GameFailure, match="stall"):
+        await table.wait_for_human_turn()  # the server's manual clock never advances
 
 
 async def test_a_failed_check_fails_the_game(server, connect):
