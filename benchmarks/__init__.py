@@ -1,1 +1,1 @@
-"""What a server costs and holds. See docs/performance.md."""
+"""Benchmarks of the server's CPU, memory and latency. See docs/performance.md."""

@@ -1,4 +1,4 @@
-"""Runs rows of the benchmark. Exits with 1 if a target is missed."""
+"""Runs benchmark rows. Exits with status 1 if a target is missed."""
 
 import argparse
 import gc
@@ -41,7 +41,7 @@ def main() -> None:
     )
     parser.add_argument("rows", nargs="*", metavar="ROW", help="default: every row but compare")
     parser.add_argument(
-        "--size", type=float, default=1, help="share of the full run: 0.1 for a quick look"
+        "--size", type=float, default=1, help="fraction of the full run, such as 0.1"
     )
     parser.add_argument(
         "--baseline",
@@ -52,13 +52,13 @@ def main() -> None:
     options = parser.parse_args()
     rows = options.rows or [row for row in ROWS if row != "compare"]
     if unknown := [row for row in rows if row not in ROWS]:
-        parser.error(f"there is no row {unknown[0]!r}; choose from {', '.join(ROWS)}")
+        parser.error(f"unknown row {unknown[0]!r}; choose from {', '.join(ROWS)}")
     if ("compare" in rows) != bool(options.baseline):
         parser.error("the compare row and --baseline must be given together")
     if not 0 < options.size <= 10:
-        parser.error("--size must be above 0 and at most 10")
+        parser.error("--size must be greater than 0 and at most 10")
     if sys.platform != "linux":
-        parser.error("the benchmarks read CPU clocks and pin cores, which needs Linux")
+        parser.error("the benchmarks read CPU clocks and pin cores, so they need Linux")
     pin_to_client_cores()
     missed = uvloop.run(_run_all(rows, options.size, options.baseline))
     sys.exit(f"missed: {', '.join(missed)}" if missed else 0)

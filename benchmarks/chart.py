@@ -1,4 +1,4 @@
-"""Draws the curve of delay against games."""
+"""Draws the chart of latency against the number of games."""
 
 from math import ceil, log10
 from typing import NamedTuple
@@ -14,14 +14,14 @@ class Point(NamedTuple):
 
 
 def draw(points: list[Point], target: float) -> str:
-    """An SVG. Delays are in milliseconds, on a logarithmic axis from 1."""
+    """Returns an SVG. Latencies are in milliseconds, on a logarithmic axis that starts at 1."""
     decades = ceil(log10(max(target * 2, *(point.p99 for point in points))))
 
     def x(games: int) -> float:
         return round(_LEFT + (_RIGHT - _LEFT) * games / points[-1].games, 1)
 
-    def y(delay: float) -> float:
-        return round(_BOTTOM - (_BOTTOM - _TOP) * log10(max(delay, 1)) / decades, 1)
+    def y(latency: float) -> float:
+        return round(_BOTTOM - (_BOTTOM - _TOP) * log10(max(latency, 1)) / decades, 1)
 
     title = "Time from a move until every seat has seen it"
     parts = [
@@ -32,21 +32,21 @@ def draw(points: list[Point], target: float) -> str:
         _text(_LEFT, 28, title, "start", 'font-size="16" font-weight="bold"'),
         _text(_WIDTH / 2, _HEIGHT - 14, "four-seat games at once, on one server core", "middle"),
     ]
-    for delay in (10**power for power in range(decades + 1)):
-        parts.append(f'<path d="M{_LEFT} {y(delay)}H{_RIGHT}" stroke="#ddd"/>')
-        parts.append(_text(_LEFT - 8, y(delay) + 4, f"{delay:,} ms", "end"))
+    for latency in (10**power for power in range(decades + 1)):
+        parts.append(f'<path d="M{_LEFT} {y(latency)}H{_RIGHT}" stroke="#ddd"/>')
+        parts.append(_text(_LEFT - 8, y(latency) + 4, f"{latency:,} ms", "end"))
     parts.append(f'<path d="M{_LEFT} {y(target)}H{_RIGHT}" stroke="#333" stroke-dasharray="5"/>')
     parts.append(_text(_LEFT + 6, y(target) - 6, "target for 99%", "start"))
     for point in points:
         parts.append(
             _text(x(point.games), _BOTTOM + 20, f"{point.games:,}", "middle", 'font-size="11"')
         )
-    for name, colour, delays in (
+    for name, colour, latencies in (
         ("median", "#0b6aa8", [point.median for point in points]),
         ("99%", "#c4500f", [point.p99 for point in points]),
     ):
         coordinates = [
-            (x(point.games), y(delay)) for point, delay in zip(points, delays, strict=True)
+            (x(point.games), y(latency)) for point, latency in zip(points, latencies, strict=True)
         ]
         path = "L".join(f"{px} {py}" for px, py in coordinates)
         parts.append(f'<path d="M{path}" fill="none" stroke="{colour}" stroke-width="2"/>')

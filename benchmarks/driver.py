@@ -1,4 +1,4 @@
-"""Plays whole games as fast as they go, a few moves at a time."""
+"""Plays games at full speed, and measures server CPU in short slices of a few moves."""
 
 import asyncio
 from collections.abc import Iterator, Sequence
@@ -41,7 +41,7 @@ async def watch_table(created: pb.CreateGameResponse, connections: Sequence[Conn
 
 
 async def play(table: Table | UnwatchedGame, moves: int) -> int:
-    """Gives the number played, which is less if the game ends."""
+    """Returns the number of moves played, which is lower than `moves` if the game ends."""
     for played in range(moves):
         if table.over:
             return played
@@ -52,7 +52,7 @@ async def play(table: Table | UnwatchedGame, moves: int) -> int:
 async def populate(
     connection: Connection, games: int, moves: int, seats: int = 4, dice: int = 5
 ) -> None:
-    """Makes games, plays each that far or to its end, and stops watching it."""
+    """Creates games, plays up to `moves` moves in each, and leaves them unwatched."""
 
     async def worker(numbers: Iterator[int]) -> None:
         for _ in numbers:
@@ -66,7 +66,7 @@ async def populate(
 
 
 class Driver:
-    """Keeps one four-seat game going on each set of four lines."""
+    """Keeps one four-seat game running in each slot. A slot has one connection for each seat."""
 
     def __init__(
         self, server: ServerProcess, slots: Sequence[Sequence[Connection]], watched: bool = True
@@ -74,13 +74,13 @@ class Driver:
         self.pid = server.process.pid
         self.moves = 0
         self.prepared_games: list[bytes] = []
-        """Games made beforehand, as CreateGame answered, to play before any new one."""
+        """Serialized CreateGameResponses of existing games, which are played before new ones."""
         self._slots = slots
         self._watched = watched
         self._tables: dict[int, Table | UnwatchedGame] = {}
 
     async def run_slice(self) -> float:
-        """The server's CPU a move, in microseconds."""
+        """Plays a few moves in every game. Returns the server's CPU per move, in microseconds."""
         await asyncio.gather(*map(self._ensure_game, range(len(self._slots))))
         before = await self._cpu_when_idle()
         played = await asyncio.gather(*(play(t, _MOVES_PER_SLICE) for t in self._tables.values()))
@@ -108,20 +108,22 @@ class Driver:
 def per_seat(
     harness: Harness, server: ServerProcess, kind: type[Connection], watched: bool = True
 ) -> Driver:
+    """Returns a driver in which every seat has its own connection."""
     games = range(_PER_SEAT_GAMES)
     return Driver(server, [[harness.connect(server, kind) for _ in NAMES] for _ in games], watched)
 
 
 def gateway(harness: Harness, server: ServerProcess) -> Driver:
+    """Returns a driver in which many games share each Multiplex stream."""
     streams = [harness.connect(server, MultiplexConnection) for _ in range(4)]
     return Driver(server, [[connection] * len(NAMES) for connection in streams] * GAMES_PER_STREAM)
 
 
 async def interleave(harness: Harness, *drivers: Driver) -> list[list[float]]:
-    """Each driver's slices, taken in turns with the others' since the machine's speed drifts."""
+    """Returns each driver's slices. Drivers alternate, because the machine's speed drifts."""
     slices: dict[Driver, list[float]] = {driver: [] for driver in drivers}
     for driver in drivers:
-        await driver.run_slice()  # warms up
+        await driver.run_slice()  # warm-up
     for turn in range(harness.scaled(48, minimum=4)):
         for driver in drivers[:: 1 if turn % 2 else -1]:
             slices[driver].append(await driver.run_slice())

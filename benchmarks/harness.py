@@ -1,4 +1,4 @@
-"""The processes and connections of one row, all ended together."""
+"""Owns the processes and connections of one row, and closes them when the row ends."""
 
 import json
 import signal
@@ -36,6 +36,7 @@ class Harness(AsyncExitStack):
         self._files = count(1)
 
     def scaled(self, full: int, minimum: int = 1) -> int:
+        """Scales a count or a duration by --size."""
         return max(round(full * self.size), minimum)
 
     def file(self, suffix: str) -> Path:
@@ -43,11 +44,11 @@ class Harness(AsyncExitStack):
         return REPORTS / f"{self._row}-{next(self._files)}.{suffix}"
 
     def server(self, *flags: str, program: Path = PROGRAM) -> ServerProcess:
-        """It sheds nothing, so that a row may work it as hard as it likes."""
+        """Starts a server with load shedding off, so that it never refuses a game as too busy."""
         return self.run(str(program), *SERVE_ARGUMENTS, "--max-lag", "0", *flags)
 
     def monitored_server(self, *flags: str) -> ServerProcess:
-        """The same, for `read_stopwatch`."""
+        """Like `server`, but with the event loop monitor that `read_pauses` needs."""
         return self.module("benchmarks.loop_monitor", *SERVE_ARGUMENTS, "--max-lag", "0", *flags)
 
     def module(self, name: str, *arguments: str) -> ServerProcess:
@@ -59,18 +60,19 @@ class Harness(AsyncExitStack):
     def connect(
         self, server: ServerProcess, kind: type[Connection] = Connection, stats: Stats | None = None
     ) -> Connection:
-        """A connection of its own."""
+        """Opens a new connection, which shares its socket with no other."""
         connection = kind(grpc.aio.insecure_channel(server.address, OPTIONS), stats or Stats())
         self.push_async_callback(connection.close)
         return connection
 
 
 def cpu_seconds(pid: int) -> float:
-    """Of all the process's threads. /proc counts in steps of 10 ms, too coarse for a slice."""
-    return time.clock_gettime(~pid << 3 | 2)  # what clock_getcpuclockid(3) gives on Linux
+    """Returns the CPU time of all threads. /proc has 10 ms steps, too coarse for a slice."""
+    return time.clock_gettime(~pid << 3 | 2)  # the id from clock_getcpuclockid(3) on Linux
 
 
 def read_pauses(server: ServerProcess) -> dict[str, float]:
+    """Returns the longest pauses of a monitored server, in milliseconds. Call it only once."""
     server.process.send_signal(signal.SIGUSR1)
     pauses: dict[str, float] = json.loads(wait_for_log_line(server.process, server.log, '"pauses"'))
     return pauses

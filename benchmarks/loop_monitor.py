@@ -1,6 +1,6 @@
-"""The `liarsdice` command, with a watch on its event loop. SIGUSR1 prints the longest pauses.
+"""Runs the `liarsdice` command and times its event loop. SIGUSR1 prints the longest pauses.
 
-Measured from inside, so that a driver that stalls does not count.
+Pauses are measured inside the server, so a stall in the driver does not count.
 """
 
 import asyncio
@@ -25,7 +25,7 @@ class LoopMonitor:
         self._tick(perf_counter(), thread_time())
 
     def _tick(self, last_wall: float, last_cpu: float) -> None:
-        """The whole time between two ticks counts, since the pause may have begun at the first."""
+        """Counts the whole time between ticks, because a pause may begin right after one."""
         wall, cpu = perf_counter(), thread_time()
         self._wall = max(self._wall, wall - last_wall)
         self._cpu = max(self._cpu, cpu - last_cpu)
@@ -38,11 +38,13 @@ class LoopMonitor:
             self._garbage = max(self._garbage, thread_time() - self._collecting_since)
 
     def _report(self) -> None:
-        spans = {"wall": self._wall, "cpu": self._cpu, "garbage": self._garbage}
+        pauses = {"wall": self._wall, "cpu": self._cpu, "garbage": self._garbage}
         began = thread_time()
         gc.collect()
-        spans["collection"] = thread_time() - began
-        print(json.dumps({"event": "pauses"} | {k: v * 1000 for k, v in spans.items()}), flush=True)
+        pauses["collection"] = thread_time() - began
+        print(
+            json.dumps({"event": "pauses"} | {k: v * 1000 for k, v in pauses.items()}), flush=True
+        )
 
 
 _start = App.start

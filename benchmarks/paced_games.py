@@ -1,4 +1,4 @@
-"""Games played at a person's pace, one after another, for rows about delay."""
+"""Plays games with think time between moves, for the rows that measure latency."""
 
 import asyncio
 from collections.abc import Coroutine
@@ -18,7 +18,7 @@ _CONNECTIONS = 8
 
 
 class PacedGames:
-    """It uses unary calls and WatchGame streams, on a few shared connections."""
+    """Background games that use unary calls and WatchGame streams on a few shared connections."""
 
     def __init__(
         self, harness: Harness, server: ServerProcess, think_time: tuple[float, float]
@@ -36,14 +36,14 @@ class PacedGames:
         self._start(self._new_game())
 
     def add_repeating_game(self) -> None:
-        """Four who start another game whenever theirs ends."""
+        """Starts a game that is replaced by a new one whenever it ends."""
         self._start(self._repeat_games())
 
     def add_existing_game(self, created: pb.CreateGameResponse) -> None:
         self._start(self._play(created))
 
     def latencies(self) -> list[float]:
-        """Milliseconds until every seat had seen each move, since this was last asked."""
+        """Returns and clears the time that each move took to reach every seat, in milliseconds."""
         return [sample.milliseconds for sample in self._stats.drain() if sample.name == MOVE_SEEN]
 
     def failures(self) -> Result:
@@ -83,7 +83,7 @@ class PacedGames:
     async def _play(self, created: pb.CreateGameResponse) -> None:
         try:
             with closing(await driver.watch_table(created, [next(self._connections)] * 4)) as table:
-                # Somewhere in mid-thought, so that games started together do not move together.
+                # Jitter, so that games that start together do not move together.
                 await asyncio.sleep(uniform(0, self._think_time[1]))
                 while not table.over:
                     await table.move()

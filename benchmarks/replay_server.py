@@ -1,6 +1,7 @@
-"""The floor: a bare gRPC server that replays recorded games, whatever the moves sent to it.
+"""A bare gRPC server that replays recorded games. Its CPU per move is the benchmark's "floor".
 
-It sends what the real server sent, message for message, and knows no rules, credentials or retries.
+It sends the same messages as the real server did, whatever moves it receives. It has no rules,
+authentication or idempotency.
 """
 
 import asyncio
@@ -30,7 +31,7 @@ class Recording:
     created: bytes
     replies: list[bytes] = field(default_factory=list)
     watch_messages: dict[str, list[bytes]] = field(default_factory=dict)
-    """For each seat's token: the first message of its watch, then one for each move."""
+    """By seat token: the first message of the seat's watch, then one for each move."""
 
 
 class _Outbox:
@@ -114,7 +115,7 @@ class _ReplayService:
 
 
 def _updates(watch_id: int, watch_messages: list[bytes]) -> list[bytes]:
-    """Wrapped when the watch opens, which no slice measures."""
+    """Wraps the messages for Multiplex. This runs when a watch opens, outside the timed slices."""
     updates = [
         _ID + VARINT[watch_id] + nest(tag(pb.Update, "watch"), each) for each in watch_messages
     ]

@@ -1,4 +1,4 @@
-"""What a row reports."""
+"""The results that a row reports, and the statistics behind them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,14 +32,14 @@ class Result:
 def summarize(
     name: str, values: Sequence[float], unit: str, at_most: float | None = None
 ) -> Result:
-    """The median, with the quartiles for its spread."""
+    """Reports the median, with the quartiles as a note."""
     low, high = (_number(percentile(values, share)) for share in (0.25, 0.75))
-    note = f"quartiles {low} to {high}, of {len(values)}"
+    note = f"quartiles {low} to {high}, n={len(values)}"
     return Result(name, median(values), unit, at_most, note=note)
 
 
 def ratio(name: str, ours: Sequence[float], base: Sequence[float], at_most: float | None) -> Result:
-    """Each slice is set against its neighbour in time, so that the machine's drift cancels."""
+    """Divides each slice by the adjacent one in time, so that drift in machine speed cancels."""
     return summarize(name, [a / b for a, b in zip(ours, base, strict=True)], "x", at_most)
 
 

@@ -24,7 +24,7 @@ class UnwatchedGame:
         return bool(self._view.end_reason)
 
     async def move(self) -> None:
-        """Raises by one, until the bid is over a third of the dice. Then calls Liar."""
+        """Raises by one until the bid exceeds a third of the dice, then calls Liar."""
         view = self._view
         quantity = view.round.bids[-1].bid.count.quantity if view.round.bids else 0
         move: Move

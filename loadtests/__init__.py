@@ -1,1 +1,1 @@
-"""The locust suite: whole games, checked as they are played. See docs/load-testing.md."""
+"""The locust suite, which plays and checks whole games. See docs/load-testing.md."""

@@ -1,4 +1,4 @@
-"""`make load`: starts a server, and runs the suite against it. Arguments go to locust."""
+"""`make load`: starts a server and runs the suite against it. Arguments are passed to locust."""
 
 import signal
 import subprocess
@@ -10,7 +10,7 @@ import psutil
 from loadtests.processes import ROOT, SERVE_COMMAND, clean_environment, pin_to_client_cores, serving
 
 REPORTS = ROOT / "build" / "load"
-# 40 s to reach 1,000 games, then five minutes. Locust takes the last of a repeated option.
+# A 40 s ramp to 1,000 games, then five minutes. The last of a repeated option wins.
 _DEFAULT_OPTIONS = ("--users", "1000", "--spawn-rate", "25", "--run-time", "340s")
 
 
@@ -29,13 +29,14 @@ def main() -> int:
         command += [*sys.argv[1:], "--host", server.address]
         process, began = psutil.Process(server.process.pid), monotonic()
         process.cpu_percent()
-        # Ctrl-C reaches locust too, which must be left to write its report.
+        # Locust also receives Ctrl-C. Keep waiting, so that it can write its report.
         signal.signal(signal.SIGINT, lambda *_: None)
         code = subprocess.run(command, cwd=ROOT, env=clean_environment(), check=False).returncode
         if server.process.poll() is None:
+            megabytes = process.memory_info().rss / 1e6
             print(
-                f"The server took {process.cpu_percent():.0f}% of a core over "
-                f"{monotonic() - began:.0f} s, and holds {process.memory_info().rss / 1e6:.0f} MB."
+                f"The server used {process.cpu_percent():.0f}% of a core over "
+                f"{monotonic() - began:.0f} s, and its resident memory is {megabytes:.0f} MB."
             )
     print(f"The report and the server's log are in {REPORTS.relative_to(ROOT)}/.")
     return code

@@ -1,23 +1,23 @@
-"""Checks all that one watch is told."""
+"""Checks that the messages of one watch are complete and consistent."""
 
 from liarsdice import v1 as pb
 from loadtests.errors import GameFailure
 
 
 class Checker:
-    """It follows a game from its first event. It runs for every message, so it does little."""
+    """Follows a game from its first event. The checks are cheap, since every message gets them."""
 
     def __init__(self) -> None:
         self.revision = 0
         self.view = pb.GameView()
         self._dice: dict[int, int] = {}
-        # What a challenge changes: dice, or lives in Common hand.
+        # What each seat can win or lose in a challenge: dice, or lives in Common hand.
         self._stakes: dict[int, int] = {}
-        # A watch that was cut can miss a whole deal.
+        # A watch that was disconnected can miss every view of a deal.
         self._knows_cup = False
 
     def check(self, response: pb.WatchGameResponse) -> bool:
-        """Raises Fault. True if the news brought a view."""
+        """Returns whether the response has a view. Raises GameFailure if a check fails."""
         for event in response.events:
             if event.revision != self.revision + 1:
                 raise GameFailure("gap: an event is missing or repeated")
@@ -37,7 +37,7 @@ class Checker:
             return False
         self.view = view = response.view
         if view.revision != self.revision:
-            raise GameFailure("gap: a view is not that of the last event")
+            raise GameFailure("gap: a view's revision differs from the last event's")
         if not self._knows_cup and view.state == pb.GAME_STATE_PLAYING:
             self._check_dice(view)
             self._knows_cup = view.HasField("you")

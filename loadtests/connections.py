@@ -1,4 +1,4 @@
-"""A connection to the server through the generated client, with every call timed."""
+"""Connections to the server that use the generated client and time every call."""
 
 import asyncio
 from collections.abc import Callable
@@ -16,9 +16,9 @@ from loadtests.moves import Move
 from loadtests.stats import Stats
 
 OPTIONS = (
-    ("grpc.use_local_subchannel_pool", 1),  # or all channels would share one connection
+    ("grpc.use_local_subchannel_pool", 1),  # otherwise all channels share one connection
     ("grpc.enable_http_proxy", 0),
-    # These three only cost the generator time.
+    # These three features would only cost the generator CPU time.
     ("grpc.enable_retries", 0),
     ("grpc.enable_channelz", 0),
     ("grpc.http2.bdp_probe", 0),
@@ -41,7 +41,7 @@ def bearer(credential: str) -> tuple[tuple[str, str], ...]:
 
 
 class Connection:
-    """Moves are unary calls, and each watch is a WatchGame stream."""
+    """Sends moves as unary calls, and opens a WatchGame stream for each watch."""
 
     def __init__(self, channel: grpc.aio.Channel, stats: Stats) -> None:
         self.channel = channel
@@ -58,14 +58,14 @@ class Connection:
         return response
 
     async def move(self, move: Move, token: str) -> int:
-        """The revision of the move's last event."""
+        """Sends the move and returns the revision of its last event."""
         response = await self.call(_MOVES[type(move)][0], move, token)
         return int(response.events[-1].revision)
 
     def watch(
         self, request: pb.WatchGameRequest, token: str, listener: WatchListener
     ) -> Callable[[], object]:
-        """Gives a function that stops the watch."""
+        """Starts a watch and returns a function that stops it."""
         return asyncio.create_task(self._read_watch(request, token, listener)).cancel
 
     async def close(self) -> None:
@@ -95,7 +95,7 @@ class Connection:
 
 
 class MultiplexConnection(Connection):
-    """Moves and watches share one Multiplex stream, which is opened again if it breaks."""
+    """Sends moves and watches on one Multiplex stream, and reopens it after a failure."""
 
     def __init__(self, channel: grpc.aio.Channel, stats: Stats) -> None:
         super().__init__(channel, stats)
@@ -109,13 +109,13 @@ class MultiplexConnection(Connection):
 
     async def move(self, move: Move, token: str) -> int:
         began, kind = perf_counter(), _MOVES[type(move)][1]
-        answered = asyncio.get_running_loop().create_future()
-        self._pending_moves[self._enqueue(token=token, **{kind: move})] = answered
-        answer: int | str = await answered
-        if isinstance(answer, str):
-            raise self._record_failure(f"Multiplex.{kind}", began, answer)
+        future = asyncio.get_running_loop().create_future()
+        self._pending_moves[self._enqueue(token=token, **{kind: move})] = future
+        result: int | str = await future
+        if isinstance(result, str):
+            raise self._record_failure(f"Multiplex.{kind}", began, result)
         self.stats.record_call(f"Multiplex.{kind}", began)
-        return answer
+        return result
 
     def watch(
         self, request: pb.WatchGameRequest, token: str, listener: WatchListener
@@ -162,16 +162,14 @@ class MultiplexConnection(Connection):
 
     async def _write(self, stream: Any) -> None:
         while await self._has_commands.wait():
-            commands, self._queue = (
-                self._queue[:_MAX_COMMANDS_PER_REQUEST],
-                self._queue[_MAX_COMMANDS_PER_REQUEST:],
-            )
+            commands = self._queue[:_MAX_COMMANDS_PER_REQUEST]
+            del self._queue[:_MAX_COMMANDS_PER_REQUEST]
             if not self._queue:
                 self._has_commands.clear()
             try:
                 await stream.write(pb.MultiplexRequest(commands=commands))
             except (grpc.aio.AioRpcError, asyncio.InvalidStateError):
-                return  # the reader hears why
+                return  # _run_stream reports the error
 
     def _dispatch(self, update: pb.Update) -> None:
         command_id = update.id
@@ -183,13 +181,12 @@ class MultiplexConnection(Connection):
                 listener.on_message(update.watch)
                 return
             del self._listeners[command_id]
-            reason = update.error.reason
-            began = began or perf_counter()
-            listener.on_end(
-                self._record_failure("Multiplex.watch", began, reason) if reason else None
-            )
-        elif (answered := self._pending_moves.pop(command_id, None)) and not answered.done():
-            answered.set_result(update.error.reason or update.ack.revision)
+            failure = None
+            if reason := update.error.reason:
+                failure = self._record_failure("Multiplex.watch", began or perf_counter(), reason)
+            listener.on_end(failure)
+        elif (future := self._pending_moves.pop(command_id, None)) and not future.done():
+            future.set_result(update.error.reason or update.ack.revision)
 
 
 def _reason(error: grpc.aio.AioRpcError) -> str:

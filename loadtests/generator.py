@@ -1,8 +1,10 @@
-"""The process that plays the games of one locust process's users.
+"""The load generator: a child process that plays the games of one locust process's users.
 
-It is apart from locust because grpc.aio cannot run where gevent has patched threads, and so that
-locust's own work never passes for the server's delay. Both ways, a line of JSON is a message:
-in come the settings, then `[number, scenario]` to play and `[number, ""]` to stop; out go reports.
+It is a separate process because grpc.aio cannot run once gevent has patched threading, and so that
+locust's own work is not measured as server latency.
+
+Messages are lines of JSON. Standard input carries the settings, then `[job_id, scenario]` to start
+a game and `[job_id, ""]` to cancel it. Standard output carries a start-up result, then reports.
 """
 
 import asyncio
@@ -36,10 +38,10 @@ class Generator:
         self._games: dict[int, asyncio.Task[None]] = {}
         self._ended: list[tuple[int, str]] = []
 
-    def handle(self, game_id: int, scenario: str) -> None:
+    def handle(self, job_id: int, scenario: str) -> None:
         if scenario:
-            self._games[game_id] = asyncio.create_task(self._play(game_id, scenario))
-        elif game := self._games.pop(game_id, None):
+            self._games[job_id] = asyncio.create_task(self._play(job_id, scenario))
+        elif game := self._games.pop(job_id, None):
             game.cancel()
 
     async def report(self) -> None:
@@ -48,11 +50,11 @@ class Generator:
             due = perf_counter() + _REPORT_INTERVAL
             await asyncio.sleep(_REPORT_INTERVAL)
             stats.record("generator", "own delay", max(perf_counter() - due, 0))
-            _send(entries=stats.drain(), ended=self._ended)
+            _send(samples=stats.drain(), ended=self._ended)
             self._ended = []
 
-    async def _play(self, game_id: int, scenario: str) -> None:
-        # Locust starts each second's users all at once.
+    async def _play(self, job_id: int, scenario: str) -> None:
+        # Spread the starts out, because locust spawns each second's users at the same instant.
         await asyncio.sleep(random())
         failure = ""
         try:
@@ -62,12 +64,12 @@ class Generator:
         except Exception as error:
             traceback.print_exc()
             failure = f"the generator failed: {error!r}"
-        self._ended.append((game_id, failure))
-        self._games.pop(game_id, None)
+        self._ended.append((job_id, failure))
+        self._games.pop(job_id, None)
 
 
 def disable_full_gc() -> None:
-    """A full collection over thousands of watches would pass for the server's delay."""
+    """Prevents full collections, whose pauses would be measured as server latency."""
     gc.freeze()
     gc.set_threshold(2000, 5, 1 << 30)
 
@@ -89,7 +91,7 @@ def _make_scenarios(settings: dict[str, Any]) -> Scenarios:
 
 
 def _api_key() -> str:
-    """As the server reads it. Of several, the first."""
+    """Returns the first key in the server's own environment variables, or an empty string."""
     file = os.environ.get("LIARSDICE_API_KEY_FILE")
     text = Path(file).read_text("utf-8-sig") if file else os.environ.get("LIARSDICE_API_KEY", "")
     return next(iter(text.replace(",", " ").split()), "")
@@ -106,9 +108,9 @@ async def _main() -> None:
     try:
         generator = Generator(_make_scenarios(json.loads(await commands.readline())))
     except (OSError, ValueError) as error:
-        _send(problem=str(error))
+        _send(error=str(error))
         return
-    _send(problem="")
+    _send(error="")
     disable_full_gc()
     reports = asyncio.create_task(generator.report())
     async for command in commands:
@@ -117,5 +119,5 @@ async def _main() -> None:
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for locust, which then ends this
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # locust handles Ctrl-C and ends this process
     uvloop.run(_main())

@@ -1,4 +1,4 @@
-"""Locust's end of the pipe to `loadtests.generator`."""
+"""Starts the `loadtests.generator` process, sends it games, and passes its results to locust."""
 
 # gevent and locust's events have no types.
 # mypy: disable-error-code="import-untyped, no-untyped-call"
@@ -19,9 +19,9 @@ from loadtests.processes import ROOT
 
 class GeneratorClient:
     def __init__(self, environment: Environment, settings: dict[str, Any]) -> None:
-        """Raises ValueError if the players cannot use the settings."""
+        """Raises ValueError if the generator rejects the settings."""
         self._fire_request = environment.events.request.fire
-        self._game_ids = count()
+        self._job_ids = count()
         self._games: dict[int, AsyncResult[str]] = {}
         self._write_lock = Semaphore()
         self._process = subprocess.Popen(
@@ -33,24 +33,24 @@ class GeneratorClient:
         assert self._process.stdin and self._process.stdout
         self._commands, self._reports = self._process.stdin, self._process.stdout
         self._send(settings)
-        answer = self._reports.readline()
-        if problem := json.loads(answer)["problem"] if answer else "the players did not start":
+        reply = self._reports.readline()
+        if error := json.loads(reply)["error"] if reply else "the generator did not start":
             self._process.wait()
-            raise ValueError(problem)
+            raise ValueError(error)
         self._reader = gevent.spawn(self._read_reports)
 
     def play(self, scenario: str) -> bool:
-        """Whether the game went well. If the user is stopped first, so is the game."""
-        game_id = next(self._game_ids)
-        ended = self._games[game_id] = AsyncResult()
+        """Plays one game and returns whether it succeeded. Stopping the user cancels the game."""
+        job_id = next(self._job_ids)
+        ended = self._games[job_id] = AsyncResult()
         try:
-            self._send([game_id, scenario])
+            self._send([job_id, scenario])
             self._record("game", scenario, None, failure := ended.get())
             return not failure
         finally:
-            del self._games[game_id]
+            del self._games[job_id]
             if not ended.ready():
-                self._send([game_id, ""])
+                self._send([job_id, ""])
 
     def close(self) -> None:
         self._reader.kill()
@@ -66,12 +66,12 @@ class GeneratorClient:
     def _read_reports(self) -> None:
         for line in self._reports:
             report = json.loads(line)
-            for sample in report["entries"]:
+            for sample in report["samples"]:
                 self._record(*sample)
-            for game_id, failure in report["ended"]:
-                if game_id in self._games:
-                    self._games[game_id].set(failure)
-        self._record("generator", "exit", None, "the players' process died")
+            for job_id, failure in report["ended"]:
+                if job_id in self._games:
+                    self._games[job_id].set(failure)
+        self._record("generator", "exit", None, "the generator process died")
 
     def _record(self, kind: str, name: str, milliseconds: float | None, error: str) -> None:
         self._fire_request(

@@ -1,5 +1,5 @@
 .PHONY: load
 
-# ARGS goes to locust: make load ARGS="--users 200 --run-time 1m --multiplex"
+# ARGS is passed to locust: make load ARGS="--users 200 --run-time 1m --multiplex"
 load: $(DEV)
 	$(BIN)/python -m loadtests $(ARGS)

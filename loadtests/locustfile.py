@@ -1,4 +1,4 @@
-"""The users and options of the suite. One user is one four-seat game after another."""
+"""The locust users and options. Each user plays one four-seat game after another."""
 
 # gevent and locust's events have no types.
 # mypy: disable-error-code="import-untyped, untyped-decorator"
@@ -31,11 +31,11 @@ class Game(User):
         if Game.generator is None:
             raise StopTest
         if not Game.generator.play(self.scenario):
-            # As a person would. Trying again at once would be a load of another kind.
+            # Back off as a person would. Immediate retries would change the load.
             gevent.sleep(uniform(5, 15))
 
 
-# The weights come to four watches a game.
+# With these weights, a game has four watches on average.
 class Friends(Game):
     scenario, weight = "friends", 14
 
@@ -57,15 +57,15 @@ class BadNetwork(Game):
 
 
 _GENERATOR_OPTIONS: dict[str, dict[str, Any]] = {
-    "think_min": {"type": float, "default": 2.0, "help": "Least seconds before a move."},
-    "think_max": {"type": float, "default": 8.0, "help": "Most seconds before a move."},
+    "think_min": {"type": float, "default": 2.0, "help": "Minimum seconds before a move."},
+    "think_max": {"type": float, "default": 8.0, "help": "Maximum seconds before a move."},
     "stall": {"type": float, "default": 10.0, "help": "Seconds without progress that fail a game."},
     "connections": {"type": int, "default": 8, "help": "Connections shared by a process's games."},
     "multiplex": {"action": "store_true", "help": "Move and watch through Multiplex."},
     "tls": {"action": "store_true", "help": "Connect with TLS."},
-    "server_ca": {"default": "", "help": "TLS, with your own authority's PEM file."},
+    "server_ca": {"default": "", "help": "Use TLS, and trust the CA in this PEM file."},
     "client_cert": {"default": "", "help": "A client certificate, for mutual TLS."},
-    "client_key": {"default": "", "help": "That certificate's key file."},
+    "client_key": {"default": "", "help": "The client certificate's private key file."},
 }
 
 
@@ -74,7 +74,7 @@ def _add_options(parser: LocustArgumentParser) -> None:
     for name, option in _GENERATOR_OPTIONS.items():
         parser.add_argument(f"--{name.replace('_', '-')}", **option)
     parser.add_argument(
-        "--within", type=int, default=100, help="Target in ms for 99%% of moves; 0 is none."
+        "--within", type=int, default=100, help="Target p99 move latency in ms; 0 disables it."
     )
     parser.add_argument(
         "--smoke",
@@ -95,10 +95,10 @@ def _start(environment: Environment, **_: object) -> None:
     gc.freeze()
     try:
         Game.generator = GeneratorClient(environment, _settings(environment.host, vars(options)))
-    except ValueError as problem:
-        log.error("cannot start: %s", problem)
+    except ValueError as error:
+        log.error("cannot start: %s", error)
         environment.stats.log_request("generator", "start", 0, 0)
-        environment.stats.log_error("generator", "start", problem)
+        environment.stats.log_error("generator", "start", error)
 
 
 @events.test_stop.add_listener
@@ -126,11 +126,11 @@ def _set_exit_code(environment: Environment, **_: object) -> None:
 def _settings(host: str | None, options: dict[str, Any]) -> dict[str, Any]:
     host = (host or "").strip()
     if not host or "://" in host:
-        raise ValueError("give the server as --host HOST:PORT, and add --tls if it has TLS")
+        raise ValueError("specify the server as --host HOST:PORT, and add --tls if it uses TLS")
     if not 0 <= options["think_min"] <= options["think_max"]:
-        raise ValueError("--think-min must be from 0 to --think-max")
+        raise ValueError("--think-min must be between 0 and --think-max")
     if options["connections"] < 1 or options["stall"] <= 0:
-        raise ValueError("--connections and --stall must be above 0")
+        raise ValueError("--connections and --stall must be greater than 0")
     return {"host": host} | {name: options[name] for name in _GENERATOR_OPTIONS}
 
 

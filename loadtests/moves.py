@@ -1,4 +1,4 @@
-"""Picks legal moves much as a person would, so that rounds and games have their usual length."""
+"""Chooses plausible legal moves, so that rounds and games have a realistic length."""
 
 from random import choice, getrandbits, random, uniform
 from uuid import UUID
@@ -13,7 +13,7 @@ def request_id() -> str:
 
 
 def choose_move(view: pb.GameView) -> Move:
-    """A move for the seat on turn, from its own view."""
+    """Returns a legal move, given the view of the seat whose turn it is."""
     legal = view.you.legal
     bid = _count_bid(view) if legal.count_bids else _other_bid(legal)
     move: Move
@@ -30,7 +30,7 @@ def choose_move(view: pb.GameView) -> Move:
 
 
 def _count_bid(view: pb.GameView) -> pb.Bid | None:
-    """A raise that the cup makes believable, if there is one."""
+    """Returns a raise that is plausible given the seat's cup, or None to make a call."""
     legal, cup, wild = view.you.legal, list(view.you.dice), view.round.wild_ones
     unseen = sum(seat.dice_count for seat in view.seats) - len(cup)
 

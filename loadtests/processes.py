@@ -1,4 +1,4 @@
-"""A server of our own on a loopback port, kept off the core that loads it."""
+"""Starts a server on a loopback port, and keeps it and the load generator on separate cores."""
 
 import json
 import os
@@ -17,7 +17,7 @@ SERVE_COMMAND = (str(PROGRAM), *SERVE_ARGUMENTS)
 _LOG_TIMEOUT = 120
 _STOP_TIMEOUT = 2
 
-# Read once, since children inherit what `keep_off_the_server` leaves.
+# Read at import, before `pin_to_client_cores` narrows the affinity.
 _CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
 
 
@@ -29,14 +29,17 @@ class ServerProcess:
 
 
 def pin_to_client_cores() -> None:
-    """Moves this process, and those that it starts, to the other cores. Call it first."""
+    """Pins this process and its children to every core but the server's. Call it first."""
     if len(_CORES) > 1:
         os.sched_setaffinity(0, _CORES[1:])
 
 
 @contextmanager
 def _on_server_core() -> Iterator[None]:
-    """A child inherits it. Popen's preexec_fn would need a fork, which gRPC's threads dislike."""
+    """Children started in this block inherit the server's core.
+
+    Popen's preexec_fn would force a fork, which is unsafe while gRPC's threads run.
+    """
     if len(_CORES) < 2:
         yield
         return
@@ -49,7 +52,7 @@ def _on_server_core() -> Iterator[None]:
 
 
 def clean_environment() -> dict[str, str]:
-    """Without settings meant for a real server, such as its store, webhook and key."""
+    """Returns the environment without a real server's settings, such as its store and webhook."""
     return {name: value for name, value in os.environ.items() if not name.startswith("LIARSDICE_")}
 
 

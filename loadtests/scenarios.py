@@ -1,4 +1,4 @@
-"""One whole game for each kind of user."""
+"""The scenarios: one whole game for each kind of locust user."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
@@ -24,14 +24,14 @@ RULES = (
     pb.Rules(variant=pb.VARIANT_CALL_MY_BLUFF),
     pb.Rules(variant=pb.VARIANT_COMMON_HAND),
 )
-# As many as a game against bots is short of four watches.
+# Makes up for the three watches that a game against bots lacks.
 _SPECTATORS = 3
 _MAX_BOT_DELAY = 60
 
 
 @dataclass
 class Scenarios:
-    """What all games share. Spans are seconds."""
+    """Each public method plays one game, or raises GameFailure. Durations are in seconds."""
 
     connections: Iterator[Connection]
     stats: Stats
@@ -40,7 +40,7 @@ class Scenarios:
     key: str = ""
 
     async def friends(self) -> None:
-        """One opens a lobby, and three come with its invite code."""
+        """One player opens a lobby, and three join with its invite code."""
         created = await self._create([pb.Player(display_name=NAMES[0])], open_seats=3)
         with closing(self._open_table(created)) as table:
             for name in NAMES[1:]:
@@ -61,7 +61,7 @@ class Scenarios:
             await self._play(table, created.view.revision, Table.move)
 
     async def quick_match(self) -> None:
-        """Their pool is their own, so that they meet no real player, and one clock times them."""
+        """Uses a unique pool, so that all four players are in this process and none is real."""
         request = pb.QuickMatchRequest(rules=choice(RULES), pool=f"load test {request_id()}")
         connections = [next(self.connections) for _ in NAMES]
         seats = [
@@ -69,7 +69,7 @@ class Scenarios:
             for connection, name in zip(connections, NAMES, strict=True)
         ]
         if len({seat.view.game_id for seat in seats}) != 1:
-            raise GameFailure("quick match: four players in one pool did not meet")
+            raise GameFailure("quick match: four players in one pool were not matched together")
         with closing(Table(seats[0].view.game_id, self.stats, self.timeout)) as table:
             for connection, seat in zip(connections, seats, strict=True):
                 table.add_watcher(connection, seat.token, seat.view.you.seat)
@@ -88,7 +88,7 @@ class Scenarios:
             await self._play(table, created.view.revision, self._move_on_a_bad_network)
 
     async def _move_on_a_bad_network(self, table: Table) -> None:
-        """Now and then a seat is cut off while a move is made, and the move is sent twice."""
+        """On one move in four, disconnects a seat's watch and sends the move twice."""
         if random() > 0.25:
             return await table.move()
         dropped = choice(list(table.seats.values()))
@@ -98,7 +98,7 @@ class Scenarios:
             revision = await mover.connection.move(move, mover.token)
         async with stall_timeout(self.timeout):
             if await mover.connection.move(move, mover.token) != revision:
-                raise GameFailure("retry: a repeated move got another answer")
+                raise GameFailure("retry: a repeated move got a different response")
         await asyncio.sleep(uniform(0, self.think_time[0]))
         dropped.connect()
         return await table.wait_for_revision(revision)
@@ -133,7 +133,7 @@ class Scenarios:
     async def _take_seat(
         self,
         connection: Connection,
-        call: str,
+        method: str,
         request: pb.JoinGameRequest | pb.QuickMatchRequest,
         name: str,
     ) -> pb.JoinGameResponse | pb.QuickMatchResponse:
@@ -141,7 +141,7 @@ class Scenarios:
         if self.key:
             request.as_player_id = f"load-test-{request.request_id}"
         async with stall_timeout(self.timeout):
-            seat: pb.JoinGameResponse = await connection.call(call, request, self.key)
+            seat: pb.JoinGameResponse = await connection.call(method, request, self.key)
         return seat
 
     def _open_table(self, created: pb.CreateGameResponse, extra_timeout: float = 0) -> Table:

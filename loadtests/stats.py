@@ -1,9 +1,9 @@
-"""Where times and failures are noted until somebody collects them."""
+"""Buffers timings and errors until they are reported."""
 
 from time import perf_counter
 from typing import NamedTuple
 
-# From sending a move until the last seat has it.
+# The time from sending a move until the last seat receives it.
 MOVE_SEEN = "move seen by every seat"
 
 

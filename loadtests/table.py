@@ -1,4 +1,4 @@
-"""One game as its players and spectators see it."""
+"""The client side of one game: its watches, its moves, and each move's latency."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -23,7 +23,7 @@ async def stall_timeout(seconds: float) -> AsyncIterator[None]:
 
 
 class Watcher:
-    """One watch of the table."""
+    """One watch of the table, by a seat or a spectator."""
 
     def __init__(self, table: "Table", connection: Connection, token: str) -> None:
         self.connection = connection
@@ -52,7 +52,7 @@ class Watcher:
 
 
 class Table:
-    """Its methods raise Fault when a call or a check has failed."""
+    """Drives one game. Methods raise GameFailure after a failed call, failed check or timeout."""
 
     def __init__(self, game_id: str, stats: Stats, timeout: float) -> None:
         self.game_id = game_id
@@ -75,7 +75,7 @@ class Table:
         return bool(self.view.end_reason)
 
     def add_watcher(self, connection: Connection, token: str, seat: int = 0) -> None:
-        """With no seat, as a spectator."""
+        """Starts a watch. Without a seat, the watcher is a spectator."""
         self._watchers.append(watcher := Watcher(self, connection, token))
         if seat:
             self.seats[seat] = watcher
@@ -83,22 +83,22 @@ class Table:
     def close(self) -> None:
         for watcher in self._watchers:
             watcher.disconnect()
-        # Leaves no cycle behind, since a generator cannot afford full garbage collections.
+        # Break the reference cycles, because the generator runs no full garbage collections.
         self._watchers, self.seats, self._behind = [], {}, set()
 
     async def wait_for_revision(self, revision: int) -> None:
-        """Waits until every watch has come that far."""
+        """Waits until every watch has received this revision."""
         self._expect(revision)
         async with stall_timeout(self._timeout):
             await self._catch_up()
 
     async def wait_for_human_turn(self) -> None:
-        """Lets the bots play."""
+        """Waits while bots move."""
         while not self.over and self.view.turn.seat not in self.seats:
             await self.wait_for_revision(self.view.revision + 1)
 
     async def move(self) -> None:
-        """The seat on turn moves, and everybody sees it."""
+        """Makes the next move, waits until every watch has it, and records the latency."""
         async with stall_timeout(self._timeout):
             mover, move = self.prepare_move()
             await mover.connection.move(move, mover.token)
@@ -107,6 +107,7 @@ class Table:
         self._stats.record("move", MOVE_SEEN, seen_at - self._sent_at)
 
     def prepare_move(self) -> tuple[Watcher, Move]:
+        """Chooses the next move and starts timing it. The caller sends it."""
         mover = self.seats[self.view.turn.seat]
         move = choose_move(mover.checker.view)
         move.game_id = self.game_id
@@ -127,7 +128,7 @@ class Table:
 
     def _expect(self, revision: int) -> None:
         self._awaited_revision = revision
-        self._behind = {v for v in self._watchers if v.checker.view.revision < revision}
+        self._behind = {w for w in self._watchers if w.checker.view.revision < revision}
 
     async def _catch_up(self) -> None:
         while self._behind and not self._failure:

@@ -1,4 +1,4 @@
-"""Whether a run met its targets."""
+"""Decides whether a load test met its targets."""
 
 from collections.abc import Mapping
 
@@ -6,11 +6,14 @@ SHARE_IN_TIME = 0.99
 
 
 def check_targets(failures: int, times: Mapping[int, int], limit: int) -> list[tuple[str, bool]]:
-    """Each target in words, and whether it was met. `times` counts moves by milliseconds."""
+    """Returns each target's description and whether it was met.
+
+    `times` maps a latency in milliseconds to its number of moves. A `limit` of 0 sets no target.
+    """
     moves = sum(times.values())
-    verdicts = [(f"no failure: {failures}", failures == 0), (f"moves made: {moves}", moves > 0)]
+    verdicts = [(f"no failures: {failures}", failures == 0), (f"moves made: {moves}", moves > 0)]
     if limit and moves:
-        # Locust counts 104 ms as 100, so what it shows as the limit itself is taken to be late.
+        # Locust rounds 104 ms down to 100, so a time equal to the limit counts as late.
         share = sum(count for time, count in times.items() if time < limit) / moves
         description = (
             f"{SHARE_IN_TIME:.0%} of moves seen by every seat within {limit} ms: {share:.2%}"

@@ -1,1 +1,1 @@
-"""How well and how fast the bots play. `make bench-bots` runs it."""
+"""Measures the bots' strength and speed. Run it with `make bench-bots`."""

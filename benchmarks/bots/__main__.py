@@ -1,4 +1,4 @@
-"""Prints the tables of docs/bots.md, and fails if HARD misses a target."""
+"""Prints the tables in docs/bots.md. Exits with status 1 if HARD misses a target."""
 
 import gc
 from collections import deque
@@ -62,14 +62,14 @@ class Bench:
         heading("HARD at Perudo", "rounds", "Liar right", "Spot On right", "called bid exact")
         for players, wild_ones in ((2, True), (4, True), (6, True), (4, False)):
             rules = Rules(Variant.PERUDO, wild_ones=wild_ones)
-            # These count calls, not games, and one game has many.
+            # Fewer games are enough here, because these figures count calls.
             score = self.play(rules, [HARD] * players, max(self.games // 10, 1))
             shares: list[Share] = [score.right[Call.LIAR], score.right[Call.SPOT_ON], score.exact]
             name = f"{players} players{'' if wild_ones else ', no wild ones'}"
             row(name, f"{score.rounds_per_game:.1f}", *shares)
 
     def speed(self) -> Iterator[Target]:
-        # As the server does. Otherwise some decision pays for collecting every imported module.
+        # The server does this too. Otherwise one decision would pay for a full collection.
         gc.freeze()
         heading("HARD's CPU time, ms", "decisions", "mean", "99%", "maximum", "when repeated")
         slowest = [
@@ -110,7 +110,9 @@ def row(*cells: object) -> None:
 
 
 def main(
-    games: Annotated[int, typer.Option(min=1, help="Games for each win share.")] = 2000,
+    games: Annotated[
+        int, typer.Option(min=1, help="Games played to measure each win rate.")
+    ] = 2000,
     seed: str = "bench",
 ) -> None:
     bench = Bench(games, seed)

@@ -1,4 +1,4 @@
-"""Strategies that play as another one does, and take notes."""
+"""Wrappers that play like another strategy and record measurements of it."""
 
 from random import Random
 from time import thread_time
@@ -11,12 +11,13 @@ _NOT_WILD = range(2, 7)
 
 
 class DecisionTimer:
-    """The CPU time of each decision, so that other programs on the machine do not count."""
+    """Records each decision's CPU time, which excludes other programs on the machine."""
 
     def __init__(self, strategy: Strategy) -> None:
         self._strategy = strategy
         self.seconds: list[float] = []
-        self.slowest_repeated = 0.0  # a busy host can stall any one timing, even of CPU time
+        # A busy host can inflate any one timing, so slow decisions are timed again.
+        self.slowest_repeated = 0.0
 
     def __call__(self, observation: Observation, rng: Random) -> Move:
         move, seconds = self._timed(observation, rng)
@@ -32,11 +33,11 @@ class DecisionTimer:
 
 
 class Tells:
-    """What the faces that a player names say about their cup, in games with wild ones."""
+    """Records how much the face of each bid reveals about the cup, in games with wild ones."""
 
     def __init__(self, strategy: Strategy) -> None:
         self._strategy = strategy
-        self.best = Share()  # the cup has no more of any other face
+        self.best = Share()  # no other face has more matches in the cup
         self.empty = Share()  # the cup has no match at all
 
     def __call__(self, observation: Observation, rng: Random) -> Move:
@@ -55,7 +56,7 @@ class Tells:
 
 
 class BlindTells(Tells):
-    """The same notes for a face picked blind: what giving nothing away would score."""
+    """Records a random face instead: the score of a player whose bids reveal nothing."""
 
     def _face_to_record(self, named: int, rng: Random) -> int:
         return rng.choice(_NOT_WILD)

@@ -1,4 +1,4 @@
-"""Opponents for HARD, in rounds that are bid in counts. None of them shares its reasoning."""
+"""Opponents for HARD, for rounds with count bids. None of them uses its algorithm."""
 
 from collections.abc import Callable
 from random import Random
@@ -10,7 +10,7 @@ from liarsdice_server.rules.variants import VARIANTS
 
 
 def yardstick(observation: Observation, _: Random) -> Move:
-    """Calls a bid that is less likely than not; else the likeliest raise, the lowest on a tie."""
+    """Calls a bid that is probably false. Otherwise makes the lowest of the likeliest raises."""
     standing, raises = _standing(observation), _raises(observation)
     if not raises or (standing and odds(observation, standing)[0] < 0.5):
         return Call.LIAR
@@ -18,12 +18,12 @@ def yardstick(observation: Observation, _: Random) -> Move:
 
 
 def weigher(observation: Observation, _: Random) -> Move:
-    """Calls only when that is likelier to be right than its best raise."""
+    """Calls only when a call is more likely to be right than its best raise."""
     return _likeliest_move(observation, lambda bid: odds(observation, bid)[0])
 
 
 def truster(observation: Observation, _: Random) -> Move:
-    """A weigher that takes each face another player has named as one die in their cup."""
+    """Plays like `weigher`, but assumes that a player holds one die of each face they bid."""
     hidden = {player.seat: player.dice_count for player in observation.players}
     del hidden[observation.seat]
     named = {
@@ -47,7 +47,7 @@ def truster(observation: Observation, _: Random) -> Move:
 
 
 def bluffer(observation: Observation, rng: Random) -> Move:
-    """Names any face at all three times in ten, and jumps as high as its nerve allows."""
+    """Bids a random face 30% of the time, and jumps while the odds exceed a random threshold."""
     standing, raises = _standing(observation), _raises(observation)
     if not raises or (standing and odds(observation, standing)[0] < 0.4):
         return Call.LIAR
@@ -63,7 +63,7 @@ def bluffer(observation: Observation, rng: Random) -> Move:
 
 
 def estimator(observation: Observation, rng: Random) -> Move:
-    """The table rule of thumb: its own matches plus a third of the rest. Held out of tuning."""
+    """Expects its own matches plus a third of the other dice. It was not used to tune HARD."""
     unseen = sum(player.dice_count for player in observation.players) - len(observation.cup)
     wild_ones = observation.round.wild_ones
 
@@ -92,7 +92,7 @@ def _standing(observation: Observation) -> Count | None:
 
 
 def _raises(observation: Observation) -> list[Count]:
-    """The least raise on each face, lowest first."""
+    """Returns the minimum raise on each face, lowest first."""
     variant = VARIANTS[observation.rules.variant]
     raises = [Count(span.min_quantity, span.face) for span in observation.legal.count_bids]
     return sorted(raises, key=lambda bid: variant.rank(observation.rules, bid))

@@ -1,4 +1,4 @@
-"""Rows about the games that a server holds."""
+"""The rows that measure memory use, and behaviour with many stored games."""
 
 import asyncio
 from collections.abc import Iterator
@@ -15,10 +15,10 @@ _CHECKPOINTS = 10
 
 
 async def memory(harness: Harness) -> list[Result]:
-    """Four-seat games with no watcher."""
+    """Memory per four-seat game, with no watchers."""
     server = harness.server()
     connection = harness.connect(server, MultiplexConnection)
-    # Takes what is needed only once, and what the watches of games in play need.
+    # Warm up, so that one-off allocations and the driver's open watches are not counted.
     await driver.populate(connection, 200, moves=12)
 
     async def kilobytes_per_game(games: int, moves: int) -> float:
@@ -29,13 +29,13 @@ async def memory(harness: Harness) -> list[Result]:
     running = await kilobytes_per_game(harness.scaled(3000, minimum=200), 12)
     ended = await kilobytes_per_game(harness.scaled(400, minimum=64), 10_000)
     return [
-        Result("resident memory, a game twelve moves in", running, "KB", at_most=20),
+        Result("resident memory, a game after 12 moves", running, "KB", at_most=20),
         Result("resident memory, an ended game", ended, "KB"),
     ]
 
 
 async def scale(harness: Harness) -> list[Result]:
-    """100,000 live games against 1,000, on the gateway path, where a difference shows most."""
+    """100,000 live games against 1,000, on the gateway path, which is the most sensitive."""
     large, small = (harness.monitored_server("--max-games", "2000000") for _ in range(2))
     many, few = driver.gateway(harness, large), driver.gateway(harness, small)
     games = harness.scaled(100_000, minimum=1000)
@@ -45,15 +45,15 @@ async def scale(harness: Harness) -> list[Result]:
     resident = resident_bytes(large)
     pauses = read_pauses(large)
     return [
-        summarize(f"server CPU a move, among {games:,} games", ours, "µs"),
-        summarize("server CPU a move, among 1,000 games", base, "µs"),
+        summarize(f"server CPU per move, among {games:,} games", ours, "µs"),
+        summarize("server CPU per move, among 1,000 games", base, "µs"),
         ratio("many against few", ours, base, 1.2),
         Result(
             "longest pause of the event loop",
             pauses["wall"],
             "ms",
             at_most=100,
-            note=f"the most CPU in one: {pauses['cpu']:.0f} ms",
+            note=f"most CPU in one pause: {pauses['cpu']:.0f} ms",
         ),
         Result("a full garbage collection, forced", pauses["collection"], "ms", at_most=100),
         Result("resident memory", resident / MB, "MB"),
@@ -61,7 +61,7 @@ async def scale(harness: Harness) -> list[Result]:
 
 
 async def expiry(harness: Harness) -> list[Result]:
-    """50,000 short games, each watched, played to its end, and cleared away a second later."""
+    """50,000 short games, each watched, played to its end, and deleted a second later."""
     server = harness.server("--keep-ended", "1s")
     connection = harness.connect(server, MultiplexConnection)
     games = harness.scaled(50_000 // _CHECKPOINTS, minimum=100)
@@ -74,7 +74,7 @@ async def expiry(harness: Harness) -> list[Result]:
         Result("games played", games * _CHECKPOINTS),
         Result("resident memory", resident[-1], "MB", note=" ".join(f"{r:.1f}" for r in resident)),
         Result("growth over the second half", (resident[-1] / halfway - 1) * 100, "%", at_most=3),
-        Result("games kept past their time", await _outlives_retention(connection), at_most=0),
+        Result("games kept past --keep-ended", await _outlives_retention(connection), at_most=0),
     ]
 
 
@@ -90,15 +90,15 @@ async def _outlives_retention(connection: Connection) -> bool:
 
 
 async def _create_games(connection: Connection, games: int) -> list[bytes]:
-    """In no order, so that the games played lie all over the server's memory."""
-    made: list[bytes] = []
+    """Returns the games shuffled, so that those played are spread over the server's memory."""
+    created: list[bytes] = []
 
-    async def make(numbers: Iterator[int]) -> None:
+    async def worker(numbers: Iterator[int]) -> None:
         for _ in numbers:
-            made.append((await driver.create(connection)).SerializeToString())
+            created.append((await driver.create(connection)).SerializeToString())
             connection.stats.drain()
 
     numbers = iter(range(games))
-    await asyncio.gather(*(make(numbers) for _ in range(32)))
-    shuffle(made)
-    return made
+    await asyncio.gather(*(worker(numbers) for _ in range(32)))
+    shuffle(created)
+    return created

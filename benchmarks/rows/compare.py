@@ -16,7 +16,7 @@ _DriverFactory = Callable[[Harness, ServerProcess], Driver]
 
 
 async def compare(harness: Harness) -> list[Result]:
-    """Server CPU a move on every gRPC path, against the server given with --baseline."""
+    """Server CPU per move on every gRPC path, against the server given with --baseline."""
     unary = partial(driver.per_seat, kind=Connection)
     return [
         *await _compare(harness, "unary", unary),
@@ -39,7 +39,7 @@ async def _compare(
             drivers.append(make_driver(harness, harness.server(*flags, program=program)))
         ours, base = await driver.interleave(harness, *drivers)
     return [
-        summarize(f"{path}: this server's CPU a move", ours, "µs"),
-        summarize(f"{path}: the baseline's CPU a move", base, "µs"),
+        summarize(f"{path}: this server's CPU per move", ours, "µs"),
+        summarize(f"{path}: the baseline's CPU per move", base, "µs"),
         ratio(f"{path}: this server against the baseline", ours, base, _MAX_RATIO),
     ]

@@ -1,4 +1,4 @@
-"""Rows for the CPU that a move costs on each path."""
+"""The rows that measure server CPU per move on each gRPC path."""
 
 import asyncio
 import pickle
@@ -26,7 +26,7 @@ async def multiplex(harness: Harness) -> list[Result]:
 
 
 async def gateway(harness: Harness) -> list[Result]:
-    """Multiplex, 32 games a stream."""
+    """Multiplex, 32 games per stream."""
     server = harness.server()
     floor, _ = await _start_replay_server(harness, server)
     ours, bare, per_seat = await driver.interleave(
@@ -36,9 +36,9 @@ async def gateway(harness: Harness) -> list[Result]:
         driver.per_seat(harness, harness.server(), Connection),
     )
     return [
-        summarize("server CPU a move (the aim is under 140)", ours, "µs"),
-        summarize("floor CPU a move", bare, "µs"),
-        summarize("unary path's CPU a move", per_seat, "µs"),
+        summarize("server CPU per move (goal: under 140)", ours, "µs"),
+        summarize("floor CPU per move", bare, "µs"),
+        summarize("unary path's CPU per move", per_seat, "µs"),
         ratio("server against the unary path", ours, per_seat, 1 / 6),
     ]
 
@@ -49,17 +49,13 @@ async def _against_floor(harness: Harness, kind: type[Connection], at_most: floa
     ours, bare = await driver.interleave(
         harness, driver.per_seat(harness, server, kind), driver.per_seat(harness, floor, kind)
     )
-    messages = [
-        len(each)
-        for game in recordings
-        for seat in game.watch_messages.values()
-        for each in seat[1:]
-    ]
+    watches = [watch for game in recordings for watch in game.watch_messages.values()]
+    sizes = [len(message) for watch in watches for message in watch[1:]]
     return [
-        Result("moves a game", sum(len(game.replies) for game in recordings) / len(recordings)),
-        Result("a watch's message", sum(messages) / len(messages), "bytes"),
-        summarize("server CPU a move", ours, "µs"),
-        summarize("floor CPU a move", bare, "µs"),
+        Result("moves per game", sum(len(game.replies) for game in recordings) / len(recordings)),
+        Result("mean watch message size", sum(sizes) / len(sizes), "bytes"),
+        summarize("server CPU per move", ours, "µs"),
+        summarize("floor CPU per move", bare, "µs"),
         ratio("server against the floor", ours, bare, at_most),
     ]
 

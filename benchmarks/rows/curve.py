@@ -1,4 +1,4 @@
-"""The row for delay against the number of games."""
+"""The row that measures latency against the number of games."""
 
 import asyncio
 import os
@@ -17,7 +17,7 @@ _TARGET_MS = 100
 
 
 async def curve(harness: Harness) -> list[Result]:
-    """Four-seat games at 2 to 8 s a move, more and more, until the delay bends upwards."""
+    """Adds four-seat games at 2 to 8 s per move, until latency rises sharply."""
     server = harness.server()
     traffic = PacedGames(harness, server, _THINK_TIME)
     pids = (server.process.pid, os.getpid())
@@ -32,21 +32,21 @@ async def curve(harness: Harness) -> list[Result]:
         began, before = monotonic(), [cpu_seconds(pid) for pid in pids]
         await asyncio.sleep(harness.scaled(10, minimum=3))
         elapsed, latencies = monotonic() - began, traffic.latencies()
-        ours, drivers = ((cpu_seconds(p) - b) / elapsed for p, b in zip(pids, before, strict=True))
+        used = [cpu_seconds(pid) - start for pid, start in zip(pids, before, strict=True)]
         point = Point(games, percentile(latencies, 0.5), percentile(latencies, 0.99))
         note = (
             f"median {point.median:.1f} ms, {len(latencies) / elapsed:.0f} moves/s; "
-            f"CPU: server {ours:.0%}, driver {drivers:.0%}"
+            f"CPU: server {used[0] / elapsed:.0%}, driver {used[1] / elapsed:.0%}"
         )
-        results.append(Result(f"{games:,} games, 99% of moves", point.p99, "ms", note=note))
+        results.append(Result(f"{games:,} games, p99 latency", point.p99, "ms", note=note))
         if not latencies:
             break
         points.append(point)
-        # A passing stall lifts only the 99th percentile; the bend lifts the median too.
+        # A brief stall raises only the 99th percentile. Saturation raises the median too.
         if point.p99 > _TARGET_MS and point.median > _TARGET_MS / 4:
             break
     if points:
-        # Only a full run is fit for the manual.
+        # Only a full run may replace the manual's chart.
         chart = ROOT / "docs" / "images" if harness.size == 1 else REPORTS
         chart.mkdir(exist_ok=True)
         (chart / "latency.svg").write_text(draw(points, _TARGET_MS))
@@ -54,7 +54,7 @@ async def curve(harness: Harness) -> list[Result]:
     return [
         *results,
         Result(
-            f"most games with 99% within {_TARGET_MS} ms", most_games, at_least=harness.scaled(1000)
+            f"most games with p99 within {_TARGET_MS} ms", most_games, at_least=harness.scaled(1000)
         ),
         traffic.failures(),
     ]

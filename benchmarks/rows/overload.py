@@ -1,4 +1,4 @@
-"""The row for a server that is offered more than it can serve."""
+"""The row that offers a server more games than it can serve."""
 
 import asyncio
 import os
@@ -14,7 +14,7 @@ from benchmarks.paced_games import PacedGames
 from benchmarks.results import Result, percentile
 from loadtests.processes import SERVE_COMMAND, ServerProcess, run_process
 
-# A game of about 70 moves then lasts 18 s, so the row sees whole games come and go.
+# A game of about 70 moves then lasts 18 s, so whole games start and end during the row.
 _THINK_TIME = (0.1, 0.4)
 _MOVES_PER_GAME = 70
 _MAX_LATENCY_MS = 2000
@@ -23,7 +23,7 @@ _RECOVERY_LIMIT = 60
 
 
 async def overload(harness: Harness) -> list[Result]:
-    """New games arrive three times as fast as they can be served, and then at a third of that."""
+    """Offers new games at three times the server's capacity, then at a third of its capacity."""
     server = harness.run(*SERVE_COMMAND)
     _throttle(harness, server)
     capacity = await _measure_capacity(harness, server)
@@ -35,12 +35,12 @@ async def overload(harness: Harness) -> list[Result]:
     latencies, refused, admitted = traffic.latencies(), traffic.refused, traffic.admitted
 
     reduced_at = last_refusal = monotonic()
-    seen = refused
+    refusals_seen = refused
 
     def recovered() -> bool:
-        nonlocal last_refusal, seen
-        if traffic.refused > seen:
-            last_refusal, seen = monotonic(), traffic.refused
+        nonlocal last_refusal, refusals_seen
+        if traffic.refused > refusals_seen:
+            last_refusal, refusals_seen = monotonic(), traffic.refused
         return monotonic() > min(last_refusal + _QUIET_PERIOD, reduced_at + _RECOVERY_LIMIT)
 
     await _offer_games(traffic, games_per_second / 3, recovered)
@@ -49,20 +49,18 @@ async def overload(harness: Harness) -> list[Result]:
     traffic.latencies()
     await _offer_games(traffic, games_per_second / 3, lambda: monotonic() > until)
     return [
-        Result("what the hobbled server can serve", capacity, "moves/s"),
+        Result("capacity of the throttled server", capacity, "moves/s"),
         Result("games admitted", admitted),
         Result("games refused with SERVER_FULL", refused, at_least=1),
-        Result("a move seen by every seat, median", percentile(latencies, 0.5), "ms"),
-        Result("a move seen by every seat, 99%", percentile(latencies, 0.99), "ms"),
-        Result(
-            "a move seen by every seat, slowest", max(latencies, default=inf), "ms", _MAX_LATENCY_MS
-        ),
+        Result("median move latency", percentile(latencies, 0.5), "ms"),
+        Result("p99 move latency", percentile(latencies, 0.99), "ms"),
+        Result("maximum move latency", max(latencies, default=inf), "ms", _MAX_LATENCY_MS),
         traffic.failures(),
-        Result("last refusal, after the load eased", last_refusal - reduced_at, "s", at_most=30),
+        Result("last refusal, after the load dropped", last_refusal - reduced_at, "s", at_most=30),
         Result("afterwards: games admitted", traffic.admitted - before, at_least=1),
-        Result("afterwards: games refused", traffic.refused - seen, at_most=0),
+        Result("afterwards: games refused", traffic.refused - refusals_seen, at_most=0),
         Result(
-            "afterwards: a move seen by every seat, 99%",
+            "afterwards: p99 move latency",
             percentile(traffic.latencies(), 0.99),
             "ms",
         ),
@@ -70,9 +68,9 @@ async def overload(harness: Harness) -> list[Result]:
 
 
 def _throttle(harness: Harness, server: ServerProcess) -> None:
-    """A call costs the driver as much as the server, so only a slowed server can be overloaded.
+    """Runs a higher-priority busy loop, which leaves the server about a third of its core.
 
-    A busy loop at a higher priority leaves it about a third of its core.
+    A call costs the driver as much CPU as the server, so only a slowed server can be overloaded.
     """
     pid = server.process.pid
     for thread in psutil.Process(pid).threads():
@@ -82,7 +80,7 @@ def _throttle(harness: Harness, server: ServerProcess) -> None:
 
 
 async def _measure_capacity(harness: Harness, server: ServerProcess) -> float:
-    """With enough games to keep the server busy, and no time to think."""
+    """Returns moves per second, with no think time and enough games to keep the server busy."""
     traffic = PacedGames(harness, server, (0, 0))
     for _ in range(32):
         traffic.add_game()
@@ -91,7 +89,7 @@ async def _measure_capacity(harness: Harness, server: ServerProcess) -> float:
     await asyncio.sleep(3)
     moves = len(traffic.latencies())
     await traffic.stop()
-    await asyncio.sleep(3)  # for the server to forget it
+    await asyncio.sleep(3)  # lets the server's lag measurement recover
     return max(moves, 1) / 3
 
 

@@ -1,4 +1,4 @@
-"""The row for the Valkey store."""
+"""The row that measures the Valkey store."""
 
 import asyncio
 
@@ -26,14 +26,14 @@ async def valkey(harness: Harness) -> list[Result]:
     async def bytes_per_game(moves: int) -> float:
         used = store.used_memory()
         await driver.populate(connection, games, moves)
-        await asyncio.sleep(0.5)  # for the watches' subscriptions to go
+        await asyncio.sleep(0.5)  # lets the server drop the watches' subscriptions
         return (store.used_memory() - used) / games
 
     return [
-        summarize("server CPU a move, on Valkey", ours, "µs"),
-        summarize("server CPU a move, in memory", in_memory, "µs"),
+        summarize("server CPU per move, on Valkey", ours, "µs"),
+        summarize("server CPU per move, in memory", in_memory, "µs"),
         ratio("Valkey against memory", ours, in_memory, 1.6),
-        Result("Valkey's own CPU a move", valkey_cpu, "µs", note="with making games and watches"),
-        Result("Valkey's memory, a game twelve moves in", await bytes_per_game(12) / 1000, "KB"),
+        Result("Valkey's own CPU per move", valkey_cpu, "µs", note="includes game and watch setup"),
+        Result("Valkey's memory, a game after 12 moves", await bytes_per_game(12) / 1000, "KB"),
         Result("Valkey's memory, an ended game", await bytes_per_game(10_000) / 1000, "KB"),
     ]

@@ -1,4 +1,4 @@
-"""The row for watchers who vanish, or stop reading."""
+"""The row that measures watchers that disconnect or stop reading."""
 
 import asyncio
 from typing import Any
@@ -20,19 +20,19 @@ _WATCHES_PER_CONNECTION = 50
 _WAVES = 12
 _BACKGROUND_GAMES = 20
 _STALLED_PER_GAME = 10
-# So small that the server is held up after a few messages.
+# With this window, flow control blocks the server after a few messages.
 _SMALL_WINDOW = ("grpc.http2.lookahead_bytes", 1024)
 
 
 async def watches(harness: Harness) -> list[Result]:
-    """10,000 watches opened and dropped, on each kind of stream; then readers who stall."""
+    """Opens and drops 10,000 watches on each kind of stream, then tests readers that stall."""
     return [*await _dropped(harness), *await _stalled(harness)]
 
 
 async def _dropped(harness: Harness) -> list[Result]:
     connections = harness.scaled(10_000 // _WATCHES_PER_CONNECTION, minimum=4)
     count = connections * _WATCHES_PER_CONNECTION
-    # Room for one wave only: if the last one's watches lingered, the next would be refused.
+    # The limit fits one wave, so the next wave is refused if dropped watches leak.
     server = harness.monitored_server("--max-watches", str(count + _BACKGROUND_GAMES * 8))
     connection = harness.connect(server)
     games = [await driver.create(connection) for _ in range(_WATCHES_PER_CONNECTION)]
@@ -40,9 +40,9 @@ async def _dropped(harness: Harness) -> list[Result]:
     for _ in range(_BACKGROUND_GAMES):
         traffic.add_repeating_game()
     await asyncio.sleep(3)
-    idle_latencies, empty = traffic.latencies(), resident_bytes(server)
+    idle_latencies, initial = traffic.latencies(), resident_bytes(server)
 
-    full, left = [], []
+    when_open, when_closed = [], []
     for wave in range(_WAVES):
         opened = []
         for _ in range(connections):
@@ -50,28 +50,34 @@ async def _dropped(harness: Harness) -> list[Result]:
             streams = await (_open_multiplex if wave % 2 else _open_watch_streams)(channel, games)
             await _read_first_responses(streams, len(games))
             opened.append((channel, streams))
-        full.append(resident_bytes(server))
+        when_open.append(resident_bytes(server))
         for channel, _ in opened:
             await channel.close()
             await asyncio.sleep(0.01)
         await asyncio.sleep(1)
-        left.append(resident_bytes(server))
+        when_closed.append(resident_bytes(server))
     latencies = traffic.latencies()
     await traffic.stop()
     pauses = read_pauses(server)
-    # Allocators keep what is freed, so memory has come back if the next wave can use it.
-    taken, kept = full[0] - empty, left[-1] - left[1]
+    # Allocators keep freed memory, so it counts as released if later waves reuse it.
+    per_wave, growth = when_open[0] - initial, when_closed[-1] - when_closed[1]
+    history = " ".join(f"{each / MB:.0f}" for each in (initial, *when_closed))
     return [
-        Result("an open WatchGame stream", taken / count / 1000, "KB"),
+        Result("an open WatchGame stream", per_wave / count / 1000, "KB"),
         Result(
-            "growth when it is all done again",
-            kept / taken * 100,
+            "growth over ten more waves",
+            growth / per_wave * 100,
             "%",
             at_most=10,
-            note="of one wave; MB: " + " ".join(f"{each / MB:.0f}" for each in (empty, *left)),
+            note=f"of one wave; MB: {history}",
         ),
-        Result("other games' moves before, 99%", percentile(idle_latencies, 0.99), "ms"),
-        Result("other games' moves meanwhile, 99%", percentile(latencies, 0.99), "ms", at_most=100),
+        Result("other games' p99 latency, before", percentile(idle_latencies, 0.99), "ms"),
+        Result(
+            "other games' p99 latency, during the waves",
+            percentile(latencies, 0.99),
+            "ms",
+            at_most=100,
+        ),
         Result("the most CPU in one pause of the event loop", pauses["cpu"], "ms"),
         Result("the longest garbage collection", pauses["garbage"], "ms"),
         traffic.failures(),
@@ -89,9 +95,8 @@ async def _stalled(harness: Harness) -> list[Result]:
     for _ in range(_STALLED_PER_GAME):
         streams += await _open_watch_streams(channel, games) + await _open_multiplex(channel, games)
     watching = len(games) * _STALLED_PER_GAME * 2
-    await _play_to_the_end(
-        harness, server, [await driver.create(connection) for _ in games]
-    )  # warms up
+    warm_up_games = [await driver.create(connection) for _ in games]
+    await _play_to_the_end(harness, server, warm_up_games)
     before = resident_bytes(server)
     traffic = await _play_to_the_end(harness, server, games)
     grown, latencies = resident_bytes(server) - before, traffic.latencies()
@@ -103,8 +108,8 @@ async def _stalled(harness: Harness) -> list[Result]:
     share = messages / (len(latencies) * _STALLED_PER_GAME * 2)
     return [
         Result("growth for each stalled watch, over a game", grown / watching / 1000, "KB", 8),
-        Result("moves in those games, 99%", percentile(latencies, 0.99), "ms", at_most=100),
-        Result("messages that waited for it, of those due", share * 100, "%", at_most=50),
+        Result("p99 latency in those games", percentile(latencies, 0.99), "ms", at_most=100),
+        Result("share of its messages that were buffered", share * 100, "%", at_most=50),
         Result("stalled watches that did not catch up", watching - ended, at_most=0),
         traffic.failures(),
     ]
@@ -160,7 +165,7 @@ async def _read_first_responses(streams: list[Any], watches: int) -> None:
 
 
 async def _read_to_the_end(stream: Any) -> tuple[int, int]:
-    """How much news came, and how many watches saw their game end with no gap."""
+    """Returns the number of responses, and of watches that reached the end without a gap."""
     checkers: dict[int, Checker] = {}
     messages = 0
     async for message in stream:

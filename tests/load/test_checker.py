@@ -1,4 +1,4 @@
-"""Each check of the load test passes on a real game, and fails when that game is tampered with."""
+"""The checker accepts real games, and rejects games whose messages were tampered with."""
 
 import copy
 
@@ -13,7 +13,7 @@ from tests.support.server import bearer
 
 
 async def whole_game(server, rules):
-    """All that seat 1's watch is told."""
+    """Plays a game and returns every response on seat 1's watch."""
     request = pb.CreateGameRequest(rules=rules, seats=[pb.Player()] * 3)
     created = await server.stub.CreateGame(request)
     keys = {key.seat: bearer(key.token) for key in created.seat_tokens}
@@ -55,7 +55,7 @@ def cup_of(reveal, seat):
 
 
 @pytest.mark.parametrize("rules", RULES, ids=range(len(RULES)))
-async def test_an_honest_game_passes(server, rules):
+async def test_an_unmodified_game_passes(server, rules):
     assert check_all(await whole_game(server, rules)).view.state == pb.GAME_STATE_FINISHED
 
 
@@ -100,12 +100,12 @@ def reveal_a_short_cup(responses):
     cup_of(events(responses, "cups_revealed")[0], 2).dice.pop()
 
 
-def turn_a_die(responses):
+def change_a_die(responses):
     cup = cup_of(events(responses, "cups_revealed")[0], 1)
     cup.dice[0] = cup.dice[0] % 6 + 1
 
 
-def turn_a_die_in_a_later_round(responses):
+def change_a_die_in_a_later_round(responses):
     cup = cup_of(events(responses, "cups_revealed")[1], 1)
     cup.dice[0] = cup.dice[0] % 6 + 1
 
@@ -120,11 +120,11 @@ def turn_a_die_in_a_later_round(responses):
         (show_an_extra_die, "dice: the seats"),
         (give_a_short_cup, "dice: a cup"),
         (reveal_a_short_cup, "dice: a reveal"),
-        (turn_a_die, "reveal: a cup differs"),
-        (turn_a_die_in_a_later_round, "reveal: a cup differs"),
+        (change_a_die, "reveal: a cup differs"),
+        (change_a_die_in_a_later_round, "reveal: a cup differs"),
     ],
 )
-async def test_tampering_is_noticed(responses, tamper, error):
+async def test_tampering_is_detected(responses, tamper, error):
     tamper(responses)
     with pytest.raises(GameFailure, match=error):
         check_all(responses)

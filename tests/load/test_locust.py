@@ -1,4 +1,4 @@
-"""The suite under locust itself. It stops by counting games, so no machine is too slow for it."""
+"""Runs the suite under locust. Runs end after a number of games, so speed does not matter."""
 
 import json
 import subprocess

@@ -1,4 +1,4 @@
-"""The verdicts of `make load` and `make bench`."""
+"""Tests how `make load` and `make bench` decide that a target is met."""
 
 from math import inf, nan
 
@@ -22,7 +22,7 @@ from loadtests.targets import check_targets
         (0, {}, 0, False),
     ],
 )
-def test_a_load_test_passes_only_with_moves_made_in_time_and_no_failure(
+def test_a_load_test_passes_only_with_moves_made_in_time_and_no_failures(
     failures, times, limit, met
 ):
     assert all(verdict for _, verdict in check_targets(failures, times, limit)) is met
@@ -39,12 +39,12 @@ def test_a_load_test_passes_only_with_moves_made_in_time_and_no_failure(
         (Result("", 1, at_least=1), "met"),
     ],
 )
-def test_a_figure_says_whether_it_met_its_target(result, verdict):
+def test_a_result_reports_whether_it_met_its_target(result, verdict):
     assert str(result).endswith(verdict)
     assert result.missed is (verdict == "MISSED")
 
 
-def test_a_ratio_is_blind_to_drift():
+def test_a_ratio_ignores_drift_and_outliers():
     assert ratio("", [3, 6, 6, 90, 3], [2, 4, 4, 2, 2], None).value == 1.5
 
 
