@@ -12,6 +12,10 @@ from loadtests.connections import Connection, MultiplexConnection
 from loadtests.processes import PROGRAM, ServerProcess
 
 _MAX_RATIO = 1.05
+# Two processes of the same code can differ by more than the target. So each path pools short runs
+# on several fresh pairs of servers, which are started in alternating order.
+_PAIRS = 6
+_PAIR_SIZE = 0.25
 _DriverFactory = Callable[[Harness, ServerProcess], Driver]
 
 
@@ -31,13 +35,19 @@ async def _compare(
     parent: Harness, path: str, make_driver: _DriverFactory, on_valkey: bool = False
 ) -> list[Result]:
     assert parent.baseline
-    async with Harness(f"compare-{path}", parent.size) as harness:
-        drivers = []
-        for program in (PROGRAM, parent.baseline):
-            # Each server gets its own Valkey, because their stored formats may differ.
-            flags = ValkeyServer(harness).store_flags if on_valkey else ()
-            drivers.append(make_driver(harness, harness.server(*flags, program=program)))
-        ours, base = await driver.interleave(harness, *drivers)
+    ours: list[float] = []
+    base: list[float] = []
+    for pair in range(parent.scaled(_PAIRS, minimum=2)):
+        sides = [(PROGRAM, ours), (parent.baseline, base)][:: -1 if pair % 2 else 1]
+        async with Harness(f"compare-{path}", _PAIR_SIZE) as harness:
+            drivers = []
+            for program, _ in sides:
+                # Each server gets its own Valkey, because their stored formats may differ.
+                flags = ValkeyServer(harness).store_flags if on_valkey else ()
+                drivers.append(make_driver(harness, harness.server(*flags, program=program)))
+            measured = await driver.interleave(harness, *drivers)
+        for (_, slices), new_slices in zip(sides, measured, strict=True):
+            slices.extend(new_slices)
     return [
         summarize(f"{path}: this server's CPU per move", ours, "µs"),
         summarize(f"{path}: the baseline's CPU per move", base, "µs"),
