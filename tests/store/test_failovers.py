@@ -1,4 +1,4 @@
-"""A store whose Valkey is replaced by another. Timeouts are short where a node never answers."""
+"""Another Valkey takes over. Timeouts are short where a node never answers."""
 
 import asyncio
 import dataclasses
@@ -19,15 +19,15 @@ class MovableAddress:
         self.target = target
 
     async def __aenter__(self):
-        self._server = await asyncio.start_server(self._join, "127.0.0.1", 0)
+        self._server = await asyncio.start_server(self._forward, "127.0.0.1", 0)
         self.port = self._server.sockets[0].getsockname()[1]
         return self
 
     async def __aexit__(self, *_):
         self._server.close()
 
-    async def _join(self, from_client, client):
-        async def carry(reader, writer):
+    async def _forward(self, from_client, client):
+        async def pipe(reader, writer):
             with suppress(OSError):
                 while data := await reader.read(65536):
                     writer.write(data)
@@ -35,49 +35,51 @@ class MovableAddress:
 
         with suppress(OSError, asyncio.CancelledError):
             from_server, server = await asyncio.open_connection("127.0.0.1", self.target)
-            await asyncio.gather(carry(from_client, server), carry(from_server, client))
+            await asyncio.gather(pipe(from_client, server), pipe(from_server, client))
 
 
 @pytest.mark.parametrize("old_primary", ["vanishes", "is demoted"])
 async def test_an_address_that_moves_to_a_new_primary_is_followed(tmp_path, old_primary):
     listener, table = RecordingListener(), new_table()
-    with Valkey(tmp_path / "old") as server, Valkey(tmp_path / "heir") as heir:
-        at_heir = heir.location()
-        async with opened(at_heir) as store:
+    with Valkey(tmp_path / "old") as server, Valkey(tmp_path / "new") as new_primary:
+        new_location = new_primary.location()
+        async with opened(new_location) as store:
             await add(store, table)
         async with MovableAddress(server.port) as address:
-            location = dataclasses.replace(at_heir, port=address.port, timeout=2)
+            location = dataclasses.replace(new_location, port=address.port, timeout=2)
             async with opened(location, listener) as store:
                 await retried(store.subscribe, table.game_id)
-                address.target = heir.port
+                address.target = new_primary.port
                 if old_primary == "vanishes":
                     server.pause()
                 else:
-                    server.ask("REPLICAOF", "127.0.0.1", heir.port)
+                    server.ask("REPLICAOF", "127.0.0.1", new_primary.port)
                 await until(lambda: store.available and listener.reconnections)
-                await hears_again(at_heir, listener, table)
+                await hears_again(new_location, listener, table)
                 assert await retried(store.commit, None, new_table(), ())
 
 
-async def test_a_cluster_fails_over_to_a_nodes_copy(tmp_path):
+async def test_a_cluster_fails_over_to_a_nodes_replica(tmp_path):
     with Cluster(tmp_path, "--repl-diskless-sync-delay", 0) as cluster, ExitStack() as stack:
         node, bus = cluster.nodes[2], free_port()
-        copy = stack.enter_context(Valkey(tmp_path / "copy", *CLUSTER_NODE, "--cluster-port", bus))
+        replica = stack.enter_context(
+            Valkey(tmp_path / "replica", *CLUSTER_NODE, "--cluster-port", bus)
+        )
         for other in cluster.nodes:
-            other.ask("CLUSTER", "MEET", "127.0.0.1", copy.port, bus)
-        await until(lambda: copy.ask("CLUSTER", "NODES").count(" master") == 3)
-        assert copy.ask("CLUSTER", "REPLICATE", node.ask("CLUSTER", "MYID")) == "OK"
+            other.ask("CLUSTER", "MEET", "127.0.0.1", replica.port, bus)
+        await until(lambda: replica.ask("CLUSTER", "NODES").count(" master") == 3)
+        assert replica.ask("CLUSTER", "REPLICATE", node.ask("CLUSTER", "MYID")) == "OK"
         listener, location = RecordingListener(), cluster.location(timeout=2)
         async with opened(location, listener) as store:
             tables = [new_table(partition) for partition in range(8)]
             for table in tables:
                 await retried(store.commit, None, table, ())
                 await retried(store.subscribe, table.game_id)
-            on_it = next(table for table in tables if node.keys(f"*{table.game_id}"))
-            await until(lambda: sorted(copy.keys()) == sorted(node.keys()))
-            for each in (*cluster.nodes, copy):
+            table_on_node = next(table for table in tables if node.keys(f"*{table.game_id}"))
+            await until(lambda: sorted(replica.keys()) == sorted(node.keys()))
+            for each in (*cluster.nodes, replica):
                 await until(lambda each=each: each.ask("CLUSTER", "NODES").count(" connected") == 4)
             node.stop()
-            assert copy.ask("CLUSTER", "FAILOVER", "TAKEOVER") == "OK"
-            assert await retried(store.load, on_it.game_id) == on_it
-            await hears_again(location, listener, on_it)
+            assert replica.ask("CLUSTER", "FAILOVER", "TAKEOVER") == "OK"
+            assert await retried(store.load, table_on_node.game_id) == table_on_node
+            await hears_again(location, listener, table_on_node)

@@ -1,3 +1,5 @@
+"""Parsing of the --store flags."""
+
 import sys
 from pathlib import Path
 
@@ -24,14 +26,14 @@ def test_urls(url, expected):
     assert read_location(url) == expected
 
 
-def test_an_authority_implies_tls_and_the_password_stays_out_of_sight():
+def test_a_ca_implies_tls_and_the_repr_hides_the_password():
     location = read_location("valkey://store", password="hunter2", ca=Path("ca.pem"))
     assert (location.tls, location.password) == (True, "hunter2")
     assert "hunter2" not in repr(location)
 
 
 @pytest.mark.parametrize(
-    ("url", "settings", "advice"),
+    ("url", "settings", "expected"),
     [
         ("valkey://:hunter2@store:6379", {}, "LIARSDICE_STORE_PASSWORD"),
         ("redis://me:hunter2@store", {}, "LIARSDICE_STORE_PASSWORD"),
@@ -48,18 +50,18 @@ def test_an_authority_implies_tls_and_the_password_stays_out_of_sight():
         ("valkey://store", {"timeout": 0}, "--store-timeout"),
     ],
 )
-def test_mistakes_get_advice_that_repeats_no_secret(url, settings, advice):
-    with pytest.raises(ValueError, match=advice) as mistake:
+def test_errors_say_what_to_change_and_quote_no_secret(url, settings, expected):
+    with pytest.raises(ValueError, match=expected) as error:
         read_location(url, **settings)
-    assert "hunter2" not in str(mistake.value)
+    assert "hunter2" not in str(error.value)
 
 
 @given(st.text("a1.:[]/@ \n\0é٣", max_size=12))
-def test_any_address_is_read_or_gets_advice(address):
+def test_any_address_is_parsed_or_rejected(address):
     try:
         location = read_location(f"valkey://{address}")
-    except ValueError as mistake:
-        assert "--store" in str(mistake)
+    except ValueError as error:
+        assert "--store" in str(error)
     else:
         assert read_location(f"valkey://{location.address}") == location
 

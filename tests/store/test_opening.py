@@ -1,4 +1,4 @@
-"""Passwords, TLS, and the advice that a failed start gives."""
+"""Passwords, TLS, and the error that a failed start gives."""
 
 import asyncio
 import dataclasses
@@ -21,12 +21,12 @@ from tests.support.valkey import Valkey
 from tests.support.waiting import WAIT_LIMIT, until
 
 PASSWORD = "a pass word, é@/#"
-# The rights that docs/valkey.md gives.
-RIGHTS = ["~liarsdice:*", "&liarsdice:*", "+@all", "-@dangerous", "+info"]
+# The ACL rules that docs/valkey.md recommends.
+ACL_RULES = ["~liarsdice:*", "&liarsdice:*", "+@all", "-@dangerous", "+info"]
 
 
-def certify(folder, name, signer=None):
-    """Writes NAME.pem and NAME.key: an authority, or with a signer a certificate for loopback."""
+def write_certificate(folder, name, signer=None):
+    """Writes NAME.pem and NAME.key: a CA, or a loopback certificate if there is a signer."""
     key = ec.generate_private_key(ec.SECP256R1())
     subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, name)])
     issuer, issuers_key = signer or (subject, key)
@@ -47,26 +47,33 @@ def certify(folder, name, signer=None):
 
 
 @pytest.fixture(scope="module")
-def guarded(tmp_path_factory):
+def secured(tmp_path_factory):
     """A server with a password and users, on a plain port and on `tls_port`."""
-    folder, tls_port = tmp_path_factory.mktemp("guarded"), free_port()
-    certify(folder, "server", certify(folder, "ca"))
-    certify(folder, "stranger")
+    folder, tls_port = tmp_path_factory.mktemp("secured"), free_port()
+    write_certificate(folder, "server", write_certificate(folder, "ca"))
+    write_certificate(folder, "other-ca")
     options = ["--requirepass", PASSWORD, "--tls-port", tls_port, "--tls-auth-clients", "no"]
     options += ["--tls-cert-file", folder / "server.pem", "--tls-key-file", folder / "server.key"]
     with Valkey(folder, *options, cli_options=["-a", PASSWORD]) as server:
         server.tls_port = tls_port
-        for user, less in [("dice", []), ("mute", ["resetchannels"]), ("unscripted", ["-eval"])]:
-            assert server.ask("ACL", "SETUSER", user, "on", f">{PASSWORD}", *RIGHTS, *less) == "OK"
+        for user, denied in [
+            ("dice", []),
+            ("no-channels", ["resetchannels"]),
+            ("no-eval", ["-eval"]),
+        ]:
+            assert (
+                server.ask("ACL", "SETUSER", user, "on", f">{PASSWORD}", *ACL_RULES, *denied)
+                == "OK"
+            )
         yield server
 
 
-def over_tls(server, authority="ca.pem"):
-    location = server.location(password=PASSWORD, tls=True, ca=server.folder / authority)
+def over_tls(server, ca="ca.pem"):
+    location = server.location(password=PASSWORD, tls=True, ca=server.folder / ca)
     return dataclasses.replace(location, port=server.tls_port)
 
 
-async def works(location):
+async def assert_works(location):
     listener = RecordingListener()
     with capture_logs() as logs:
         async with opened(location, listener) as here, opened(location) as there:
@@ -78,7 +85,7 @@ async def works(location):
     assert PASSWORD not in f"{logs} {location}"
 
 
-async def advice(location):
+async def open_error(location):
     with pytest.raises(CannotOpen) as failure:
         async with opened(location):
             pass
@@ -88,16 +95,16 @@ async def advice(location):
     return text
 
 
-async def test_a_password(guarded):
-    await works(guarded.location(password=PASSWORD))
+async def test_a_password_is_accepted(secured):
+    await assert_works(secured.location(password=PASSWORD))
 
 
-async def test_a_user_with_just_the_documented_rights(guarded):
-    await works(guarded.location(username="dice", password=PASSWORD, prefix="liarsdice"))
+async def test_the_documented_acl_rules_are_enough(secured):
+    await assert_works(secured.location(username="dice", password=PASSWORD, prefix="liarsdice"))
 
 
-async def test_tls(guarded):
-    await works(over_tls(guarded))
+async def test_tls_works_with_a_private_ca(secured):
+    await assert_works(over_tls(secured))
 
 
 @pytest.mark.parametrize(
@@ -107,75 +114,75 @@ async def test_tls(guarded):
         ({"password": "mistaken"}, "refused the password"),
         ({"password": PASSWORD, "username": "nobody"}, "--store-user"),
         ({"password": PASSWORD, "username": "dice", "prefix": "other"}, "permission"),
-        ({"password": PASSWORD, "username": "mute", "prefix": "liarsdice"}, "channel"),
-        ({"password": PASSWORD, "username": "unscripted", "prefix": "liarsdice"}, "'eval'"),
+        ({"password": PASSWORD, "username": "no-channels", "prefix": "liarsdice"}, "channel"),
+        ({"password": PASSWORD, "username": "no-eval", "prefix": "liarsdice"}, "'eval'"),
         ({"password": PASSWORD, "tls": True}, "does not speak TLS"),
     ],
 )
-async def test_wrong_credentials(guarded, settings, expected):
-    assert expected in await advice(guarded.location(**settings))
+async def test_wrong_credentials(secured, settings, expected):
+    assert expected in await open_error(secured.location(**settings))
 
 
-async def test_wrong_tls(guarded):
-    right = over_tls(guarded)
-    assert "add --store-tls" in await advice(dataclasses.replace(right, tls=False, ca=None))
-    assert "not trusted" in await advice(dataclasses.replace(right, ca=None))
-    assert "not trusted" in await advice(over_tls(guarded, "stranger.pem"))
-    assert "PEM" in await advice(over_tls(guarded, "ca.key"))
-    assert "No such file" in await advice(over_tls(guarded, "absent.pem"))
+async def test_wrong_tls(secured):
+    right = over_tls(secured)
+    assert "add --store-tls" in await open_error(dataclasses.replace(right, tls=False, ca=None))
+    assert "not trusted" in await open_error(dataclasses.replace(right, ca=None))
+    assert "not trusted" in await open_error(over_tls(secured, "other-ca.pem"))
+    assert "PEM" in await open_error(over_tls(secured, "ca.key"))
+    assert "No such file" in await open_error(over_tls(secured, "absent.pem"))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_authorities_are_read_however_they_were_saved(guarded, tmp_path, encoding):
-    both = "".join((guarded.folder / name).read_text() for name in ("stranger.pem", "ca.pem"))
+def test_a_ca_file_is_read_in_any_unicode_encoding(secured, tmp_path, encoding):
+    both = "".join((secured.folder / name).read_text() for name in ("other-ca.pem", "ca.pem"))
     saved = tmp_path / "bundle.pem"
     saved.write_text(f"# Société\n{both}\n\n", encoding=encoding, newline="\r\n")
-    assert preflight.read_authorities(guarded.location(ca=saved)) == both.encode()
+    assert preflight.read_ca_file(secured.location(ca=saved)) == both.encode()
 
 
 async def test_a_password_for_a_server_that_has_none(valkey_server):
-    assert "has no password" in await advice(valkey_server.location(password=PASSWORD))
+    assert "has no password" in await open_error(valkey_server.location(password=PASSWORD))
 
 
 async def test_the_wrong_scheme(valkey_server, cluster_servers):
-    assert f"write {valkey_server.url}" in await advice(valkey_server.location(cluster=True))
-    assert f"write {cluster_servers.url}" in await advice(cluster_servers.nodes[0].location())
+    assert f"write {valkey_server.url}" in await open_error(valkey_server.location(cluster=True))
+    assert f"write {cluster_servers.url}" in await open_error(cluster_servers.nodes[0].location())
 
 
-async def test_a_read_only_copy(guarded, tmp_path):
-    with Valkey(tmp_path, "--replicaof", "127.0.0.1", guarded.port) as copy:
-        assert "address of its primary" in await advice(copy.location())
+async def test_a_read_only_replica(secured, tmp_path):
+    with Valkey(tmp_path, "--replicaof", "127.0.0.1", secured.port) as replica:
+        assert "address of its primary" in await open_error(replica.location())
 
 
 async def test_nothing_listens():
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         location = Location(host="127.0.0.1", port=reserved.getsockname()[1], timeout=WAIT_LIMIT)
-        assert "connection refused" in await advice(location)
+        assert "connection refused" in await open_error(location)
 
 
 async def test_a_server_that_never_answers():
     with socket.create_server(("127.0.0.1", 0)) as silent:
         location = Location(host="127.0.0.1", port=silent.getsockname()[1], timeout=0.01)
-        assert "did not answer in time" in await advice(location)
+        assert "did not answer in time" in await open_error(location)
 
 
-async def test_a_server_of_another_kind_is_not_told_the_password():
-    heard = []
+async def test_a_server_of_another_kind_is_not_sent_the_password():
+    received = []
 
     async def serve(reader, writer):
-        heard.append(await reader.read(1000))
+        received.append(await reader.read(1000))
         writer.write(b"HTTP/1.1 400 Bad Request\r\n\r\n")
         writer.close()
 
     async with await asyncio.start_server(serve, "127.0.0.1", 0) as web:
         port = web.sockets[0].getsockname()[1]
         location = Location(host="127.0.0.1", port=port, password=PASSWORD, timeout=WAIT_LIMIT)
-        assert "did not answer as Valkey does" in await advice(location)
-    assert PASSWORD.encode() not in b"".join(heard)
+        assert "did not answer as Valkey does" in await open_error(location)
+    assert PASSWORD.encode() not in b"".join(received)
 
 
-async def test_settings_that_would_lose_games_are_warned_of(tmp_path, monkeypatch):
+async def test_settings_that_could_lose_games_give_warnings(tmp_path, monkeypatch):
     log = CapturingLogger()
     monkeypatch.setattr(preflight, "log", log)
     with Valkey(tmp_path, "--maxmemory-policy", "allkeys-lru") as server:

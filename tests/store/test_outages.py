@@ -1,4 +1,4 @@
-"""A store whose Valkey goes wrong, and comes right."""
+"""Valkey fails and then recovers."""
 
 import asyncio
 import time
@@ -30,13 +30,13 @@ def server(tmp_path):
         yield server
 
 
-async def refused(call):
+async def assert_unavailable(call):
     with pytest.raises(Refusal) as refusal:
         await call
     assert refusal.value.reason == Reason.STORE_UNAVAILABLE
 
 
-async def test_games_and_watches_outlast_a_restart_from_the_append_only_file(server):
+async def test_games_and_watches_survive_a_restart_from_the_append_only_file(server):
     listener, location = RecordingListener(), server.location()
     async with opened(location, listener) as store:
         table = await add(store, new_table(), (b"1",))
@@ -45,7 +45,7 @@ async def test_games_and_watches_outlast_a_restart_from_the_append_only_file(ser
         await until(lambda: not store.available)
         for call in (
             store.load(table.game_id),
-            store.find(0, "claim"),
+            store.find(0, "key"),
             store.commit(table, changed(table), ()),
             store.delete(table),
             store.events(table.game_id, 0, 1),
@@ -54,7 +54,7 @@ async def test_games_and_watches_outlast_a_restart_from_the_append_only_file(ser
             store.overdue(NEVER),
             store.subscribe(table.game_id),
         ):
-            await refused(call)
+            await assert_unavailable(call)
         server.start()
         await until(lambda: store.available and listener.reconnections)
         assert await retried(store.load, table.game_id) == table
@@ -63,13 +63,13 @@ async def test_games_and_watches_outlast_a_restart_from_the_append_only_file(ser
 
 
 async def test_a_crash_in_the_middle_of_a_check_is_noticed_before_the_timeout(server, monkeypatch):
-    ask = Client.connections
+    get_connections = Client.connections
 
     async def crash_after_answering(client):
-        connections = await ask(client)
-        if client is store._link.client:
+        connections = await get_connections(client)
+        if client is store._connection.client:
             server.stop()
-            time.sleep(0.3)  # glide holds commands only once it has seen the break
+            time.sleep(0.3)  # glide holds commands only once it has seen the disconnect
         return connections
 
     async with opened(server.location(timeout=3600)) as store:
@@ -81,7 +81,7 @@ async def test_a_valkey_that_stops_answering_is_unavailable_until_it_answers(ser
     listener, table = RecordingListener(), new_table()
     async with opened(server.location(timeout=2), listener) as store:
         server.pause()
-        await refused(store.commit(None, table, (b"1",)))
+        await assert_unavailable(store.commit(None, table, (b"1",)))
         await until(lambda: not store.available)
         before = listener.reconnections
         server.resume()
@@ -91,7 +91,7 @@ async def test_a_valkey_that_stops_answering_is_unavailable_until_it_answers(ser
 
 
 @pytest.mark.parametrize("kind", ["pubsub", "normal"])
-async def test_a_cut_connection_is_reported_however_soon_it_is_mended(server, kind):
+async def test_a_cut_connection_is_reported_however_sotable_on_node_reconnects(server, kind):
     listener, location = RecordingListener(), server.location()
     async with opened(location, listener) as store:
         table = await add(store, new_table())
@@ -101,7 +101,7 @@ async def test_a_cut_connection_is_reported_however_soon_it_is_mended(server, ki
         await hears_again(location, listener, table)
 
 
-async def test_a_watch_that_a_failover_lost_is_put_back(server):
+async def test_a_watch_that_a_failover_lost_is_registered_again(server):
     listener, location = RecordingListener(), server.location()
     async with opened(location, listener) as store:
         table = await add(store, new_table())
@@ -111,17 +111,17 @@ async def test_a_watch_that_a_failover_lost_is_put_back(server):
         await hears_again(location, listener, table)
 
 
-async def test_a_full_valkey_refuses_commits_whole_and_can_still_be_emptied(server):
+async def test_a_full_valkey_rejects_whole_commits_and_can_still_be_emptied(server):
     listener, location = RecordingListener(), server.location()
     async with opened(location, listener) as store:
         table = await add(store, new_table())
         server.ask("CONFIG", "SET", "maxmemory", 1)
-        await refused(store.commit(None, new_table(open_seats=1), (b"1",)))
+        await assert_unavailable(store.commit(None, new_table(open_seats=1), (b"1",)))
         await until(lambda: not store.available)
-        async with opened(location) as newcomer:
-            assert not newcomer.available
-            assert await newcomer.overdue(NEVER) == [table.game_id]
-            assert await newcomer.delete(await newcomer.load(table.game_id))
+        async with opened(location) as new_replica:
+            assert not new_replica.available
+            assert await new_replica.overdue(NEVER) == [table.game_id]
+            assert await new_replica.delete(await new_replica.load(table.game_id))
         assert server.keys() == []
         server.ask("CONFIG", "SET", "maxmemory", 0)
         await until(lambda: store.available and listener.reconnections)
@@ -133,7 +133,7 @@ async def test_a_valkey_that_turns_read_only_is_noticed_with_no_call_made(server
         async with opened(server.location()) as store:
             server.ask("REPLICAOF", "127.0.0.1", primary.port)
             await until(lambda: not store.available)
-            await refused(store.commit(None, new_table(), ()))
+            await assert_unavailable(store.commit(None, new_table(), ()))
             server.ask("REPLICAOF", "NO", "ONE")
             await until(lambda: store.available)
             assert await retried(store.commit, None, new_table(), ())
@@ -149,11 +149,11 @@ async def test_a_cluster_is_unavailable_while_a_node_is_down_and_loses_nothing(t
                 await retried(store.commit, None, table, ())
                 await retried(store.subscribe, table.game_id)
             node = cluster.nodes[1]
-            on_it = next(table for table in tables if node.keys(f"*{table.game_id}"))
+            table_on_node = next(table for table in tables if node.keys(f"*{table.game_id}"))
             node.stop()
             await until(lambda: not store.available)
             before = listener.reconnections
             node.start()
             await until(lambda: store.available and listener.reconnections > before)
             assert await asyncio.gather(*(retried(store.load, t.game_id) for t in tables)) == tables
-            await hears_again(location, listener, on_it)
+            await hears_again(location, listener, table_on_node)

@@ -47,12 +47,12 @@ async def stores(location, listeners):
         yield here, there
 
 
-def as_operator(servers, command, key, *words):
+def run_command(servers, command, key, *words):
     node = next(node for node in getattr(servers, "nodes", [servers]) if node.keys(key))
     return node.ask(command, key, *words)
 
 
-async def test_a_replica_hears_of_others_changes_to_games_that_it_watches_and_no_more(
+async def test_a_replica_is_notified_only_of_others_changes_to_games_that_it_watches(
     stores, listeners
 ):
     here, there = stores
@@ -69,16 +69,16 @@ async def test_a_replica_hears_of_others_changes_to_games_that_it_watches_and_no
     assert listeners[0].changes == [(watched.game_id, own.version + 1), (watched.game_id, 0)]
 
 
-async def test_a_watch_that_ends_leaves_the_game_and_can_begin_again(
+async def test_an_ended_watch_is_removed_from_the_game_and_can_start_again(
     servers, location, stores, listeners
 ):
     here, there = stores
     table = await add(here, new_table())
     key = Keys(location.prefix).of(table.game_id).game(table.game_id)
     await here.subscribe(table.game_id)
-    assert as_operator(servers, "HGET", key, "watchers")
+    assert run_command(servers, "HGET", key, "watchers")
     here.unsubscribe(table.game_id)
-    await until(lambda: not as_operator(servers, "HGET", key, "watchers"))
+    await until(lambda: not run_command(servers, "HGET", key, "watchers"))
     await here.subscribe(table.game_id)
     assert await there.commit(table, changed(table), ())
     await until(lambda: listeners[0].changes == [(table.game_id, table.version + 1)])
@@ -95,7 +95,7 @@ async def test_thousands_of_calls_and_watches_at_once(stores, listeners):
     assert sorted(listeners[0].changes) == sorted((t.game_id, t.version + 1) for t in tables)
 
 
-async def test_a_count_comes_to_show_the_other_replicas_writes(stores):
+async def test_a_count_eventually_includes_the_other_replicas_writes(stores):
     here, there = stores
     assert await here.count(listing()) == 0
     await add(here, new_table(1))
@@ -134,11 +134,11 @@ async def test_no_key_outlives_its_game(servers, location, stores):
     for partition in range(0, PARTITIONS, 7):
         lobby = new_table(partition, open_seats=1, pool="pool:a", idempotency={"first:a": b"r"})
         playing = changed(lobby, state=pb.GAME_STATE_PLAYING)
-        life = [lobby, playing, ended(playing, delivery=Delivery(0, NOW))][: partition % 3 + 1]
-        for before, after in zip([None, *life], life, strict=False):
+        history = [lobby, playing, ended(playing, delivery=Delivery(0, NOW))][: partition % 3 + 1]
+        for before, after in zip([None, *history], history, strict=False):
             assert await here.commit(before, after, (b"event",))
         await there.subscribe(lobby.game_id)
-        tables.append(life[-1])
+        tables.append(history[-1])
     assert servers.keys(location.prefix)
     for table in tables:
         assert await there.delete(table)
@@ -146,23 +146,23 @@ async def test_no_key_outlives_its_game(servers, location, stores):
     assert servers.keys(location.prefix) == []
 
 
-async def test_a_game_removed_by_hand_does_not_block_its_pool(servers, location, stores):
+async def test_a_game_deleted_manually_does_not_block_its_pool(servers, location, stores):
     here, _ = stores
     lost = await add(here, new_table(open_seats=1, pool="pool:a"))
-    as_operator(servers, "DEL", Keys(location.prefix).of(lost.game_id).game(lost.game_id))
+    run_command(servers, "DEL", Keys(location.prefix).of(lost.game_id).game(lost.game_id))
     assert await here.find(0, "pool:a") is None
-    heir = await add(here, new_table(open_seats=1, pool="pool:a"))
-    assert await here.find(0, "pool:a") == heir
+    replacement = await add(here, new_table(open_seats=1, pool="pool:a"))
+    assert await here.find(0, "pool:a") == replacement
 
 
-async def test_a_table_that_a_failover_took_back_is_stale_whatever_its_version(stores):
+async def test_a_table_that_a_failover_rolled_back_is_stale_whatever_its_version(stores):
     first = await add(stores[0], new_table())
-    taken_back, stored = changed(first, acted_at=NOW + 1), changed(first, acted_at=NOW + 2)
+    rolled_back, stored = changed(first, acted_at=NOW + 1), changed(first, acted_at=NOW + 2)
     assert await stores[1].commit(first, stored, ())
-    assert not await stores[0].commit(taken_back, changed(taken_back), ())
+    assert not await stores[0].commit(rolled_back, changed(rolled_back), ())
 
 
-async def test_prefixes_keep_apart(location, stores):
+async def test_prefixes_are_isolated(location, stores):
     table = await add(stores[0], new_table())
     async with opened(dataclasses.replace(location, prefix=f"{location.prefix}:x")) as other:
         assert await other.load(table.game_id) is None
@@ -194,24 +194,24 @@ async def test_a_commit_that_is_sent_twice_applies_once_and_succeeds(
 
 
 @pytest.mark.parametrize(
-    ("record", "advice"),
+    ("record", "message"),
     [(f"{chr(FORMAT + 1)}new", f"format {FORMAT + 1}.*upgrade"), (f"{chr(FORMAT)}x", "damaged")],
-    ids=["from the future", "damaged"],
+    ids=["later format", "damaged"],
 )
-async def test_a_record_that_cannot_be_read_is_refused_left_alone_and_swept_past(
-    servers, location, stores, record, advice
+async def test_a_record_that_cannot_be_read_is_refused_unchanged_and_skipped_by_the_sweep(
+    servers, location, stores, record, message
 ):
     here, there = stores
-    strange = [await add(here, new_table(due_at=NOW - 1)) for _ in range(17)]
+    unreadable = [await add(here, new_table(due_at=NOW - 1)) for _ in range(17)]
     ordinary = await add(here, new_table(due_at=NOW))
-    keys = [Keys(location.prefix).of(t.game_id).game(t.game_id) for t in strange]
-    for table, key in zip(strange, keys, strict=True):
-        as_operator(servers, "HSET", key, "record", record)
-        with pytest.raises(Refusal, match=advice) as refused:
+    keys = [Keys(location.prefix).of(t.game_id).game(t.game_id) for t in unreadable]
+    for table, key in zip(unreadable, keys, strict=True):
+        run_command(servers, "HSET", key, "record", record)
+        with pytest.raises(Refusal, match=message) as refused:
             await here.load(table.game_id)
         assert refused.value.reason == Reason.STORE_UNAVAILABLE
     for _ in range(2):
         assert await here.overdue(NEVER) == [ordinary.game_id]
     assert here.available
-    assert as_operator(servers, "HGET", keys[0], "record") == record
-    assert set(await there.overdue(NEVER)) & {table.game_id for table in strange}
+    assert run_command(servers, "HGET", keys[0], "record") == record
+    assert set(await there.overdue(NEVER)) & {table.game_id for table in unreadable}

@@ -1,1 +1,1 @@
-"""The store that outlasts a restart, and that replicas share. See docs/valkey.md."""
+"""The durable store that replicas share. See docs/valkey.md."""

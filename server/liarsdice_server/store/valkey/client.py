@@ -1,4 +1,4 @@
-"""valkey-glide, set up for this store."""
+"""A valkey-glide client, configured for this store."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -7,14 +7,14 @@ import glide
 
 from liarsdice_server.store.location import Location
 
-# glide fails calls past 1,000. Those that the server has let in should wait their turn instead.
-_IN_FLIGHT = 1_000_000
-# Its waits double from 50 ms to 400 ms, so that play goes on soon after the store is back.
+# By default glide fails calls beyond 1,000. Calls that the server has accepted should queue.
+_MAX_IN_FLIGHT = 1_000_000
+# The delay doubles from 50 ms to 400 ms, so that play resumes soon after an outage.
 _BACKOFF = glide.BackoffStrategy(num_of_retries=4, factor=25, exponent_base=2)
 _RESUBSCRIBE_MS = 500
 
 Command = Sequence[str]
-Hearer = Callable[[glide.PubSubMsg, Any], None]
+MessageHandler = Callable[[glide.PubSubMsg, Any], None]
 
 
 class Client:
@@ -23,11 +23,11 @@ class Client:
     glide: glide.GlideClient | glide.GlideClusterClient
 
     def __init__(
-        self, location: Location, authorities: bytes | None, hear: Hearer | None = None
+        self, location: Location, ca_certs: bytes | None, on_message: MessageHandler | None = None
     ) -> None:
         self.location = location
-        self._authorities = authorities
-        self._hear = hear
+        self._ca_certs = ca_certs
+        self._on_message = on_message
 
     async def __aenter__(self) -> "Client":
         # Its log is not ours in form, and the health check reports all that matters.
@@ -38,31 +38,31 @@ class Client:
     async def __aexit__(self, *_: object) -> None:
         await self.glide.close()
 
-    async def start_afresh(self) -> None:
-        """glide keeps a connection that has gone silent, or leads to a demoted primary, for ever.
+    async def reconnect(self) -> None:
+        """Replaces the glide client, which never drops a silent connection or a demoted primary.
 
-        Not on a cluster, where it follows the topology, and a new client would know only one node.
+        Does nothing on a cluster: glide follows the topology, and a new client knows only one node.
         """
         if not self.location.cluster:
             await self.glide.close()
             await self._create()
 
     async def batch(self, commands: Sequence[Command]) -> Any:
-        """The replies to commands for any slots, in one round trip."""
+        """Runs commands for any slots in one round trip, and returns their replies."""
         if isinstance(self.glide, glide.GlideClusterClient):
-            spread = glide.ClusterBatch(is_atomic=False)
+            cluster_pipeline = glide.ClusterBatch(is_atomic=False)
             for command in commands:
-                spread.custom_command(list(command))
-            return await self.glide.exec(spread, raise_on_error=True)
+                cluster_pipeline.custom_command(list(command))
+            return await self.glide.exec(cluster_pipeline, raise_on_error=True)
         pipeline = glide.Batch(is_atomic=False)
         for command in commands:
             pipeline.custom_command(list(command))
         return await self.glide.exec(pipeline, raise_on_error=True)
 
     async def connections(self) -> dict[str, int]:
-        """A name for each connection, with how many channels it hears.
+        """Maps an id for each connection to the number of channels that it subscribes to.
 
-        glide reconnects without a word, so a new name is the only sign of a short break.
+        glide reconnects silently, so a new id is the only sign of a short outage.
         """
         replies: Any
         if isinstance(self.glide, glide.GlideClusterClient):
@@ -71,9 +71,9 @@ class Client:
             replies = await self.glide.custom_command(["CLIENT", "INFO"])
         found = {}
         for reply in replies.values() if isinstance(replies, dict) else [replies]:
-            facts = dict(fact.partition("=")[::2] for fact in reply.decode().split())
-            name = f"{facts['id']} {facts['addr']} {facts['laddr']}"
-            found[name] = int(facts["sub"]) + int(facts["ssub"])
+            info = dict(field.partition("=")[::2] for field in reply.decode().split())
+            name = f"{info['id']} {info['addr']} {info['laddr']}"
+            found[name] = int(info["sub"]) + int(info["ssub"])
         return found
 
     async def subscribe(self, channels: set[str]) -> None:
@@ -84,15 +84,15 @@ class Client:
             await self.glide.subscribe(channels, timeout)
 
     async def _create(self) -> None:
-        location, hear = self.location, self._hear
+        location, on_message = self.location, self._on_message
         timeout = round(location.timeout * 1000)
         settings: dict[str, Any] = {
             "addresses": [glide.NodeAddress(location.host, location.port)],
             "use_tls": location.tls,
             "request_timeout": timeout,
-            "inflight_requests_limit": _IN_FLIGHT,
+            "inflight_requests_limit": _MAX_IN_FLIGHT,
             "reconnect_strategy": _BACKOFF,
-            "client_name": "liarsdice-notices" if hear else "liarsdice",
+            "client_name": "liarsdice-notices" if on_message else "liarsdice",
             "lazy_connect": True,  # otherwise it blocks the event loop while it connects
         }
         if location.password:
@@ -102,14 +102,16 @@ class Client:
         advanced: dict[str, Any] = {
             "connection_timeout": timeout,
             "pubsub_reconciliation_interval": _RESUBSCRIBE_MS,
-            "tls_config": glide.TlsAdvancedConfiguration(root_pem_cacerts=self._authorities),
+            "tls_config": glide.TlsAdvancedConfiguration(root_pem_cacerts=self._ca_certs),
         }
         if location.cluster:
             many = glide.GlideClusterClientConfiguration
             for_cluster = many(
                 **settings,
-                pubsub_subscriptions=many.PubSubSubscriptions({}, hear, None) if hear else None,
-                recovery_requests_queue_size=_IN_FLIGHT,
+                pubsub_subscriptions=many.PubSubSubscriptions({}, on_message, None)
+                if on_message
+                else None,
+                recovery_requests_queue_size=_MAX_IN_FLIGHT,
                 advanced_config=glide.AdvancedGlideClusterClientConfiguration(**advanced),
             )
             self.glide = await glide.GlideClusterClient.create(for_cluster)
@@ -117,7 +119,9 @@ class Client:
             one = glide.GlideClientConfiguration
             for_server = one(
                 **settings,
-                pubsub_subscriptions=one.PubSubSubscriptions({}, hear, None) if hear else None,
+                pubsub_subscriptions=one.PubSubSubscriptions({}, on_message, None)
+                if on_message
+                else None,
                 advanced_config=glide.AdvancedGlideClientConfiguration(**advanced),
             )
             self.glide = await glide.GlideClient.create(for_server)

@@ -1,4 +1,4 @@
-"""The way to Valkey for commands, and whether it is open."""
+"""Sends commands to Valkey, and tracks whether it is reachable and writable."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -12,19 +12,19 @@ from liarsdice_server.refusal import Reason, Refusal
 from liarsdice_server.store.valkey.client import Client, Command
 from liarsdice_server.store.valkey.keys import Keys
 from liarsdice_server.store.valkey.preflight import is_refused
-from liarsdice_server.store.valkey.scripts import WOULD_WRITE
+from liarsdice_server.store.valkey.scripts import WRITE_PROBE
 
 log = structlog.get_logger()
 
-BEAT = 1.0  # seconds between checks while all is well
-QUICK_BEAT = 0.2
+CHECK_INTERVAL = 1.0  # seconds between health checks
+RETRY_INTERVAL = 0.2
 
 
 def unavailable() -> Refusal:
     return Refusal(
         Reason.STORE_UNAVAILABLE,
         "the store is unavailable; try again with the same request_id",
-        retry_after=BEAT,
+        retry_after=CHECK_INTERVAL,
     )
 
 
@@ -32,99 +32,99 @@ def one_line(error: Exception) -> str:
     return " ".join(str(error).split())[:300]
 
 
-class Link:
-    """Every call raises a Refusal for STORE_UNAVAILABLE if it fails, or at once if it would."""
+class Connection:
+    """A command raises STORE_UNAVAILABLE if it fails, or at once if Valkey is unreachable."""
 
     def __init__(self, client: Client, keys: Keys) -> None:
         self.client = client
         location = client.location
         # A key in each partition, since glide's "all primaries" leaves out those that are down.
-        self._trial_writes = [
-            ["EVAL", WOULD_WRITE, "1", partition.claims]
+        self._write_probes = [
+            ["EVAL", WRITE_PROBE, "1", partition.unique_keys]
             for partition in (keys.partitions if location.cluster else keys.partitions[:1])
         ]
         self.reachable = False
-        # A full Valkey still serves reads and deletions, and only deletions can cure it.
+        # A full Valkey still serves reads and deletions, and only deletions free its memory.
         self.writable = False
         self.trouble = ""
-        self._broke = asyncio.Event()
+        self._failure_seen = asyncio.Event()
         self._connections: dict[str, int] = {}
 
     async def run(self, script: Script, keys: list[Any], arguments: list[Any]) -> Any:
-        self._insist()
+        self._require_reachable()
         try:
             return await self.client.glide.invoke_script(script, keys, arguments)
         except GlideError as error:
-            raise self._failed(error) from None
+            raise self._record_failure(error) from None
 
     async def field(self, key: str, name: str) -> bytes | None:
-        self._insist()
+        self._require_reachable()
         try:
             return await self.client.glide.hget(key, name)
         except GlideError as error:
-            raise self._failed(error) from None
+            raise self._record_failure(error) from None
 
     async def batch(self, commands: Sequence[Command]) -> Any:
-        self._insist()
+        self._require_reachable()
         try:
             return await self.client.batch(commands)
         except GlideError as error:
-            raise self._failed(error) from None
+            raise self._record_failure(error) from None
 
-    async def keep_checking(self, mended: Callable[[], None]) -> None:
+    async def monitor(self, on_recovered: Callable[[], None]) -> None:
         while True:
-            await asyncio.sleep(QUICK_BEAT)
+            await asyncio.sleep(RETRY_INTERVAL)
             with suppress(TimeoutError):
-                async with asyncio.timeout(BEAT - QUICK_BEAT):
-                    await self._broke.wait()
+                async with asyncio.timeout(CHECK_INTERVAL - RETRY_INTERVAL):
+                    await self._failure_seen.wait()
             was_writable = self.writable
             if await self.check():
                 log.info("the store is back", after=self.trouble or "a new connection")
                 self.trouble = ""
-                mended()
+                on_recovered()
             elif was_writable and not self.writable:
                 log.error("the store is unavailable", why=self.trouble)
 
     async def check(self) -> bool:
-        """Brings `reachable` and `writable` up to date. True if a break has just ended."""
-        broke = self._broke.is_set()
-        self._broke.clear()
+        """Updates `reachable` and `writable`. Returns True if an outage has just ended."""
+        had_failed = self._failure_seen.is_set()
+        self._failure_seen.clear()
         try:
-            connections = await self._examine_unless_refused()
+            connections = await self._probe_unless_refused()
         except (GlideError, ConnectionRefusedError) as error:
-            self._failed(error)
+            self._record_failure(error)
             self.reachable, self.writable = "OOM" in self.trouble, False
             if not self.reachable:
-                await self.client.start_afresh()
+                await self.client.reconnect()
             return False
-        mended = broke or connections != self._connections
+        recovered = had_failed or connections != self._connections
         self._connections = connections
         self.reachable = self.writable = True
-        return mended
+        return recovered
 
-    async def _examine(self) -> dict[str, int]:
+    async def _probe(self) -> dict[str, int]:
         connections = await self.client.connections()
-        await self.client.batch(self._trial_writes)
+        await self.client.batch(self._write_probes)
         return connections
 
-    async def _examine_unless_refused(self) -> dict[str, int]:
-        """glide holds a command until its timeout even if the server is plainly gone."""
+    async def _probe_unless_refused(self) -> dict[str, int]:
+        """glide holds a command until its timeout even if the port refuses connections."""
         location = self.client.location
-        asking = asyncio.create_task(self._examine())
+        probe = asyncio.create_task(self._probe())
         try:
-            while not (await asyncio.wait([asking], timeout=QUICK_BEAT))[0]:
+            while not (await asyncio.wait([probe], timeout=RETRY_INTERVAL))[0]:
                 if not location.cluster and await is_refused(location):
                     raise ConnectionRefusedError("connection refused")
-            return asking.result()
+            return probe.result()
         finally:
-            if not asking.cancel():
-                asking.exception()  # seen, or asyncio would log it
+            if not probe.cancel():
+                probe.exception()  # retrieve it, or asyncio would log it
 
-    def _insist(self) -> None:
+    def _require_reachable(self) -> None:
         if not self.reachable:
             raise unavailable()
 
-    def _failed(self, error: Exception) -> Refusal:
+    def _record_failure(self, error: Exception) -> Refusal:
         self.trouble = one_line(error)
-        self._broke.set()
+        self._failure_seen.set()
         return unavailable()

@@ -1,4 +1,4 @@
-"""Reads a shelf, which lies in pieces across all the partitions."""
+"""Scans and counts indexes. Each partition holds one part of an index."""
 
 import asyncio
 import time
@@ -6,41 +6,43 @@ from collections import Counter
 from collections.abc import Awaitable
 
 from liarsdice_server.refusal import Refusal
-from liarsdice_server.store.valkey.connection import Link, unavailable
+from liarsdice_server.store.valkey.connection import Connection, unavailable
 from liarsdice_server.store.valkey.keys import Keys, Partition
-from liarsdice_server.store.valkey.scripts import Reindex
+from liarsdice_server.store.valkey.scripts import IndexChange
 from liarsdice_server.tables.ids import PARTITIONS
 
-_LAST = "~"  # sorts after every position
-_FRESH = 1.0  # seconds
-_USABLE = 2.0
+_LAST = "~"  # sorts after every sort key
+_REFRESH_AFTER = 1.0  # seconds
+_MAX_AGE = 2.0
 
 
-async def read_shelf(link: Link, keys: Keys, name: str, after: str, count: int) -> list[str]:
-    """Takes a fair share from each partition, then more from any that held more than its share."""
+async def scan_index(
+    connection: Connection, keys: Keys, name: str, after: str, count: int
+) -> list[str]:
+    """Reads an even share from each partition, then more from those that filled their share."""
     share = min(count, 2 * count // PARTITIONS + 4)
     unread: dict[Partition, str] = dict.fromkeys(keys.partitions, f"{name}/{after}")
     found: list[str] = []
     while unread and share > 0:
-        pieces = await link.batch(
+        parts = await connection.batch(
             [
                 [
                     "ZRANGEBYLEX",
-                    each.entries,
+                    partition.entries,
                     f"({last}",
                     f"({name}/{_LAST}",
                     "LIMIT",
                     "0",
                     str(share),
                 ]
-                for each, last in unread.items()
+                for partition, last in unread.items()
             ]
         )
-        found = sorted(found + [entry.decode() for piece in pieces for entry in piece])[:count]
+        found = sorted(found + [entry.decode() for part in parts for entry in part])[:count]
         unread = {
-            each: piece[-1].decode()
-            for each, piece in zip(unread, pieces, strict=True)
-            if len(piece) == share and (len(found) < count or piece[-1].decode() < found[-1])
+            partition: part[-1].decode()
+            for partition, part in zip(unread, parts, strict=True)
+            if len(part) == share and (len(found) < count or part[-1].decode() < found[-1])
         }
         share = count
     return [entry[len(name) + 1 :] for entry in found]
@@ -48,64 +50,68 @@ async def read_shelf(link: Link, keys: Keys, name: str, after: str, count: int) 
 
 class _Count:
     def __init__(self) -> None:
-        self.pieces: list[int] = []
+        self.parts: list[int] = []  # by partition
         self.read_at = float("-inf")
-        self.reading: asyncio.Task[bool] | None = None
-        self.written: set[int] = set()  # partitions, since the reading began
+        self.refresh: asyncio.Task[bool] | None = None
+        self.written: set[int] = set()  # partitions written since the refresh began
 
 
-class Tally:
-    """Counts of shelves: read only when asked for, at most once a second, and kept up between."""
+class IndexCounts:
+    """Cached index sizes: read on demand at most once a second, and adjusted by our own writes."""
 
-    def __init__(self, link: Link, keys: Keys) -> None:
-        self._link = link
+    def __init__(self, connection: Connection, keys: Keys) -> None:
+        self._connection = connection
         self._keys = keys
         self._counts: dict[str, _Count] = {}
         self._writing: Counter[int] = Counter()
 
     async def count(self, name: str) -> int:
-        if not self._link.reachable:
+        if not self._connection.reachable:
             raise unavailable()
         count = self._counts.get(name) or self._counts.setdefault(name, _Count())
         age = time.monotonic() - count.read_at
-        if age > _FRESH:
-            if count.reading is None or count.reading.done():
-                count.reading = asyncio.create_task(self._read(name, count))
-            if age > _USABLE and not await asyncio.shield(count.reading):
+        if age > _REFRESH_AFTER:
+            if count.refresh is None or count.refresh.done():
+                count.refresh = asyncio.create_task(self._refresh(name, count))
+            if age > _MAX_AGE and not await asyncio.shield(count.refresh):
                 raise unavailable()
-        return sum(count.pieces)
+        return sum(count.parts)
 
-    async def follow(self, partition: int, index: Reindex, write: Awaitable[int]) -> int:
-        """Awaits one of this replica's writes, and counts it if it went through."""
+    async def track(self, partition: int, index: IndexChange, write: Awaitable[int]) -> int:
+        """Awaits one of this replica's writes, and counts it if it succeeded."""
         self._writing[partition] += 1
-        for each in self._counts.values():
-            each.written.add(partition)
+        for count in self._counts.values():
+            count.written.add(partition)
         try:
             written = await write
         finally:
             self._writing[partition] -= 1
-        for entries, step in ((index.gone_entries, -1), (index.new_entries, 1)) if written else ():
-            for entry in entries:
-                count = self._counts.get(entry.rpartition("/")[0])
-                if count and count.pieces:
-                    count.pieces[partition] += step
+        if written:
+            self._adjust(partition, index.removed_entries, -1)
+            self._adjust(partition, index.added_entries, 1)
         return written
 
-    async def _read(self, name: str, count: _Count) -> bool:
+    def _adjust(self, partition: int, entries: frozenset[str], step: int) -> None:
+        for entry in entries:
+            count = self._counts.get(entry.rpartition("/")[0])
+            if count and count.parts:
+                count.parts[partition] += step
+
+    async def _refresh(self, name: str, count: _Count) -> bool:
         count.written = set(+self._writing)
         began = time.monotonic()
         try:
-            pieces = await self._link.batch(
+            parts = await self._connection.batch(
                 [
-                    ["ZLEXCOUNT", each.entries, f"({name}/", f"({name}/{_LAST}"]
-                    for each in self._keys.partitions
+                    ["ZLEXCOUNT", partition.entries, f"({name}/", f"({name}/{_LAST}"]
+                    for partition in self._keys.partitions
                 ]
             )
         except Refusal:
             return False
-        if count.pieces:
-            # The reading may or may not show a write that overlapped it.
+        if count.parts:
+            # The reply may or may not include a concurrent write, so keep the adjusted count.
             for partition in count.written:
-                pieces[partition] = count.pieces[partition]
-        count.pieces, count.read_at = pieces, began
+                parts[partition] = count.parts[partition]
+        count.parts, count.read_at = parts, began
         return True

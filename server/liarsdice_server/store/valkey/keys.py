@@ -1,6 +1,6 @@
 """The names of keys and channels. They are part of the stored format.
 
-The braces make each partition a hash tag, so a game and its indexes lie in one cluster slot.
+The braces make each partition a hash tag, so a game and its indexes share a cluster slot.
 """
 
 from liarsdice_server.tables.ids import PARTITIONS, partition_of_game
@@ -9,12 +9,12 @@ from liarsdice_server.tables.ids import PARTITIONS, partition_of_game
 class Partition:
     def __init__(self, prefix: str, number: int) -> None:
         self._base = f"{prefix}:{{{number:02x}}}:"
-        self.claims = f"{self._base}claims"
+        self.unique_keys = f"{self._base}claims"
         self.entries = f"{self._base}entries"
-        # Apart, so that a backlog of webhooks or expiries cannot hide a turn that is due.
+        # Separate, so that a backlog of webhooks or expiries cannot hide a turn that is due.
         self.due_running = f"{self._base}due:running"
         self.due_ended = f"{self._base}due:ended"
-        # An id follows each of these.
+        # Prefixes, completed by a game id and a replica id.
         self.games = f"{self._base}game:"
         self.channels = f"{self._base}replica:"
 

@@ -25,11 +25,11 @@ _LONGEST_CA_FILE = 2**22
 _CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----[\w\s+/=]+-----END CERTIFICATE-----")
 
 
-def patience_at_start(location: Location) -> float:
+def startup_timeout(location: Location) -> float:
     return location.timeout * _TIMEOUTS_AT_START
 
 
-def read_authorities(location: Location) -> bytes | None:
+def read_ca_file(location: Location) -> bytes | None:
     """The certificates in --store-ca, without whatever else an editor or a tool put there."""
     if location.ca is None:
         return None
@@ -40,21 +40,21 @@ def read_authorities(location: Location) -> bytes | None:
         lines = [
             line.strip() for found in _CERTIFICATE.findall(text) for line in found.splitlines()
         ]
-        authorities = b"".join(line + b"\n" for line in lines if line)
-        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=authorities.decode())
+        ca_certs = b"".join(line + b"\n" for line in lines if line)
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=ca_certs.decode())
     except (ssl.SSLError, ValueError):
         raise CannotOpen(f"--store-ca {location.ca} must hold certificates in PEM form") from None
     except OSError as error:
         raise CannotOpen(f"cannot read --store-ca {location.ca}: {error.strerror}") from None
-    return authorities
+    return ca_certs
 
 
-async def greet(location: Location, authorities: bytes | None) -> None:
+async def check_server(location: Location, ca_certs: bytes | None) -> None:
     """Raises CannotOpen unless the server is of the kind that was named, and lets us in."""
     try:
-        async with asyncio.timeout(patience_at_start(location)):
+        async with asyncio.timeout(startup_timeout(location)):
             await _check_transport(location)
-            facts = await _facts(location, authorities)
+            facts = await _facts(location, ca_certs)
     except TimeoutError:
         raise _cannot(location, "did not answer in time; is the address right?") from None
     except ssl.SSLCertVerificationError as error:
@@ -110,7 +110,7 @@ async def _line(location: Location, tls: ssl.SSLContext | None) -> AsyncIterator
         location.host,
         location.port,
         ssl=tls,
-        ssl_handshake_timeout=patience_at_start(location) * 2 if tls else None,
+        ssl_handshake_timeout=startup_timeout(location) * 2 if tls else None,
     )
     try:
         yield _Line(reader, writer)
@@ -132,10 +132,10 @@ async def _check_transport(location: Location) -> None:
         raise _cannot(location, "did not answer as Valkey does; if it speaks TLS, add --store-tls")
 
 
-async def _facts(location: Location, authorities: bytes | None) -> dict[str, str]:
+async def _facts(location: Location, ca_certs: bytes | None) -> dict[str, str]:
     tls = None
     if location.tls:
-        tls = ssl.create_default_context(cadata=authorities.decode() if authorities else None)
+        tls = ssl.create_default_context(cadata=ca_certs.decode() if ca_certs else None)
         tls.verify_flags &= ~ssl.VERIFY_X509_STRICT  # no stricter than glide
     async with _line(location, tls) as line:
         if location.password:

@@ -1,8 +1,8 @@
-"""How a replica hears that another has changed a game that it watches.
+"""Notifies a replica when another replica changes a game that it watches.
 
 Each replica has channels of its own, and writes its id into the games that it watches. A commit
-then publishes to just those replicas, and never to its author. A channel for each game would be
-plainer, but glide goes over all its subscriptions whenever one is added: 86 ms at 20,000.
+then publishes to just those replicas, and never to the writer. A channel for each game would be
+simpler, but glide walks all its subscriptions whenever one is added: 86 ms at 20,000.
 """
 
 import asyncio
@@ -19,52 +19,54 @@ from glide import GlideError, PubSubMsg
 from liarsdice_server.refusal import Refusal
 from liarsdice_server.store.interface import Listener
 from liarsdice_server.store.valkey.client import Client
-from liarsdice_server.store.valkey.connection import BEAT, Link
+from liarsdice_server.store.valkey.connection import CHECK_INTERVAL, Connection
 from liarsdice_server.store.valkey.keys import Keys, Partition
 from liarsdice_server.store.valkey.scripts import WATCH
 
 log = structlog.get_logger()
 
-_NOTICE = re.compile(rb"([0-9a-f]{24}) ([0-9]{1,18})[0-9/]*")
+_MESSAGE = re.compile(rb"([0-9a-f]{24}) ([0-9]{1,18})[0-9/]*")
 
 
-class Notices:
-    def __init__(self, link: Link, keys: Keys, listener: Listener) -> None:
+class PubSub:
+    def __init__(self, connection: Connection, keys: Keys, listener: Listener) -> None:
         self.replica = secrets.token_hex(6)
-        self.publish = "SPUBLISH" if link.client.location.cluster else "PUBLISH"
+        self.publish = "SPUBLISH" if connection.client.location.cluster else "PUBLISH"
         self._channels = {partition.channels + self.replica for partition in keys.partitions}
-        self._link = link
+        self._connection = connection
         self._keys = keys
         self._listener = listener
         self._watched: set[str] = set()
-        self._dropped: set[str] = set()  # but our id is still in them
+        self._dropped: set[str] = set()  # no longer watched, but our id is still stored in them
         self._dropping = asyncio.Lock()
         self._connections: dict[str, int] = {}
-        self._in_doubt = False
+        self._resync_requested = False
 
-    async def listen(self, client: Client) -> None:
-        """The client must have been created with `hear`. Raises GlideError."""
+    async def start(self, client: Client) -> None:
+        """The client must have been created with `on_message`. Raises GlideError."""
         self._client = client
-        self._beside = self._link.client.glide
+        self._beside = self._connection.client.glide
         # glide would only time out on a channel that this user may not have.
-        await self._link.client.batch([[self.publish, min(self._channels), ""]])
+        await self._connection.client.batch([[self.publish, min(self._channels), ""]])
         await client.subscribe(self._channels)
         self._connections = await client.connections()
 
-    def hear(self, message: PubSubMsg, _context: Any) -> None:
+    def on_message(self, message: PubSubMsg, _context: Any) -> None:
         text = message.message
-        if notice := _NOTICE.fullmatch(text.encode() if isinstance(text, str) else text):
-            game_id = notice[1].decode()
+        if match := _MESSAGE.fullmatch(text.encode() if isinstance(text, str) else text):
+            game_id = match[1].decode()
             if game_id in self._watched:
-                self._listener.changed(game_id, int(notice[2]))
+                self._listener.changed(game_id, int(match[2]))
 
     async def subscribe(self, game_id: str) -> None:
         self._watched.add(game_id)
         self._dropped.discard(game_id)
         if self._dropping.locked():
-            async with self._dropping:  # or that might land after this, and undo it
+            async with self._dropping:  # otherwise the removal could arrive later and undo this
                 pass
-        await self._link.run(WATCH, [self._keys.of(game_id).game(game_id)], [self.replica, "1"])
+        await self._connection.run(
+            WATCH, [self._keys.of(game_id).game(game_id)], [self.replica, "1"]
+        )
         if game_id not in self._watched:
             self._dropped.add(game_id)
 
@@ -73,55 +75,57 @@ class Notices:
             self._watched.remove(game_id)
             self._dropped.add(game_id)
 
-    def doubt(self) -> None:
-        """The store was away, and may have come back without its last writes."""
-        self._in_doubt = bool(self._watched)
+    def request_resync(self) -> None:
+        """Registers the watches again soon, since an outage may have lost recent writes."""
+        self._resync_requested = bool(self._watched)
 
-    async def keep_checking(self) -> None:
+    async def monitor(self) -> None:
         while True:
-            await asyncio.sleep(BEAT)
+            await asyncio.sleep(CHECK_INTERVAL)
             with suppress(GlideError, Refusal):
-                await self._mend()
+                await self._recover()
             with suppress(Refusal):
-                await self._forget_dropped()
+                await self._remove_dropped()
 
-    async def _mend(self) -> None:
+    async def _recover(self) -> None:
         known, self._connections = self._connections, {}
-        if self._beside is not self._link.client.glide:
+        if self._beside is not self._connection.client.glide:
             # Commands have connected anew, and the address may lead to another server by now.
-            self._beside = self._link.client.glide
-            await self._client.start_afresh()
+            self._beside = self._connection.client.glide
+            await self._client.reconnect()
         try:
             connections = await self._client.connections()
             if sum(connections.values()) < len(self._channels):
-                # Only commands with keys make glide look at once for a node's successor.
-                await self._client.batch([["EXISTS", p.claims] for p in self._keys.partitions])
+                # Only commands with keys make glide look for a failed node's replacement at once.
+                await self._client.batch([["EXISTS", p.unique_keys] for p in self._keys.partitions])
                 await self._client.subscribe(self._channels)
                 connections, known = await self._client.connections(), {}
         except GlideError:
-            await self._client.start_afresh()
+            await self._client.reconnect()
             return
         if sum(connections.values()) < len(self._channels):
             return
-        if connections == known and not self._in_doubt:
+        if connections == known and not self._resync_requested:
             self._connections = known
             return
-        self._in_doubt = False
-        await self._mark(self._watched, watching=True)
+        self._resync_requested = False
+        await self._set_watching(self._watched, watching=True)
         self._connections = connections
-        log.info("notices are back")
+        log.info("pub/sub is back")
         self._listener.reconnected()
 
-    async def _forget_dropped(self) -> None:
+    async def _remove_dropped(self) -> None:
         dropped, self._dropped = self._dropped, set()
         async with self._dropping:
-            # If it fails, we are only sent notices that we ignore.
-            await self._mark(dropped, watching=False)
+            # A failure is harmless: we keep getting messages that we ignore.
+            await self._set_watching(dropped, watching=False)
 
-    async def _mark(self, game_ids: Iterable[str], *, watching: bool) -> None:
+    async def _set_watching(self, game_ids: Iterable[str], *, watching: bool) -> None:
         games: defaultdict[Partition, list[str]] = defaultdict(list)
         for game_id in game_ids:
             partition = self._keys.of(game_id)
             games[partition].append(partition.game(game_id))
         arguments = [self.replica, str(int(watching))]
-        await asyncio.gather(*(self._link.run(WATCH, keys, arguments) for keys in games.values()))
+        await asyncio.gather(
+            *(self._connection.run(WATCH, keys, arguments) for keys in games.values())
+        )

@@ -1,4 +1,4 @@
-"""The Lua that runs inside Valkey, and the order that write.lua reads."""
+"""The Lua scripts that run inside Valkey, and the request that write.lua takes."""
 
 from importlib.resources import files
 
@@ -6,42 +6,45 @@ from glide import Script
 
 from liarsdice_server.frozen import Frozen
 
-# With this first line Valkey refuses a script as a whole, before it starts, when it is out of
-# memory, read-only or unable to save.
+# With a shebang, Valkey rejects the whole script before it starts if it is out of memory,
+# read-only or unable to save.
 _WRITES = "#!lua\n"
-_WRITES_EVEN_WHEN_FULL = "#!lua flags=allow-oom\n"
+_WRITES_WHEN_FULL = "#!lua flags=allow-oom\n"
 _READS = "#!lua flags=no-writes\n"
 
 
-def _script(first_line: str, name: str) -> Script:
+def _script(shebang: str, name: str) -> Script:
     source = files(__package__).joinpath(name).read_text(encoding="utf-8")
-    return Script(first_line + source)  # type: ignore[no-untyped-call]
+    return Script(shebang + source)  # type: ignore[no-untyped-call]
 
 
 COMMIT = _script(_WRITES, "write.lua")
-DELETE = _script(_WRITES_EVEN_WHEN_FULL, "write.lua")
-WATCH = _script(_WRITES_EVEN_WHEN_FULL, "watch.lua")
+DELETE = _script(_WRITES_WHEN_FULL, "write.lua")
+WATCH = _script(_WRITES_WHEN_FULL, "watch.lua")
 FIND = _script(_READS, "find.lua")
-WOULD_WRITE = _WRITES + "return 1"
+WRITE_PROBE = _WRITES + "return 1"
 
 
-class Reindex(Frozen, frozen=True):
-    gone_claims: frozenset[str]
-    new_claims: frozenset[str]
-    gone_entries: frozenset[str]
-    new_entries: frozenset[str]
-    games: str  # the start of every game's key
+class IndexChange(Frozen, frozen=True):
+    removed_keys: frozenset[str]
+    added_keys: frozenset[str]
+    removed_entries: frozenset[str]
+    added_entries: frozenset[str]
+    games: str  # the prefix of every game's key
 
 
-class Order(Frozen, frozen=True):
-    """One argument, as each costs glide microseconds. Numbers are text: Lua would round them."""
+class WriteRequest(Frozen, frozen=True):
+    """Packed into one argument, because glide spends microseconds on each argument.
+
+    Numbers are strings, because Lua would round them.
+    """
 
     game_id: str
     expected: str  # the stored version, or "" for a new game
     version: str
     due_at: str
-    index: Reindex | None
-    stamp: str  # by which a script that is sent twice knows its own work
+    index: IndexChange | None
+    write_id: str  # lets a script that is sent twice recognize its own write
     replica: str
-    publish: str
-    channels: str
+    publish: str  # the command: PUBLISH or SPUBLISH
+    channels: str  # the prefix of every replica's channel

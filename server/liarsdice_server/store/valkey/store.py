@@ -1,4 +1,4 @@
-"""Keeps tables in Valkey."""
+"""The Store implementation for Valkey."""
 
 import asyncio
 from contextlib import AsyncExitStack
@@ -10,11 +10,11 @@ from liarsdice_server.store import codec
 from liarsdice_server.store.interface import CannotOpen, Listener, Traits, UnreadableGame
 from liarsdice_server.store.location import Location
 from liarsdice_server.store.valkey.client import Client
-from liarsdice_server.store.valkey.connection import QUICK_BEAT, Link, one_line
-from liarsdice_server.store.valkey.indexes import Tally, read_shelf
+from liarsdice_server.store.valkey.connection import RETRY_INTERVAL, Connection, one_line
+from liarsdice_server.store.valkey.indexes import IndexCounts, scan_index
 from liarsdice_server.store.valkey.keys import Keys
-from liarsdice_server.store.valkey.preflight import greet, patience_at_start, read_authorities
-from liarsdice_server.store.valkey.pubsub import Notices
+from liarsdice_server.store.valkey.preflight import check_server, read_ca_file, startup_timeout
+from liarsdice_server.store.valkey.pubsub import PubSub
 from liarsdice_server.store.valkey.scripts import FIND
 from liarsdice_server.store.valkey.writer import Writer
 from liarsdice_server.tables.ids import partition_of_game
@@ -22,7 +22,7 @@ from liarsdice_server.tables.state import Table
 
 log = structlog.get_logger()
 
-_SWEPT = 16  # games from each due set at a time
+_OVERDUE_PER_SET = 16  # games read from each due set at a time
 
 
 class ValkeyStore:
@@ -37,24 +37,24 @@ class ValkeyStore:
 
     @property
     def available(self) -> bool:
-        return self._opened and self._link.writable
+        return self._opened and self._connection.writable
 
     async def open(self, listener: Listener) -> None:
         """Raises CannotOpen."""
         self._listener = listener
         location = self._location
-        authorities = read_authorities(location)
-        await greet(location, authorities)
+        ca_certs = read_ca_file(location)
+        await check_server(location, ca_certs)
         async with AsyncExitStack() as closing:
             try:
-                async with asyncio.timeout(patience_at_start(location)):
-                    await self._connect(authorities, closing)
+                async with asyncio.timeout(startup_timeout(location)):
+                    await self._connect(ca_certs, closing)
             except (GlideError, TimeoutError, PermissionError) as error:
-                why = one_line(error) if isinstance(error, GlideError) else self._link.trouble
+                why = one_line(error) if isinstance(error, GlideError) else self._connection.trouble
                 raise CannotOpen(
                     f"Valkey at {location.address} cannot be used: {why or 'it did not answer'}"
                 ) from None
-            for checks in (self._link.keep_checking(self._mended), self._notices.keep_checking()):
+            for checks in (self._connection.monitor(self._on_recovered), self._pubsub.monitor()):
                 closing.push_async_callback(_stop, asyncio.create_task(checks))
             self._closing = closing.pop_all()
         self._opened = True
@@ -64,12 +64,12 @@ class ValkeyStore:
         await self._closing.aclose()
 
     async def load(self, game_id: str) -> Table | None:
-        stored = await self._link.field(self._keys.of(game_id).game(game_id), "record")
+        stored = await self._connection.field(self._keys.of(game_id).game(game_id), "record")
         return None if stored is None else self._decode(game_id, stored)
 
     async def find(self, partition: int, unique_key: str) -> Table | None:
         keys = self._keys.partitions[partition]
-        found = await self._link.run(FIND, [keys.claims], [unique_key, keys.games])
+        found = await self._connection.run(FIND, [keys.unique_keys], [unique_key, keys.games])
         return self._decode(found[0].decode(), found[1]) if found else None
 
     async def commit(self, before: Table | None, after: Table, events: tuple[bytes, ...]) -> bool:
@@ -80,14 +80,16 @@ class ValkeyStore:
 
     async def events(self, game_id: str, after: int, count: int) -> list[bytes]:
         key = self._keys.of(game_id).events(game_id)
-        (events,) = await self._link.batch([["LRANGE", key, str(after), str(after + count - 1)]])
+        (events,) = await self._connection.batch(
+            [["LRANGE", key, str(after), str(after + count - 1)]]
+        )
         return list(events)
 
     async def scan(self, index: str, after: str, count: int) -> list[str]:
-        return await read_shelf(self._link, self._keys, index, after, count)
+        return await scan_index(self._connection, self._keys, index, after, count)
 
     async def count(self, index: str) -> int:
-        return await self._tally.count(index)
+        return await self._counts.count(index)
 
     async def due_times(self) -> dict[str, int]:
         times: dict[str, int] = {}
@@ -96,7 +98,7 @@ class ValkeyStore:
                 ["ZRANGE", due, "0", "-1", "WITHSCORES"]
                 for due in (keys.due_running, keys.due_ended)
             ]
-            for scores in await self._link.batch(reads):
+            for scores in await self._connection.batch(reads):
                 times |= {game_id.decode(): int(due_at) for game_id, due_at in scores.items()}
         return times
 
@@ -104,46 +106,48 @@ class ValkeyStore:
         partitions = self._keys.partitions
         due_sets = [(number, each.due_running) for number, each in enumerate(partitions)]
         due_sets += [(number, each.due_ended) for number, each in enumerate(partitions)]
-        # Games that this version cannot read stay due for one that can, so look past them.
-        limits = [str(_SWEPT + len(self._unreadable.get(n, ()))) for n in range(len(partitions))]
-        pieces = await self._link.batch(
+        # Games that this version cannot read stay due for one that can, so skip them.
+        limits = [
+            str(_OVERDUE_PER_SET + len(self._unreadable.get(n, ()))) for n in range(len(partitions))
+        ]
+        parts = await self._connection.batch(
             [
                 ["ZRANGEBYSCORE", key, "-inf", f"({due_before}", "LIMIT", "0", limits[number]]
                 for number, key in due_sets
             ]
         )
-        due = [game_id.decode() for piece in pieces for game_id in piece]
+        due = [game_id.decode() for part in parts for game_id in part]
         for known in self._unreadable.values():
             known.intersection_update(due)
         skipped = set[str]().union(*self._unreadable.values())
         return [game_id for game_id in due if game_id not in skipped]
 
     async def subscribe(self, game_id: str) -> None:
-        await self._notices.subscribe(game_id)
+        await self._pubsub.subscribe(game_id)
 
     def unsubscribe(self, game_id: str) -> None:
-        self._notices.unsubscribe(game_id)
+        self._pubsub.unsubscribe(game_id)
 
-    async def _connect(self, authorities: bytes | None, closing: AsyncExitStack) -> None:
-        commands = await closing.enter_async_context(Client(self._location, authorities))
-        self._link = link = Link(commands, self._keys)
-        self._tally = Tally(link, self._keys)
-        self._notices = notices = Notices(link, self._keys, self._listener)
-        listening = Client(self._location, authorities, notices.hear)
-        await closing.enter_async_context(listening)
-        self._writer = Writer(link, self._keys, self._tally, notices, self._listener)
+    async def _connect(self, ca_certs: bytes | None, closing: AsyncExitStack) -> None:
+        commands = await closing.enter_async_context(Client(self._location, ca_certs))
+        self._connection = connection = Connection(commands, self._keys)
+        self._counts = IndexCounts(connection, self._keys)
+        self._pubsub = pubsub = PubSub(connection, self._keys, self._listener)
+        subscriber = Client(self._location, ca_certs, pubsub.on_message)
+        await closing.enter_async_context(subscriber)
+        self._writer = Writer(connection, self._keys, self._counts, pubsub, self._listener)
         closing.push_async_callback(self._writer.finish)
         while True:
-            await link.check()
+            await connection.check()
             # Not `writable`: only a running replica deletes what fills a full Valkey.
-            if link.reachable:
+            if connection.reachable:
                 try:
-                    return await notices.listen(listening)
+                    return await pubsub.start(subscriber)
                 except GlideError as error:
-                    link.trouble = one_line(error)
-            if "permission" in link.trouble.lower():
+                    connection.trouble = one_line(error)
+            if "permission" in connection.trouble.lower():
                 raise PermissionError
-            await asyncio.sleep(QUICK_BEAT)
+            await asyncio.sleep(RETRY_INTERVAL)
 
     def _decode(self, game_id: str, stored: bytes) -> Table:
         try:
@@ -155,8 +159,8 @@ class ValkeyStore:
                 log.error("cannot read a game", game_id=game_id, why=str(error))
             raise UnreadableGame(str(error)) from None
 
-    def _mended(self) -> None:
-        self._notices.doubt()
+    def _on_recovered(self) -> None:
+        self._pubsub.request_resync()
         self._listener.reconnected()
 
 

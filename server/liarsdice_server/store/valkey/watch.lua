@@ -1,4 +1,4 @@
--- Adds a replica to the watchers of each game in KEYS that exists, or takes it off.
+-- Adds a replica to the watchers of each game in KEYS that exists, or removes it.
 local replica, watching = ARGV[1], ARGV[2] == '1'
 for _, game in ipairs(KEYS) do
   local stored = redis.call('HMGET', game, 'version', 'watchers')
