@@ -5,6 +5,7 @@ import dataclasses
 import datetime
 import ipaddress
 import socket
+from contextlib import asynccontextmanager, closing, suppress
 
 import pytest
 from cryptography import x509
@@ -15,9 +16,10 @@ from structlog.testing import CapturingLogger, capture_logs
 from liarsdice_server.store.interface import CannotOpen
 from liarsdice_server.store.location import Location
 from liarsdice_server.store.valkey import preflight
+from liarsdice_server.store.valkey.ca_file import read_ca_file
 from tests.store.samples import RecordingListener, add, changed, new_table, opened
 from tests.support.ports import free_port
-from tests.support.valkey import Valkey
+from tests.support.valkey import CLUSTER_NODE, Cluster, Valkey
 from tests.support.waiting import WAIT_LIMIT, until
 
 PASSWORD = "a pass word, é@/#"
@@ -137,7 +139,82 @@ def test_a_ca_file_is_read_in_any_unicode_encoding(secured, tmp_path, encoding):
     both = "".join((secured.folder / name).read_text() for name in ("other-ca.pem", "ca.pem"))
     saved = tmp_path / "bundle.pem"
     saved.write_text(f"# Société\n{both}\n\n", encoding=encoding, newline="\r\n")
-    assert preflight.read_ca_file(secured.location(ca=saved)) == both.encode()
+    assert read_ca_file(saved) == both.encode()
+
+
+@asynccontextmanager
+async def front(tls_port, plaintext_port=None, half_close=True):
+    """One port for TLS and plaintext clients. With no `plaintext_port`, the latter hang."""
+
+    async def pipe(reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(65536):
+                writer.write(data)
+            if half_close:
+                writer.write_eof()
+            else:
+                writer.close()
+
+    async def serve(from_client, client):
+        with closing(client), suppress(OSError, asyncio.CancelledError):
+            first = await from_client.read(1)
+            port = tls_port if first == b"\x16" else plaintext_port
+            if port is None:
+                await from_client.read()
+                return
+            from_server, server = await asyncio.open_connection("127.0.0.1", port)
+            with closing(server):
+                server.write(first)
+                await asyncio.gather(pipe(from_client, server), pipe(from_server, client))
+
+    with closing(await asyncio.start_server(serve, "127.0.0.1", 0)) as listener:
+        yield listener.sockets[0].getsockname()[1]
+
+
+@pytest.mark.parametrize("half_close", [True, False])
+async def test_a_tls_front_that_leaves_plaintext_clients_hanging_works(secured, half_close):
+    async with front(secured.tls_port, half_close=half_close) as port:
+        await assert_works(dataclasses.replace(over_tls(secured), port=port))
+
+
+async def test_a_port_that_takes_both_tls_and_plaintext_works_with_tls(secured):
+    async with front(secured.tls_port, secured.port) as port:
+        await assert_works(dataclasses.replace(over_tls(secured), port=port))
+
+
+async def test_a_server_that_requires_a_client_certificate(secured, tmp_path):
+    port, files = free_port(), secured.folder
+    options = ["--tls-port", port, "--tls-ca-cert-file", files / "ca.pem"]
+    options += ["--tls-cert-file", files / "server.pem", "--tls-key-file", files / "server.key"]
+    with Valkey(tmp_path, *options):
+        location = dataclasses.replace(over_tls(secured), port=port)
+        assert "without a certificate" in await open_error(location)
+
+
+async def test_a_server_with_too_many_clients_is_quoted(tmp_path):
+    with (
+        Valkey(tmp_path, "--maxclients", 1) as server,
+        socket.create_connection(("127.0.0.1", server.port)),
+    ):
+        assert "max number of clients" in await open_error(server.location())
+
+
+@pytest.mark.parametrize(("command", "password"), [("AUTH", PASSWORD), ("INFO", "")])
+async def test_a_missing_command_is_named_without_its_arguments(tmp_path, command, password):
+    with Valkey(tmp_path, "--rename-command", command, "") as server:
+        assert "lacks the command" in await open_error(server.location(password=password))
+
+
+async def test_a_cluster_can_be_entered_through_a_replica_node(tmp_path):
+    with Cluster(tmp_path) as cluster:
+        primary, bus = cluster.nodes[0], free_port()
+        with Valkey(tmp_path / "replica", *CLUSTER_NODE, "--cluster-port", bus) as replica:
+            for node in cluster.nodes:
+                node.ask("CLUSTER", "MEET", "127.0.0.1", replica.port, bus)
+            primary_id = primary.ask("CLUSTER", "MYID")
+            await until(lambda: replica.ask("CLUSTER", "REPLICATE", primary_id) == "OK")
+            await until(lambda: "cluster_state:ok" in replica.ask("CLUSTER", "INFO"))
+            await assert_works(replica.location(cluster=True))
 
 
 async def test_a_password_for_a_server_that_has_none(valkey_server):

@@ -67,7 +67,7 @@ async def test_a_crash_in_the_middle_of_a_check_is_noticed_before_the_timeout(se
 
     async def crash_after_answering(client):
         connections = await get_connections(client)
-        if client is store._connection.client:
+        if not any(connections.values()):  # the client for commands, which has no channels
             server.stop()
             time.sleep(0.3)  # glide holds commands only once it has seen the disconnect
         return connections

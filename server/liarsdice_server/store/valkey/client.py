@@ -1,9 +1,10 @@
 """A valkey-glide client, configured for this store."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 import glide
+from glide import Script
 
 from liarsdice_server.store.location import Location
 
@@ -25,13 +26,11 @@ class Client:
     def __init__(
         self, location: Location, ca_certs: bytes | None, on_message: MessageHandler | None = None
     ) -> None:
-        self.location = location
+        self._location = location
         self._ca_certs = ca_certs
         self._on_message = on_message
 
     async def __aenter__(self) -> "Client":
-        # Its log is not ours in form, and the health check reports all that matters.
-        glide.Logger.set_logger_config(glide.LogLevel.OFF)
         await self._create()
         return self
 
@@ -43,9 +42,15 @@ class Client:
 
         Does nothing on a cluster: glide follows the topology, and a new client knows only one node.
         """
-        if not self.location.cluster:
+        if not self._location.cluster:
             await self.glide.close()
             await self._create()
+
+    def run(self, script: Script, keys: list[Any], arguments: list[Any]) -> Awaitable[Any]:
+        return self.glide.invoke_script(script, keys, arguments)
+
+    def hget(self, key: str, field: str) -> Awaitable[bytes | None]:
+        return self.glide.hget(key, field)
 
     async def batch(self, commands: Sequence[Command]) -> Any:
         """Runs commands for any slots in one round trip, and returns their replies."""
@@ -77,51 +82,88 @@ class Client:
         return found
 
     async def subscribe(self, channels: set[str]) -> None:
-        timeout = round(self.location.timeout * 1000)
+        timeout = _timeout_ms(self._location)
         if isinstance(self.glide, glide.GlideClusterClient):
             await self.glide.ssubscribe(channels, timeout)
         else:
             await self.glide.subscribe(channels, timeout)
 
     async def _create(self) -> None:
-        location, on_message = self.location, self._on_message
-        timeout = round(location.timeout * 1000)
-        settings: dict[str, Any] = {
-            "addresses": [glide.NodeAddress(location.host, location.port)],
-            "use_tls": location.tls,
-            "request_timeout": timeout,
-            "inflight_requests_limit": _MAX_IN_FLIGHT,
-            "reconnect_strategy": _BACKOFF,
-            "client_name": "liarsdice-notices" if on_message else "liarsdice",
-            "lazy_connect": True,  # otherwise it blocks the event loop while it connects
-        }
+        _silence_glide()
+        location, on_message = self._location, self._on_message
+        settings, advanced = _common_settings(location, self._ca_certs)
+        settings["inflight_requests_limit"] = _MAX_IN_FLIGHT
+        settings["client_name"] = "liarsdice-notices" if on_message else "liarsdice"
+        advanced["pubsub_reconciliation_interval"] = _RESUBSCRIBE_MS
         if location.password:
             settings["credentials"] = glide.ServerCredentials(
                 location.password, location.username or None
             )
-        advanced: dict[str, Any] = {
-            "connection_timeout": timeout,
-            "pubsub_reconciliation_interval": _RESUBSCRIBE_MS,
-            "tls_config": glide.TlsAdvancedConfiguration(root_pem_cacerts=self._ca_certs),
-        }
         if location.cluster:
-            many = glide.GlideClusterClientConfiguration
-            for_cluster = many(
+            for_cluster = glide.GlideClusterClientConfiguration
+            cluster_config = for_cluster(
                 **settings,
-                pubsub_subscriptions=many.PubSubSubscriptions({}, on_message, None)
+                pubsub_subscriptions=for_cluster.PubSubSubscriptions({}, on_message, None)
                 if on_message
                 else None,
                 recovery_requests_queue_size=_MAX_IN_FLIGHT,
                 advanced_config=glide.AdvancedGlideClusterClientConfiguration(**advanced),
             )
-            self.glide = await glide.GlideClusterClient.create(for_cluster)
+            self.glide = await glide.GlideClusterClient.create(cluster_config)
         else:
-            one = glide.GlideClientConfiguration
-            for_server = one(
+            for_server = glide.GlideClientConfiguration
+            config = for_server(
                 **settings,
-                pubsub_subscriptions=one.PubSubSubscriptions({}, on_message, None)
+                pubsub_subscriptions=for_server.PubSubSubscriptions({}, on_message, None)
                 if on_message
                 else None,
                 advanced_config=glide.AdvancedGlideClientConfiguration(**advanced),
             )
-            self.glide = await glide.GlideClient.create(for_server)
+            self.glide = await glide.GlideClient.create(config)
+
+
+async def open_probe(
+    location: Location, ca_certs: bytes | None, *, fail_fast: bool
+) -> glide.GlideClient:
+    """A client for the start-up checks. It talks only to the given node, and does not log in.
+
+    By default glide sends HELLO and asks for the node's role. With `fail_fast` it does so, and
+    reports a failed connection at once, but rejects a replica or a server that needs a password.
+    Otherwise it accepts any Valkey, but retries a failed connection until its timeout.
+    """
+    _silence_glide()
+    settings, advanced = _common_settings(location, ca_certs)
+    if not fail_fast:
+        settings["protocol"] = glide.ProtocolVersion.RESP2
+        settings["node_discovery_mode"] = glide.NodeDiscoveryMode.STATIC
+    config = glide.GlideClientConfiguration(
+        **settings, advanced_config=glide.AdvancedGlideClientConfiguration(**advanced)
+    )
+    return await glide.GlideClient.create(config)
+
+
+def _common_settings(
+    location: Location, ca_certs: bytes | None
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The arguments for glide's configuration, and those for its advanced configuration."""
+    settings = {
+        "addresses": [glide.NodeAddress(location.host, location.port)],
+        "use_tls": location.tls,
+        "request_timeout": _timeout_ms(location),
+        "reconnect_strategy": _BACKOFF,
+        "lazy_connect": True,  # otherwise it blocks the event loop while it connects
+    }
+    advanced = {
+        "connection_timeout": _timeout_ms(location),
+        "tls_config": glide.TlsAdvancedConfiguration(root_pem_cacerts=ca_certs),
+    }
+    return settings, advanced
+
+
+def _timeout_ms(location: Location) -> int:
+    return round(location.timeout * 1000)
+
+
+def _silence_glide() -> None:
+    """Its log has a format of its own, and the health check reports all that matters."""
+    glide.Logger.set_logger_config(glide.LogLevel.OFF)

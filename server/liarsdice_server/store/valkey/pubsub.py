@@ -29,10 +29,12 @@ _MESSAGE = re.compile(rb"([0-9a-f]{24}) ([0-9]{1,18})[0-9/]*")
 
 
 class PubSub:
-    def __init__(self, connection: Connection, keys: Keys, listener: Listener) -> None:
-        self.replica = secrets.token_hex(6)
-        self.publish = "SPUBLISH" if connection.client.location.cluster else "PUBLISH"
-        self._channels = {partition.channels + self.replica for partition in keys.partitions}
+    def __init__(
+        self, connection: Connection, keys: Keys, listener: Listener, *, cluster: bool
+    ) -> None:
+        self.replica_id = secrets.token_hex(6)
+        self.publish_command = "SPUBLISH" if cluster else "PUBLISH"
+        self._channels = {partition.channels + self.replica_id for partition in keys.partitions}
         self._connection = connection
         self._keys = keys
         self._listener = listener
@@ -45,9 +47,9 @@ class PubSub:
     async def start(self, client: Client) -> None:
         """The client must have been created with `on_message`. Raises GlideError."""
         self._client = client
-        self._beside = self._connection.client.glide
-        # glide would only time out on a channel that this user may not have.
-        await self._connection.client.batch([[self.publish, min(self._channels), ""]])
+        self._reconnects_seen = self._connection.reconnects
+        # Publishing reports a channel that the ACL denies. Subscribing would only time out.
+        await client.batch([[self.publish_command, min(self._channels), ""]])
         await client.subscribe(self._channels)
         self._connections = await client.connections()
 
@@ -65,7 +67,7 @@ class PubSub:
             async with self._dropping:  # otherwise the removal could arrive later and undo this
                 pass
         await self._connection.run(
-            WATCH, [self._keys.of(game_id).game(game_id)], [self.replica, "1"]
+            WATCH, [self._keys.of(game_id).game(game_id)], [self.replica_id, "1"]
         )
         if game_id not in self._watched:
             self._dropped.add(game_id)
@@ -89,9 +91,9 @@ class PubSub:
 
     async def _recover(self) -> None:
         known, self._connections = self._connections, {}
-        if self._beside is not self._connection.client.glide:
-            # Commands have connected anew, and the address may lead to another server by now.
-            self._beside = self._connection.client.glide
+        if self._reconnects_seen != self._connection.reconnects:
+            # The command client reconnected, so the address may now lead to another server.
+            self._reconnects_seen = self._connection.reconnects
             await self._client.reconnect()
         try:
             connections = await self._client.connections()
@@ -125,7 +127,7 @@ class PubSub:
         for game_id in game_ids:
             partition = self._keys.of(game_id)
             games[partition].append(partition.game(game_id))
-        arguments = [self.replica, str(int(watching))]
+        arguments = [self.replica_id, str(int(watching))]
         await asyncio.gather(
             *(self._connection.run(WATCH, keys, arguments) for keys in games.values())
         )

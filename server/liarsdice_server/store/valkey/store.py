@@ -1,7 +1,8 @@
 """The Store implementation for Valkey."""
 
 import asyncio
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
+from typing import cast
 
 import structlog
 from glide import GlideError
@@ -9,11 +10,13 @@ from glide import GlideError
 from liarsdice_server.store import codec
 from liarsdice_server.store.interface import CannotOpen, Listener, Traits, UnreadableGame
 from liarsdice_server.store.location import Location
+from liarsdice_server.store.valkey.ca_file import read_ca_file
 from liarsdice_server.store.valkey.client import Client
-from liarsdice_server.store.valkey.connection import RETRY_INTERVAL, Connection, one_line
+from liarsdice_server.store.valkey.connection import RETRY_INTERVAL, Connection
+from liarsdice_server.store.valkey.errors import Cause, classify, describe
 from liarsdice_server.store.valkey.indexes import IndexCounts, scan_index
 from liarsdice_server.store.valkey.keys import Keys
-from liarsdice_server.store.valkey.preflight import check_server, read_ca_file, startup_timeout
+from liarsdice_server.store.valkey.preflight import check_server, startup_timeout
 from liarsdice_server.store.valkey.pubsub import PubSub
 from liarsdice_server.store.valkey.scripts import FIND
 from liarsdice_server.store.valkey.writer import Writer
@@ -43,19 +46,15 @@ class ValkeyStore:
         """Raises CannotOpen."""
         self._listener = listener
         location = self._location
-        ca_certs = read_ca_file(location)
+        ca_certs = read_ca_file(location.ca) if location.ca else None
         await check_server(location, ca_certs)
         async with AsyncExitStack() as closing:
             try:
-                async with asyncio.timeout(startup_timeout(location)):
-                    await self._connect(ca_certs, closing)
-            except (GlideError, TimeoutError, PermissionError) as error:
-                why = one_line(error) if isinstance(error, GlideError) else self._connection.trouble
-                raise CannotOpen(
-                    f"Valkey at {location.address} cannot be used: {why or 'it did not answer'}"
-                ) from None
-            for checks in (self._connection.monitor(self._on_recovered), self._pubsub.monitor()):
-                closing.push_async_callback(_stop, asyncio.create_task(checks))
+                await self._connect(ca_certs, closing)
+            except GlideError as error:
+                raise self._unusable(error) from None
+            for monitor in (self._connection.monitor(self._on_recovered), self._pubsub.monitor()):
+                closing.push_async_callback(_stop, asyncio.create_task(monitor))
             self._closing = closing.pop_all()
         self._opened = True
 
@@ -64,7 +63,7 @@ class ValkeyStore:
         await self._closing.aclose()
 
     async def load(self, game_id: str) -> Table | None:
-        stored = await self._connection.field(self._keys.of(game_id).game(game_id), "record")
+        stored = await self._connection.hget(self._keys.of(game_id).game(game_id), "record")
         return None if stored is None else self._decode(game_id, stored)
 
     async def find(self, partition: int, unique_key: str) -> Table | None:
@@ -129,25 +128,53 @@ class ValkeyStore:
         self._pubsub.unsubscribe(game_id)
 
     async def _connect(self, ca_certs: bytes | None, closing: AsyncExitStack) -> None:
-        commands = await closing.enter_async_context(Client(self._location, ca_certs))
-        self._connection = connection = Connection(commands, self._keys)
-        self._counts = IndexCounts(connection, self._keys)
-        self._pubsub = pubsub = PubSub(connection, self._keys, self._listener)
-        subscriber = Client(self._location, ca_certs, pubsub.on_message)
-        await closing.enter_async_context(subscriber)
-        self._writer = Writer(connection, self._keys, self._counts, pubsub, self._listener)
+        location, keys, listener = self._location, self._keys, self._listener
+        commands = await closing.enter_async_context(Client(location, ca_certs))
+        self._connection = connection = Connection(commands, location, keys)
+        self._counts = IndexCounts(connection, keys)
+        self._pubsub = pubsub = PubSub(connection, keys, listener, cluster=location.cluster)
+        subscriber = await closing.enter_async_context(
+            Client(location, ca_certs, pubsub.on_message)
+        )
+        self._writer = Writer(
+            connection,
+            keys,
+            self._counts,
+            listener,
+            replica_id=pubsub.replica_id,
+            publish_command=pubsub.publish_command,
+        )
         closing.push_async_callback(self._writer.finish)
-        while True:
-            await connection.check()
-            # Not `writable`: only a running replica deletes what fills a full Valkey.
-            if connection.reachable:
-                try:
-                    return await pubsub.start(subscriber)
-                except GlideError as error:
-                    connection.trouble = one_line(error)
-            if "permission" in connection.trouble.lower():
-                raise PermissionError
-            await asyncio.sleep(RETRY_INTERVAL)
+        await self._wait_until_usable(subscriber)
+
+    async def _wait_until_usable(self, subscriber: Client) -> None:
+        """Retries until the start-up timeout, unless the ACL denies something."""
+        error = None
+        with suppress(TimeoutError):
+            async with asyncio.timeout(startup_timeout(self._location)):
+                while True:
+                    error = await self._try_to_start(subscriber)
+                    if error is None:
+                        return
+                    if classify(error) is Cause.NO_PERMISSION:
+                        break
+                    await asyncio.sleep(RETRY_INTERVAL)
+        raise self._unusable(error)
+
+    async def _try_to_start(self, subscriber: Client) -> Exception | None:
+        await self._connection.check()
+        # Not `writable`, because only a running replica can delete games from a full Valkey.
+        if not self._connection.reachable:
+            return self._connection.last_error
+        try:
+            await self._pubsub.start(subscriber)
+        except GlideError as error:
+            return cast(Exception, error)  # glide's errors are untyped
+        return None
+
+    def _unusable(self, error: Exception | None) -> CannotOpen:
+        why = describe(error) if error else "it did not answer"
+        return CannotOpen(f"Valkey at {self._location.address} cannot be used: {why}")
 
     def _decode(self, game_id: str, stored: bytes) -> Table:
         try:

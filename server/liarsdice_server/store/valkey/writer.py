@@ -15,7 +15,6 @@ from liarsdice_server.store.interface import Listener
 from liarsdice_server.store.valkey.connection import CHECK_INTERVAL, Connection, unavailable
 from liarsdice_server.store.valkey.indexes import IndexCounts
 from liarsdice_server.store.valkey.keys import Keys
-from liarsdice_server.store.valkey.pubsub import PubSub
 from liarsdice_server.store.valkey.scripts import COMMIT, DELETE, IndexChange, WriteRequest
 from liarsdice_server.tables.ids import partition_of_game
 from liarsdice_server.tables.index import reindex
@@ -38,13 +37,16 @@ class Writer:
         connection: Connection,
         keys: Keys,
         counts: IndexCounts,
-        pubsub: PubSub,
         listener: Listener,
+        *,
+        replica_id: str,
+        publish_command: str,
     ) -> None:
         self._connection = connection
         self._keys = keys
         self._counts = counts
-        self._pubsub = pubsub
+        self._replica_id = replica_id
+        self._publish_command = publish_command
         self._listener = listener
         self._unconfirmed: set[asyncio.Task[None]] = set()
 
@@ -111,8 +113,8 @@ class Writer:
             due_at=str(after.due_at if after else 0),
             index=index,
             write_id=secrets.token_urlsafe(_WRITE_ID_BYTES),
-            replica=self._pubsub.replica,
-            publish=self._pubsub.publish,
+            replica=self._replica_id,
+            publish=self._publish_command,
             channels=partition.channels,
         )
         return _Write(number, keys, [_pack(request)], index)
