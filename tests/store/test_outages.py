@@ -91,7 +91,7 @@ async def test_a_valkey_that_stops_answering_is_unavailable_until_it_answers(ser
 
 
 @pytest.mark.parametrize("kind", ["pubsub", "normal"])
-async def test_a_cut_connection_is_reported_however_sotable_on_node_reconnects(server, kind):
+async def test_a_cut_connection_is_reported_however_soon_it_reconnects(server, kind):
     listener, location = RecordingListener(), server.location()
     async with opened(location, listener) as store:
         table = await add(store, new_table())

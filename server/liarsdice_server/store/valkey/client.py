@@ -99,27 +99,23 @@ class Client:
             settings["credentials"] = glide.ServerCredentials(
                 location.password, location.username or None
             )
+        if on_message:
+            config_class = (
+                glide.GlideClusterClientConfiguration
+                if location.cluster
+                else glide.GlideClientConfiguration
+            )
+            subscriptions = config_class.PubSubSubscriptions({}, on_message, None)
+            settings["pubsub_subscriptions"] = subscriptions
         if location.cluster:
-            for_cluster = glide.GlideClusterClientConfiguration
-            cluster_config = for_cluster(
+            cluster_config = glide.GlideClusterClientConfiguration(
                 **settings,
-                pubsub_subscriptions=for_cluster.PubSubSubscriptions({}, on_message, None)
-                if on_message
-                else None,
                 recovery_requests_queue_size=_MAX_IN_FLIGHT,
                 advanced_config=glide.AdvancedGlideClusterClientConfiguration(**advanced),
             )
             self.glide = await glide.GlideClusterClient.create(cluster_config)
         else:
-            for_server = glide.GlideClientConfiguration
-            config = for_server(
-                **settings,
-                pubsub_subscriptions=for_server.PubSubSubscriptions({}, on_message, None)
-                if on_message
-                else None,
-                advanced_config=glide.AdvancedGlideClientConfiguration(**advanced),
-            )
-            self.glide = await glide.GlideClient.create(config)
+            self.glide = await _create_standalone(settings, advanced)
 
 
 async def open_probe(
@@ -127,15 +123,21 @@ async def open_probe(
 ) -> glide.GlideClient:
     """A client for the start-up checks. It talks only to the given node, and does not log in.
 
-    By default glide sends HELLO and asks for the node's role. With `fail_fast` it does so, and
-    reports a failed connection at once, but rejects a replica or a server that needs a password.
-    Otherwise it accepts any Valkey, but retries a failed connection until its timeout.
+    With `fail_fast`, glide sends HELLO and checks the node's role. It then reports a failed
+    connection at once, but also rejects a replica or a server that needs a password. Without it,
+    glide accepts any Valkey, but reports a failed connection only as a timeout.
     """
     _silence_glide()
     settings, advanced = _common_settings(location, ca_certs)
     if not fail_fast:
         settings["protocol"] = glide.ProtocolVersion.RESP2
         settings["node_discovery_mode"] = glide.NodeDiscoveryMode.STATIC
+    return await _create_standalone(settings, advanced)
+
+
+async def _create_standalone(
+    settings: dict[str, Any], advanced: dict[str, Any]
+) -> glide.GlideClient:
     config = glide.GlideClientConfiguration(
         **settings, advanced_config=glide.AdvancedGlideClientConfiguration(**advanced)
     )
