@@ -17,9 +17,9 @@ import grpc
 import uvloop
 
 from liarsdice import v1 as pb
-from liarsdice_server.app import OPTIONS
+from liarsdice_server.service.registry import SERVICE
 from liarsdice_server.tables.encoding.wire import VARINT, nest, tag
-from liarsdice_server.transport.grpc.handlers import SERVICE
+from liarsdice_server.transport.grpc.server import OPTIONS
 
 _UPDATES = tag(pb.MultiplexResponse, "updates")
 _ID, _ACK = tag(pb.Update, "id"), tag(pb.Update, "ack")

@@ -1,1 +1,1 @@
-"""The Liar's Dice engine and the gRPC service round it."""
+"""The Liar's Dice engine and its server."""

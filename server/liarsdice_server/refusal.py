@@ -1,10 +1,10 @@
-"""The one way in which any layer says no."""
+"""The exception with which any layer refuses a request."""
 
 from enum import StrEnum
 
 
 class Reason(StrEnum):
-    """`ErrorReason` without its prefix, for layers that know no protobuf."""
+    """`ErrorReason` without its prefix, for layers that do not use protobuf."""
 
     INVALID_FIELD = "INVALID_FIELD"
     INVALID_RULES = "INVALID_RULES"
@@ -35,7 +35,7 @@ class Reason(StrEnum):
 
 
 class Refusal(Exception):
-    """The caller reads the message, so it says what to do instead and holds no secret."""
+    """The caller sees the message, so it should say what to do and must contain no secret."""
 
     def __init__(self, reason: Reason, message: str, *, retry_after: float | None = None) -> None:
         super().__init__(message)

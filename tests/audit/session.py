@@ -1,4 +1,4 @@
-"""A game played straight on the tables layer, with its events kept."""
+"""A game played directly on the tables layer, with its events recorded."""
 
 import random
 
@@ -7,8 +7,7 @@ from liarsdice_server import rules
 from liarsdice_server.audit import Record, rebuild
 from liarsdice_server.audit.rebuilding import apply_event
 from liarsdice_server.tables import timers
-from liarsdice_server.tables.commands import create as creation
-from liarsdice_server.tables.commands import dispatch as requests
+from liarsdice_server.tables.commands import create, dispatch, moves
 from liarsdice_server.tables.encoding import views
 from liarsdice_server.tables.encoding.messages import bid_message
 from liarsdice_server.tables.permissions import Platform
@@ -24,7 +23,7 @@ def people(count):
 
 
 def entropy(rng):
-    return creation.Entropy(*(rng.randbytes(32) for _ in range(5)))
+    return create.Entropy.draw(rng.randbytes)
 
 
 class Session:
@@ -40,7 +39,7 @@ class Session:
         self.take(change or self.create(POLICY))
 
     def create(self, policy):
-        return creation.create(self.request, PLATFORM, None, 0, self.entropy, self.now, policy)
+        return create.create_game(self.request, PLATFORM, None, 0, self.entropy, self.now, policy)
 
     def take(self, change):
         self.table = change.table
@@ -51,39 +50,40 @@ class Session:
         assert self.view == pb.GameView.FromString(views.public_view(self.table))
 
     def decide(self, action, request, *, table=None, policy=POLICY):
-        return requests.decide(table or self.table, action, request, PLATFORM, self.now, policy)
+        return dispatch.decide(action, request, PLATFORM, policy, table or self.table, self.now)
 
     def do(self, action, request):
         self.take(self.decide(action, request))
 
     def tick(self, late=0):
         self.now = max(self.now, self.table.due_at) + late
-        self.take(timers.tick(self.table, self.now, 0, POLICY).change)
+        plan = timers.plan(self.table, self.now, 0, POLICY)
+        self.take(timers.perform(plan, self.table, self.now, 0, POLICY))
 
     def random_move(self, *, leaving=0, can_show=lambda seat, cup: cup):
         game, rng = self.table.game, self.rng
         anyone = rng.choice([player.seat for player in game.players if not player.place])
         legal = rules.legal_moves(game, game.turn_seat)
         move = {"turn_number": game.turn_number, "as_player_id": f"p{game.turn_seat}"}
-        luck = rng.random()
-        if luck < leaving:
-            return requests.LEAVE_GAME, pb.LeaveGameRequest(as_player_id=f"p{anyone}")
-        if luck < 0.15 and rules.legal_moves(game, anyone).can_call_spot_on:
+        roll = rng.random()
+        if roll < leaving:
+            return moves.leave_game, pb.LeaveGameRequest(as_player_id=f"p{anyone}")
+        if roll < 0.15 and rules.legal_moves(game, anyone).can_call_spot_on:
             move["as_player_id"] = f"p{anyone}"
-            return requests.CALL_SPOT_ON, pb.CallSpotOnRequest(**move)
+            return moves.call_spot_on, pb.CallSpotOnRequest(**move)
         if legal.count_bids:
             span = rng.choice(legal.count_bids)
             bids = [rules.Count(max(span.min_quantity, span.max_quantity // 3), span.face)]
         else:
             bids = list(legal.bids())[:12]
-        if legal.can_call_liar and (luck < 0.7 or not bids):
-            return requests.CALL_LIAR, pb.CallLiarRequest(**move)
+        if legal.can_call_liar and (roll < 0.7 or not bids):
+            return moves.call_liar, pb.CallLiarRequest(**move)
         show = []
         if legal.can_show_dice:
             cup = game.player(game.turn_seat).cup
             show = can_show(game.turn_seat, cup)[: rng.randrange(len(cup))]
         bid = bid_message(rng.choice(bids))
-        return requests.SUBMIT_BID, pb.SubmitBidRequest(**move, bid=bid, show_dice=show)
+        return moves.submit_bid, pb.SubmitBidRequest(**move, bid=bid, show_dice=show)
 
     def play_out(self):
         while not self.table.ending:
@@ -100,6 +100,6 @@ def eventful_game(variant=pb.VARIANT_CALL_MY_BLUFF):
     """An ended game in which somebody left."""
     session = Session(1, seats=people(4), rules=pb.Rules(variant=variant), labels={"a_b": "c"})
     session.do(*session.random_move())
-    session.do(requests.LEAVE_GAME, pb.LeaveGameRequest(as_player_id="p4"))
+    session.do(moves.leave_game, pb.LeaveGameRequest(as_player_id="p4"))
     session.play_out()
     return session

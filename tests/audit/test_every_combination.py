@@ -11,9 +11,9 @@ from liarsdice import v1 as pb
 from liarsdice_server import audit
 from liarsdice_server.refusal import Refusal
 from liarsdice_server.rules import Variant, seeded_dice
-from liarsdice_server.tables.commands import dispatch as requests
+from liarsdice_server.tables.commands import moves
 from liarsdice_server.tables.encoding.messages import rules_message
-from liarsdice_server.tables.encoding.views import public_view, your_part
+from liarsdice_server.tables.encoding.views import public_view, seat_part
 from liarsdice_server.tables.policy import Policy
 from tests.audit.session import Session, people
 from tests.rules.combinations import every_table
@@ -68,8 +68,8 @@ class Twins:
             action, request = real.random_move(leaving=LEAVING, can_show=self.in_both_cups)
             outcome = real.decide(action, request)
             game = outcome.table.game
-            if action is not requests.SUBMIT_BID:
-                if action is requests.LEAVE_GAME:  # a void round lifts no cup
+            if action is not moves.submit_bid:
+                if action is moves.leave_game:  # a void round lifts no cup
                     left = real.decide(action, request, table=self.twin, policy=self.policy)
                     assert left.events == outcome.events
                     assert public_view(left.table) == public_view(outcome.table)
@@ -89,7 +89,7 @@ class Twins:
         table = self.real.table
         assert public_view(table) == public_view(self.twin)
         seats = range(len(table.seats) + 1)
-        told = [seat for seat in seats if your_part(table, seat) != your_part(self.twin, seat)]
+        told = [seat for seat in seats if seat_part(table, seat) != seat_part(self.twin, seat)]
         assert told == [self.other]
         viewer = table.game.turn_seat
         if viewer != self.other and table.game.turn_number % 8 == 0:
@@ -102,5 +102,5 @@ class Twins:
             bid={"count": {"quantity": 201, "face": 4}},
         )
         with pytest.raises(Refusal) as caught:
-            self.real.decide(requests.SUBMIT_BID, request, table=table)
+            self.real.decide(moves.submit_bid, request, table=table)
         return caught.value.reason, caught.value.message

@@ -1,4 +1,4 @@
-"""All else that can befall a table. `Session` checks the rebuilt view after each change."""
+"""Lobbies, timeouts and rematches. `Session` checks the rebuilt view after each change."""
 
 import random
 from hashlib import sha256
@@ -7,9 +7,7 @@ import pytest
 
 from liarsdice import v1 as pb
 from liarsdice_server import audit, rules
-from liarsdice_server.tables.commands import dispatch as requests
-from liarsdice_server.tables.commands import join as joining
-from liarsdice_server.tables.commands import rematch
+from liarsdice_server.tables.commands import admin, join, lobby, moves, rematch
 from liarsdice_server.tables.encoding.messages import bid_message
 from liarsdice_server.tables.policy import MINUTE
 from tests.audit.session import NOON, PLATFORM, POLICY, Session, entropy, eventful_game, people
@@ -22,9 +20,9 @@ def verified_kinds(session):
     return {event.WhichOneof("kind") for event in session.events}
 
 
-def join(session, player_id):
+def take_seat(session, player_id):
     request = pb.JoinGameRequest(as_player_id=player_id, display_name=player_id)
-    session.take(joining.join(session.table, request, PLATFORM, session.now, POLICY))
+    session.take(join.join_game(session.table, request, PLATFORM, session.now, POLICY))
 
 
 def tick_to_the_end(session):
@@ -35,20 +33,20 @@ def tick_to_the_end(session):
 def test_a_lobby_that_starts_with_gaps():
     session = Session(seats=people(2), open_seats=4, first_seat=4)
     for player_id in ("p3", "p4", "p5"):
-        join(session, player_id)
-    session.do(requests.LEAVE_GAME, pb.LeaveGameRequest(as_player_id="p1"))
-    session.do(requests.REMOVE_PLAYER, pb.RemovePlayerRequest(seat=3))
+        take_seat(session, player_id)
+    session.do(moves.leave_game, pb.LeaveGameRequest(as_player_id="p1"))
+    session.do(lobby.remove_player, pb.RemovePlayerRequest(seat=3))
     assert session.view.host_seat == 2
-    session.do(requests.START_GAME, pb.StartGameRequest())
+    session.do(lobby.start_game, pb.StartGameRequest())
     assert ([seat.seat for seat in session.view.seats], session.view.turn.seat) == ([2, 4, 5], 4)
-    session.do(requests.REMOVE_PLAYER, pb.RemovePlayerRequest(seat=5))
+    session.do(lobby.remove_player, pb.RemovePlayerRequest(seat=5))
     session.play_out()
     assert verified_kinds(session) >= {"player_joined", "player_left", "round_voided"}
 
 
 def test_a_quick_match_that_bots_fill():
     request = pb.QuickMatchRequest(as_player_id="p1", rules={"starting_dice": 1})
-    opened = joining.open_quick_match(request, PLATFORM, entropy(random.Random(0)), NOON, POLICY)
+    opened = join.open_quick_match(request, PLATFORM, entropy(random.Random(0)), NOON, POLICY)
     session = Session(change=opened)
     assert session.view.HasField("fill_time")
     tick_to_the_end(session)
@@ -60,7 +58,7 @@ def test_timeouts_an_outage_and_coming_back():
     session.tick(late=MINUTE)
     while not session.view.seats[0].away:
         session.tick()
-    session.do(requests.RECLAIM_SEAT, pb.ReclaimSeatRequest(as_player_id="p1"))
+    session.do(moves.reclaim_seat, pb.ReclaimSeatRequest(as_player_id="p1"))
     tick_to_the_end(session)
     assert verified_kinds(session) >= {"clock_restarted", "away_changed"}
 
@@ -81,7 +79,7 @@ def test_a_game_or_a_lobby_that_is_cut_short(open_seats, reason):
     while not open_seats and not any(seat.shown_dice for seat in session.view.seats):
         session.do(*session.random_move())
     if reason == pb.END_REASON_ABORTED:
-        session.do(requests.ABORT_GAME, pb.AbortGameRequest(reason="closing"))
+        session.do(admin.abort_game, pb.AbortGameRequest(reason="closing"))
     tick_to_the_end(session)
     assert session.view.end_reason == reason
     assert "game_ended" in verified_kinds(session)
@@ -97,10 +95,10 @@ def test_the_round_limit():
         # Every call is right but the last, whose cost no deal reports.
         bid = bid_message(rules.Count(quantity - (game.round.number == 1000), face))
         move = {"as_player_id": f"p{game.turn_seat}", "turn_number": game.turn_number}
-        session.do(requests.SUBMIT_BID, pb.SubmitBidRequest(bid=bid, **move))
+        session.do(moves.submit_bid, pb.SubmitBidRequest(bid=bid, **move))
         turn = session.view.turn
         move = {"as_player_id": f"p{turn.seat}", "turn_number": turn.number}
-        session.do(requests.CALL_SPOT_ON, pb.CallSpotOnRequest(**move))
+        session.do(moves.call_spot_on, pb.CallSpotOnRequest(**move))
     assert session.view.end_reason == pb.END_REASON_ROUND_LIMIT
     assert sorted(seat.dice_count for seat in session.view.seats) == [4, 5, 5]
     audit.verify(session.record())
@@ -109,16 +107,18 @@ def test_the_round_limit():
 def test_a_rematch_and_the_game_before_it():
     first = eventful_game()
     fetched_earlier = first.record().view
-    wish = rematch.wish_for(first.table, pb.RematchRequest(as_player_id="p2"), PLATFORM, first.now)
-    opened = rematch.open_rematch(first.table, wish, entropy(first.rng), first.now, POLICY)
-    first.take(rematch.announce(first.table, wish, first.now, POLICY))
+    entrant = rematch.check_entrant(
+        first.table, pb.RematchRequest(as_player_id="p2"), PLATFORM, first.now
+    )
+    opened = rematch.open_rematch(first.table, entrant, entropy(first.rng), first.now, POLICY)
+    first.take(rematch.announce(first.table, entrant, first.now, POLICY))
     assert "rematch_opened" in verified_kinds(first)
     audit.verify(audit.Record(fetched_earlier, first.events))
 
     second = Session(change=opened)
     assert [seat.held for seat in second.view.seats] == [True, False, True, True]
-    join(second, "p3")
-    second.do(requests.START_GAME, pb.StartGameRequest())
+    take_seat(second, "p3")
+    second.do(lobby.start_game, pb.StartGameRequest())
     second.play_out()
     assert "cups_revealed" in verified_kinds(second)
 

@@ -129,7 +129,7 @@ async def test_a_fault_gives_an_id_and_never_its_text(server, monkeypatch, capsy
         raise ValueError("the cup holds 1 2 3")
 
     game = await create(server)
-    monkeypatch.setattr(feeds, "your_part", broken)
+    monkeypatch.setattr(feeds, "seat_part", broken)
     with refused("INTERNAL") as caught:
         await game.view()
     assert "cup" not in caught.value.message

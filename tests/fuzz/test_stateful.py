@@ -49,8 +49,9 @@ def public(view):
 
 
 class Table(RuleBasedStateMachine):
-    def __init__(self, location):
+    def __init__(self, location, random_bytes):
         super().__init__()
+        self.random_bytes = random_bytes
         self.location = location and replace(location, prefix=f"{location.prefix}-{new_id()}")
         self.runner, self.stack = asyncio.Runner(), AsyncExitStack()
         self.dead_tokens, self.accepted, self.watches, self.log = [], [], [], []
@@ -58,9 +59,14 @@ class Table(RuleBasedStateMachine):
 
     @initialize(rules=st.sampled_from(RULES), named=st.integers(1, 4), forfeits=st.booleans())
     @waits
-    async def lay_a_table(self, rules, named, forfeits):
+    async def create_a_game(self, rules, named, forfeits):
         self.server = await self.stack.enter_async_context(
-            running_server(store=make_store(self.location), api_keys=(KEY,), allow_guests=True)
+            running_server(
+                store=make_store(self.location),
+                random_bytes=self.random_bytes,
+                api_keys=(KEY,),
+                allow_guests=True,
+            )
         )
         self.transports = [Unary(self.server), Multiplexed(self.server)]
         self.stack.push_async_callback(self.transports[1].close)
@@ -85,7 +91,7 @@ class Table(RuleBasedStateMachine):
             assert refusal.reason not in (None, "INTERNAL")
             assert await self.server.store.load(self.game.id) == before
             return refusal.reason
-        # A request that had nothing to do leaves no receipt.
+        # A request that had nothing to do leaves no idempotency record.
         if await self.server.store.load(self.game.id) != before:
             self.accepted.append((request, credential, answer))
         return ""
@@ -158,7 +164,7 @@ class Table(RuleBasedStateMachine):
 
     @rule(seat=seats, removed=st.booleans())
     @waits
-    async def go(self, seat, removed):
+    async def leave_or_remove(self, seat, removed):
         in_lobby = (await self.game.view(0)).state == pb.GAME_STATE_LOBBY
         if removed:
             refusal = await self.attempt(
@@ -228,9 +234,9 @@ class Table(RuleBasedStateMachine):
                 assert (events, public(view)) == (log[known:], spectators)
 
 
-def test_the_promises_hold(each_store, same_luck):
+def test_the_promises_hold(each_store, random_bytes):
     # The dice differ from one example to the next, so a failure cannot be shrunk.
     quick = settings(
         max_examples=12 if each_store else 30, stateful_step_count=30, phases=[Phase.generate]
     )
-    run_state_machine_as_test(lambda: Table(each_store), settings=quick)
+    run_state_machine_as_test(lambda: Table(each_store, random_bytes), settings=quick)

@@ -8,9 +8,9 @@ import pytest
 
 from liarsdice import LiarsDiceError
 from liarsdice import v1 as pb
-from liarsdice_server.runtime import lag as load
-from liarsdice_server.runtime.lag import Load
+from liarsdice_server.runtime.lag import SAMPLE_EVERY, LagMonitor
 from liarsdice_server.transport.grpc import queue_probe
+from tests.support.clock import ManualClock
 from tests.support.server import bearer
 from tests.support.waiting import until
 
@@ -19,11 +19,11 @@ TWO_SEATS = pb.CreateGameRequest(seats=[pb.Player(), pb.Player()], first_seat=1)
 
 
 def verdicts(lags, max_lag=100):
-    gauge = Load(max_lag)
+    monitor = LagMonitor(max_lag, ManualClock())
     marks = ""
     for lag in lags:
-        gauge.note(lag / 1000)
-        marks += "X" if gauge.overloaded else "."
+        monitor.add_sample(lag / 1000)
+        marks += "X" if monitor.overloaded else "."
     return marks
 
 
@@ -46,29 +46,29 @@ def test_a_limit_of_zero_never_refuses():
     assert verdicts([60_000] * 6, max_lag=0) == "......"
 
 
-async def test_time_spent_in_line_counts(monkeypatch):
-    now = 0
+async def test_time_spent_in_the_queue_counts():
+    clock = ManualClock()
 
-    async def wait_in_line():
-        nonlocal now
-        now += 2
+    async def probe():
+        clock.set(clock.now() + 2000)
 
-    monkeypatch.setattr(load, "perf_counter", lambda: now)
-    monkeypatch.setattr(load, "_EVERY", 0)
-    gauge = Load(100)
-    gauge.wait_in_line = wait_in_line
-    measuring = asyncio.create_task(gauge.measure())
-    await until(lambda: gauge.overloaded)
+    monitor = LagMonitor(100, clock)
+    measuring = asyncio.create_task(monitor.run(probe))
+    await asyncio.sleep(0)
+    for _ in range(3):
+        start = clock.now()
+        clock.set(start + SAMPLE_EVERY)
+        await until(lambda start=start: clock.now() > start + SAMPLE_EVERY)
     measuring.cancel()
-    assert gauge.lag == 2
+    assert monitor.overloaded
+    assert monitor.seconds == 2
 
 
-async def test_new_games_are_refused_while_running_ones_go_on(start_server, monkeypatch):
-    monkeypatch.setattr(load, "_EVERY", HOUR)
+async def test_new_games_are_refused_while_running_ones_go_on(start_server):
     server = await start_server(max_lag=100)
     created = await server.stub.CreateGame(TWO_SEATS)
     for _ in range(5):
-        server.app.host.load.note(1)
+        server.app.lag.add_sample(1)
 
     with pytest.raises(grpc.aio.AioRpcError) as refused:
         await server.stub.CreateGame(TWO_SEATS)
@@ -82,28 +82,28 @@ async def test_new_games_are_refused_while_running_ones_go_on(start_server, monk
     assert moved.view.turn.seat == 2
 
     for _ in range(3):
-        server.app.host.load.note(0)
+        server.app.lag.add_sample(0)
     assert (await server.stub.CreateGame(TWO_SEATS)).view.state == pb.GAME_STATE_PLAYING
 
 
 async def test_the_probe_reaches_the_server_through_a_private_folder(monkeypatch):
     reached, folders = [], []
 
-    class Doorman(grpc.GenericRpcHandler):
+    class Recorder(grpc.GenericRpcHandler):
         def service(self, details):
             reached.append(details.method)
 
-    server, gauge = grpc.aio.server(handlers=[Doorman()]), Load(100)
+    server = grpc.aio.server(handlers=[Recorder()])
     listen = server.add_insecure_port
 
-    def listen_and_tell(address):
+    def listen_and_record(address):
         folders.append(Path(address.removeprefix("unix:")).parent)
         return listen(address)
 
-    monkeypatch.setattr(server, "add_insecure_port", listen_and_tell)
-    async with queue_probe.probing(server, gauge):
+    monkeypatch.setattr(server, "add_insecure_port", listen_and_record)
+    async with queue_probe.queue_probe(server) as probe:
         await server.start()
-        await until(lambda: reached or gauge.wait_in_line())
+        await until(lambda: reached or probe())
         assert folders[0].stat().st_mode & 0o777 == 0o700
         await server.stop(None)
     assert not folders[0].exists()
@@ -111,7 +111,7 @@ async def test_the_probe_reaches_the_server_through_a_private_folder(monkeypatch
 
 async def test_a_server_that_sheds_has_a_probe(start_server):
     server = await start_server(max_lag=HOUR * 1000)
-    assert server.app.host.load.wait_in_line
+    assert server.app.grpc.probe
 
 
 async def test_a_server_with_nowhere_to_put_the_socket_still_serves(start_server, monkeypatch):

@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from jwt.algorithms import ECAlgorithm, RSAAlgorithm
 from jwt.utils import base64url_encode
 
-from liarsdice_server.auth.jwks import ASK_EVERY, REFRESH_EVERY
+from liarsdice_server.auth.jwks import MIN_FETCH_INTERVAL, REFRESH_EVERY
 from liarsdice_server.auth.jwt import Issuer
 from tests.platform.calls import JWT_SECRET, KEY, listing, login
 from tests.support.ports import free_port
@@ -89,7 +89,7 @@ async def test_a_published_key_is_never_taken_for_a_shared_secret(
 async def test_a_new_key_works_at_once_and_a_withdrawn_one_stops(web_server, start):
     server, old, new = await start(), token(OLD, "old"), token(NEW, "new")
     assert await listing(server, old) == "OK"
-    await server.advance(ASK_EVERY / 1000)
+    await server.advance(MIN_FETCH_INTERVAL / 1000)
     publish(web_server, jwk(OLD, "old"), jwk(NEW, "new"))
     assert await listing(server, new) == await listing(server, old) == "OK"
 
@@ -119,7 +119,7 @@ async def test_unknown_key_ids_cause_one_fetch_in_five_seconds(web_server, start
     server = await start()
     assert await listing(server, token(OLD, "old")) == "OK"
     for fetches in 2, 3:
-        await server.advance(ASK_EVERY / 1000)
+        await server.advance(MIN_FETCH_INTERVAL / 1000)
         for wave in range(2):
             calls = (listing(server, token(NEW, f"{fetches}.{wave}.{n}")) for n in range(20))
             assert set(await asyncio.gather(*calls)) == {"BAD_CREDENTIAL"}
@@ -129,7 +129,7 @@ async def test_unknown_key_ids_cause_one_fetch_in_five_seconds(web_server, start
 async def test_a_hanging_provider_holds_up_only_those_who_need_it(web_server, start):
     server = await start()
     assert await listing(server, token(OLD, "old")) == "OK"
-    await server.advance(ASK_EVERY / 1000)
+    await server.advance(MIN_FETCH_INTERVAL / 1000)
     web_server.answering.clear()
     quitter = asyncio.create_task(listing(server, token(NEW, "new")))
     await until(lambda: len(web_server.requests) == 2)
@@ -163,7 +163,7 @@ async def test_with_no_key_logins_wait_for_the_provider(
     assert len(web_server.requests) <= 2
     assert cause in logged[0]["cause"]
     web_server.status, web_server.body = 200, good
-    await server.advance(ASK_EVERY / 1000)
+    await server.advance(MIN_FETCH_INTERVAL / 1000)
     assert await listing(server, token(OLD, "old")) == "OK"
 
 

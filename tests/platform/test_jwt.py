@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from jwt.utils import base64url_encode
 
 from liarsdice import v1 as pb
-from liarsdice_server.auth import jwt as logins
 from liarsdice_server.auth.jwt import Issuer, JwtVerifier
 from liarsdice_server.tables.permissions import Login, Unknown
 from tests.platform.calls import JWT_SECRET, listing, login, outcome
@@ -112,7 +111,7 @@ async def test_odd_headers_and_claims_under_a_good_signature_are_no_fault(header
 
 async def test_a_signature_is_checked_once_and_the_memory_of_it_is_bounded(monkeypatch):
     checked, decode = [], jwt.decode
-    monkeypatch.setattr(logins, "REMEMBERED", 2)
+    monkeypatch.setattr("liarsdice_server.auth.jwt.MAX_CACHED", 2)
     monkeypatch.setattr(jwt, "decode", lambda *a, **k: checked.append(a[0]) or decode(*a, **k))
     check, (ann, bob, cy) = checker().check, map(dated, ("ann", "bob", "cy"))
     for token in ann, ann, bob, ann, cy, ann, bob:

@@ -87,7 +87,7 @@ async def test_metrics_count_what_happened(start, web_server):
         await server.stub.CreateGame(pb.CreateGameRequest(open_seats=2))
     await end_a_game(server.stub, None)
     await server.settle()
-    await server.app.host.webhooks.finish()
+    await server.app.webhooks.idle()
     watching = pb.WatchGameRequest(game_id=created.view.game_id)
     watch = server.stub.WatchGame(watching, metadata=bearer(created.spectator_token))
     await watch.read()

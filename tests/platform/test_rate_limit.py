@@ -1,18 +1,20 @@
 from ipaddress import ip_address, ip_network
-from types import SimpleNamespace
 
 import grpc
 import pytest
 
 from liarsdice import count_bid
 from liarsdice import v1 as pb
+from liarsdice_server.app import rate_limit_for
 from liarsdice_server.auth.jwt import Issuer
 from liarsdice_server.config.settings import Settings
 from liarsdice_server.refusal import Refusal
 from liarsdice_server.service import rate_limit
-from liarsdice_server.service.client_address import origin
-from liarsdice_server.service.rate_limit import RateLimit
+from liarsdice_server.service.call import Call
+from liarsdice_server.service.client_address import client_address
 from liarsdice_server.tables.permissions import Guest, Login, Platform
+from liarsdice_server.transport.grpc.handlers import peer_address
+from liarsdice_server.transport.protobuf import PROTOBUF
 from tests.platform.calls import JWT_SECRET, KEY, TWO_PEOPLE, login, outcome
 from tests.support.clock import ManualClock
 from tests.support.server import bearer
@@ -23,8 +25,7 @@ PUBLIC = Settings(listen="0.0.0.0:50051")  # nothing listens: these tests only r
 
 
 def call_from(peer, *forwarded):
-    metadata = [("x-forwarded-for", value) for value in forwarded]
-    return SimpleNamespace(peer=lambda: peer, invocation_metadata=lambda: metadata)
+    return Call(PROTOBUF, peer_address(peer), x_forwarded_for=",".join(forwarded))
 
 
 def allowed(limit, caller=GUEST, peer="ipv4:192.0.2.1:1", tries=300):
@@ -38,7 +39,7 @@ def allowed(limit, caller=GUEST, peer="ipv4:192.0.2.1:1", tries=300):
 
 def test_a_burst_of_200_and_then_five_a_second():
     clock = ManualClock()
-    limit, start = RateLimit(PUBLIC, clock), clock.now()
+    limit, start = rate_limit_for(PUBLIC, clock), clock.now()
     assert allowed(limit) == 200
     for milliseconds, expected in (199, 0), (201, 1), (1201, 5), (10**9, 200), (0, 0):
         clock.set(start + milliseconds)
@@ -46,7 +47,7 @@ def test_a_burst_of_200_and_then_five_a_second():
 
 
 def test_who_shares_an_allowance():
-    limit = RateLimit(PUBLIC, ManualClock())
+    limit = rate_limit_for(PUBLIC, ManualClock())
     assert allowed(limit, peer="ipv6:%5B2001:db8:0:1::1%5D:1") == 200
     assert allowed(limit, peer="ipv6:%5B2001:db8:0:1:ffff::2%5D:2") == 0
     assert allowed(limit, peer="ipv6:%5B2001:db8:0:2::1%5D:1") == 200
@@ -70,12 +71,12 @@ def test_who_shares_an_allowance():
     ],
 )
 def test_when_the_limit_is_off(settings, expected):
-    assert allowed(RateLimit(settings, ManualClock())) == expected
+    assert allowed(rate_limit_for(settings, ManualClock())) == expected
 
 
 def test_only_the_longest_silent_are_forgotten(monkeypatch):
-    monkeypatch.setattr(rate_limit, "REMEMBERED", 3)
-    limit = RateLimit(PUBLIC, ManualClock())
+    monkeypatch.setattr(rate_limit, "MAX_BUCKETS", 3)
+    limit = rate_limit_for(PUBLIC, ManualClock())
     assert allowed(limit) == allowed(limit, Login("silent", 0)) == 200
     for number in range(10):
         assert allowed(limit) == 0
@@ -100,8 +101,8 @@ def test_only_the_longest_silent_are_forgotten(monkeypatch):
 )
 def test_x_forwarded_for_is_believed_only_as_far_as_proxies_are_trusted(peer, forwarded, expected):
     call = call_from(f"ipv4:{peer}:1", *forwarded)
-    assert origin(call, PROXIES) == ip_address(expected)
-    assert origin(call, ()) == ip_address(peer)
+    assert client_address(call, PROXIES) == ip_address(expected)
+    assert client_address(call, ()) == ip_address(peer)
 
 
 async def test_at_the_limit_running_games_go_on(start_server, monkeypatch):

@@ -32,13 +32,13 @@ def opened(request):
 
 
 def attempts(server, outcome):
-    registry = server.app.host.metrics.registry
+    registry = server.app.metrics.registry
     return registry.get_sample_value("liarsdice_webhook_attempts_total", {"outcome": outcome})
 
 
 async def attempted(server, after=0):
     await server.jump(after)
-    await server.app.host.webhooks.finish()
+    await server.app.webhooks.idle()
     await server.settle()
 
 

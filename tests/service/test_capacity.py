@@ -51,7 +51,7 @@ async def test_a_replica_has_so_many_watches(start_server):
     with refused("TOO_MANY_WATCHERS"):
         await (await game.watch()).next()
     await watches[0].stop()
-    await until(lambda: server.app.host.watches.count == 1)
+    await until(lambda: server.app.watches.count == 1)
     assert (await (await game.watch()).next()).view.game_id == game.id
 
 
@@ -75,7 +75,7 @@ async def test_a_game_has_a_thousand_watches_and_still_room_for_its_players(serv
         await (await game.watch(1)).next()
     assert await game.bid(1, 1, 2)
     stream.cancel()
-    await until(lambda: server.app.host.watches.count == len(players))
+    await until(lambda: server.app.watches.count == len(players))
 
 
 async def test_a_replica_has_so_many_streams(start_server):

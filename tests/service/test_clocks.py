@@ -140,7 +140,7 @@ async def test_only_an_outage_near_the_deadline_gives_the_time_again(server):
     await server.advance(100)
     early = await create(server, timing=timing)
     await server.advance(3450)
-    server.app.host.keeper.reconnected()
+    server.app.listener.reconnected()
     await server.advance(150)
     assert (await early.view()).winner_seat == 2
     assert kinds(await late.events())[-1] == "clock_restarted"

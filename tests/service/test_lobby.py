@@ -2,8 +2,7 @@ import asyncio
 import math
 
 from liarsdice import v1 as pb
-from liarsdice_server.tables import ids
-from liarsdice_server.tables import seats as lobby
+from liarsdice_server.tables import ids, seats
 from tests.support.games import create, kinds, new_id
 from tests.support.transports import Refused, call, refused
 
@@ -140,7 +139,7 @@ async def test_a_host_alone_needs_bots_to_start(server):
 
 
 async def test_coming_and_going_cannot_grow_a_lobby_for_ever(server, monkeypatch):
-    monkeypatch.setattr(lobby, "MAX_EVENTS", 3)
+    monkeypatch.setattr(seats, "MAX_EVENTS", 3)
     game = await create(server, 1, open_seats=2)
     await game.join()
     await game.leave(2)

@@ -66,13 +66,13 @@ async def test_unwatch_ends_a_watch_and_frees_its_id(server):
     answers = [(u.id, u.WhichOneof("kind")) for m in messages for u in m if not u.HasField("watch")]
     ending = [(1, "watch_ended"), (2, "ack")]
     assert answers == [(1, "error"), *ending, (2, "ack"), *ending]
-    assert server.app.host.watches.count == 0
+    assert server.app.watches.count == 0
 
 
 async def test_watches_outlast_the_clients_side(server):
     game = await create(server)
     listening = asyncio.create_task(exchange(server, watch(1, game)))
-    await until(lambda: server.app.host.watches.count)
+    await until(lambda: server.app.watches.count)
     await game.leave(1)
     *_, last, ended = [update for message in await listening for update in message]
     assert (last.watch.view.winner_seat, ended.WhichOneof("kind")) == (2, "watch_ended")
@@ -102,7 +102,7 @@ async def test_the_server_stops_reading_from_a_client_that_does_not_read(server)
 
         def handled():
             labels = {"method": "Multiplex.none", "reason": "INVALID_FIELD"}
-            registry = server.app.host.metrics.registry
+            registry = server.app.metrics.registry
             return registry.get_sample_value("liarsdice_calls_total", labels) or 0
 
         sending = asyncio.create_task(send())

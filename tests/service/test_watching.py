@@ -35,7 +35,7 @@ async def test_a_watch_cut_after_every_message_misses_and_repeats_nothing(transp
         await watch.stop()
     assert seen == await game.events()
     assert [event.revision for event in seen] == list(range(1, len(seen) + 1))
-    await until(lambda: transport.server.app.host.watches.count == 0)
+    await until(lambda: transport.server.app.watches.count == 0)
 
 
 async def test_a_long_history_comes_500_events_at_a_time_and_the_view_last(transport):
@@ -100,7 +100,7 @@ async def test_a_reader_that_never_reads_delays_nobody(server):
     revisions, messages = [], 0
     async with narrow_channel(server) as channel:
         stalled = pb.GameServiceStub(channel).WatchGame(request, metadata=bearer(game.tokens[0]))
-        await until(lambda: server.app.host.watches.count)
+        await until(lambda: server.app.watches.count)
         for turn, bid in enumerate(bids):
             await game.bid(turn % 4 + 1, *bid, turn_number=turn + 1)
         while len(revisions) < 3 + len(bids):

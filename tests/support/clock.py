@@ -25,6 +25,9 @@ class ManualClock(Clock):
     def now(self):
         return self._now
 
+    def monotonic(self):
+        return self._now
+
     def call_at(self, when, callback):
         timer = _Timer(callback)
         heapq.heappush(self._timers, (when, next(self._order), timer))

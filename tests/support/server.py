@@ -7,9 +7,9 @@ make replicas. A test that also asks for `each_store` runs on memory and again o
 
 import asyncio
 import dataclasses
+import os
 import random
 from contextlib import AsyncExitStack, asynccontextmanager
-from types import SimpleNamespace
 
 import grpc
 import pytest
@@ -17,7 +17,6 @@ import pytest
 from liarsdice import v1 as pb
 from liarsdice_server.app import App
 from liarsdice_server.config.settings import Limits, Settings
-from liarsdice_server.runtime import matchmaking
 from liarsdice_server.store.factory import make_store
 from liarsdice_server.tables.policy import Policy
 from tests.support.clock import ManualClock
@@ -33,33 +32,19 @@ class RunningServer:
         self.stub = pb.GameServiceStub(channel)
         self.clock = clock
         self.dice = dice
-        self.store = app.host.keeper.store
-        self._scheduler = app.host.keeper.scheduler
-        self._duties_in_hand = 0
-        see_to = app.host.duties._see_to
-
-        async def counted(game_id):
-            self._duties_in_hand += 1
-            try:
-                await see_to(game_id)
-            finally:
-                self._duties_in_hand -= 1
-
-        app.host.duties._see_to = counted
+        self.store = app.store
 
     async def settle(self):
-        """Waits until all that is due has been done, except for posts to a webhook."""
+        """Waits until everything that is due has been done, except for posts to a webhook."""
         async with asyncio.timeout(WAIT_LIMIT):
-            while self._scheduler.has_due or self._duties_in_hand:
-                await asyncio.sleep(0.001 if self.store.traits.remote else 0)
+            await self.app.scheduler.idle()
 
     async def advance(self, seconds):
-        """Lets time pass, and everything happen at the moment that it is due."""
-        until = self.clock.now() + round(seconds * 1000)
+        """Lets time pass, stopping at each moment when something is due."""
+        end = self.clock.now() + round(seconds * 1000)
         await self.settle()
-        while self.clock.now() < until:
-            queue = self._scheduler._queue
-            self.clock.set(max(min(queue[0][0], until) if queue else until, self.clock.now()))
+        while self.clock.now() < end:
+            self.clock.set(max(min(self.app.scheduler.next_time or end, end), self.clock.now()))
             await self.settle()
 
     async def jump(self, seconds):
@@ -69,20 +54,20 @@ class RunningServer:
 
 
 def settings_from(**choices):
-    def those_of(kind):
+    def fields_of(kind):
         names = [field.name for field in dataclasses.fields(kind)]
         return {name: choices.pop(name) for name in names if name in choices}
 
     # A busy test machine must not make the server shed games.
-    limits = Limits(**{"max_lag": 0} | those_of(Limits))
-    policy = Policy(**{"allow_seeds": True} | those_of(Policy))
+    limits = Limits(**{"max_lag": 0} | fields_of(Limits))
+    policy = Policy(**{"allow_seeds": True} | fields_of(Policy))
     return Settings(**{"listen": "127.0.0.1:0", "limits": limits, "policy": policy} | choices)
 
 
 @asynccontextmanager
-async def running_server(*, store=None, clock=None, dice=None, **choices):
+async def running_server(*, store=None, clock=None, dice=None, random_bytes=os.urandom, **choices):
     clock, dice = clock or ManualClock(), dice or LoadedDice()
-    app = App(settings_from(dice=dice, **choices), store, clock)
+    app = App(settings_from(dice=dice, **choices), store, clock, random_bytes)
     await app.start()
     try:
         options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
@@ -104,22 +89,20 @@ def store_location(request):
 
 
 @pytest.fixture
-def same_luck(request):
-    """The dice, bots and ids of a test's games are the same in every run of it."""
-    chance = random.Random(request.node.name)
-    seeded = SimpleNamespace(token_bytes=chance.randbytes, randbelow=chance.randrange)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(matchmaking, "secrets", seeded)
-        yield
+def random_bytes(request):
+    """Makes the dice, bots and ids of a test's games the same in every run."""
+    return random.Random(request.node.name).randbytes
 
 
 @pytest.fixture
-async def start_server(store_location, same_luck):
+async def start_server(store_location, random_bytes):
     async with AsyncExitStack() as stack:
 
         async def start(**choices):
             choices.setdefault("store", make_store(store_location))
-            return await stack.enter_async_context(running_server(**choices))
+            return await stack.enter_async_context(
+                running_server(random_bytes=random_bytes, **choices)
+            )
 
         yield start
 

@@ -1,37 +1,42 @@
-"""From a credential to a caller."""
+"""Identifies the caller behind a credential."""
 
+from collections.abc import Sequence
 from hashlib import sha256
 from hmac import compare_digest
 
 from liarsdice_server.auth.jwt import JwtVerifier, looks_like_jwt
-from liarsdice_server.config.settings import Settings
 from liarsdice_server.tables.permissions import Caller, Guest, Platform, TokenHolder, Unknown
 from liarsdice_server.tables.tokens import read_token
 
 
 class Credentials:
-    def __init__(self, settings: Settings, logins: JwtVerifier | None) -> None:
-        self._logins = logins
-        self._keys = [sha256(key.encode()).digest() for key in settings.api_keys]
-        self._nobody: Caller = Guest(may_label=settings.is_open)
-        if not (settings.is_open or settings.allow_guests):
-            self._nobody = Unknown("this server takes no guests; send 'authorization: Bearer ...'")
+    def __init__(
+        self, api_keys: Sequence[str], jwts: JwtVerifier | None, *, allow_guests: bool
+    ) -> None:
+        self._jwts = jwts
+        self._keys = [sha256(key.encode()).digest() for key in api_keys]
+        is_open = not (api_keys or jwts)
+        self._anonymous: Caller = Guest(may_label=is_open)
+        if not (is_open or allow_guests):
+            self._anonymous = Unknown(
+                "this server does not allow guests; send 'authorization: Bearer <credential>'"
+            )
 
     async def from_header(self, authorization: str | None) -> Caller:
         if authorization is None:
-            return self._nobody
+            return self._anonymous
         scheme, _, credential = authorization.strip().partition(" ")
         if scheme.lower() != "bearer":
-            return Unknown("the authorization header must read 'Bearer <credential>'")
+            return Unknown("the authorization header must be 'Bearer <credential>'")
         return await self.identify(credential.strip())
 
     async def identify(self, credential: str) -> Caller:
-        if claimed := read_token(credential):
-            return TokenHolder(credential, *claimed)
-        # Digests, so that the time taken says nothing of a key's length either.
+        if named := read_token(credential):
+            return TokenHolder(credential, *named)
+        # Digests are compared, so that the time taken does not reveal a key's length either.
         digest = sha256(credential.encode(errors="replace")).digest()
         if sum(compare_digest(digest, key) for key in self._keys):
             return Platform()
-        if self._logins and looks_like_jwt(credential):
-            return await self._logins.check(credential)
-        return Unknown("this is no token, key or login that the server knows")
+        if self._jwts and looks_like_jwt(credential):
+            return await self._jwts.check(credential)
+        return Unknown("the credential is not a token, API key or JWT that this server accepts")

@@ -1,4 +1,4 @@
-"""The keys that a login provider publishes, kept fresh without flooding it."""
+"""The signing keys that an identity provider publishes, refreshed at a limited rate."""
 
 import asyncio
 import json
@@ -17,9 +17,9 @@ from liarsdice_server.tables.policy import MINUTE, SECOND
 ALGORITHMS = ("RS256", "ES256")
 REFRESH_EVERY = 5 * MINUTE
 # However many unknown key ids arrive, they cause one fetch in this time.
-ASK_EVERY = 5 * SECOND
+MIN_FETCH_INTERVAL = 5 * SECOND
 _RETRY_AFTER = 30 * SECOND
-_LARGEST = 1 << 20
+_MAX_BYTES = 1 << 20
 _PUBLIC_PARTS = ("kty", "alg", "crv", "n", "e", "x", "y")
 
 _Keys = dict[tuple[str, str | None], jwt.PyJWK]  # by algorithm and key id
@@ -34,15 +34,15 @@ class Jwks:
         self._on_withdrawal = on_withdrawal
         self._keys: _Keys = {}
         self._reachable = False
-        self._may_ask_at = 0
+        self._may_fetch_at = 0
         self._fetching: asyncio.Task[None] | None = None
         self._timer: Timer | None = None
 
-    def refresh(self, *, asked: bool = False) -> None:
-        """Starts a fetch, which sets the time of the next."""
+    def refresh(self, *, on_demand: bool = False) -> None:
+        """Starts a fetch, which schedules the next."""
         if self._fetching is None:
             # In a context of its own, or its log lines would carry one caller's trace id.
-            self._fetching = asyncio.create_task(self._fetch(asked), context=Context())
+            self._fetching = asyncio.create_task(self._fetch(on_demand), context=Context())
 
     async def close(self) -> None:
         if self._fetching:
@@ -53,37 +53,37 @@ class Jwks:
         await self._endpoint.close()
 
     async def find(self, algorithm: str, key_id: str | None) -> jwt.PyJWK | None:
-        if key := self._known(algorithm, key_id):
+        if key := self._lookup(algorithm, key_id):
             return key
-        if self._clock.now() >= self._may_ask_at:
-            self.refresh(asked=True)
+        if self._clock.now() >= self._may_fetch_at:
+            self.refresh(on_demand=True)
         if self._fetching:
             # Unlike a plain await, this leaves the fetch running if the caller goes away.
             await asyncio.wait([self._fetching])
-        key = self._known(algorithm, key_id)
+        key = self._lookup(algorithm, key_id)
         if key is None and not self._reachable:
             raise Refusal(
-                Reason.STORE_UNAVAILABLE, "the keys that check logins are out of reach; try again"
+                Reason.STORE_UNAVAILABLE, "the keys that verify JWTs cannot be fetched; try again"
             )
         return key
 
-    def _known(self, algorithm: str, key_id: str | None) -> jwt.PyJWK | None:
+    def _lookup(self, algorithm: str, key_id: str | None) -> jwt.PyJWK | None:
         if key_id is None:
-            fitting = [key for (kind, _), key in self._keys.items() if kind == algorithm]
-            return fitting[0] if len(fitting) == 1 else None
+            matching = [key for (kind, _), key in self._keys.items() if kind == algorithm]
+            return matching[0] if len(matching) == 1 else None
         return self._keys.get((algorithm, key_id))
 
-    async def _fetch(self, asked: bool) -> None:
+    async def _fetch(self, on_demand: bool) -> None:
         try:
-            self._keep(await asyncio.to_thread(_read_keys, await self._download()))
+            self._replace_keys(await asyncio.to_thread(_read_keys, await self._download()))
         except RequestFailed as failure:
             self._reachable = False
             log.warning("could not fetch the keys of --jwks-url", cause=str(failure))
         finally:
             self._fetching = None
             now = self._clock.now()
-            if asked:
-                self._may_ask_at = now + ASK_EVERY
+            if on_demand:
+                self._may_fetch_at = now + MIN_FETCH_INTERVAL
             if self._timer:
                 self._timer.cancel()
             wait = REFRESH_EVERY if self._reachable else _RETRY_AFTER
@@ -92,14 +92,14 @@ class Jwks:
     async def _download(self) -> bytes:
         body = bytearray()
         headers = {"accept": "application/json", "accept-encoding": "identity"}
-        async with self._endpoint.request("GET", headers) as answer:
-            async for chunk in answer.aiter_bytes():
+        async with self._endpoint.request("GET", headers) as response:
+            async for chunk in response.aiter_bytes():
                 body += chunk
-                if len(body) > _LARGEST:
-                    raise RequestFailed("the answer is over 1 MiB")
+                if len(body) > _MAX_BYTES:
+                    raise RequestFailed("the response is over 1 MiB")
         return bytes(body)
 
-    def _keep(self, keys: _Keys) -> None:
+    def _replace_keys(self, keys: _Keys) -> None:
         if any(name not in keys or keys[name].key != old.key for name, old in self._keys.items()):
             self._on_withdrawal()
         if not keys:
@@ -113,10 +113,10 @@ def _read_keys(body: bytes) -> _Keys:
     except (ValueError, KeyError, TypeError, RecursionError):
         published = None
     if not isinstance(published, list):
-        raise RequestFailed('the answer is not a JWK set, {"keys": [...]}')
+        raise RequestFailed('the response is not a JWK set, {"keys": [...]}')
     keys: _Keys = {}
     for entry in published:
-        # A key that is of no use here must not hide the others.
+        # One unusable key must not hide the others.
         with suppress(jwt.PyJWTError, AttributeError, KeyError, TypeError, ValueError):
             if entry.get("use", "sig") == "sig" and entry.get("alg", "RS256") in ALGORITHMS:
                 key = jwt.PyJWK({part: entry[part] for part in _PUBLIC_PARTS if part in entry})

@@ -1,4 +1,4 @@
-"""Players' JWTs. No message repeats any part of one."""
+"""Verifies players' JWTs. No error message quotes any part of one."""
 
 import re
 from collections import OrderedDict
@@ -16,11 +16,11 @@ from liarsdice_server.tables import fields
 from liarsdice_server.tables.permissions import Login, Unknown
 from liarsdice_server.tables.policy import SECOND
 
-REMEMBERED = 50_000
-_LONGEST = 16_384
-# A provider's clock may run ahead, and a new login must work at once.
+MAX_CACHED = 50_000
+_MAX_LENGTH = 16_384
+# A provider's clock may run ahead, and a new JWT must work at once.
 _CLOCK_SKEW = 30 * SECOND
-_LAST_SECOND = 10**12
+_MAX_SECONDS = 10**12
 _SHAPE = re.compile(r"[\w=-]+\.[\w=-]+\.[\w=-]*", re.ASCII)
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _PROBLEMS: dict[type[Exception], str] = {
@@ -43,30 +43,30 @@ class Issuer:
     timeout: int = 5 * SECOND  # for the whole of one fetch of the keys
 
 
-class _Bad(Exception):
+class _Invalid(Exception):
     """Completes the sentence "the JWT ..."."""
 
 
 def looks_like_jwt(credential: str) -> bool:
-    return len(credential) <= _LONGEST and bool(_SHAPE.fullmatch(credential))
+    return len(credential) <= _MAX_LENGTH and bool(_SHAPE.fullmatch(credential))
 
 
 class JwtVerifier:
     def __init__(self, issuer: Issuer, clock: Clock) -> None:
         self._issuer = issuer
         self._clock = clock
-        # A signature costs more than a move, and Multiplex may carry one on every command.
+        # Verifying costs more than a move, and every Multiplex command may carry a JWT.
         self._verified: OrderedDict[bytes, Login] = OrderedDict()
-        self._published = None
+        self._jwks = None
         if issuer.jwks_url:
             endpoint = Endpoint(issuer.jwks_url, issuer.timeout)
-            self._published = Jwks(endpoint, clock, self._verified.clear)
+            self._jwks = Jwks(endpoint, clock, self._verified.clear)
         self._options: Options = {
             "require": ["exp", "sub"],
             "enforce_minimum_key_length": True,
-            # Left on with no audience, it would refuse every JWT that has one.
+            # With no audience configured, this would refuse every JWT that has one.
             "verify_aud": issuer.audience is not None,
-            # Times are judged here, by the clock that also ends open streams.
+            # Times are checked here, by the clock that also ends open streams.
             "verify_exp": False,
             "verify_nbf": False,
             "verify_iat": False,
@@ -74,12 +74,12 @@ class JwtVerifier:
         }
 
     def start(self) -> None:
-        if self._published:
-            self._published.refresh()
+        if self._jwks:
+            self._jwks.refresh()
 
     async def stop(self) -> None:
-        if self._published:
-            await self._published.close()
+        if self._jwks:
+            await self._jwks.close()
 
     async def check(self, token: str) -> Login | Unknown:
         digest = sha256(token.encode()).digest()
@@ -88,10 +88,10 @@ class JwtVerifier:
         else:
             try:
                 login = self._login(await self._claims(token))
-            except _Bad as problem:
+            except _Invalid as problem:
                 return Unknown(f"the JWT {problem}")
             self._verified[digest] = login
-            if len(self._verified) > REMEMBERED:
+            if len(self._verified) > MAX_CACHED:
                 self._verified.popitem(last=False)
         if self._clock.now() >= login.expires_at:
             return Unknown("the JWT has expired; get a new one")
@@ -109,34 +109,34 @@ class JwtVerifier:
                 audience=self._issuer.audience,
             )
         except jwt.MissingRequiredClaimError as error:
-            raise _Bad(f"has no {error.claim}") from None
+            raise _Invalid(f"has no {error.claim}") from None
         except jwt.PyJWTError as error:
-            raise _Bad(_PROBLEMS.get(type(error), "is malformed")) from None
+            raise _Invalid(_PROBLEMS.get(type(error), "is malformed")) from None
 
     async def _key_for(self, header: dict[str, Any]) -> tuple[jwt.PyJWK | bytes, str]:
         """The header only chooses among keys, each of which is tied to one algorithm."""
         algorithm = header.get("alg")
         if self._issuer.secret and algorithm == "HS256":
             return self._issuer.secret, "HS256"
-        if self._published and algorithm in ALGORITHMS:
-            if key := await self._published.find(algorithm, header.get("kid")):
+        if self._jwks and algorithm in ALGORITHMS:
+            if key := await self._jwks.find(algorithm, header.get("kid")):
                 return key, key.algorithm_name
-            raise _Bad("names a key that its issuer does not publish")
-        taken = ("HS256",) * bool(self._issuer.secret) + ALGORITHMS * bool(self._published)
-        raise _Bad(f"must be signed with {' or '.join(taken)}")
+            raise _Invalid("names a key that its issuer does not publish")
+        accepted = ("HS256",) * bool(self._issuer.secret) + ALGORITHMS * bool(self._jwks)
+        raise _Invalid(f"must be signed with {' or '.join(accepted)}")
 
     def _login(self, claims: dict[str, Any]) -> Login:
         subject: str = claims["sub"]
-        if not 0 < len(subject) <= fields.PLAYER_ID or _LONE_SURROGATE.search(subject):
-            raise _Bad(f"needs a sub of 1 to {fields.PLAYER_ID} characters")
+        if not 0 < len(subject) <= fields.MAX_PLAYER_ID or _LONE_SURROGATE.search(subject):
+            raise _Invalid(f"needs a sub of 1 to {fields.MAX_PLAYER_ID} characters")
         if "nbf" in claims and _time(claims, "nbf") > self._clock.now() + _CLOCK_SKEW:
-            raise _Bad("is not valid yet")
+            raise _Invalid("is not valid yet")
         return Login(subject, _time(claims, "exp"))
 
 
 def _time(claims: dict[str, Any], name: str) -> int:
     seconds = claims[name]
     # The bounds also keep out NaN, and milliseconds sent by mistake, which would never expire.
-    if type(seconds) not in (int, float) or not 0 <= seconds < _LAST_SECOND:
-        raise _Bad(f"needs an {name} in seconds since 1970")
+    if type(seconds) not in (int, float) or not 0 <= seconds < _MAX_SECONDS:
+        raise _Invalid(f"needs an {name} in seconds since 1970")
     return int(seconds * SECOND)

@@ -28,17 +28,17 @@ class _StandardError:
 
 
 class _FromLibraries(logging.Handler):
-    """What libraries send to `logging` joins the same log, in the same format."""
+    """Sends what libraries write with `logging` to the same log, in the same format."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        say = log.error if record.levelno >= logging.ERROR else log.warning
-        say(record.getMessage(), logger=record.name, exc_info=record.exc_info)
+        write = log.error if record.levelno >= logging.ERROR else log.warning
+        write(record.getMessage(), logger=record.name, exc_info=record.exc_info)
 
 
-def configure_logs(level: str, form: str) -> None:
+def configure_logs(level: str, log_format: str) -> None:
     on_terminal = sys.stderr.isatty()
     render: list[Processor] = [structlog.processors.JSONRenderer()]
-    if form == "text" or (form == "auto" and on_terminal):
+    if log_format == "text" or (log_format == "auto" and on_terminal):
         # Its own tracebacks would show local variables, which hold dice and tokens.
         console = structlog.dev.ConsoleRenderer(
             colors=on_terminal and not os.environ.get("NO_COLOR"),
@@ -62,7 +62,7 @@ def configure_logs(level: str, form: str) -> None:
 
 
 def _escape_controls(_: WrappedLogger, __: str, line: EventDict) -> EventDict:
-    """An error's text may quote a caller, who must not get to drive the operator's terminal."""
+    """An error's text may quote a caller, who must not be able to control the terminal."""
     for name, value in line.items():
         if isinstance(value, str):
             kept = "\n" if name == "exception" else ""

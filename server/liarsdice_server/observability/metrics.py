@@ -1,38 +1,55 @@
-"""What a replica counts. Every label comes from a fixed set."""
+"""Every metric. Each label has a fixed set of values.
+
+All counter series exist from the start, at 0. Prometheus cannot see the increase that creates a
+series, so an alert on `rate(...) > 0` would miss the first burst.
+"""
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
 
-from prometheus_client import CollectorRegistry, Counter, Metric
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Metric,
+    ProcessCollector,
+    disable_created_metrics,
+    generate_latest,
+)
 from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily
 
-_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0)
+from liarsdice_server.refusal import Reason
+
+OK = "OK"
+CANCELLED = "CANCELLED"  # the caller hung up, or its deadline passed
+_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0)
 
 
-class Calls:
-    """One method's calls, in plain numbers: the library's own take three locks for each."""
+class CallMetrics:
+    """One method's calls, in plain numbers: the library's own metrics take three locks a call."""
 
     __slots__ = ("buckets", "by_reason", "seconds")
 
     def __init__(self) -> None:
-        self.by_reason = defaultdict(int, OK=0)
-        self.buckets = [0] * (len(_SECONDS) + 1)
+        self.by_reason = dict.fromkeys([OK, CANCELLED, *map(str, Reason)], 0)
+        self.buckets = [0] * (len(_BUCKETS) + 1)
         self.seconds = 0.0
 
-    def note(self, reason: str, seconds: float | None) -> None:
+    def record(self, reason: str, seconds: float | None) -> None:
         self.by_reason[reason] += 1
         if seconds is not None:
-            self.buckets[bisect_left(_SECONDS, seconds)] += 1
+            self.buckets[bisect_left(_BUCKETS, seconds)] += 1
             self.seconds += seconds
 
 
 class Metrics:
     def __init__(self) -> None:
+        disable_created_metrics()  # type: ignore[no-untyped-call]
         self.registry = registry = CollectorRegistry()
-        self.calls: defaultdict[str, Calls] = defaultdict(Calls)
+        self._calls: dict[str, CallMetrics] = {}
         registry.register(self)
+        ProcessCollector(namespace="liarsdice", registry=registry)
         self.timeouts = Counter(
             "liarsdice_timeouts", "Turns that ran out of time.", registry=registry
         )
@@ -42,11 +59,30 @@ class Metrics:
             ["outcome"],
             registry=registry,
         )
+        for outcome in ("delivered", "failed", "given_up"):
+            self.webhook_attempts.labels(outcome)
+        self.games = self._gauge("games", "Games in the store, which replicas share.", "state")
+        self.webhooks_pending = self._gauge(
+            "webhooks_pending", "Results in the store that have yet to reach the webhook."
+        )
+        self.watches = self._gauge("watches", "Open watches, including those on Multiplex streams.")
+        self.lag = self._gauge("lag_seconds", "How long a new call waits for the event loop.")
+        self.store_available = self._gauge(
+            "store_available", "1 while the store answers and accepts writes."
+        )
+
+    def add_method(self, name: str) -> CallMetrics:
+        calls = self._calls[name] = CallMetrics()
+        return calls
+
+    def exposition(self) -> bytes:
+        return generate_latest(self.registry)
 
     def collect(self) -> Iterator[Metric]:
+        """Called by the registry."""
         counts = CounterMetricFamily(
             "liarsdice_calls",
-            "Calls and Multiplex commands that ended, by reason of refusal or OK.",
+            "Calls and Multiplex commands that ended: OK, CANCELLED or the reason for refusal.",
             labels=["method", "reason"],
         )
         times = HistogramMetricFamily(
@@ -54,11 +90,14 @@ class Metrics:
             "Time spent on a unary call or a Multiplex command.",
             labels=["method"],
         )
-        bounds = [*map(str, _SECONDS), "+Inf"]
-        for method, calls in self.calls.items():
+        bounds = [*map(str, _BUCKETS), "+Inf"]
+        for method, calls in self._calls.items():
             for reason, count in calls.by_reason.items():
                 counts.add_metric([method, reason], count)
             buckets = list(zip(bounds, accumulate(calls.buckets), strict=True))
             times.add_metric([method], buckets, calls.seconds)
         yield counts
         yield times
+
+    def _gauge(self, name: str, description: str, *labels: str) -> Gauge:
+        return Gauge(f"liarsdice_{name}", description, labels, registry=self.registry)

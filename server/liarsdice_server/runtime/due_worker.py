@@ -1,106 +1,98 @@
-"""Sees to games as they fall due: bots, deadlines, results and expiry."""
+"""Processes games as they fall due: bots' moves, deadlines, results and expiry."""
 
 import asyncio
+from functools import partial
 
 import structlog
 
 from liarsdice_server.observability.metrics import Metrics
 from liarsdice_server.refusal import Reason, Refusal
-from liarsdice_server.runtime.transactions import Keeper
+from liarsdice_server.runtime.clock import Clock
+from liarsdice_server.runtime.scheduler import Scheduler
+from liarsdice_server.runtime.transactions import Transactions
 from liarsdice_server.runtime.webhooks import Webhooks
-from liarsdice_server.store.interface import UnreadableGame
+from liarsdice_server.store.interface import Store, UnreadableGame
+from liarsdice_server.tables import timers
+from liarsdice_server.tables.change import Commit
 from liarsdice_server.tables.deadlines import due_at
-from liarsdice_server.tables.delivery import with_delivery
-from liarsdice_server.tables.policy import MINUTE, SECOND
+from liarsdice_server.tables.policy import MINUTE, SECOND, Policy
 from liarsdice_server.tables.state import Table
-from liarsdice_server.tables.timers import tick
+from liarsdice_server.tables.timers import Plan, Task
 
-SWEEP_EVERY = 2 * SECOND
-# A sweep takes only so many, so one that found any is soon followed by another.
-_SWEEP_AGAIN = SECOND // 2
-# How long another replica's timer is given before this one steps in.
-ABANDONED_AFTER = SECOND
-# Enough to hide a network's delay. With no network, more would only take turns from calls.
-_WORKERS_ON_A_SHARED_STORE = 8
+# Enough to hide a network's latency. With a local store, more would only delay calls.
+_WORKERS_FOR_A_REMOTE_STORE = 8
 
 log = structlog.get_logger()
 
 
-class Duties:
-    def __init__(self, keeper: Keeper, webhooks: Webhooks, metrics: Metrics) -> None:
-        self._keeper = keeper
+class DueWorker:
+    def __init__(
+        self,
+        store: Store,
+        transactions: Transactions,
+        scheduler: Scheduler,
+        webhooks: Webhooks,
+        metrics: Metrics,
+        clock: Clock,
+        policy: Policy,
+    ) -> None:
+        self._store = store
+        self._transactions = transactions
+        self._scheduler = scheduler
         self._webhooks = webhooks
-        self._metrics = metrics
+        self._timeouts = metrics.timeouts
+        self._clock = clock
+        self._policy = policy
+        # A new replica must assume that nobody was serving until now.
+        self._outage_at = clock.now()
+
+    def note_outage(self) -> None:
+        """Players may have been unable to reach their games until now."""
+        self._outage_at = self._clock.now()
 
     async def run(self) -> None:
-        traits = self._keeper.store.traits
         async with asyncio.TaskGroup() as group:
-            for _ in range(_WORKERS_ON_A_SHARED_STORE if traits.remote else 1):
+            for _ in range(_WORKERS_FOR_A_REMOTE_STORE if self._store.traits.remote else 1):
                 group.create_task(self._work())
-            if traits.multi_writer:
-                group.create_task(self._sweep())
 
     async def _work(self) -> None:
-        keeper = self._keeper
         while True:
-            game_id = await keeper.scheduler.next_due()
+            game_id = await self._scheduler.next_due()
             try:
-                await self._see_to(game_id)
+                await self._process(game_id)
             except UnreadableGame:
                 pass  # it stays due in the store, for a replica that can read it
             except Exception as error:
-                away = isinstance(error, Refusal) and error.reason is Reason.STORE_UNAVAILABLE
-                if not away:
-                    log.exception("could not see to a game", game_id=game_id)
-                wait = SECOND if away else MINUTE
-                keeper.scheduler.no_later_than(game_id, keeper.clock.now() + wait)
-            # Calls get their turn between any two duties, however many bots have no delay.
+                outage = isinstance(error, Refusal) and error.reason is Reason.STORE_UNAVAILABLE
+                if not outage:
+                    log.exception("could not process a due game", game_id=game_id)
+                self._retry(game_id, after=SECOND if outage else MINUTE)
+            finally:
+                self._scheduler.done()
+            # Lets calls run between any two games, however many bots have no delay.
             await asyncio.sleep(0)
 
-    async def _see_to(self, game_id: str) -> None:
-        while table := await self._keeper.store.load(game_id):
-            if await self._act_on(table):
-                return
+    async def _process(self, game_id: str) -> None:
+        table = await self._store.load(game_id)
+        if table is None:
+            return
+        plan = timers.plan(table, self._clock.now(), self._outage_at, self._policy)
+        if plan.task is Task.WAIT:
+            self._scheduler.no_later_than(game_id, min(due_at(table, self._policy), table.due_at))
+        elif plan.task is Task.POST_RESULT:
+            self._webhooks.enqueue(game_id)
+        elif plan.task is Task.DELETE:
+            if not await self._store.delete(table):
+                self._retry(game_id)
+        elif not await self._transactions.run(
+            partial(self._store.load, game_id), partial(self._perform, plan), cached=table
+        ):
+            self._retry(game_id)
+        elif plan.is_timeout:
+            self._timeouts.inc()
 
-    async def _act_on(self, table: Table) -> bool:
-        keeper = self._keeper
-        now = keeper.clock.now()
-        due = due_at(table, keeper.policy)
-        if now < due and now < table.due_at:
-            keeper.scheduler.no_later_than(table.game_id, min(due, table.due_at))
-            return True
-        if table.delivery:
-            self._webhooks.enqueue(table.game_id)
-            return True
-        if table.ending:
-            if now >= due:
-                return await keeper.delete(table)
-            # This replica keeps ended games for longer than the one that ended it.
-            return await keeper.commit(
-                table, with_delivery(table, None, now, keeper.policy).table, ()
-            )
-        result = tick(table, now, keeper.outage_at, keeper.policy)
-        committed = await keeper.commit(table, result.change.table, result.change.events)
-        if committed and result.timed_out:
-            self._metrics.timeouts.inc()
-        return committed
+    def _perform(self, plan: Plan, table: Table | None, now: int) -> Commit | None:
+        return timers.perform(plan, table, now, self._outage_at, self._policy) if table else None
 
-    async def _sweep(self) -> None:
-        keeper, clock = self._keeper, self._keeper.clock
-        found: list[str] = []
-        while True:
-            waited = asyncio.Event()
-            wait = _SWEEP_AGAIN if found else SWEEP_EVERY
-            timer = clock.call_at(clock.now() + wait, waited.set)
-            found = []
-            try:
-                await waited.wait()
-                found = await keeper.store.overdue(clock.now() - ABANDONED_AFTER)
-            except Refusal as refusal:
-                log.debug("could not sweep", reason=refusal.reason)
-            except Exception:
-                log.exception("could not sweep")
-            finally:
-                timer.cancel()
-            for game_id in found:
-                keeper.scheduler.no_later_than(game_id, clock.now())
+    def _retry(self, game_id: str, after: int = 0) -> None:
+        self._scheduler.no_later_than(game_id, self._clock.now() + after)

@@ -1,50 +1,50 @@
-"""What this replica knows of the games that are being watched on it."""
+"""This replica's copy of each game that is being watched on it."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import structlog
 
-from liarsdice import v1 as pb
 from liarsdice_server.refusal import Refusal
 from liarsdice_server.store.interface import Store
-from liarsdice_server.tables.encoding.views import public_view, your_part
-from liarsdice_server.tables.encoding.wire import nest_each, tag
+from liarsdice_server.tables.encoding.updates import SharedParts
+from liarsdice_server.tables.encoding.views import ViewCache, public_view, seat_part
 from liarsdice_server.tables.state import Table
 
 EVENTS_PER_MESSAGE = 500
-EVENTS = tag(pb.WatchGameResponse, "events")
 
 log = structlog.get_logger()
 
 
 class Feed:
-    """One game's latest table, and its last change, encoded once for all its watches."""
+    """One game's latest table and its last change, built once for all its watches."""
 
-    __slots__ = ("gone", "news", "news_from", "public", "stale", "table", "wakers")
+    __slots__ = ("_cache", "deleted", "last_change", "public_view", "stale", "table", "watchers")
 
     def __init__(self, table: Table) -> None:
-        self.wakers: dict[Callable[[], None], int] = {}  # and the seat that each looks through
-        self.gone = False
+        self.watchers: dict[Callable[[], None], int] = {}  # how to wake each, and its seat
+        self.deleted = False
         self.stale = False
-        self.take_in(table, ())
+        self._cache = ViewCache()
+        self.publish(table, ())
 
-    def take_in(self, table: Table, events: tuple[bytes, ...] | list[bytes]) -> None:
-        """The events are the table's last ones."""
+    def publish(self, table: Table, events: Sequence[bytes]) -> None:
+        """`events` are the table's latest ones."""
         self.table = table
-        self.public = public_view(table)
-        self.news = nest_each(EVENTS, events)
-        self.news_from = table.revision - len(events)
+        self.public_view = public_view(table, self._cache)
+        self.last_change = SharedParts(events, self.public_view)
         self.wake()
 
     def wake(self) -> None:
-        for wake in self.wakers:
+        for wake in self.watchers:
             wake()
 
 
 class Feeds:
     def __init__(self, store: Store) -> None:
+        self.watch_count = 0
         self._store = store
+        self._multi_writer = store.traits.multi_writer
         self._feeds: dict[str, Feed] = {}
         self._refreshing: dict[Feed, asyncio.Task[None]] = {}
 
@@ -52,60 +52,55 @@ class Feeds:
         return self._feeds.get(game_id)
 
     def view_for(self, table: Table, seat: int) -> bytes:
-        """An encoded GameView. A watched game's public part has been built already."""
+        """An encoded GameView. If the game is watched, its public part is already built."""
         feed = self._feeds.get(table.game_id)
-        public = feed.public if feed and feed.table is table else public_view(table)
-        return public + your_part(table, seat)
+        public = feed.public_view if feed and feed.table is table else public_view(table)
+        return public + seat_part(table, seat)
 
     def attach(self, table: Table, seat: int, wake: Callable[[], None]) -> Feed:
         feed = self._feeds.get(table.game_id)
         if feed is None:
             feed = self._feeds[table.game_id] = Feed(table)
-        feed.wakers[wake] = seat
+        feed.watchers[wake] = seat
+        self.watch_count += 1
         return feed
 
     def detach(self, feed: Feed, wake: Callable[[], None]) -> None:
-        del feed.wakers[wake]
-        if not feed.wakers:
+        del feed.watchers[wake]
+        self.watch_count -= 1
+        if not feed.watchers:
             del self._feeds[feed.table.game_id]
             self._store.unsubscribe(feed.table.game_id)
 
-    def committed(self, table: Table, events: tuple[bytes, ...]) -> None:
+    async def subscribe(self, feed: Feed) -> None:
+        """Has the feed follow other replicas' commits, if there can be any."""
+        if self._multi_writer:
+            await self._store.subscribe(feed.table.game_id)
+            # Picks up whatever was committed before the subscription began.
+            await self._refresh(feed)
+
+    def publish(self, table: Table, events: Sequence[bytes]) -> None:
         feed = self._feeds.get(table.game_id)
         if feed and table.version > feed.table.version:
-            feed.take_in(table, events)
+            feed.publish(table, events)
 
     def changed(self, game_id: str, version: int) -> None:
         feed = self._feeds.get(game_id)
         if feed and not 0 < version <= feed.table.version:
-            self.look_again(feed)
+            self._refresh_soon(feed)
 
-    def look_again_at_all(self) -> None:
+    def check(self, feed: Feed) -> None:
+        """Catches up with another replica's commit whose notification was lost."""
+        if self._multi_writer:
+            self._refresh_soon(feed)
+
+    def refresh_all(self) -> None:
         for feed in self._feeds.values():
-            self.look_again(feed)
+            self._refresh_soon(feed)
 
     def wake_all(self) -> None:
         for feed in self._feeds.values():
             feed.wake()
-
-    def look_again(self, feed: Feed) -> None:
-        feed.stale = True
-        if feed not in self._refreshing:
-            self._refreshing[feed] = asyncio.create_task(self._keep_refreshing(feed))
-
-    async def refresh(self, feed: Feed) -> None:
-        game_id = feed.table.game_id
-        table = await self._store.load(game_id)
-        if table is None:
-            feed.gone = True
-            feed.wake()
-        elif table.version > feed.table.version:
-            known = feed.table.revision
-            missed = table.revision - known
-            events = []
-            if 0 < missed <= EVENTS_PER_MESSAGE:
-                events = await self._store.events(game_id, known, missed)
-            self.committed(table, tuple(events))
 
     async def close(self) -> None:
         tasks = list(self._refreshing.values())
@@ -113,13 +108,32 @@ class Feeds:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _keep_refreshing(self, feed: Feed) -> None:
+    def _refresh_soon(self, feed: Feed) -> None:
+        feed.stale = True
+        if feed not in self._refreshing:
+            self._refreshing[feed] = asyncio.create_task(self._refresh_while_stale(feed))
+
+    async def _refresh_while_stale(self, feed: Feed) -> None:
         try:
             while feed.stale:
                 feed.stale = False
-                await self.refresh(feed)
+                await self._refresh(feed)
         except Refusal as refusal:
-            # It is looked at again when the store is back, and at each heartbeat.
-            log.debug("could not look again", game_id=feed.table.game_id, reason=refusal.reason)
+            # It is refreshed again when the store is back, and at each heartbeat.
+            log.debug("could not refresh", game_id=feed.table.game_id, reason=refusal.reason)
         finally:
             del self._refreshing[feed]
+
+    async def _refresh(self, feed: Feed) -> None:
+        game_id = feed.table.game_id
+        table = await self._store.load(game_id)
+        if table is None:
+            feed.deleted = True
+            feed.wake()
+        elif table.version > feed.table.version:
+            known = feed.table.revision
+            missed = table.revision - known
+            events = []
+            if 0 < missed <= EVENTS_PER_MESSAGE:
+                events = await self._store.events(game_id, known, missed)
+            self.publish(table, events)

@@ -11,7 +11,7 @@ from liarsdice_server.tables.policy import SECOND
 
 
 class RequestFailed(Exception):
-    """The message is fit for the log: it holds nothing of the URL's path, query or password."""
+    """The message is safe to log: it has no part of the URL's path, query or password."""
 
 
 def is_loopback(host: str) -> bool:
@@ -34,17 +34,17 @@ class Endpoint:
     async def request(
         self, method: str, headers: dict[str, str], body: str | None = None
     ) -> AsyncIterator[httpx.Response]:
-        """Gives a 2xx answer whose body is still unread, or raises RequestFailed."""
+        """Yields a 2xx response whose body is still unread, or raises RequestFailed."""
         client = await self._connect()
         try:
-            # The timeouts of httpx are for each read, so a trickle would never meet them.
+            # httpx's timeouts apply to each read, so a slow trickle would never reach them.
             async with (
                 asyncio.timeout(self._timeout / SECOND),
-                client.stream(method, self._url, content=body, headers=headers) as answer,
+                client.stream(method, self._url, content=body, headers=headers) as response,
             ):
-                if not answer.is_success:
-                    raise RequestFailed(f"HTTP {answer.status_code}")
-                yield answer
+                if not response.is_success:
+                    raise RequestFailed(f"HTTP {response.status_code}")
+                yield response
         except TimeoutError:
             raise RequestFailed("no answer in time") from None
         except httpx.ConnectError as error:
@@ -67,7 +67,7 @@ class Endpoint:
         return self._client
 
     def _make_client(self) -> httpx.AsyncClient:
-        # A transport of its own keeps it from HTTP_PROXY, whose loopback is another machine's.
+        # Its own transport bypasses HTTP_PROXY, whose loopback address is another machine.
         direct = httpx.AsyncHTTPTransport() if is_loopback(self._url.host) else None
         return httpx.AsyncClient(
             transport=direct, timeout=None, headers={"user-agent": "liarsdice"}

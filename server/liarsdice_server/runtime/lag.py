@@ -1,40 +1,44 @@
-"""Whether this replica is too busy to take on another game."""
+"""How long calls wait to be taken up, and whether that means overload."""
 
-import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
 from statistics import median
-from time import perf_counter
 
-# It takes three late samples of five, so a spike of under a second refuses nobody.
-_EVERY = 0.5
+from liarsdice_server.runtime.clock import Clock
+from liarsdice_server.tables.policy import SECOND
+
+# Overload takes three late samples of five, so a spike of under a second refuses nobody.
+SAMPLE_EVERY = SECOND // 2
 _SAMPLES = 5
 
+# Takes as long as a new call waits in a transport's own queue.
+Probe = Callable[[], Awaitable[None]]
 
-class Load:
-    def __init__(self, max_lag: int) -> None:
-        """In milliseconds; 0 never refuses."""
-        self._max_lag = max_lag / 1000
-        self._lags = deque([0.0] * _SAMPLES, maxlen=_SAMPLES)
-        self.wait_in_line: Callable[[], Awaitable[None]] | None = None
-        """Takes as long as a call now waits. Without it, only the event loop's delay is seen."""
+
+class LagMonitor:
+    def __init__(self, max_lag: int, clock: Clock) -> None:
+        """`max_lag` is in milliseconds. With 0 there is never an overload."""
+        self._max_lag = max_lag / SECOND
+        self._clock = clock
+        self._samples = deque([0.0] * _SAMPLES, maxlen=_SAMPLES)
 
     @property
-    def lag(self) -> float:
-        """Seconds that a new call waits. One pause, however long, does not move a median."""
-        return median(self._lags)
+    def seconds(self) -> float:
+        """A median, so that one pause does not move it, however long."""
+        return median(self._samples)
 
     @property
     def overloaded(self) -> bool:
-        return 0 < self._max_lag < self.lag
+        return 0 < self._max_lag < self.seconds
 
-    async def measure(self) -> None:
+    async def run(self, probe: Probe | None) -> None:
+        """Without a probe, only the event loop's delay is measured."""
         while True:
-            due = perf_counter() + _EVERY
-            await asyncio.sleep(_EVERY)
-            if self.wait_in_line:
-                await self.wait_in_line()
-            self.note(max(0.0, perf_counter() - due))
+            due = self._clock.monotonic() + SAMPLE_EVERY
+            await self._clock.sleep(SAMPLE_EVERY)
+            if probe:
+                await probe()
+            self.add_sample(max(0.0, self._clock.monotonic() - due) / SECOND)
 
-    def note(self, lag: float) -> None:
-        self._lags.append(lag)
+    def add_sample(self, seconds: float) -> None:
+        self._samples.append(seconds)

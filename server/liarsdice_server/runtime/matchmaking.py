@@ -1,128 +1,115 @@
-"""The calls that make games and give out seats."""
+"""The calls that create games and give out seats."""
 
-import secrets
+from functools import partial
 
 from liarsdice import v1 as pb
 from liarsdice_server.refusal import Reason, Refusal
-from liarsdice_server.runtime.lag import Load
-from liarsdice_server.runtime.transactions import Keeper
+from liarsdice_server.runtime.capacity import Capacity
+from liarsdice_server.runtime.clock import Clock
+from liarsdice_server.runtime.games import Games
+from liarsdice_server.runtime.transactions import Transactions
+from liarsdice_server.store.interface import Store
 from liarsdice_server.tables import ids, index
-from liarsdice_server.tables.commands import create as creation
-from liarsdice_server.tables.commands import join as joining
-from liarsdice_server.tables.commands import rematch
+from liarsdice_server.tables.change import Commit
+from liarsdice_server.tables.commands import create, join, rematch
+from liarsdice_server.tables.commands.create import Entropy, RandomBytes
 from liarsdice_server.tables.commands.dispatch import Outcome
 from liarsdice_server.tables.permissions import Caller, TokenHolder, Unknown, bad_token, identity
+from liarsdice_server.tables.policy import Policy
 from liarsdice_server.tables.state import Table
 
 
-class Seating:
-    def __init__(self, keeper: Keeper, load: Load, max_games: int) -> None:
-        self._keeper = keeper
-        self._store = keeper.store
-        self._load = load
-        self._max_games = max_games
+class Matchmaking:
+    def __init__(
+        self,
+        store: Store,
+        games: Games,
+        transactions: Transactions,
+        capacity: Capacity,
+        clock: Clock,
+        random_bytes: RandomBytes,
+        policy: Policy,
+    ) -> None:
+        self._store = store
+        self._games = games
+        self._transactions = transactions
+        self._capacity = capacity
+        self._clock = clock
+        self._random_bytes = random_bytes
+        self._policy = policy
 
-    async def create(self, request: pb.CreateGameRequest, caller: Caller) -> Table:
-        keeper = self._keeper
-        creation.check_creator(request, caller, keeper.clock.now())
-        fingerprint = joining.fingerprint_for(request, caller)
-        partition = (
-            ids.partition_of_key(fingerprint.scope)
-            if fingerprint
-            else secrets.randbelow(ids.PARTITIONS)
-        )
-        while True:
-            if fingerprint and (table := await self._store.find(partition, fingerprint.scope)):
-                fingerprint.recorded_answer(table)
-                return table
-            change = creation.create(
-                request,
-                caller,
-                fingerprint,
-                partition,
-                _entropy(),
-                keeper.clock.now(),
-                keeper.policy,
+    async def create_game(self, request: pb.CreateGameRequest, caller: Caller) -> Table:
+        create.check_creator(request, caller, self._clock.now())
+        fingerprint = join.fingerprint_for(request, caller)
+        key = fingerprint.scope if fingerprint else self._random_bytes(1).hex()
+        partition = ids.partition_of_key(key)
+
+        async def find_earlier() -> Table | None:
+            return await self._store.find(partition, fingerprint.scope) if fingerprint else None
+
+        def decide(earlier: Table | None, now: int) -> Commit:
+            if earlier and fingerprint:
+                fingerprint.recorded_answer(earlier)  # refuses a reused id
+                return Commit(earlier, ())
+            return create.create_game(
+                request, caller, fingerprint, partition, self._entropy(), now, self._policy
             )
-            if await self._commit(None, change.table, change.events):
-                return change.table
 
-    async def join(self, request: pb.JoinGameRequest, caller: Caller) -> Outcome:
-        keeper = self._keeper
+        make_room = self._capacity.make_room
+        return (await self._transactions.run(find_earlier, decide, before_create=make_room)).table
+
+    async def join_game(self, request: pb.JoinGameRequest, caller: Caller) -> Outcome:
         if isinstance(caller, Unknown):
-            # Refused first, or anyone could learn which codes are live.
+            # Refused first, or anybody could learn which codes are in use.
             raise Refusal(Reason.BAD_CREDENTIAL, caller.problem)
         code = ids.read_invite_code(request.invite_code)
-        while True:
-            table = await self._store.find(ids.partition_of_code(code), index.invite_key(code))
-            if table is None and isinstance(caller, TokenHolder):
-                raise bad_token()  # as for a live code, since the token is unchecked
-            if table is None:
-                raise Refusal(
-                    Reason.INVITE_NOT_FOUND, "no game has this invite code; ask for it again"
-                )
-            outcome = joining.join(table, request, caller, keeper.clock.now(), keeper.policy)
-            if await self._commit(table, outcome.table, outcome.events):
-                return outcome
+
+        def decide(table: Table | None, now: int) -> Outcome:
+            if table:
+                return join.join_game(table, request, caller, now, self._policy)
+            if isinstance(caller, TokenHolder):
+                raise bad_token()  # as for a code in use, since the token is not verified yet
+            raise Refusal(Reason.INVITE_NOT_FOUND, "no game has this invite code; ask for it again")
+
+        find = partial(self._store.find, ids.partition_of_code(code), index.invite_key(code))
+        return await self._transactions.run(find, decide)
 
     async def quick_match(self, request: pb.QuickMatchRequest, caller: Caller) -> Outcome:
-        keeper = self._keeper
-        identity(caller, request.as_player_id, "as_player_id", keeper.clock.now())
-        fingerprint = joining.fingerprint_for(request, caller, request.as_player_id)
-        pool = joining.pool_of(request)
+        identity(caller, request.as_player_id, "as_player_id", self._clock.now())
+        fingerprint = join.fingerprint_for(request, caller, request.as_player_id)
+        pool = join.pool_of(request)
         partition = ids.partition_of_key(pool)
-        while True:
-            table = await self._store.find(partition, fingerprint.scope) if fingerprint else None
-            table = table or await self._store.find(partition, pool)
-            now = keeper.clock.now()
+
+        async def find() -> Table | None:
+            earlier = await self._store.find(partition, fingerprint.scope) if fingerprint else None
+            return earlier or await self._store.find(partition, pool)
+
+        def decide(table: Table | None, now: int) -> Outcome:
             if table:
-                outcome = joining.join(table, request, caller, now, keeper.policy)
-            else:
-                outcome = joining.open_quick_match(request, caller, _entropy(), now, keeper.policy)
-            if await self._commit(table, outcome.table, outcome.events):
-                return outcome
+                return join.join_game(table, request, caller, now, self._policy)
+            return join.open_quick_match(request, caller, self._entropy(), now, self._policy)
+
+        return await self._transactions.run(find, decide, before_create=self._capacity.make_room)
 
     async def rematch(self, request: pb.RematchRequest, caller: Caller) -> Outcome:
-        keeper = self._keeper
-        while True:
-            ended = await keeper.load(request.game_id)
-            wish = rematch.wish_for(ended, request, caller, keeper.clock.now())
-            table = await self._store.load(wish.game_id)
-            now = keeper.clock.now()
+        ended = await self._games.load(request.game_id)
+        entrant = rematch.check_entrant(ended, request, caller, self._clock.now())
+
+        def decide(table: Table | None, now: int) -> Outcome:
             if table:
-                outcome = rematch.join_rematch(table, wish, now, keeper.policy)
-            else:
-                outcome = rematch.open_rematch(ended, wish, _entropy(), now, keeper.policy)
-            if await self._commit(table, outcome.table, outcome.events, keep=ended.game_id):
-                break
-        while (old := await self._store.load(ended.game_id)) and not old.rematch_id:
-            change = rematch.announce(old, wish, keeper.clock.now(), keeper.policy)
-            if await keeper.commit(old, change.table, change.events):
-                break
+                return rematch.join_rematch(table, entrant, now, self._policy)
+            return rematch.open_rematch(ended, entrant, self._entropy(), now, self._policy)
+
+        outcome = await self._transactions.run(
+            partial(self._store.load, entrant.game_id),
+            decide,
+            before_create=partial(self._capacity.make_room, keep=ended.game_id),
+        )
+        await self._transactions.run(
+            partial(self._store.load, ended.game_id),
+            lambda old, now: rematch.announce(old, entrant, now, self._policy),
+        )
         return outcome
 
-    async def _commit(
-        self, before: Table | None, after: Table, events: tuple[bytes, ...], keep: str = ""
-    ) -> bool:
-        if before is None:
-            await self._make_room(keep)
-        return await self._keeper.commit(before, after, events)
-
-    async def _make_room(self, keep: str) -> None:
-        if self._load.overloaded:
-            raise Refusal(Reason.SERVER_FULL, "the server is too busy for a new game; try later")
-        if await self._store.count(index.listing()) < self._max_games:
-            return
-        # Creations that race all reach for the oldest, so those that lose go on down the shelf.
-        after = ""
-        while positions := await self._store.scan(index.EVICTABLE, after, 8):
-            for game_id in map(index.game_at, positions):
-                table = await self._keeper.load_listed(game_id) if game_id != keep else None
-                if table and await self._keeper.delete(table):
-                    return
-            after = positions[-1]
-        raise Refusal(Reason.SERVER_FULL, "the server holds all the games it allows; try later")
-
-
-def _entropy() -> creation.Entropy:
-    return creation.Entropy(*(secrets.token_bytes(32) for _ in creation.Entropy.__struct_fields__))
+    def _entropy(self) -> Entropy:
+        return Entropy.draw(self._random_bytes)

@@ -2,34 +2,28 @@
 
 import re
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
-from urllib.parse import unquote
 
-from liarsdice_server.transport.grpc.status import Context
+from liarsdice_server.service.call import Call
 
 Address = IPv4Address | IPv6Address
 Networks = tuple[IPv4Network | IPv6Network, ...]
 
 _WITH_PORT = re.compile(r"\[([^\]]*)\](?::[0-9]+)?|([0-9.]+):[0-9]+")
-_MOST_PROXIES = 16
+_MAX_PROXIES = 16
 
 
-def origin(context: Context, trusted_proxies: Networks) -> Address | None:
-    # A peer reads "ipv4:192.0.2.1:4000" or "ipv6:%5B2001:db8::1%5D:4000".
-    address = _address(unquote(context.peer()).partition(":")[2])
-    if not trusted_proxies:
-        return address
-    metadata = context.invocation_metadata() or ()
-    forwarded = ",".join(str(value) for key, value in metadata if key == "x-forwarded-for")
-    # Each proxy adds its own peer at the end. Whatever a stranger added may be made up.
-    for hop in reversed(forwarded.split(",")[-_MOST_PROXIES:]):
+def client_address(call: Call, trusted_proxies: Networks) -> Address | None:
+    address = _parse(call.peer)
+    # Each proxy appends its own peer. Anything that an untrusted one added may be forged.
+    for hop in reversed(call.x_forwarded_for.split(",")[-_MAX_PROXIES:]):
         trusted = address and any(address in network for network in trusted_proxies)
-        if not (trusted and (earlier := _address(hop))):
+        if not (trusted and (earlier := _parse(hop))):
             break
         address = earlier
     return address
 
 
-def _address(text: str) -> Address | None:
+def _parse(text: str) -> Address | None:
     text = text.strip()
     if found := _WITH_PORT.fullmatch(text):
         text = found[1] or found[2] or ""

@@ -1,4 +1,4 @@
-"""Page sizes and page tokens. A token is no secret: it holds a place, and what it is a place in."""
+"""Page sizes and page tokens. A token is a position and a checksum, and is not a secret."""
 
 import re
 
@@ -6,22 +6,22 @@ from liarsdice_server.tables import fields
 from liarsdice_server.tables.ids import digest
 
 DEFAULT_SIZE = 100
-LARGEST = 500
+MAX_SIZE = 500
 _TOKEN = re.compile(r"([0-9a-f]{1,40})\.[0-9a-f]{8}")
 
 
-def page_size(asked: int) -> int:
-    if asked < 0:
+def page_size(requested: int) -> int:
+    if requested < 0:
         raise fields.invalid("page_size", "cannot be negative")
-    return min(asked or DEFAULT_SIZE, LARGEST)
+    return min(requested or DEFAULT_SIZE, MAX_SIZE)
 
 
-def page_token(scope: str, place: str) -> str:
-    return f"{place}.{digest(scope, place)[:8]}"
+def page_token(scope: str, position: str) -> str:
+    return f"{position}.{digest(scope, position)[:8]}"
 
 
 def read_page_token(scope: str, token: str) -> str:
-    """The place, in hex digits; "" for the first page."""
+    """The position, in hex digits; "" for the first page."""
     if not token:
         return ""
     found = _TOKEN.fullmatch(token)

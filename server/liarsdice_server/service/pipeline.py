@@ -1,30 +1,110 @@
-"""Counts, times and logs the calls of one method."""
+"""What every call and every Multiplex command goes through, on any transport.
 
+In order: authentication, the rate limit, decoding, the method's handler, and then metrics and the
+mapping of errors.
+"""
+
+import asyncio
+import re
+import secrets
+from collections.abc import Awaitable, Callable
 from time import perf_counter
+from typing import Any
 
 import structlog
+from google.protobuf.message import Message
 
-from liarsdice_server.observability.metrics import Metrics
-from liarsdice_server.refusal import Refusal
+from liarsdice_server.auth.credentials import Credentials
+from liarsdice_server.frozen import Frozen
+from liarsdice_server.observability.metrics import CANCELLED, OK, CallMetrics
+from liarsdice_server.refusal import Reason, Refusal
+from liarsdice_server.service.call import Call, Disconnected
+from liarsdice_server.service.rate_limit import RateLimit
 from liarsdice_server.tables.ids import is_game_id
-from liarsdice_server.transport.grpc.status import as_refusal
+from liarsdice_server.tables.permissions import Caller
+
+_TRACEPARENT = re.compile(r"[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-[0-9a-f]{16}-[0-9a-f]{2}(-|$)")
 
 log = structlog.get_logger()
 
 
-class Tally:
-    def __init__(self, metrics: Metrics, method: str) -> None:
-        self._method = method
-        self._calls = metrics.calls[method]
+class Method(Frozen, frozen=True):
+    """An RPC, or a kind of Multiplex command."""
 
-    def succeeded(self, began: float | None) -> None:
-        """A stream has no `began`: how long it stayed open says nothing of the server."""
-        self._calls.note("OK", began and perf_counter() - began)
+    name: str
+    request_type: type[Message]
+    # Takes the request, the caller, and whatever else was passed to `Pipeline.run`.
+    handle: Callable[..., Awaitable[Any]]
+    metrics: CallMetrics
+    rate_limited: bool = False
+    client_streaming: bool = False
+    server_streaming: bool = False
 
-    def failed(self, began: float | None, error: Exception, request: object) -> Refusal:
+
+class Pipeline:
+    def __init__(self, credentials: Credentials, rate_limit: RateLimit) -> None:
+        self._credentials = credentials
+        self._rate_limit = rate_limit
+
+    async def run(
+        self,
+        method: Method,
+        call: Call,
+        message: bytes | Message | None,
+        *arguments: object,
+        credential: str | Caller | None = None,
+    ) -> Any:
+        """Returns what the handler does. Raises a Refusal or Disconnected, and no other error.
+
+        A Multiplex command passes its own token as `credential`, or else its stream's caller.
+        """
+        began = perf_counter()
+        try:
+            if credential is None:
+                _bind_trace_id(call.traceparent)
+                caller = await self._credentials.from_header(call.authorization)
+            elif isinstance(credential, str):
+                caller = await self._credentials.identify(credential)
+            else:
+                caller = credential
+            if method.rate_limited:
+                self._rate_limit.spend(caller, call)
+            if isinstance(message, bytes):
+                message = call.codec.decode(method.request_type, message)
+            response = await method.handle(message, caller, *arguments)
+        except (asyncio.CancelledError, Disconnected):
+            _record(method, CANCELLED, began)
+            raise
+        except Exception as error:
+            raise self.refuse(method, error, message, began) from None
+        _record(method, OK, began)
+        return response
+
+    def refuse(
+        self, method: Method, error: Exception, request: object = None, began: float | None = None
+    ) -> Refusal:
+        """Logs and counts a failure, and returns what the caller is to be told."""
         game_id = getattr(request, "game_id", "")
-        where = {"method": self._method} | ({"game_id": game_id} if is_game_id(game_id) else {})
-        refusal = as_refusal(error, **where)
+        where = {"method": method.name} | ({"game_id": game_id} if is_game_id(game_id) else {})
+        if isinstance(error, Refusal):
+            refusal = error
+        else:
+            # The text of an unexpected error could contain anything, so only the log gets it.
+            fault_id = secrets.token_hex(6)
+            log.error("call failed", fault_id=fault_id, exc_info=error, **where)
+            refusal = Refusal(Reason.INTERNAL, f"internal error; the server's log has {fault_id}")
         log.debug("call refused", reason=refusal.reason.value, **where)
-        self._calls.note(refusal.reason.value, began and perf_counter() - began)
+        _record(method, refusal.reason.value, began)
         return refusal
+
+
+def _bind_trace_id(traceparent: str) -> None:
+    if traceparent and (trace := _TRACEPARENT.match(traceparent)):
+        # Each call runs in a task of its own, so this ends with the call.
+        structlog.contextvars.bind_contextvars(trace_id=trace[1])
+
+
+def _record(method: Method, reason: str, began: float | None) -> None:
+    # How long a stream stayed open says nothing about the server.
+    seconds = None if began is None or method.server_streaming else perf_counter() - began
+    method.metrics.record(reason, seconds)

@@ -1,1 +1,1 @@
-"""A game with people at it. Pure: the time and all randomness come in as arguments."""
+"""A game with its players, credentials and clocks. Pure: time and randomness are arguments."""

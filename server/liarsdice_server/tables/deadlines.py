@@ -8,8 +8,8 @@ def due_at(table: Table, policy: Policy) -> int:
     if table.ending:
         return table.delivery.next_at if table.delivery else table.ending.time + policy.keep_ended
     idle = idle_at(table, policy)
-    sooner = move_at(table, table.game.turn_seat) if table.game else table.fill_at
-    return sooner if 0 < sooner < idle else idle
+    next_move = move_at(table, table.game.turn_seat) if table.game else table.fill_at
+    return next_move if 0 < next_move < idle else idle
 
 
 def idle_at(table: Table, policy: Policy) -> int:

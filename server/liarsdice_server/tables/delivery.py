@@ -1,4 +1,4 @@
-"""The attempts to post an ended game's result."""
+"""The schedule of attempts to post an ended game's result to the webhook."""
 
 from liarsdice import v1 as pb
 from liarsdice_server.tables.change import Change, Commit
@@ -10,17 +10,33 @@ LONGEST_WAIT = HOUR
 GIVE_UP_AFTER = DAY
 
 
-def with_delivery(table: Table, post: Delivery | None, now: int, policy: Policy) -> Commit:
-    change = Change(table, pb.ACTOR_SERVER, now, policy)
-    change.set(delivery=post)
-    return change.finish()
+def begin_attempt(table: Table | None, now: int, lease: int, policy: Policy) -> Commit | None:
+    """Keeps other replicas from the result for `lease`. None if no attempt is due."""
+    if table is None or table.delivery is None or table.delivery.next_at > now:
+        return None
+    return _with_delivery(table, Delivery(table.delivery.attempts + 1, now + lease), now, policy)
 
 
-def after_failure(table: Table, attempts: int, now: int) -> Delivery | None:
-    """The next attempt, or None to give up."""
+def end_attempt(
+    table: Table | None, now: int, retry: Delivery | None, policy: Policy
+) -> Commit | None:
+    """None if another replica has finished the delivery."""
+    if table is None or table.delivery is None:
+        return None
+    return _with_delivery(table, retry, now, policy)
+
+
+def next_attempt(table: Table, attempts: int, now: int) -> Delivery | None:
+    """After a failure. None means to give up."""
     if table.ending is None or now >= table.ending.time + GIVE_UP_AFTER:
         return None
     wait = min(FIRST_WAIT << min(attempts - 1, 20), LONGEST_WAIT)
-    # Up to a tenth more, by game, so that a receiver that comes back is not met by all at once.
+    # Jitter of up to a tenth, so that a receiver that recovers does not get everything at once.
     wait += wait * int(table.game_id[-2:], 16) // 2560
     return Delivery(attempts, min(now + wait, table.ending.time + GIVE_UP_AFTER))
+
+
+def _with_delivery(table: Table, delivery: Delivery | None, now: int, policy: Policy) -> Commit:
+    change = Change(table, pb.ACTOR_SERVER, now, policy)
+    change.set(delivery=delivery)
+    return change.finish()

@@ -1,4 +1,4 @@
-"""The limits on what a request may carry. Each refusal names its field, and never repeats it."""
+"""Limits on a request's fields. Each refusal names the field, and never quotes its text."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -7,10 +7,10 @@ from google.protobuf.duration_pb2 import Duration
 
 from liarsdice_server.refusal import Reason, Refusal
 
-NAME = 64
-PLAYER_ID = 128
-NOTE = 256
-LABELS = 16
+MAX_NAME = 64
+MAX_PLAYER_ID = 128
+MAX_TEXT = 256
+MAX_LABELS = 16
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _RANDOM_UUID = re.compile(
@@ -18,8 +18,8 @@ _RANDOM_UUID = re.compile(
 )
 
 
-def invalid(field: str, demand: str) -> Refusal:
-    return Refusal(Reason.INVALID_FIELD, f"{field} {demand}")
+def invalid(field: str, problem: str) -> Refusal:
+    return Refusal(Reason.INVALID_FIELD, f"{field} {problem}")
 
 
 def check_length(field: str, text: str, limit: int) -> None:
@@ -28,21 +28,21 @@ def check_length(field: str, text: str, limit: int) -> None:
 
 
 def check_name(field: str, text: str) -> None:
-    check_length(field, text, NAME)
+    check_length(field, text, MAX_NAME)
     if _CONTROL.search(text):
-        raise invalid(field, "may have no control characters")
+        raise invalid(field, "must not contain control characters")
 
 
 def check_guest_request_id(request_id: str) -> None:
     if request_id and not _RANDOM_UUID.fullmatch(request_id):
         raise invalid(
-            "request_id", "must be a random (version 4) UUID, since it guards a guest's tokens"
+            "request_id", "must be a random (version 4) UUID, since it protects a guest's tokens"
         )
 
 
-def check_range(field: str, number: int, least: int, most: int) -> None:
-    if not least <= number <= most:
-        raise invalid(field, f"must be from {least} to {most}, not {number}")
+def check_range(field: str, number: int, minimum: int, maximum: int) -> None:
+    if not minimum <= number <= maximum:
+        raise invalid(field, f"must be from {minimum} to {maximum}, not {number}")
 
 
 def check_enum(field: str, number: int, known: Collection[int]) -> None:
@@ -51,16 +51,16 @@ def check_enum(field: str, number: int, known: Collection[int]) -> None:
 
 
 def check_labels(labels: Mapping[str, str]) -> None:
-    if len(labels) > LABELS:
-        raise invalid("labels", f"may have at most {LABELS} entries, not {len(labels)}")
+    if len(labels) > MAX_LABELS:
+        raise invalid("labels", f"may have at most {MAX_LABELS} entries, not {len(labels)}")
     for key, value in labels.items():
-        check_length("labels: a key", key, NOTE)
-        check_length("labels: a value", value, NOTE)
+        check_length("labels: a key", key, MAX_TEXT)
+        check_length("labels: a value", value, MAX_TEXT)
 
 
-def read_span(field: str, span: Duration, least: int, most: int) -> int:
-    """In milliseconds, as the bounds are."""
-    nanoseconds = span.seconds * 10**9 + span.nanos
-    if not (0 <= span.nanos < 10**9 and least * 10**6 <= nanoseconds <= most * 10**6):
-        raise invalid(field, f"must be from {least // 1000}s to {most // 1000}s")
+def read_duration(field: str, duration: Duration, minimum: int, maximum: int) -> int:
+    """The result and the bounds are in milliseconds."""
+    nanoseconds = duration.seconds * 10**9 + duration.nanos
+    if not (0 <= duration.nanos < 10**9 and minimum * 10**6 <= nanoseconds <= maximum * 10**6):
+        raise invalid(field, f"must be from {minimum // 1000}s to {maximum // 1000}s")
     return nanoseconds // 10**6

@@ -1,49 +1,57 @@
-"""What a table remembers of requests, so that a retry gets the first answer and changes nothing.
+"""Idempotency records, which let a retry get the first answer and change nothing.
 
-A table's receipts are books of fixed-size lines, packed so that they cost little to keep and to
-store. Each caller has a scope of their last 16 requests. A request that gave out tokens has a scope
-to itself, which is never dropped.
+Records are grouped by scope, and packed into bytes so that they are cheap to keep and to store.
+Each caller has a scope with their last 16 requests. A request that issued tokens has a scope of its
+own, which is never dropped. The scopes' names are part of the stored format.
 """
 
 from hashlib import blake2b
 from struct import Struct
-
-from google.protobuf.message import Message
+from typing import Any, Protocol
 
 from liarsdice_server.refusal import Reason, Refusal
 from liarsdice_server.tables.ids import digest
 from liarsdice_server.tables.permissions import Caller, Login, Platform, TokenHolder
 from liarsdice_server.tables.state import Table
 
-KEPT = 16
-# The books of creations and quick matches, which must be found with no game id.
-FINDABLE = "first:"
+RECORDS_PER_SCOPE = 16
+# The scopes of CreateGame and QuickMatch are unique keys, since a retry has no game id to give.
+INDEXED = "first:"
 _HASH = 8
-_LINE = Struct(f"<{_HASH}s{_HASH}sii")
+_RECORD = Struct(f"<{_HASH}s{_HASH}sii")
 
 # A move's first and last revision, or the seat and the generation of a token.
 Answer = tuple[int, int]
 
 
+class Retryable(Protocol):
+    """A request message that has a request id."""
+
+    request_id: str
+
+    def SerializeToString(self, *, deterministic: Any = ...) -> bytes: ...
+
+
 class Fingerprint:
-    """One request, as a scope would record it."""
+    """Hashes of a request's id and of its content."""
 
-    __slots__ = ("content", "request", "scope")
+    __slots__ = ("_content", "_id", "scope")
 
-    def __init__(self, scope: str, request_id: str, request: Message) -> None:
+    def __init__(self, scope: str, request: Retryable) -> None:
         self.scope = scope
-        self.request = blake2b(request_id.encode(), digest_size=_HASH).digest()
+        self._id = blake2b(request.request_id.encode(), digest_size=_HASH).digest()
         content = type(request).__name__.encode() + request.SerializeToString(deterministic=True)
-        self.content = blake2b(content, digest_size=_HASH).digest()
+        self._content = blake2b(content, digest_size=_HASH).digest()
 
     def recorded_answer(self, table: Table) -> Answer | None:
-        lines = table.idempotency.get(self.scope, b"")
-        if self.request not in lines:
+        """Raises REQUEST_ID_REUSED if the id is recorded with other content."""
+        records = table.idempotency.get(self.scope, b"")
+        if self._id not in records:
             return None
-        for request, content, first, second in _LINE.iter_unpack(lines):
-            if request != self.request:
+        for request_id, content, first, second in _RECORD.iter_unpack(records):
+            if request_id != self._id:
                 continue
-            if content != self.content:
+            if content != self._content:
                 raise Refusal(
                     Reason.REQUEST_ID_REUSED,
                     "this request_id was used for a different request; use a new one",
@@ -51,23 +59,22 @@ class Fingerprint:
             return first, second
         return None
 
-    def recorded(self, table: Table, answer: Answer) -> dict[str, bytes]:
-        kept = table.idempotency.get(self.scope, b"")[-(KEPT - 1) * _LINE.size :]
-        return {
-            **table.idempotency,
-            self.scope: kept + _LINE.pack(self.request, self.content, *answer),
-        }
+    def record(self, table: Table, answer: Answer) -> dict[str, bytes]:
+        """The table's records with this request's added."""
+        kept = table.idempotency.get(self.scope, b"")[-(RECORDS_PER_SCOPE - 1) * _RECORD.size :]
+        records = kept + _RECORD.pack(self._id, self._content, *answer)
+        return {**table.idempotency, self.scope: records}
 
 
 def caller_scope(table: Table, caller: Caller, as_player_id: str) -> str:
     if isinstance(caller, TokenHolder):
-        # By occupant, so that a rotated token keeps its scope and a newcomer starts afresh.
+        # By occupant, so that a rotated token keeps its records and a new player has none.
         return f"seat:{table.seats[caller.seat - 1].arrival}"
     return _name(caller, as_player_id)
 
 
-def request_scope(caller: Caller, as_player_id: str, request_id: str, *, findable: bool) -> str:
-    return (FINDABLE if findable else "join:") + digest(_name(caller, as_player_id), request_id)
+def request_scope(caller: Caller, as_player_id: str, request_id: str, *, indexed: bool) -> str:
+    return (INDEXED if indexed else "join:") + digest(_name(caller, as_player_id), request_id)
 
 
 def _name(caller: Caller, as_player_id: str) -> str:

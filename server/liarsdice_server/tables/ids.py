@@ -1,4 +1,4 @@
-"""Game ids and invite codes. Each carries the partition of the store that holds its game."""
+"""Game ids and invite codes. Each encodes the store partition that holds its game."""
 
 import re
 from hashlib import blake2b
@@ -7,9 +7,9 @@ from liarsdice_server.refusal import Reason, Refusal
 
 PARTITIONS = 64
 GAME_ID_LENGTH = 24
-# No 0, 1, B, I, L, O, S, U or Z: each can be taken for another.
+# No 0, 1, B, I, L, O, S, U or Z: each is easily mistaken for another character.
 CODE_ALPHABET = "23456789ACDEFGHJKMNPQRTVWXY"
-# 47.5 bits, of which the partition gives 6 away.
+# 47.5 bits, of which 6 are the partition.
 CODE_LENGTH = 10
 _LONGEST_TYPED_CODE = 64
 _GAME_ID = re.compile("[0-3][0-9a-f]{23}")
@@ -17,7 +17,7 @@ _SEPARATORS = re.compile(r"[\s\-\u2010-\u2015\u2212\u200b\ufeff]")
 
 
 def digest(*parts: str) -> str:
-    """Stands for users' text in a key, and for a request id, which is a guest's secret."""
+    """Replaces users' text in a key, including a request id, which is a guest's secret."""
     framed = b"".join(b"%d:%b" % (len(raw), raw) for raw in map(str.encode, parts))
     return blake2b(framed, digest_size=16).hexdigest()
 
@@ -46,7 +46,7 @@ def new_invite_code(partition: int, entropy: bytes) -> str:
 
 
 def read_invite_code(typed: str) -> str:
-    """The code as it was issued, from any way of typing it."""
+    """The code as it was issued, however it was typed."""
     if not typed.strip() or len(typed) > _LONGEST_TYPED_CODE:
         raise Refusal(Reason.INVALID_FIELD, f"invite_code must be a code of {CODE_LENGTH} letters")
     letters = _SEPARATORS.sub("", typed).upper()

@@ -1,4 +1,4 @@
-"""GetOdds, worked out from what one seat can see."""
+"""GetOdds, computed from what one seat can see."""
 
 from liarsdice import v1 as pb
 from liarsdice_server import bots
@@ -9,20 +9,20 @@ from liarsdice_server.tables.encoding.messages import bid_from, bid_message
 from liarsdice_server.tables.preconditions import running_game
 from liarsdice_server.tables.state import Table
 
-MOST_BIDS = 200
-_CLAIMS = {RoundKind.SUM: Sum, RoundKind.HAND: Hand}
+MAX_BIDS = 200
+_BID_TYPES = {RoundKind.SUM: Sum, RoundKind.HAND: Hand}
 
 
 def odds_for(table: Table, seat: int, request: pb.GetOddsRequest) -> pb.GetOddsResponse:
-    if len(request.bids) > MOST_BIDS:
-        raise fields.invalid("bids", f"may have at most {MOST_BIDS}, not {len(request.bids)}")
+    if len(request.bids) > MAX_BIDS:
+        raise fields.invalid("bids", f"may have at most {MAX_BIDS}, not {len(request.bids)}")
     named = [bid_from(bid) for bid in request.bids]
     game = running_game(table)
     if not named and not game.round.bids:
-        raise Refusal(Reason.NO_STANDING_BID, "nobody has bid yet; name the bids to weigh")
-    claim = _CLAIMS.get(game.round.kind, Count)
-    if not all(isinstance(bid, claim) for bid in named):
-        raise Refusal(Reason.ILLEGAL_BID, f"this round takes only {claim.__name__.lower()} bids")
+        raise Refusal(Reason.NO_STANDING_BID, "nobody has bid yet; list some in bids")
+    bid_type = _BID_TYPES.get(game.round.kind, Count)
+    if not all(isinstance(bid, bid_type) for bid in named):
+        raise Refusal(Reason.ILLEGAL_BID, f"this round takes only {bid_type.__name__.lower()} bids")
     # A player who is out sees what a spectator does.
     observation = observe(game, 0 if seat and table.seats[seat - 1].out_reason else seat)
     response = pb.GetOddsResponse()

@@ -11,22 +11,26 @@ from liarsdice_server.tables.tokens import SPECTATOR, token_for
 
 
 class Guest(Frozen, frozen=True):
-    may_label: bool  # on an open server a player_id is a mere label
+    may_label: bool  # on an open server, a player_id is only a label
 
 
 class TokenHolder(Frozen, frozen=True):
+    """Has a seat or spectator token, which only its table can verify."""
+
     token: str
     game_id: str
     seat: int
 
 
 class Login(Frozen, frozen=True):
+    """Has a verified JWT."""
+
     player_id: str
     expires_at: int
 
 
 class Platform(Frozen, frozen=True):
-    pass
+    """Has an API key."""
 
 
 class Unknown(Frozen, frozen=True):
@@ -39,7 +43,7 @@ Caller = Guest | TokenHolder | Login | Platform | Unknown
 
 
 class Role(Enum):
-    """What a call asks of its caller."""
+    """Who may make a call."""
 
     PLAYER = auto()
     PLAYER_OR_PLATFORM = auto()
@@ -47,7 +51,7 @@ class Role(Enum):
 
 
 def viewer_seat(table: Table, caller: Caller, as_player_id: str, now: int) -> int:
-    """The seat through which the caller sees the table, or 0 for the public view."""
+    """The seat whose view the caller gets, or 0 for the public view."""
     if isinstance(caller, TokenHolder):
         _check_token(table, caller)
         if as_player_id:
@@ -56,7 +60,7 @@ def viewer_seat(table: Table, caller: Caller, as_player_id: str, now: int) -> in
     if isinstance(caller, Guest):
         raise Refusal(
             Reason.BAD_CREDENTIAL,
-            "a game id alone opens nothing; send the header 'authorization: Bearer <token>'",
+            "a game id is not a credential; send the header 'authorization: Bearer <token>'",
         )
     player_id, _ = identity(caller, as_player_id, "as_player_id", now)
     if not player_id:
@@ -68,12 +72,12 @@ def viewer_seat(table: Table, caller: Caller, as_player_id: str, now: int) -> in
 
 
 def identity(caller: Caller, named: str, field: str, now: int) -> tuple[str, bool]:
-    """The player id that a caller with no seat may go by, and whether it is verified."""
+    """The player id that a caller with no seat may use, and whether it is verified."""
     if isinstance(caller, Unknown):
         raise Refusal(Reason.BAD_CREDENTIAL, caller.problem)
     if isinstance(caller, TokenHolder):
         raise Refusal(
-            Reason.NOT_ALLOWED, "a game's token opens only that game; call without it, or log in"
+            Reason.NOT_ALLOWED, "a game's token works only in that game; call without it, or log in"
         )
     if isinstance(caller, Login):
         if now >= caller.expires_at:
@@ -83,7 +87,7 @@ def identity(caller: Caller, named: str, field: str, now: int) -> tuple[str, boo
         return caller.player_id, True
     if isinstance(caller, Guest) and named and not caller.may_label:
         raise _only_the_platform(field)
-    fields.check_length(field, named, fields.PLAYER_ID)
+    fields.check_length(field, named, fields.MAX_PLAYER_ID)
     return named, bool(named) and isinstance(caller, Platform)
 
 
@@ -107,8 +111,8 @@ def bad_token() -> Refusal:
 def _check_token(table: Table, holder: TokenHolder) -> None:
     seat = holder.seat
     generation = table.seats[seat - 1].generation if 0 < seat <= len(table.seats) else 0
-    live = generation or seat == SPECTATOR
-    if not (live and compare_digest(holder.token, token_for(table, seat, generation))):
+    valid = generation or seat == SPECTATOR
+    if not (valid and compare_digest(holder.token, token_for(table, seat, generation))):
         raise bad_token()
 
 

@@ -1,4 +1,4 @@
-"""The operator's choices that bear on every table. Spans are milliseconds."""
+"""The operator's settings that apply to every table. Durations are milliseconds."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

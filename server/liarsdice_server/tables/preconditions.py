@@ -1,8 +1,9 @@
-"""Whether a game is at the stage that a call needs."""
+"""Checks that a game is in the state that a call needs."""
 
 from liarsdice_server.refusal import Reason, Refusal
 from liarsdice_server.rules import Game
-from liarsdice_server.tables.state import Table
+from liarsdice_server.tables import fields
+from liarsdice_server.tables.state import Seat, Table
 
 
 def check_not_over(table: Table) -> None:
@@ -17,10 +18,16 @@ def check_lobby(table: Table) -> None:
 
 
 def running_game(table: Table, seat: int = 0) -> Game:
-    """With a seat, its player must still be in."""
+    """If a seat is given, its player must still be in."""
     check_not_over(table)
     if table.game is None:
         raise Refusal(Reason.GAME_NOT_STARTED, "this game is still a lobby; wait for it to start")
     if seat and table.seats[seat - 1].out_reason:
         raise Refusal(Reason.PLAYER_OUT, f"seat {seat} is out of this game, and can only watch")
     return table.game
+
+
+def named_seat(table: Table, number: int) -> Seat:
+    """The seat that a request's `seat` field names."""
+    fields.check_range("seat", number, 1, len(table.seats))
+    return table.seats[number - 1]

@@ -1,4 +1,4 @@
-"""Sitting down, getting up and starting."""
+"""Filling and emptying seats, and starting the game."""
 
 from msgspec.structs import asdict
 
@@ -8,10 +8,11 @@ from liarsdice_server.frozen import Frozen
 from liarsdice_server.refusal import Reason, Refusal
 from liarsdice_server.tables.change import Change
 from liarsdice_server.tables.encoding import fragments
+from liarsdice_server.tables.preconditions import running_game
 from liarsdice_server.tables.progress import advance
 from liarsdice_server.tables.state import Seat
 
-# Coming and going must not grow a lobby's log for ever.
+# Joining and leaving must not grow a lobby's event log without limit.
 MAX_EVENTS = 1000
 
 
@@ -31,7 +32,7 @@ def seated(number: int, occupant: Occupant, generation: int) -> Seat:
 def sit(change: Change, number: int, occupant: Occupant) -> None:
     """Taking the last open seat starts the game."""
     if not occupant.bot_level and change.revision >= MAX_EVENTS:
-        raise Refusal(Reason.NOT_ALLOWED, "too many have come and gone here; open a new lobby")
+        raise Refusal(Reason.NOT_ALLOWED, "too many players have joined and left; open a new lobby")
     seat = seated(number, occupant, change.new_generation())
     change.set_seat(number, **asdict(seat))
     joined = pb.PlayerJoined(
@@ -41,7 +42,12 @@ def sit(change: Change, number: int, occupant: Occupant) -> None:
     start_if_full(change)
 
 
-def vacate(change: Change, number: int, reason: pb.OutReason.ValueType) -> None:
+def remove(change: Change, number: int, reason: pb.OutReason.ValueType) -> None:
+    """In a lobby the seat opens again. In a running game its player is out."""
+    if change.table.state != pb.GAME_STATE_LOBBY:
+        game = running_game(change.table, number)
+        advance(change, rules.leave(game, number, change.dice), reason)
+        return
     change.set_seat(number, **asdict(Seat(number)))
     left = pb.PlayerLeft(seat=number, reason=reason, host_seat=change.table.host_seat)
     change.emit(player_left=left)

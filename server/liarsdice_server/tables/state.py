@@ -1,13 +1,13 @@
-"""All that is known of one game. These classes are the stored format: see docs/valkey.md.
+"""The state of one game. These classes are the stored format: see docs/valkey.md.
 
-Times are milliseconds since 1970, and spans are milliseconds. Enums are the proto's numbers.
+Times are milliseconds since 1970, and durations are milliseconds. Enums are the proto's numbers.
 """
 
 from msgspec import field
 
 from liarsdice import v1 as pb
 from liarsdice_server.frozen import Frozen
-from liarsdice_server.rules import Game, Rules
+from liarsdice_server.rules import Game, Revealed, Rules
 
 TIMEOUTS_UNTIL_AWAY = 2
 
@@ -20,16 +20,18 @@ class Timing(Frozen, frozen=True):
 
 
 class Seat(Frozen, frozen=True):
+    """Each token that a table issues has a new generation number, from which it is derived."""
+
     number: int
     player_id: str = ""
-    verified: bool = False  # a key or a JWT vouched for player_id
+    verified: bool = False  # player_id came from an API key or a JWT
     display_name: str = ""
     bot_level: int = 0
-    arrival: int = 0  # the occupant's first generation; 0 while nobody sits here
-    generation: int = 0  # that of the live token; 0 when there is none
-    held: bool = False  # for the player who had it in the game before
+    arrival: int = 0  # the occupant's first generation; 0 while the seat is empty
+    generation: int = 0  # of the valid token; 0 when there is none
+    held: bool = False  # in a rematch, reserved for the player who had it before
     returning: bool = False  # taken by that player
-    dropped: bool = False  # it was still open at the start
+    dropped: bool = False  # it was still open when the game started
     timeouts: int = 0  # in a row
     out_reason: int = 0
 
@@ -53,7 +55,7 @@ class Ending(Frozen, frozen=True):
 
 
 class Delivery(Frozen, frozen=True):
-    """A result that the webhook has yet to take."""
+    """A result that has yet to reach the webhook."""
 
     attempts: int
     next_at: int
@@ -61,34 +63,32 @@ class Delivery(Frozen, frozen=True):
 
 class Table(Frozen, frozen=True):
     game_id: str
-    secret: bytes  # behind the tokens; unlike the dice seed, never published
+    secret: bytes  # the key of the tokens; unlike the dice seed, it is never published
     dice_seed: bytes
     bot_seed: bytes
-    seeded: bool
+    seeded: bool  # the creator chose the seed
     rules: Rules
     timing: Timing
+    labels: dict[str, str]  # never changed in place
     platform_game: bool
+    previous_game_id: str
     first_seat: int
     invite_code: str
-    pool: str  # a quick match's key
-    fill_at: int
+    pool: str  # a quick match's unique key
+    fill_at: int  # when bots fill a quick match
     created_at: int
     seats: tuple[Seat, ...]  # seat n is at index n - 1
-    generations: int  # how many have been given out
-    idempotency: dict[str, bytes] = field(name="receipts")  # copied, never changed in place
-    # These four are encoded parts of the public view, split by how often they change.
-    heading: bytes  # never; the labels are kept only here
-    stage: bytes = b""  # in a lobby, and at the start and the end
-    standings: bytes = b""  # the seats: with each deal
-    last_reveal: bytes = b""
+    generations: int  # how many have been issued
+    idempotency: dict[str, bytes] = field(name="receipts")  # by scope; never changed in place
     version: int = 0  # rises with every commit, even one with no event
-    revision: int = 0
+    revision: int = 0  # the number of events
     state: int = pb.GAME_STATE_LOBBY
     game: Game | None = None
+    last_reveal: Revealed | None = None
     turn_began_at: int = 0
-    clock_runs_from: int = 0  # later than that, after a reveal
-    acted_at: int = 0
-    due_at: int = 0
+    clock_runs_from: int = 0  # later than turn_began_at after a reveal
+    acted_at: int = 0  # by a person or the platform, for the idle timeout
+    due_at: int = 0  # when the server must next act
     ending: Ending | None = None
     delivery: Delivery | None = field(default=None, name="post")
     rematch_id: str = ""

@@ -1,4 +1,4 @@
-"""Seat and spectator tokens. They are derived, not stored, so a retry can give the same ones."""
+"""Seat and spectator tokens. They are derived, not stored, so a retry can return the same ones."""
 
 import re
 from hashlib import blake2b
@@ -19,6 +19,6 @@ def spectator_token(table: Table) -> str:
 
 
 def read_token(credential: str) -> tuple[str, int] | None:
-    """The game and the seat that a token claims, unchecked; None if it is no token."""
+    """The game and the seat that a token names, not yet verified. None if it is not a token."""
     found = _TOKEN.fullmatch(credential)
     return (found[1], int(found[2])) if found else None

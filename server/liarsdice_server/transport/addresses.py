@@ -22,22 +22,22 @@ def with_port(address: str, port: int) -> str:
 
 
 def check_free(address: str) -> None:
-    """gRPC gives no cause for a failure, and is content with any one address of a name."""
+    """gRPC does not say why a bind failed, and ignores it if the name has another address."""
     try:
-        places = socket.getaddrinfo(host_of(address), port_of(address), type=socket.SOCK_STREAM)
+        candidates = socket.getaddrinfo(host_of(address), port_of(address), type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
         raise CannotListen(address, "no such host") from None
     failures = []
-    for family, kind, _, _, place in places:
+    for family, kind, _, _, candidate in candidates:
         try:
             with socket.socket(family, kind) as probe:
                 probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-                probe.bind(place)
+                probe.bind(candidate)
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
                 raise CannotListen(address, "the port is already in use") from None
             # Where there is no IPv6, gRPC takes [::] to mean every IPv4 address.
-            if place[0] != "::":
+            if candidate[0] != "::":
                 failures.append(error.strerror)
-    if len(failures) == len(places):
+    if len(failures) == len(candidates):
         raise CannotListen(address, failures[0])

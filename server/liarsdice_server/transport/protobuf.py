@@ -1,16 +1,19 @@
-"""Requests are decoded here and not by gRPC, which would answer mangled bytes with UNKNOWN."""
-
-from typing import TypeVar
+"""The codec for binary protobuf."""
 
 from google.protobuf.message import DecodeError, Message
 
+from liarsdice_server.service.call import Codec
 from liarsdice_server.tables import fields
+from liarsdice_server.tables.encoding.updates import multiplex_update, watch_response
 
-_M = TypeVar("_M", bound=Message)
 
-
-def decode(message: type[_M], raw: bytes) -> _M:
+def _decode(message_type: type[Message], encoded: bytes) -> Message:
     try:
-        return message.FromString(raw)
+        return message_type.FromString(encoded)
     except DecodeError:
-        raise fields.invalid("the request", f"is not a {message.DESCRIPTOR.full_name}") from None
+        name = message_type.DESCRIPTOR.full_name
+        raise fields.invalid("the request", f"is not a {name}") from None
+
+
+# Its frames make one message by concatenation.
+PROTOBUF = Codec(_decode, watch_response, multiplex_update)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Certificates:
-    """As PEM."""
+    """All in PEM form."""
 
     chain: bytes
     key: bytes = field(repr=False)

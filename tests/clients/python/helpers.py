@@ -48,7 +48,7 @@ def kinds(events):
 
 
 def open_watches(server):
-    return server.app.host.watches.count
+    return server.app.watches.count
 
 
 @contextmanager

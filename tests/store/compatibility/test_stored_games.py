@@ -75,8 +75,6 @@ async def test_a_kept_game_opens_whole_and_plays_on(valkey_server, valkey, path)
             seats = await opens_whole(server, client, kept)
             if (await game.get()).state == pb.GAME_STATE_LOBBY:
                 seats |= await fill_lobby(client, game, kept)
-            # As a running replica would have, before the sweep comes round.
-            server.app.host.keeper.scheduler.no_later_than(game.game_id, clock.now())
             view = await play_until(server, game, seats, is_over)
             assert view.state == pb.GAME_STATE_FINISHED or path.stem.startswith("aborted")
             verify(Record(view, await game.events()))

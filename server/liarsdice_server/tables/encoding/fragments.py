@@ -1,7 +1,7 @@
-"""The parts of views and events that every move needs, as bytes. None of it is secret.
+"""The messages that every move's views and events contain, as bytes. None of them is secret.
 
-Building a message costs several times more than looking it up, so each is split into parts that
-recur from game to game. Never write an empty packed field: protobuf-javalite cannot read it.
+Building a message costs several times more than looking it up, so each is split into cached parts
+that recur across games. Never write an empty packed field: protobuf-javalite cannot read it.
 """
 
 from functools import lru_cache
@@ -41,6 +41,7 @@ def round_of(played: Round) -> bytes:
     return head + b"".join(map(_bid_in_round, played.bids))
 
 
+@lru_cache(maxsize=1024)  # the event needs it, and then the view
 def reveal(revealed: Revealed) -> bytes:
     cups = [
         _CUP_SEAT
@@ -55,23 +56,23 @@ def reveal(revealed: Revealed) -> bytes:
 
 
 def seat(
-    sitter: Seat, dice_count: int = 0, lives: int = 0, place: int = 0, shown: tuple[int, ...] = ()
+    occupant: Seat, dice_count: int = 0, lives: int = 0, place: int = 0, shown: tuple[int, ...] = ()
 ) -> bytes:
     encoded = _seat_without_names(
-        sitter.number,
-        sitter.open,
-        sitter.held,
-        sitter.bot_level,
-        sitter.away,
-        sitter.out_reason,
+        occupant.number,
+        occupant.open,
+        occupant.held,
+        occupant.bot_level,
+        occupant.away,
+        occupant.out_reason,
         dice_count,
         lives,
         place,
     )
-    if sitter.player_id:
-        encoded += nest(_PLAYER_ID, sitter.player_id.encode())
-    if sitter.display_name:
-        encoded += nest(_DISPLAY_NAME, sitter.display_name.encode())
+    if occupant.player_id:
+        encoded += nest(_PLAYER_ID, occupant.player_id.encode())
+    if occupant.display_name:
+        encoded += nest(_DISPLAY_NAME, occupant.display_name.encode())
     return encoded + nest(_SHOWN_DICE, bytes(shown)) if shown else encoded
 
 

@@ -1,4 +1,4 @@
-"""Rules, bids and timing, to and from their protobuf messages."""
+"""Rules, bids, reveals and timing, to and from their protobuf messages."""
 
 from functools import lru_cache
 
@@ -9,8 +9,12 @@ from liarsdice import v1 as pb
 from liarsdice_server.refusal import Reason, Refusal
 from liarsdice_server.rules import (
     Bid,
+    Call,
+    Category,
     Count,
+    Cup,
     Hand,
+    Revealed,
     Rules,
     Sum,
     check_bid,
@@ -26,7 +30,7 @@ DEFAULT_TIMING = Timing(
 )
 TURN_LIMITS = (SECOND, 7 * DAY)
 _PAUSES = (0, MINUTE)
-_MOST_FACES = 2
+_MAX_FACES = 2
 
 # Tables with equal rules share one object.
 _complete_rules = lru_cache(maxsize=1024)(complete_rules)
@@ -34,10 +38,10 @@ _complete_rules = lru_cache(maxsize=1024)(complete_rules)
 
 def rules_from(message: pb.Rules) -> Rules:
     """Completed and checked. An enum's zero means the default, as if it were unset."""
-    asked = {
+    chosen = {
         field.name: value for field, value in message.ListFields() if value or not field.enum_type
     }
-    return _complete_rules(Rules(**asked))
+    return _complete_rules(Rules(**chosen))
 
 
 def rules_message(rules: Rules) -> pb.Rules:
@@ -59,7 +63,7 @@ def bid_from(message: pb.Bid) -> Bid:
     elif claim == "hand":
         hand = message.hand
         # check_bid refuses an unknown category, and one face too many is enough to be refused.
-        bid = Hand(hand.category, tuple(hand.faces[: _MOST_FACES + 1]))  # type: ignore[arg-type]
+        bid = Hand(hand.category, tuple(hand.faces[: _MAX_FACES + 1]))  # type: ignore[arg-type]
     else:
         raise Refusal(Reason.INVALID_BID, "the bid has no claim; set count, sum or hand")
     check_bid(bid)
@@ -78,17 +82,36 @@ def hand_message(hand: Hand) -> pb.HandBid:
     return pb.HandBid(category=pb.HandCategory.ValueType(hand.category), faces=hand.faces)
 
 
+def reveal_from(message: pb.Reveal) -> Revealed:
+    actual: int | Hand | None = None
+    if message.HasField("actual_hand"):
+        actual = Hand(Category(message.actual_hand.category), tuple(message.actual_hand.faces))
+    elif name := message.WhichOneof("actual"):
+        actual = getattr(message, name)
+    return Revealed(
+        round=message.round,
+        call=Call(message.call),
+        caller_seat=message.caller_seat,
+        bidder_seat=message.bidder_seat,
+        bid=bid_from(message.bid),
+        caller_was_right=message.caller_was_right,
+        actual=actual,
+        cups=tuple(Cup(cup.seat, tuple(cup.dice), tuple(cup.matching)) for cup in message.cups),
+        changes=tuple((change.seat, change.delta) for change in message.changes),
+    )
+
+
 def timing_from(message: pb.Timing) -> Timing:
-    def span(name: str, bounds: tuple[int, int]) -> int:
+    def duration(name: str, bounds: tuple[int, int]) -> int:
         if message.HasField(name):  # type: ignore[arg-type]
-            return fields.read_span(f"timing.{name}", getattr(message, name), *bounds)
+            return fields.read_duration(f"timing.{name}", getattr(message, name), *bounds)
         return int(getattr(DEFAULT_TIMING, name))
 
     fields.check_enum("timing.on_timeout", message.on_timeout, pb.OnTimeout.values())
     return Timing(
-        turn_limit=span("turn_limit", TURN_LIMITS),
-        bot_delay=span("bot_delay", _PAUSES),
-        reveal_pause=span("reveal_pause", _PAUSES),
+        turn_limit=duration("turn_limit", TURN_LIMITS),
+        bot_delay=duration("bot_delay", _PAUSES),
+        reveal_pause=duration("reveal_pause", _PAUSES),
         on_timeout=message.on_timeout or DEFAULT_TIMING.on_timeout,
     )
 
@@ -107,5 +130,5 @@ def timestamp(time: int) -> Timestamp | None:
     return Timestamp(seconds=time // SECOND, nanos=time % SECOND * 10**6) if time else None
 
 
-def _duration(span: int) -> Duration:
-    return Duration(seconds=span // SECOND, nanos=span % SECOND * 10**6)
+def _duration(milliseconds: int) -> Duration:
+    return Duration(seconds=milliseconds // SECOND, nanos=milliseconds % SECOND * 10**6)

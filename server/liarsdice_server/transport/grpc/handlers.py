@@ -1,108 +1,79 @@
-"""Where gRPC meets the service. Each handler is wrapped once, at start-up."""
+"""Turns gRPC calls into calls of the pipeline."""
 
-import asyncio
-import re
-from time import perf_counter
+from collections.abc import Iterable
+from functools import partial
+from urllib.parse import unquote
 
 import grpc
-import structlog
-from google.protobuf.message import Message
 
-from liarsdice import v1 as pb
-from liarsdice_server.auth.credentials import Credentials
-from liarsdice_server.runtime.host import Host
-from liarsdice_server.service.handlers import Method, Service
-from liarsdice_server.service.multiplex import Multiplexer
-from liarsdice_server.service.pipeline import Tally
-from liarsdice_server.service.rate_limit import RateLimit
-from liarsdice_server.tables.permissions import Caller
+from liarsdice_server.refusal import Refusal
+from liarsdice_server.service.call import Call, Disconnected, Stream
+from liarsdice_server.service.pipeline import Method, Pipeline
+from liarsdice_server.service.registry import SERVICE
 from liarsdice_server.transport.grpc.status import Context, refuse
-from liarsdice_server.transport.protobuf import decode
-
-SERVICE = "liarsdice.v1.GameService"
-_RATE_LIMITED = {"CreateGame", "JoinGame", "QuickMatch", "Rematch"}
-_TRACEPARENT = re.compile(r"[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-[0-9a-f]{16}-[0-9a-f]{2}(-|$)")
+from liarsdice_server.transport.protobuf import PROTOBUF
 
 
-class Boundary:
-    def __init__(self, host: Host, credentials: Credentials, rate_limit: RateLimit) -> None:
-        self._host = host
-        self._credentials = credentials
-        self._rate_limit = rate_limit
-        self._multiplexer = Multiplexer(host, credentials)
-        self._watch_tally = Tally(host.metrics, "WatchGame")
-        self._multiplex_tally = Tally(host.metrics, "Multiplex")
+def service_handler(pipeline: Pipeline, methods: Iterable[Method]) -> grpc.GenericRpcHandler:
+    """Messages stay bytes, since gRPC would answer one that it cannot decode with UNKNOWN."""
+    handlers = {method.name: _handler(pipeline, method) for method in methods}
+    return grpc.method_handlers_generic_handler(SERVICE, handlers)
 
-    def handler(self) -> grpc.GenericRpcHandler:
-        methods = Service(self._host).methods()
-        handlers = {name: self._unary(name, method) for name, method in methods.items()}
-        handlers["WatchGame"] = grpc.unary_stream_rpc_method_handler(self._watch_game)
-        handlers["Multiplex"] = grpc.stream_stream_rpc_method_handler(self._multiplex)
-        return grpc.method_handlers_generic_handler(SERVICE, handlers)
 
-    def end_streams(self) -> None:
-        self._host.watches.close()
-        self._multiplexer.close()
+def peer_address(peer: str) -> str:
+    """gRPC names a peer "ipv4:192.0.2.1:4000" or "ipv6:%5B2001:db8::1%5D:4000"."""
+    return unquote(peer.partition(":")[2])
 
-    def _unary(self, name: str, method: Method) -> "grpc.RpcMethodHandler[bytes, bytes]":
-        request_type: type[Message] = getattr(pb, f"{name}Request")
-        tally = Tally(self._host.metrics, name)
-        rate_limited = name in _RATE_LIMITED
 
-        async def handle(raw: bytes, context: Context) -> bytes:
-            began, request = perf_counter(), None
-            try:
-                caller = await self._caller(context)
-                if rate_limited:
-                    self._rate_limit.spend(caller, context)
-                request = decode(request_type, raw)
-                response = await method(request, caller)
-            except Exception as error:
-                refuse(context, tally.failed(began, error, request))
-                return b""
-            tally.succeeded(began)
-            return response
-
-        return grpc.unary_unary_rpc_method_handler(handle)
-
-    async def _watch_game(self, raw: bytes, context: Context) -> None:
-        request = None
-        woken = asyncio.Event()
+def _handler(pipeline: Pipeline, method: Method) -> "grpc.RpcMethodHandler[bytes, bytes]":
+    async def unary(request: bytes, context: Context) -> bytes:
         try:
-            caller = await self._caller(context)
-            request = decode(pb.WatchGameRequest, raw)
-            watch = await self._host.watches.open(request, caller, lambda _: woken.set())
-            try:
-                while not watch.over:
-                    await woken.wait()
-                    woken.clear()
-                    if message := await watch.take():
-                        await context.write(message)
-            finally:
-                watch.close()
-        except grpc.aio.BaseError:
-            return  # the client went away in the middle of a write
-        except Exception as error:
-            refuse(context, self._watch_tally.failed(None, error, request))
-        else:
-            self._watch_tally.succeeded(None)
+            response: bytes = await pipeline.run(method, _call(context), request)
+        except Refusal as refusal:
+            await refuse(context, refusal)
+            return b""
+        return response
 
-    async def _multiplex(self, requests: object, context: Context) -> None:
+    async def streaming(request: bytes, context: Context) -> None:
+        call = _call(context)
+        stream = Stream(call, partial(_read, context), partial(_write, context))
         try:
-            await self._multiplexer.serve(context, await self._caller(context))
-        except grpc.aio.BaseError:
-            return
-        except Exception as error:
-            refuse(context, self._multiplex_tally.failed(None, error, None))
-        else:
-            self._multiplex_tally.succeeded(None)
+            await pipeline.run(method, call, None if method.client_streaming else request, stream)
+        except Refusal as refusal:
+            await refuse(context, refusal)
+        except Disconnected:
+            pass
 
-    async def _caller(self, context: Context) -> Caller:
-        authorization = None
-        for key, value in context.invocation_metadata() or ():
-            if key == "authorization":
-                authorization = str(value)
-            elif key == "traceparent" and (trace := _TRACEPARENT.match(str(value))):
-                # Each call runs in a task of its own, so this ends with the call.
-                structlog.contextvars.bind_contextvars(trace_id=trace[1])
-        return await self._credentials.from_header(authorization)
+    if method.client_streaming:
+        return grpc.stream_stream_rpc_method_handler(streaming)
+    if method.server_streaming:
+        return grpc.unary_stream_rpc_method_handler(streaming)
+    return grpc.unary_unary_rpc_method_handler(unary)
+
+
+def _call(context: Context) -> Call:
+    authorization, traceparent, forwarded = None, "", []
+    for name, value in context.invocation_metadata() or ():
+        if name == "authorization":
+            authorization = str(value)
+        elif name == "traceparent":
+            traceparent = str(value)
+        elif name == "x-forwarded-for":
+            forwarded.append(str(value))
+    peer = peer_address(context.peer())
+    return Call(PROTOBUF, peer, authorization, traceparent, ",".join(forwarded))
+
+
+async def _read(context: Context) -> bytes | None:
+    try:
+        message = await context.read()
+    except grpc.aio.BaseError:
+        raise Disconnected from None
+    return None if message is grpc.aio.EOF else message
+
+
+async def _write(context: Context, frames: list[bytes]) -> None:
+    try:
+        await context.write(b"".join(frames))
+    except grpc.aio.BaseError:
+        raise Disconnected from None

@@ -1,7 +1,7 @@
 """gRPC health checking.
 
-The library's servicer is told of changes, where this one looks, and its watches never end, which
-would hold up every stop for the whole of the grace.
+The library's servicer is not used because its watches never end, which would make every shutdown
+take the whole grace.
 """
 
 import asyncio
@@ -12,29 +12,24 @@ from google.protobuf.message import Message
 from grpc_health.v1 import health_pb2
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 
-from liarsdice_server.runtime.watches import shutting_down
-from liarsdice_server.store.interface import Store
-from liarsdice_server.transport.grpc.handlers import SERVICE
+from liarsdice_server.runtime.shutdown import shutting_down
+from liarsdice_server.service.readiness import Readiness
+from liarsdice_server.service.registry import SERVICE
 from liarsdice_server.transport.grpc.status import Context, refuse
 
 HEALTH = "grpc.health.v1.Health"
-# For a probe that restarts the process, which is no cure for a store that is down.
+# For a probe that restarts the process, which does not help when the store is down.
 LIVENESS = "liveness"
 _NAMES = ("", SERVICE, LIVENESS)
-_LOOK_EVERY = 0.5
+_POLL_EVERY = 0.5
 
 
 class Health:
-    def __init__(self, store: Store) -> None:
-        self.draining = False
-        self._store = store
+    def __init__(self, readiness: Readiness) -> None:
+        self._readiness = readiness
         self._closing = asyncio.Event()
 
-    @property
-    def ready(self) -> bool:
-        return self._store.available and not self.draining
-
-    def end_streams(self) -> None:
+    def end_watches(self) -> None:
         self._closing.set()
 
     def handler(self) -> grpc.GenericRpcHandler:
@@ -49,13 +44,13 @@ class Health:
     def _status(self, name: str) -> HealthCheckResponse:
         if name not in _NAMES:
             return HealthCheckResponse(status="SERVICE_UNKNOWN")
-        serving = self.ready or name == LIVENESS
+        serving = name == LIVENESS or not self._readiness.problem()
         return HealthCheckResponse(status="SERVING" if serving else "NOT_SERVING")
 
     async def _check(self, request: HealthCheckRequest, context: Context) -> HealthCheckResponse:
         if request.service not in _NAMES:
             await context.abort(
-                grpc.StatusCode.NOT_FOUND, f'ask about "", "{SERVICE}" or "{LIVENESS}"'
+                grpc.StatusCode.NOT_FOUND, f'the service must be "", "{SERVICE}" or "{LIVENESS}"'
             )
         return self._status(request.service)
 
@@ -66,15 +61,15 @@ class Health:
         return listing.SerializeToString()
 
     async def _watch(self, request: HealthCheckRequest, context: Context) -> None:
-        told = None
-        with suppress(grpc.aio.BaseError):  # the client went away in the middle of a write
+        sent = None
+        with suppress(grpc.aio.BaseError):  # the client disconnected during a write
             while True:
-                last_look = self._closing.is_set()
-                if (status := self._status(request.service)) != told:
-                    told = status
+                is_last = self._closing.is_set()
+                if (status := self._status(request.service)) != sent:
+                    sent = status
                     await context.write(status)
-                if last_look:
-                    return refuse(context, shutting_down())
+                if is_last:
+                    return await refuse(context, shutting_down())
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(_LOOK_EVERY):
+                    async with asyncio.timeout(_POLL_EVERY):
                         await self._closing.wait()

@@ -1,7 +1,7 @@
-"""Lets a server stand in its own queue of calls.
+"""Measures the delay of gRPC's accept queue.
 
-grpc.aio accepts one call every few turns of the event loop, and the rest wait inside gRPC, unseen:
-calls can be seconds late while the loop is on time. A call of our own waits just as they do.
+grpc.aio accepts one call every few turns of the event loop, and the rest wait inside gRPC. So calls
+can be seconds late while the loop is on time. A call from the server to itself waits just as long.
 """
 
 import os
@@ -12,41 +12,38 @@ from tempfile import TemporaryDirectory
 import grpc
 import structlog
 
-from liarsdice_server.runtime.lag import Load
+from liarsdice_server.runtime.lag import Probe
 
-# Writable even in a container whose root is not.
-_IN_MEMORY = "/dev/shm"
-# No handler has it, so it is counted nowhere, and gRPC answers as soon as it is accepted.
+# Writable even in a container with a read-only root.
+_SHARED_MEMORY = "/dev/shm"
+# It has no handler, so no metric counts it, and gRPC answers as soon as it is accepted.
 _METHOD = "/liarsdice.QueueProbe/Wait"
 
 log = structlog.get_logger()
 
 
 @asynccontextmanager
-async def probing(server: grpc.aio.Server, load: Load) -> AsyncIterator[None]:
-    """Enter before the server starts.
+async def queue_probe(server: grpc.aio.Server) -> AsyncIterator[Probe | None]:
+    """Enter this before the server starts.
 
-    The public port may demand a client certificate, so this uses a socket in a folder that only
-    our own user can open.
+    The public port may require a client certificate, so the probe uses a Unix socket in a folder
+    that only this user can open.
     """
     async with AsyncExitStack() as stack:
         try:
-            parent = _IN_MEMORY if os.access(_IN_MEMORY, os.W_OK) else None
+            parent = _SHARED_MEMORY if os.access(_SHARED_MEMORY, os.W_OK) else None
             folder = stack.enter_context(TemporaryDirectory(prefix="liarsdice-", dir=parent))
             address = f"unix:{folder}/probe"
             server.add_insecure_port(address)
         except (OSError, RuntimeError) as error:
             log.warning("overload will be noticed late: no temporary socket", cause=str(error))
-        else:
-            channel = await stack.enter_async_context(grpc.aio.insecure_channel(address))
-            call: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes] = channel.unary_unary(_METHOD)
+            yield None
+            return
+        channel = await stack.enter_async_context(grpc.aio.insecure_channel(address))
+        call: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes] = channel.unary_unary(_METHOD)
 
-            async def wait_in_line() -> None:
-                with suppress(grpc.aio.AioRpcError):
-                    await call(b"")
+        async def probe() -> None:
+            with suppress(grpc.aio.AioRpcError):
+                await call(b"")
 
-            load.wait_in_line = wait_in_line
-        try:
-            yield
-        finally:
-            load.wait_in_line = None
+        yield probe

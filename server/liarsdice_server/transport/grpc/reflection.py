@@ -1,10 +1,10 @@
-"""Server reflection, for grpcurl and its like."""
+"""Server reflection, for grpcurl and similar tools."""
 
 import grpc
 from grpc_reflection.v1alpha import reflection
 from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest, ServerReflectionResponse
 
-from liarsdice_server.transport.grpc.handlers import SERVICE
+from liarsdice_server.service.registry import SERVICE
 from liarsdice_server.transport.grpc.health import HEALTH
 
 # The two versions have the same messages, and some tools know only one.

@@ -1,0 +1,29 @@
+"""Passes what the store reports on to the feeds and the timers.
+
+The store calls it as part of a commit, so a cancelled call cannot leave a watch or a timer behind.
+"""
+
+from liarsdice_server.runtime.due_worker import DueWorker
+from liarsdice_server.runtime.feeds import Feeds
+from liarsdice_server.runtime.scheduler import Scheduler
+from liarsdice_server.tables.state import Table
+
+
+class StoreListener:
+    def __init__(self, feeds: Feeds, scheduler: Scheduler, due_worker: DueWorker) -> None:
+        self._feeds = feeds
+        self._scheduler = scheduler
+        self._due_worker = due_worker
+
+    def committed(self, table: Table, events: tuple[bytes, ...]) -> None:
+        self._feeds.publish(table, events)
+        self._scheduler.no_later_than(table.game_id, table.due_at)
+
+    def changed(self, game_id: str, version: int) -> None:
+        self._feeds.changed(game_id, version)
+        if not version:
+            self._scheduler.forget(game_id)
+
+    def reconnected(self) -> None:
+        self._due_worker.note_outage()
+        self._feeds.refresh_all()

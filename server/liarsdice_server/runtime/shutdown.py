@@ -1,0 +1,13 @@
+"""How far a replica has got with stopping."""
+
+from liarsdice_server.refusal import Reason, Refusal
+
+
+class Shutdown:
+    def __init__(self) -> None:
+        self.draining = False  # readiness fails, and calls are still served
+        self.streams_ended = False  # a stream that is woken must end with `shutting_down`
+
+
+def shutting_down() -> Refusal:
+    return Refusal(Reason.SHUTTING_DOWN, "this server is stopping; connect again")

@@ -1,0 +1,146 @@
+"""A watch is a cursor into a game's event log. It has no queue, so a slow reader costs nothing."""
+
+from collections.abc import Callable
+
+from liarsdice import v1 as pb
+from liarsdice_server.runtime.clock import Clock, Timer
+from liarsdice_server.runtime.feeds import EVENTS_PER_MESSAGE, Feeds
+from liarsdice_server.runtime.games import game_not_found
+from liarsdice_server.runtime.shutdown import Shutdown, shutting_down
+from liarsdice_server.store.interface import Store
+from liarsdice_server.tables.encoding.updates import SharedParts, WatchUpdate
+from liarsdice_server.tables.encoding.views import seat_part
+from liarsdice_server.tables.permissions import Caller, Login, viewer_seat
+from liarsdice_server.tables.policy import SECOND
+from liarsdice_server.tables.state import Table
+
+HEARTBEAT_EVERY = 25 * SECOND
+
+_HEARTBEAT = SharedParts((), None)
+_NEVER = 1 << 62
+
+
+class Watch:
+    __slots__ = (
+        "_as_player_id",
+        "_caller",
+        "_checked_seats",
+        "_clock",
+        "_cursor",
+        "_expires_at",
+        "_feed",
+        "_feeds",
+        "_needs_view",
+        "_on_wake",
+        "_seat",
+        "_sent_at",
+        "_shutdown",
+        "_stay_open",
+        "_store",
+        "_timer",
+        "finished",
+    )
+
+    def __init__(
+        self,
+        store: Store,
+        feeds: Feeds,
+        shutdown: Shutdown,
+        clock: Clock,
+        table: Table,
+        seat: int,
+        request: pb.WatchGameRequest,
+        caller: Caller,
+    ) -> None:
+        self.finished = False
+        self._store = store
+        self._feeds = feeds
+        self._shutdown = shutdown
+        self._clock = clock
+        self._caller = caller
+        self._as_player_id = request.as_player_id
+        self._stay_open = request.stay_open
+        self._expires_at = caller.expires_at if isinstance(caller, Login) else _NEVER
+        self._cursor = (
+            request.after_revision if request.HasField("after_revision") else table.revision
+        )
+        self._needs_view = True
+        self._checked_seats = table.seats
+        self._seat = seat
+        self._sent_at = clock.now()
+        self._timer: Timer | None = None
+        self._on_wake: Callable[[Watch], None] | None = None
+        self._feed = feeds.attach(table, seat, self._wake)
+
+    async def start(self, on_wake: Callable[["Watch"], None]) -> None:
+        await self._feeds.subscribe(self._feed)
+        self._on_wake = on_wake
+        self._set_timer(self._sent_at + HEARTBEAT_EVERY)
+        self._wake()
+
+    def close(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._feeds.detach(self._feed, self._wake)
+
+    async def next_update(self) -> WatchUpdate | None:
+        """None if there is nothing new. Either way, check `finished` afterwards."""
+        if self._shutdown.streams_ended:
+            raise shutting_down()
+        feed = self._feed
+        table, shared = feed.table, feed.last_change
+        now = self._clock.now()
+        if table.seats is not self._checked_seats or now >= self._expires_at:
+            self._seat = viewer_seat(table, self._caller, self._as_player_id, now)
+            self._checked_seats = table.seats
+
+        missed = table.revision - self._cursor
+        if not missed and not self._needs_view:
+            return self._heartbeat_or_end(now)
+        if missed > EVENTS_PER_MESSAGE:
+            events = await self._read_log(EVENTS_PER_MESSAGE)
+            self._cursor, self._sent_at = self._cursor + EVENTS_PER_MESSAGE, now
+            self._wake()
+            return WatchUpdate(SharedParts(events, None), b"", now)
+        if missed != len(shared.events):
+            shared = SharedParts(await self._read_log(missed), shared.public_view)
+
+        self._cursor, self._sent_at, self._needs_view = table.revision, now, False
+        self.finished = feed.deleted or (table.ending is not None and not self._stay_open)
+        return WatchUpdate(shared, seat_part(table, self._seat), now)
+
+    async def _read_log(self, count: int) -> list[bytes]:
+        game_id = self._feed.table.game_id
+        events = await self._store.events(game_id, self._cursor, count) if count > 0 else []
+        # A store that failed over to an older copy can be behind the cursor.
+        if len(events) != count:
+            raise game_not_found()
+        return events
+
+    def _heartbeat_or_end(self, now: int) -> WatchUpdate | None:
+        if self._feed.deleted:
+            if self._feed.table.ending is None:
+                raise game_not_found()
+            self.finished = True
+        elif now >= self._sent_at + HEARTBEAT_EVERY:
+            self._sent_at = now
+            return WatchUpdate(_HEARTBEAT, b"", now)
+        return None
+
+    def _wake(self) -> None:
+        if self._on_wake:
+            self._on_wake(self)
+
+    def _set_timer(self, when: int) -> None:
+        self._timer = self._clock.call_at(min(when, self._expires_at), self._on_timer)
+
+    def _on_timer(self) -> None:
+        now = self._clock.now()
+        if now >= self._expires_at:
+            self._wake()
+        elif now >= self._sent_at + HEARTBEAT_EVERY:
+            self._feeds.check(self._feed)
+            self._wake()
+            self._set_timer(now + HEARTBEAT_EVERY)
+        else:
+            self._set_timer(self._sent_at + HEARTBEAT_EVERY)

@@ -1,0 +1,16 @@
+"""Whether this replica should be sent calls."""
+
+from liarsdice_server.runtime.shutdown import Shutdown
+from liarsdice_server.store.interface import Store
+
+
+class Readiness:
+    def __init__(self, store: Store, shutdown: Shutdown) -> None:
+        self._store = store
+        self._shutdown = shutdown
+
+    def problem(self) -> str:
+        """Why it should not, or "" if it should."""
+        if self._shutdown.draining:
+            return "stopping"
+        return "" if self._store.available else "the store is unavailable"

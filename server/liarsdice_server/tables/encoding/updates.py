@@ -1,0 +1,82 @@
+"""What streams send, as parts for a transport to frame, and their framing as protobuf."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from liarsdice import v1 as pb
+from liarsdice_server.frozen import Frozen
+from liarsdice_server.tables.encoding import fragments
+from liarsdice_server.tables.encoding.wire import VARINT, nest, nest_each, tag
+
+_EVENTS, _VIEW, _SERVER_TIME = (
+    tag(pb.WatchGameResponse, name) for name in ("events", "view", "server_time")
+)
+_HEARTBEAT = pb.WatchGameResponse(heartbeat=True).SerializeToString()
+_UPDATES = tag(pb.MultiplexResponse, "updates")
+_ID, _WATCH, _WATCH_ENDED, _ACK, _ERROR = (
+    tag(pb.Update, name) for name in ("id", "watch", "watch_ended", "ack", "error")
+)
+_REVISION = tag(pb.Ack, "revision")
+
+_Encoding = TypeVar("_Encoding")
+
+
+class SharedParts:
+    """What every watch of a game is sent for one change. A heartbeat has no events and no view."""
+
+    __slots__ = ("_encodings", "events", "public_view")
+
+    def __init__(self, events: Sequence[bytes], public_view: bytes | None) -> None:
+        self.events = events
+        self.public_view = public_view
+        self._encodings: dict[object, Any] = {}
+
+    def encoded(self, encode: Callable[["SharedParts"], _Encoding]) -> _Encoding:
+        """Calls `encode` once, however many watches ask."""
+        encoding: _Encoding | None = self._encodings.get(encode)
+        if encoding is None:
+            encoding = self._encodings[encode] = encode(self)
+        return encoding
+
+
+class WatchUpdate(Frozen, frozen=True):
+    shared: SharedParts
+    seat_part: bytes
+    server_time: int
+
+
+class Ack(Frozen, frozen=True):
+    revision: int = 0  # of a move's last event
+
+
+# What a Multiplex stream sends for a command.
+Reply = WatchUpdate | Ack | pb.WatchEnded | pb.CommandError
+
+
+def watch_response(update: WatchUpdate) -> bytes:
+    """A WatchGameResponse."""
+    shared, time = update.shared, fragments.timestamp(update.server_time)
+    head, view = shared.encoded(_before_the_view), shared.public_view
+    if view is None:
+        return head + nest(_SERVER_TIME, time)
+    you = update.seat_part
+    view_size, time_size = VARINT[len(view) + len(you)], VARINT[len(time)]
+    return b"".join((head, _VIEW, view_size, view, you, _SERVER_TIME, time_size, time))
+
+
+def multiplex_update(command_id: int, reply: Reply) -> bytes:
+    """A MultiplexResponse with one update. Several can be joined into one message."""
+    if isinstance(reply, WatchUpdate):
+        kind, payload = _WATCH, watch_response(reply)
+    elif isinstance(reply, Ack):
+        kind, payload = _ACK, _REVISION + VARINT[reply.revision] if reply.revision else b""
+    else:
+        kind = _ERROR if isinstance(reply, pb.CommandError) else _WATCH_ENDED
+        payload = reply.SerializeToString()
+    head = _ID + VARINT[command_id] + kind + VARINT[len(payload)]
+    return b"".join((_UPDATES, VARINT[len(head) + len(payload)], head, payload))
+
+
+def _before_the_view(shared: SharedParts) -> bytes:
+    is_heartbeat = not shared.events and shared.public_view is None
+    return _HEARTBEAT if is_heartbeat else nest_each(_EVENTS, shared.events)

@@ -1,0 +1,75 @@
+"""The gRPC listener."""
+
+from collections.abc import Iterable
+from contextlib import AsyncExitStack
+
+import grpc
+
+from liarsdice_server.runtime.lag import Probe
+from liarsdice_server.service.pipeline import Method, Pipeline
+from liarsdice_server.service.readiness import Readiness
+from liarsdice_server.tables.policy import SECOND
+from liarsdice_server.transport.addresses import CannotListen, with_port
+from liarsdice_server.transport.grpc.handlers import service_handler
+from liarsdice_server.transport.grpc.health import Health
+from liarsdice_server.transport.grpc.queue_probe import queue_probe
+from liarsdice_server.transport.grpc.reflection import reflection_handlers
+from liarsdice_server.transport.tls import Certificates
+
+OPTIONS = (
+    ("grpc.so_reuseport", 0),  # or a second server could bind the same port with no error
+    ("grpc.max_receive_message_length", 1 << 20),
+    # Phones ping often to keep a connection open, and vanish without closing it.
+    ("grpc.http2.min_ping_interval_without_data_ms", 5 * SECOND),
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.keepalive_time_ms", 60 * SECOND),
+    ("grpc.keepalive_timeout_ms", 30 * SECOND),
+    ("grpc.http2.max_pings_without_data", 0),
+    # Messages are small, so probing for a wider window only costs pings.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.enable_channelz", 0),
+    # When a replica stops, all its watchers arrive at once, and gRPC would drop those past 1,000.
+    ("grpc.server.max_pending_requests", 10_000),
+    ("grpc.server.max_pending_requests_hard_limit", 12_000),
+)
+
+
+class GrpcServer:
+    def __init__(self, pipeline: Pipeline, methods: Iterable[Method], readiness: Readiness) -> None:
+        self.probe: Probe | None = None
+        self._health = Health(readiness)
+        # Generic handlers only: once any method is registered, grpc.aio waits on several futures
+        # for each call that it accepts.
+        handlers = [service_handler(pipeline, methods), self._health.handler()]
+        self._server = grpc.aio.server(handlers=handlers + reflection_handlers(), options=OPTIONS)
+        self._resources = AsyncExitStack()
+
+    async def start(self, listen: str, tls: Certificates | None, *, with_probe: bool) -> str:
+        """Returns the address, with the port that it got. Raises CannotListen."""
+        port = self._bind(listen, tls)
+        if with_probe:
+            self.probe = await self._resources.enter_async_context(queue_probe(self._server))
+        await self._server.start()
+        return with_port(listen, port)
+
+    async def stop(self, grace_seconds: float) -> None:
+        """Closes the port, and cancels the calls that outlast the grace."""
+        self._health.end_watches()
+        await self._server.stop(grace_seconds)
+
+    async def close(self) -> None:
+        await self._resources.aclose()
+
+    def _bind(self, listen: str, tls: Certificates | None) -> int:
+        try:
+            if tls is None:
+                return self._server.add_insecure_port(listen)
+            credentials = grpc.ssl_server_credentials(
+                [(tls.key, tls.chain)],
+                tls.client_authorities,
+                require_client_auth=tls.client_authorities is not None,
+            )
+            return self._server.add_secure_port(listen, credentials)
+        except RuntimeError:
+            cause = "gRPC refuses the address" + (" or the certificate" if tls else "")
+            raise CannotListen(listen, f"{cause}; GRPC_VERBOSITY=error shows why") from None
