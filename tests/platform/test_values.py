@@ -118,4 +118,5 @@ def test_any_file_gives_a_secret_or_a_line_that_names_its_variable(file, start, 
 def test_a_webhook_secret_is_decoded_as_standard_webhooks_does(rest, prefix, padded):
     key = b"abcde" + rest
     text = prefix + base64.encodebytes(key).decode().rstrip("" if padded else "=\n")
-    assert secrets.webhook_secret({WEBHOOK_SECRET: text}) == key == Webhook(text)._whsecret
+    receivers_key = Webhook(text)._whsecret  # noqa: SLF001 - the library has no public accessor
+    assert secrets.webhook_secret({WEBHOOK_SECRET: text}) == key == receivers_key

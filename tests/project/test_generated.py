@@ -22,3 +22,7 @@ def test_generated_code_is_not_stale(tmp_path, language, program):
     assert fresh
     stale = [path for path in fresh if (tmp_path / path).read_bytes() != (ROOT / path).read_bytes()]
     assert not stale, "run `make generate`"
+    marks = subprocess.check_output(
+        [require("git"), "check-attr", "linguist-generated", "--", *fresh], cwd=ROOT, text=True
+    )
+    assert marks.count(": set\n") == len(fresh), "mark them in .gitattributes"
