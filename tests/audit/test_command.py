@@ -12,8 +12,8 @@ from liarsdice import Client, Retry
 from liarsdice import v1 as pb
 from liarsdice_server.audit import record_as_json
 from liarsdice_server.cli.main import make_app
-from tests.audit.session import eventful_game
 from tests.support.processes import LIARSDICE, clean_environment
+from tests.support.session import eventful_game
 from tests.support.waiting import WAIT_LIMIT
 
 KEY = "k" * 32

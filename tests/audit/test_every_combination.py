@@ -15,8 +15,8 @@ from liarsdice_server.tables.commands import moves
 from liarsdice_server.tables.encoding.messages import rules_message
 from liarsdice_server.tables.encoding.views import public_view, seat_part
 from liarsdice_server.tables.policy import Policy
-from tests.audit.session import Session, people
 from tests.rules.combinations import every_table
+from tests.support.session import Session, people
 
 LEAVING = 0.05  # of moves: it keeps games short, and tests/rules plays them at length
 

@@ -9,7 +9,7 @@ from google.protobuf.json_format import MessageToDict
 
 from liarsdice_server.audit import Mismatch, Unverifiable, read_record, record_as_json, verify
 from liarsdice_server.audit.record import MAX_RECORD_BYTES, MAX_VALUES
-from tests.audit.session import eventful_game
+from tests.support.session import eventful_game
 
 
 @pytest.fixture(scope="module")

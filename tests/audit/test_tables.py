@@ -10,7 +10,7 @@ from liarsdice_server import audit, rules
 from liarsdice_server.tables.commands import admin, join, lobby, moves, rematch
 from liarsdice_server.tables.encoding.messages import bid_message
 from liarsdice_server.tables.policy import MINUTE
-from tests.audit.session import NOON, PLATFORM, POLICY, Session, entropy, eventful_game, people
+from tests.support.session import NOON, PLATFORM, POLICY, Session, entropy, eventful_game, people
 
 BOT = pb.Player(bot_level=pb.BOT_LEVEL_EASY)
 

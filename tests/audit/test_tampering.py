@@ -4,7 +4,7 @@ from google.protobuf.descriptor import FieldDescriptor
 from liarsdice import v1 as pb
 from liarsdice_server.audit import Mismatch, Record, Unverifiable, rebuild, verify
 from liarsdice_server.rules import commitment
-from tests.audit.session import Session, eventful_game, people
+from tests.support.session import Session, eventful_game, people
 
 OTHER_SEED = bytes(32)
 

@@ -5,11 +5,9 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 
-from liarsdice import v1 as pb
 from liarsdice_server.refusal import Refusal
 from liarsdice_server.service import paging
 from liarsdice_server.tables import ids, tokens
-from liarsdice_server.tables.encoding import wire
 
 partitions = st.integers(0, ids.PARTITIONS - 1)
 entropy = st.binary(min_size=32, max_size=32)
@@ -52,8 +50,3 @@ def test_what_passes_as_a_token_is_plain_ascii(credential):
 def test_only_an_issued_page_token_is_read(token):
     with suppress(Refusal):
         assert paging.read_page_token("scope", token) == "1f4"
-
-
-@given(st.integers(-(2**31), 2**31 - 1))
-def test_our_varints_are_protobufs(number):
-    assert pb.Update.FromString(wire.tag(pb.Update, "id") + wire.VARINT[number]).id == number

@@ -16,20 +16,29 @@ from liarsdice_server.refusal import Reason, Refusal
 from liarsdice_server.runtime.webhooks import WebhookTarget
 from liarsdice_server.store.memory import MemoryStore
 from tests.platform.calls import TWO_PEOPLE, WEBHOOK_KEY, end_a_game, fetch, outcome, scrape
+from tests.support.metrics import calls
 from tests.support.server import bearer
-from tests.support.waiting import WAIT_LIMIT
+from tests.support.waiting import WAIT_LIMIT, until
 
 SERVING, NOT_SERVING = HealthCheckResponse.SERVING, HealthCheckResponse.NOT_SERVING
 SERVICE = "liarsdice.v1.GameService"
 
 
-class FickleStore(MemoryStore):
+class SwitchableStore(MemoryStore):
     available = True
 
     async def count(self, name):
         if not self.available:
-            raise Refusal(Reason.STORE_UNAVAILABLE, "away")
+            raise Refusal(Reason.STORE_UNAVAILABLE, "unavailable")
         return await super().count(name)
+
+
+class StuckStore(MemoryStore):
+    loading = False
+
+    async def load(self, game_id):
+        self.loading = True
+        await asyncio.Event().wait()
 
 
 @pytest.fixture
@@ -38,7 +47,7 @@ def start(start_server):
 
 
 async def test_readiness_follows_the_store_and_liveness_does_not(start):
-    server = await start(store=FickleStore())
+    server = await start(store=SwitchableStore())
     health, address = HealthStub(server.channel), server.app.metrics_address
     watch = health.Watch(HealthCheckRequest(service=SERVICE))
     for available, status, code in (1, SERVING, 200), (0, NOT_SERVING, 503), (1, SERVING, 200):
@@ -116,6 +125,42 @@ async def test_metrics_count_what_happened(start, web_server):
     page = (Path(__file__).parents[2] / "docs" / "configuration.md").read_text()
     names = {re.sub(r"_(bucket|count|sum)$|(?<=_process_).*", "", key[0]) for key in samples}
     assert names | {"liarsdice_process_"} == set(re.findall(r"`(liarsdice_[a-z_]+)", page))
+
+
+async def test_every_series_of_calls_exists_before_its_first_count(start):
+    """Otherwise `rate(...) > 0` misses the first burst."""
+    server = await start()
+    samples = await scrape(server.app.metrics_address)
+    methods = [method.name for method in server.app.methods] + ["Multiplex.submit_bid"]
+    for method in methods:
+        for reason in "OK", "CANCELLED", *Reason:
+            assert samples["liarsdice_calls_total", method, reason] == 0
+
+
+async def test_cancelled_streams_are_counted(server):
+    created = await server.stub.CreateGame(TWO_PEOPLE)
+    watching, token = pb.WatchGameRequest(game_id=created.view.game_id), created.spectator_token
+    watch = server.stub.WatchGame(watching, metadata=bearer(token))
+    stream = server.stub.Multiplex(metadata=bearer(token))
+    await stream.write(pb.MultiplexRequest(commands=[pb.Command(watch=watching)]))
+    for method, call in ("WatchGame", watch), ("Multiplex", stream):
+        await call.read()
+        call.cancel()
+        await until(lambda method=method: calls(server, method, "CANCELLED"))
+        assert (calls(server, method, "CANCELLED"), calls(server, method, "OK")) == (1, 0)
+
+
+@pytest.mark.parametrize("method", ["GetGame", "Multiplex.call_liar"])
+async def test_a_call_that_is_cancelled_while_it_waits_for_the_store_is_counted(start, method):
+    server, game_id = await start(store=StuckStore()), "0" * 24
+    if method == "GetGame":
+        call = server.stub.GetGame(pb.GetGameRequest(game_id=game_id))
+    else:
+        call = server.stub.Multiplex()
+        await call.write(pb.MultiplexRequest(commands=[{"call_liar": {"game_id": game_id}}]))
+    await until(lambda: server.store.loading)
+    call.cancel()
+    assert await until(lambda: calls(server, method, "CANCELLED")) == 1
 
 
 async def test_odd_http_requests_harm_nothing(start):

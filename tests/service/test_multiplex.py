@@ -4,6 +4,7 @@ import asyncio
 
 from liarsdice import v1 as pb
 from tests.support.games import count, create
+from tests.support.metrics import calls
 from tests.support.server import bearer
 from tests.support.transports import narrow_channel, refused
 from tests.support.waiting import until
@@ -101,9 +102,7 @@ async def test_the_server_stops_reading_from_a_client_that_does_not_read(server)
             await stream.done_writing()
 
         def handled():
-            labels = {"method": "Multiplex.none", "reason": "INVALID_FIELD"}
-            registry = server.app.metrics.registry
-            return registry.get_sample_value("liarsdice_calls_total", labels) or 0
+            return calls(server, "Multiplex.none", "INVALID_FIELD")
 
         sending = asyncio.create_task(send())
         await until(lambda: handled() >= 1000)

@@ -13,6 +13,7 @@ from liarsdice_server.audit import Record, verify
 from liarsdice_server.runtime.webhooks import WebhookTarget
 from liarsdice_server.store import codec
 from liarsdice_server.store.factory import make_store
+from liarsdice_server.tables.encoding.views import public_view
 from tests.faults.results import results_at
 from tests.store.compatibility.add import FOLDER, SCENES
 from tests.store.compatibility.play import KEY, client_of, is_over, play_until
@@ -55,6 +56,39 @@ def test_a_change_to_the_record_needs_a_new_format():
             stored = b64decode(game["hash"]["record"])
             again = codec.encode(codec.decode(stored))
             assert msgspec.msgpack.decode(again[1:]) == msgspec.msgpack.decode(stored[1:])
+
+
+def test_a_format_1_record_loses_nothing_and_is_written_back_as_the_current_format():
+    paths = sorted(FOLDER.with_name("format-1").glob("*.json"))
+    assert paths
+    for path in paths:
+        for game in stored_under(json.loads(path.read_text()), "game:"):
+            stored = b64decode(game["hash"]["record"])
+            old, table = msgspec.msgpack.decode(stored[1:]), codec.decode(stored)
+            fragments = [old.pop(name) for name in ("heading", "stage", "standings", "last_reveal")]
+            view = pb.GameView.FromString(public_view(table))
+            for name in "revision", "round", "turn":  # format 1 did not store these as bytes
+                view.ClearField(name)
+            assert view == pb.GameView.FromString(b"".join(fragments)), path.name
+            again = codec.encode(table)
+            assert again[0] == codec.FORMAT
+            assert_holds(msgspec.msgpack.decode(again[1:]), old)
+
+
+@pytest.mark.parametrize("name", ["finished-classic", "finished-common_hand"])
+@pytest.mark.parametrize("folder", ["format-1", FOLDER.name])
+def test_a_damaged_record_is_read_or_refused_and_never_a_crash(folder, name):
+    (game,) = stored_under(
+        json.loads((FOLDER.parent / folder / f"{name}.json").read_text()), "game:"
+    )
+    stored, refusals = b64decode(game["hash"]["record"]), 0
+    for at in range(len(stored)):
+        for damaged in stored[:at], stored[:at] + bytes([stored[at] ^ 0x4B]) + stored[at + 1 :]:
+            try:
+                codec.decode(damaged)
+            except codec.Unreadable:
+                refusals += 1
+    assert refusals > len(stored)
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}-{path.stem}")
