@@ -26,13 +26,13 @@ SECRETS = {
 }
 
 
-class Fleet:
+class Deployment:
     def __init__(self, folder, webhook_url):
         options = ["--include", ROOT / "deploy" / "valkey.conf", "--requirepass", PASSWORD]
         self.valkey = Valkey(folder / "valkey", *options, cli_options=["-a", PASSWORD])
         self.addresses = [f"127.0.0.1:{free_port()}" for _ in range(2)]
         self.processes = []  # all that have run
-        self.slowest_refusal = 0.0  # seconds, while the store was known to be away
+        self.slowest_refusal = 0.0  # seconds, while the store was known to be down
         self._replicas = {}
         self._folder = folder
         self._flags = ["--store", self.valkey.url, "--store-timeout", "2s"]
@@ -84,15 +84,17 @@ class Fleet:
 
     async def _until_ready(self, expected):
         for address in self.addresses:
-            async with grpc.aio.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as line:
+            async with grpc.aio.insecure_channel(
+                address, [("grpc.enable_http_proxy", 0)]
+            ) as channel:
 
-                async def says_so(line=line):
-                    question = health_pb2.HealthCheckRequest(service="liarsdice.v1.GameService")
-                    check = health_pb2_grpc.HealthStub(line).Check
-                    answer = await check(question, wait_for_ready=True)
-                    return (answer.status == answer.SERVING) == expected
+                async def reports_it(channel=channel):
+                    request = health_pb2.HealthCheckRequest(service="liarsdice.v1.GameService")
+                    check = health_pb2_grpc.HealthStub(channel).Check
+                    response = await check(request, wait_for_ready=True)
+                    return (response.status == response.SERVING) == expected
 
-                await until(says_so)
+                await until(reports_it)
 
     async def _check_refusals(self):
         await self._until_ready(False)

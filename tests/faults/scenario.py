@@ -1,4 +1,4 @@
-"""Every fault in turn while games run, and then the reckoning."""
+"""Injects each fault in turn while games run, and then checks the games."""
 
 import asyncio
 import os
@@ -8,8 +8,8 @@ from unittest import mock
 from google.protobuf.json_format import ParseDict
 
 from liarsdice import v1 as pb
-from tests.faults.deployment import SECRETS, Fleet
-from tests.faults.players import Crowd, client_of
+from tests.faults.deployment import SECRETS, Deployment
+from tests.faults.players import Players, client_of
 from tests.faults.results import results_at
 from tests.support.waiting import until
 from tests.support.web_server import WebServer
@@ -18,8 +18,8 @@ from tests.support.web_server import WebServer
 NO_PROXY = dict.fromkeys(("grpc_proxy", "http_proxy", "https_proxy"), "")
 
 
-async def go_through(folder, *, tables, rounds, pause, turn_limit=None):
-    """Gives figures about the run. `pause` and `turn_limit` are in seconds."""
+async def run_scenario(folder, *, tables, rounds, pause, turn_limit=None):
+    """Returns figures about the run. `pause` and `turn_limit` are in seconds."""
     timing = pb.Timing(
         turn_limit=turn_limit and {"seconds": turn_limit},
         on_timeout=pb.ON_TIMEOUT_FORFEIT,
@@ -27,36 +27,38 @@ async def go_through(folder, *, tables, rounds, pause, turn_limit=None):
         reveal_pause={},
     )
     with mock.patch.dict(os.environ, NO_PROXY):
-        async with WebServer() as web_server, Fleet(folder, web_server.url) as fleet:
-            crowd = Crowd(fleet.addresses, tables, timing)
+        async with WebServer() as web_server, Deployment(folder, web_server.url) as deployment:
+            players = Players(deployment.addresses, tables, timing)
             faults = [
-                lambda: fleet.kill_a_replica(while_dead=crowd.carry_on),
-                fleet.restart_each_replica,
-                fleet.crash_valkey,
-                lambda: fleet.pause_valkey(pause),
-                fleet.cut_pubsub,
+                lambda: deployment.kill_a_replica(while_dead=players.play_another_game),
+                deployment.restart_each_replica,
+                deployment.crash_valkey,
+                lambda: deployment.pause_valkey(pause),
+                deployment.cut_pubsub,
             ]
             async with asyncio.TaskGroup() as group:
-                group.create_task(crowd.play())
-                await crowd.carry_on()
+                group.create_task(players.play())
+                await players.play_another_game()
                 for fault in faults * rounds:
                     await fault()
-                    await crowd.carry_on()
-                crowd.going_home = True
+                    await players.play_another_game()
+                players.stopping = True
             await until(
-                lambda: {seen.game_id for seen in crowd.games} <= set(results_at(web_server))
+                lambda: {seen.game_id for seen in players.games} <= set(results_at(web_server))
             )
-            figures = await _check_games(fleet, crowd, results_at(web_server))
-    _check_logs(fleet)
-    return {**figures, "slowest refusal": fleet.slowest_refusal}
+            figures = await _check_games(deployment, players, results_at(web_server))
+    _check_logs(deployment)
+    return {**figures, "slowest refusal": deployment.slowest_refusal}
 
 
-async def _check_games(fleet, crowd, results):
-    figures = Counter(games=len(crowd.games))
-    async with client_of(fleet.addresses) as client:
+async def _check_games(deployment, players, results):
+    figures = Counter(games=len(players.games))
+    async with client_of(deployment.addresses) as client:
         views = {view.game_id: view async for view in client.list_games()}
-        assert set(views) == {seen.game_id for seen in crowd.games}, "a game was lost or made twice"
-        for seen in crowd.games:
+        assert set(views) == {seen.game_id for seen in players.games}, (
+            "a game was lost or made twice"
+        )
+        for seen in players.games:
             view, log = views[seen.game_id], await client.game(seen.game_id).events()
             assert view.end_reason == pb.END_REASON_LAST_STANDING
             assert {seat.out_reason for seat in view.seats if seat.out} == {pb.OUT_REASON_LOST}
@@ -74,10 +76,12 @@ async def _check_games(fleet, crowd, results):
     return figures
 
 
-def _check_logs(fleet):
-    for replica in fleet.processes:
+def _check_logs(deployment):
+    for replica in deployment.processes:
         text = replica.log_text()
         assert "Traceback" not in text, text
         assert not any(secret in text for secret in SECRETS.values())
-    served = {replica.address for replica in fleet.processes if replica.log_lines("game created")}
-    assert served == set(fleet.addresses)
+    served = {
+        replica.address for replica in deployment.processes if replica.log_lines("game created")
+    }
+    assert served == set(deployment.addresses)

@@ -11,9 +11,9 @@ from tests.support.waiting import WAIT_LIMIT, until
 LIMIT = 30
 
 
-@pytest.mark.parametrize("away_for", [5, LIMIT + 5, LIMIT + 600])
+@pytest.mark.parametrize("down_for", [5, LIMIT + 5, LIMIT + 600])
 async def test_a_turn_that_an_outage_cut_into_gets_its_whole_time_again(
-    start_server, tmp_path, away_for
+    start_server, tmp_path, down_for
 ):
     with Valkey(tmp_path, *OUTLASTS_A_KILL) as valkey:
         server = await start_server(store=make_store(valkey.location()))
@@ -24,10 +24,10 @@ async def test_a_turn_that_an_outage_cut_into_gets_its_whole_time_again(
 
             valkey.stop()
             await until(lambda: not server.store.available)
-            await server.jump(away_for)
+            await server.jump(down_for)
             valkey.start()
             await until(lambda: server.store.available)
-            await server.jump(max(LIMIT - away_for, 1))
+            await server.jump(max(LIMIT - down_for, 1))
 
             view = await game.get()
             assert view.state == pb.GAME_STATE_PLAYING

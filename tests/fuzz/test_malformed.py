@@ -22,7 +22,7 @@ TEXTS = ["", " ", "\x00", "\u202e<b>{0}%s", "\r\nx: y", "1.00000000", "f" * 24, 
 
 
 def good_request(name, game):
-    """One that is right in every field, to be spoilt in a few."""
+    """One that is right in every field, before a few are mutated."""
     known = {
         "game_id": game.id,
         "as_player_id": "p2",
@@ -42,30 +42,30 @@ def good_request(name, game):
     return request_type(**{field: value for field, value in known.items() if field in fields})
 
 
-def spoil(message, chance):
-    field = chance.choice(message.DESCRIPTOR.fields)
-    held = getattr(message, field.name)
+def mutate(message, rng):
+    field = rng.choice(message.DESCRIPTOR.fields)
+    value = getattr(message, field.name)
     if field.message_type and field.message_type.GetOptions().map_entry:
-        held[chance.choice(TEXTS)] = chance.choice(TEXTS)
+        value[rng.choice(TEXTS)] = rng.choice(TEXTS)
     elif field.message_type and field.is_repeated:
-        spoil(chance.choice(held) if held and chance.random() < 0.7 else held.add(), chance)
+        mutate(rng.choice(value) if value and rng.random() < 0.7 else value.add(), rng)
     elif field.message_type:
-        spoil(held, chance)
+        mutate(value, rng)
     elif field.is_repeated:
-        held.extend(chance.choices(NUMBERS, k=chance.choice([1, 2, 5000])))
+        value.extend(rng.choices(NUMBERS, k=rng.choice([1, 2, 5000])))
     else:
         values = {
             Field.TYPE_STRING: TEXTS,
             Field.TYPE_BOOL: [True, False],
             Field.TYPE_INT64: [*NUMBERS, 2**63 - 1, -(2**63)],
         }
-        setattr(message, field.name, chance.choice(values.get(field.type, NUMBERS)))
+        setattr(message, field.name, rng.choice(values.get(field.type, NUMBERS)))
 
 
-def mangle(raw, chance):
-    at = chance.randrange(len(raw) + 1)
-    noise = chance.randbytes(chance.randint(1, 6))
-    return chance.choice([raw[:at], raw[:at] + noise + raw[at + 1 :], raw + noise, raw * 2, noise])
+def corrupt(raw, rng):
+    at = rng.randrange(len(raw) + 1)
+    noise = rng.randbytes(rng.randint(1, 6))
+    return rng.choice([raw[:at], raw[:at] + noise + raw[at + 1 :], raw + noise, raw * 2, noise])
 
 
 async def send(server, method, raw, credential):
@@ -96,17 +96,17 @@ async def game_in_play(server, lobby):
 @pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
 async def test_no_request_is_a_fault_and_a_refused_one_changes_nothing(start_server, method):
     server = await start_server(api_keys=(KEY,), allow_guests=True)
-    chance = random.Random(method.name)
+    rng = random.Random(method.name)
     lobby = method.name in ("JoinGame", "StartGame")
     game, before = await game_in_play(server, lobby)
     refusals = 0
     for _ in range(TRIES):
         request = good_request(method.name, game)
-        for _ in range(chance.randint(0, 3)):
-            spoil(request, chance)
+        for _ in range(rng.randint(0, 3)):
+            mutate(request, rng)
         raw = request.SerializeToString()
-        raw = mangle(raw, chance) if chance.random() < 0.3 else raw
-        credential = chance.choice([KEY] * 6 + [None, game.tokens[2], "ldt_", "a.b.c"])
+        raw = corrupt(raw, rng) if rng.random() < 0.3 else raw
+        credential = rng.choice([KEY] * 6 + [None, game.tokens[2], "ldt_", "a.b.c"])
         accepted = True
         try:
             with as_refused():

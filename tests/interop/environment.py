@@ -9,7 +9,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from tests.support.proxy import Fate, Proxy, seeded_plan
+from tests.support.proxy import Fault, Proxy, seeded_plan
 from tests.support.server import running_server
 
 API_KEY = "a-key-for-the-clients-own-tests-0123456789"
@@ -41,7 +41,7 @@ async def server_environment(folder):
             "TEST_KEY": client_key,
         }
         # Those tests skip when they find no server, so check that they did connect.
-        assert lossy.losses[Fate.LOSE_REPLY] and tls_proxy.connections
+        assert lossy.losses[Fault.LOSE_REPLY] and tls_proxy.connections
 
 
 def self_signed(folder, name):

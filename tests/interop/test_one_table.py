@@ -7,7 +7,7 @@ from itertools import islice
 from liarsdice import v1 as pb
 from tests.interop.conftest import plan_for
 from tests.interop.player import play
-from tests.support.proxy import Fate
+from tests.support.proxy import Fault
 
 VARIANTS = [pb.Rules(variant=variant) for variant in pb.Variant.values() if variant]
 # With one die each, every game reaches the sum endgame.
@@ -24,9 +24,9 @@ async def test_all_clients_see_the_same_log_and_no_move_is_applied_twice(players
     for seat, player in zip(SEATS, players, strict=True):
         moves = sum(len(turns_by_seat(log)[seat]) for log in logs)
         fates = Counter(islice(plan_for(seat), moves))
-        del fates[Fate.PASS]
+        del fates[Fault.PASS]
         assert player.proxy.losses == fates, player.language
-        assert fates[Fate.LOSE_REPLY] >= 10
+        assert fates[Fault.LOSE_REPLY] >= 10
 
     for player in players:
         player.process.stdin.close()

@@ -45,7 +45,7 @@ async def listing(server, credential):
 
 
 async def end_a_game(stub, credential=KEY, **fields):
-    """Seat 2 leaves, so seat 1 wins. Gives the game's id."""
+    """Seat 2 leaves, so seat 1 wins. Returns the game's id."""
     request = pb.CreateGameRequest(**{"seats": TWO_PEOPLE.seats} | fields)
     created = await stub.CreateGame(request, metadata=bearer(credential))
     leaving = pb.LeaveGameRequest(game_id=created.view.game_id)

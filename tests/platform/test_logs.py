@@ -38,9 +38,11 @@ async def test_a_games_log_has_its_id_and_trace_and_no_secret(tmp_path, web_serv
     with serving(tmp_path, *flags, env=env) as server:
         async with channel_to(server.address) as channel:
             stub = pb.GameServiceStub(channel)
-            wish = pb.CreateGameRequest(seats=TWO_PEOPLE.seats, first_seat=1, request_id=request_id)
+            wanted = pb.CreateGameRequest(
+                seats=TWO_PEOPLE.seats, first_seat=1, request_id=request_id
+            )
             traced = (*bearer(KEY), ("traceparent", f"00-{TRACE}-00f067aa0ba902b7-01"))
-            created = await stub.CreateGame(wish, metadata=traced)
+            created = await stub.CreateGame(wanted, metadata=traced)
             game_id, token = created.view.game_id, created.seat_tokens[0].token
             bid = pb.SubmitBidRequest(
                 game_id=game_id, turn_number=1, bid=count_bid(2, 3), request_id=request_id
@@ -53,8 +55,8 @@ async def test_a_games_log_has_its_id_and_trace_and_no_secret(tmp_path, web_serv
             await until(lambda: server.log_lines("result not posted"))
 
     lines = [json.loads(line) for line in server.log_text().splitlines()]
-    story = [(line["event"], line.get("trace_id")) for line in lines if "game_id" in line]
-    assert story[:6] == [
+    about_the_game = [(line["event"], line.get("trace_id")) for line in lines if "game_id" in line]
+    assert about_the_game[:6] == [
         ("game created", TRACE),
         *[("call refused", None)] * 3,
         ("game ended", None),

@@ -41,7 +41,7 @@ ROWS = {
     | dict.fromkeys(NEVER_GOOD, "BAD_CREDENTIAL")
     for rpc, stage, *words in LINES
 }
-# A token is checked against its game, and these calls name none: any token is turned away.
+# A token is checked against its game, and these calls name none: any token is refused.
 for _rpc in ("CreateGame", "lobby"), ("QuickMatch", "lobby"), ("ListGames", "playing"):
     ROWS[_rpc]["forged_token"] = "NOT_ALLOWED"
 COMMANDS = {
@@ -61,11 +61,11 @@ def closed(start_server):
     )
 
 
-async def lay_table(server, stage):
+async def create_game(server, stage):
     stub, (ann, bob, cy, _) = server.stub, map(bearer, LOGINS.values())
     rules = pb.Rules(variant=pb.VARIANT_PERUDO)
-    wish = pb.CreateGameRequest(rules=rules, seats=[pb.Player()], open_seats=3, first_seat=3)
-    created = await stub.CreateGame(wish, metadata=ann)
+    wanted = pb.CreateGameRequest(rules=rules, seats=[pb.Player()], open_seats=3, first_seat=3)
+    created = await stub.CreateGame(wanted, metadata=ann)
     game_id, joining = created.view.game_id, pb.JoinGameRequest(invite_code=created.invite_code)
     bobs = await stub.JoinGame(joining, metadata=bob)
     await stub.JoinGame(joining, metadata=cy)
@@ -132,14 +132,14 @@ async def command(server, kind, request, *, streams, own):
 
 
 async def try_each(server, rpc, stage, attempt, columns):
-    other, table, found = await lay_table(server, "lobby"), await lay_table(server, stage), {}
+    other, table, found = await create_game(server, "lobby"), await create_game(server, stage), {}
     for column in columns:
         credential, as_player_id = credentials(table, other)[column]
         before = await server.store.load(table.game_id)
         found[column] = await attempt(request_for(rpc, table, as_player_id), credential)
         if await server.store.load(table.game_id) is not before:
             assert found[column] == "OK", f"{column} was refused, yet changed the game"
-            table = await lay_table(server, stage)
+            table = await create_game(server, stage)
     return found
 
 
@@ -172,14 +172,14 @@ async def test_a_multiplex_command(closed, kind, carrier):
 
 async def test_without_allow_guests_a_guest_may_do_nothing(closed):
     server = await closed(allow_guests=False)
-    table = await lay_table(server, "lobby")
+    table = await create_game(server, "lobby")
     found = {await call(server, rpc, request_for(rpc, table, ""), None) for rpc, _ in ROWS}
     assert found == {"BAD_CREDENTIAL"}
 
 
 async def test_only_a_key_may_name_another_player(closed):
     server = await closed()
-    table = await lay_table(server, "playing")
+    table = await create_game(server, "playing")
     named = pb.CreateGameRequest(seats=[pb.Player(player_id="bob")], open_seats=1)
     for credential in None, LOGINS["ann"]:
         assert await call(server, "CreateGame", named, credential) == "NOT_ALLOWED"
@@ -192,7 +192,7 @@ async def test_only_a_key_may_name_another_player(closed):
 
 async def test_each_credential_sees_its_own_cup_or_none(closed):
     server = await closed()
-    table = await lay_table(server, "playing")
+    table = await create_game(server, "playing")
     seen = {}
     for column, (credential, as_player_id) in credentials(table, table).items():
         if ROWS["GetGame", "playing"][column] == "OK":

@@ -47,8 +47,8 @@ async def test_a_result_is_signed_and_holds_the_record_that_verify_reads(
 ):
     server = await start()
     bots = [pb.Player(player_id=f"é{n}", bot_level=pb.BOT_LEVEL_EASY) for n in range(3)]
-    wish = pb.CreateGameRequest(seats=bots, labels={"match": '"ü"\n'}, seed="results")
-    created = await server.stub.CreateGame(wish, metadata=bearer(KEY))
+    wanted = pb.CreateGameRequest(seats=bots, labels={"match": '"ü"\n'}, seed="results")
+    created = await server.stub.CreateGame(wanted, metadata=bearer(KEY))
     game_id = created.view.game_id
     while not (await server.store.load(game_id)).ending:
         await server.advance(1)
@@ -60,7 +60,7 @@ async def test_a_result_is_signed_and_holds_the_record_that_verify_reads(
     assert (message["type"], message["timestamp"]) == ("game.ended", view["endTime"])
     assert request.headers["content-type"] == "application/json"
     assert (view["gameId"], view["platformGame"]) == (game_id, True)
-    assert (view["labels"], view["endReason"]) == (dict(wish.labels), "END_REASON_LAST_STANDING")
+    assert (view["labels"], view["endReason"]) == (dict(wanted.labels), "END_REASON_LAST_STANDING")
     assert sorted(seat["place"] for seat in view["seats"]) == [1, 2, 3]
     assert [seat.get("outReason") for seat in view["seats"]].count("OUT_REASON_LOST") == 2
     assert [event["revision"] for event in events] == list(range(1, view["revision"] + 1))

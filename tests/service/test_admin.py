@@ -96,7 +96,7 @@ async def test_games_are_listed_newest_first_by_state_and_player(platform, key):
         await call(platform, pb.ListGamesRequest(as_player_id="ann", page_token=token), key)
 
 
-async def test_one_game_that_cannot_be_read_spoils_no_listing(start_server, key, monkeypatch):
+async def test_one_game_that_cannot_be_read_does_not_fail_a_listing(start_server, key, monkeypatch):
     server = await start_server(api_keys=(key,), max_games=2)
     games = [await create(server, credential=key) for _ in range(2)]
     for game in games:

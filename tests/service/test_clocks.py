@@ -1,4 +1,4 @@
-"""Bots' pauses, deadlines, and games that are cleared away."""
+"""Bots' pauses, deadlines, and games that expire."""
 
 import asyncio
 

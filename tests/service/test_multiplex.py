@@ -21,7 +21,7 @@ def watch(command_id, game):
 
 
 async def exchange(server, *commands, credential=None):
-    """Sends one message, closes the client's side, and gives each message that comes back."""
+    """Sends one message, closes the client's side, and returns the messages that come back."""
     requests = iter([pb.MultiplexRequest(commands=commands)])
     return [m.updates async for m in server.stub.Multiplex(requests, metadata=bearer(credential))]
 
@@ -37,11 +37,11 @@ async def test_a_watch_sees_a_move_that_was_sent_after_it(server):
     game = await create(server)
     stream = server.stub.Multiplex()
     await stream.write(pb.MultiplexRequest(commands=[watch(1, game), bid(2, game, 1)]))
-    news = []
-    while not news or news[-1].view.revision < 4:
-        news += [update.watch for update in (await stream.read()).updates if update.id == 1]
+    watched = []
+    while not watched or watched[-1].view.revision < 4:
+        watched += [update.watch for update in (await stream.read()).updates if update.id == 1]
     stream.cancel()
-    assert [event.revision for message in news for event in message.events] == [4]
+    assert [event.revision for message in watched for event in message.events] == [4]
 
 
 async def test_a_bad_command_does_not_end_the_stream(server):

@@ -173,9 +173,9 @@ async def test_leaving_voids_the_round(transport):
     ],
 )
 async def test_a_client_that_knows_no_rule_plays_every_variant(transport, rules):
-    chance = random.Random(7)
+    rng = random.Random(7)
     game = await create(transport, 3, rules=pb.Rules(**rules), seed="no rules")
-    while await game.play(lambda moves: chance.choice([moves[0], moves[-1]])):
+    while await game.play(lambda moves: rng.choice([moves[0], moves[-1]])):
         pass
     view = await game.view()
     assert view.seats[view.winner_seat - 1].place == 1

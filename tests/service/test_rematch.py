@@ -30,9 +30,9 @@ async def test_the_first_call_opens_a_lobby_and_later_ones_take_their_seats(tran
     assert (view.host_seat, view.you.seat, view.fairness.seeded) == (2, 2, False)
     assert view.previous_game_id == game.id
     assert view.fairness.commitment != old.fairness.commitment
-    news = await watch.next()
-    assert news.events[0].rematch_opened == pb.RematchOpened(game_id=view.game_id, seat=2)
-    assert news.view.rematch_game_id == view.game_id
+    update = await watch.next()
+    assert update.events[0].rematch_opened == pb.RematchOpened(game_id=view.game_id, seat=2)
+    assert update.view.rematch_game_id == view.game_id
     with refused("BAD_CREDENTIAL"):
         await call(transport.server, pb.GetGameRequest(game_id=view.game_id), game.tokens[2])
     assert (await game.call(1, pb.RematchRequest)).view.state == pb.GAME_STATE_PLAYING

@@ -18,8 +18,8 @@ async def test_a_watch_gives_the_view_and_then_each_event(transport):
     assert (first.view, list(first.events)) == (await game.view(2), [])
     assert first.server_time.ToMilliseconds() == transport.server.clock.now()
     await game.bid(1, 1, 2)
-    news = await watch.next()
-    assert (kinds(news.events), news.view) == (["bid_placed"], await game.view(2))
+    update = await watch.next()
+    assert (kinds(update.events), update.view) == (["bid_placed"], await game.view(2))
     await game.liar(2)
     (last,) = await watch.rest()
     assert (list(last.events), last.view) == ((await game.events())[4:], await game.view(2))
@@ -82,7 +82,7 @@ async def test_an_ended_game_gives_its_view_and_ends(transport):
     assert only.view.winner_seat == 2
 
 
-async def test_a_watch_that_stays_open_ends_when_the_game_is_cleared_away(transport):
+async def test_a_watch_that_stays_open_ends_when_the_game_is_deleted(transport):
     game = await create(transport)
     await game.leave(1)
     watch = await game.watch(stay_open=True)

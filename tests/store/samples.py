@@ -1,4 +1,4 @@
-"""Tables to store, a listener that remembers what it is told, and ways to wait for a store."""
+"""Tables to store, a listener that records its calls, and helpers that wait for a store."""
 
 import itertools
 from contextlib import asynccontextmanager
@@ -84,13 +84,13 @@ async def retried(call, *arguments):
     return answers[0]
 
 
-async def hears_again(location, listener, table):
-    """Changes the game from another replica until one of the notices gets through."""
+async def notified_again(location, listener, table):
+    """Changes the game from another replica until a notification gets through."""
     async with opened(location) as other:
 
-        async def heard():
+        async def notified():
             before = await retried(other.load, table.game_id)
             await retried(other.commit, before, changed(before), ())
             return any(game_id == table.game_id for game_id, _ in listener.changes)
 
-        await until(heard)
+        await until(notified)

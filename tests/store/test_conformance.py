@@ -33,8 +33,8 @@ async def store(request, listener):
         yield store
 
 
-async def games_on(store, shelf):
-    return [game_at(position) for position in await store.scan(shelf, "", 1000)]
+async def games_in(store, index):
+    return [game_at(sort_key) for sort_key in await store.scan(index, "", 1000)]
 
 
 async def test_an_empty_store_is_available_and_holds_nothing(store):
@@ -88,7 +88,7 @@ async def test_a_commit_on_a_stale_table_changes_nothing(store, listener):
     assert not await store.delete(first)
     assert await store.load(first.game_id) == second
     assert await store.events(first.game_id, 0, 10) == [b"1", b"2"]
-    assert await games_on(store, EVICTABLE) == []
+    assert await games_in(store, EVICTABLE) == []
     assert len(listener.commits) == 2
 
 
@@ -101,7 +101,7 @@ async def test_of_commits_that_race_one_wins(store):
     assert await store.events(table.game_id, 0, 50) == [b"%d" % won.index(True)]
 
 
-async def test_a_claim_has_one_holder_in_its_partition_until_it_is_given_up(store):
+async def test_a_unique_key_has_one_holder_in_its_partition_until_it_is_released(store):
     holder = await add(store, new_table(7, open_seats=1, pool="pool:a"))
     rival = new_table(7, open_seats=1, pool="pool:a")
     assert not await store.commit(None, rival, (b"1",))
@@ -119,8 +119,8 @@ async def test_a_claim_has_one_holder_in_its_partition_until_it_is_given_up(stor
     assert await store.find(7, "pool:a") == rival
 
 
-async def test_shelves_and_counts_follow_a_game_through_its_life(store):
-    shelves = {
+async def test_indexes_and_counts_follow_a_game_through_its_life(store):
+    indexes = {
         "all": listing(),
         "ann": listing(player_id="ann"),
         "cat": listing(player_id="cat"),
@@ -143,21 +143,21 @@ async def test_shelves_and_counts_follow_a_game_through_its_life(store):
         (None, set()),
     ]:
         assert await (store.commit(before, after, ()) if after else store.delete(before))
-        for name, shelf in shelves.items():
-            assert await games_on(store, shelf) == [lobby.game_id] * (name in expected), name
-            assert await store.count(shelf) == (name in expected), name
+        for name, index in indexes.items():
+            assert await games_in(store, index) == [lobby.game_id] * (name in expected), name
+            assert await store.count(index) == (name in expected), name
         before = after
 
 
 @pytest.mark.parametrize("partitions", [PARTITIONS, 2])
-async def test_a_shelf_is_paged_newest_first_however_its_games_are_spread(store, partitions):
+async def test_an_index_is_paged_newest_first_however_its_games_are_spread(store, partitions):
     tables = [new_table(n * 37 % partitions, now=NOW - n) for n in range(130)]
     await asyncio.gather(*(add(store, table) for table in tables))
-    positions = await store.scan(listing(), "", 500)
-    assert [game_at(position) for position in positions] == [table.game_id for table in tables]
+    sort_keys = await store.scan(listing(), "", 500)
+    assert [game_at(sort_key) for sort_key in sort_keys] == [table.game_id for table in tables]
     for first, size in [(0, 1), (0, 7), (0, 130), (10, 50), (100, 50), (130, 5)]:
-        after = positions[first - 1] if first else ""
-        assert await store.scan(listing(), after, size) == positions[first : first + size]
+        after = sort_keys[first - 1] if first else ""
+        assert await store.scan(listing(), after, size) == sort_keys[first : first + size]
     assert await store.scan(listing(), "~~", 5) == []
 
 
@@ -173,7 +173,7 @@ async def test_a_deleted_game_is_gone_and_cannot_be_written_back(store, listener
     assert await store.events(table.game_id, 0, 10) == []
 
 
-async def test_the_listener_hears_of_a_commit_whose_caller_was_cancelled(store, listener):
+async def test_the_listener_is_told_of_a_commit_whose_caller_was_cancelled(store, listener):
     table = new_table()
     caller = asyncio.create_task(store.commit(None, table, (b"1",)))
     await asyncio.sleep(0)

@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 
 import pytest
 
-from tests.store.samples import RecordingListener, add, hears_again, new_table, opened, retried
+from tests.store.samples import RecordingListener, add, new_table, notified_again, opened, retried
 from tests.support.ports import free_port
 from tests.support.valkey import CLUSTER_NODE, Cluster, Valkey
 from tests.support.waiting import until
@@ -55,7 +55,7 @@ async def test_an_address_that_moves_to_a_new_primary_is_followed(tmp_path, old_
                 else:
                     server.ask("REPLICAOF", "127.0.0.1", new_primary.port)
                 await until(lambda: store.available and listener.reconnections)
-                await hears_again(new_location, listener, table)
+                await notified_again(new_location, listener, table)
                 assert await retried(store.commit, None, new_table(), ())
 
 
@@ -82,4 +82,4 @@ async def test_a_cluster_fails_over_to_a_nodes_replica(tmp_path):
             node.stop()
             assert replica.ask("CLUSTER", "FAILOVER", "TAKEOVER") == "OK"
             assert await retried(store.load, table_on_node.game_id) == table_on_node
-            await hears_again(location, listener, table_on_node)
+            await notified_again(location, listener, table_on_node)

@@ -15,8 +15,8 @@ from tests.store.samples import (
     RecordingListener,
     add,
     changed,
-    hears_again,
     new_table,
+    notified_again,
     opened,
     retried,
 )
@@ -59,7 +59,7 @@ async def test_games_and_watches_survive_a_restart_from_the_append_only_file(ser
         await until(lambda: store.available and listener.reconnections)
         assert await retried(store.load, table.game_id) == table
         assert await retried(store.events, table.game_id, 0, 5) == [b"1"]
-        await hears_again(location, listener, table)
+        await notified_again(location, listener, table)
 
 
 async def test_a_crash_in_the_middle_of_a_check_is_noticed_before_the_timeout(server, monkeypatch):
@@ -98,7 +98,7 @@ async def test_a_cut_connection_is_reported_however_soon_it_reconnects(server, k
         await store.subscribe(table.game_id)
         assert server.ask("CLIENT", "KILL", "TYPE", kind) != "0"
         await until(lambda: store.available and listener.reconnections)
-        await hears_again(location, listener, table)
+        await notified_again(location, listener, table)
 
 
 async def test_a_watch_that_a_failover_lost_is_registered_again(server):
@@ -108,7 +108,7 @@ async def test_a_watch_that_a_failover_lost_is_registered_again(server):
         await store.subscribe(table.game_id)
         server.ask("HDEL", Keys(location.prefix).of(table.game_id).game(table.game_id), "watchers")
         server.ask("CLIENT", "KILL", "TYPE", "normal")
-        await hears_again(location, listener, table)
+        await notified_again(location, listener, table)
 
 
 async def test_a_full_valkey_rejects_whole_commits_and_can_still_be_emptied(server):
@@ -156,4 +156,4 @@ async def test_a_cluster_is_unavailable_while_a_node_is_down_and_loses_nothing(t
             node.start()
             await until(lambda: store.available and listener.reconnections > before)
             assert await asyncio.gather(*(retried(store.load, t.game_id) for t in tables)) == tables
-            await hears_again(location, listener, table_on_node)
+            await notified_again(location, listener, table_on_node)

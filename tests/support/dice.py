@@ -1,4 +1,4 @@
-"""Dice that fall as a test says."""
+"""Dice whose rolls a test chooses."""
 
 from liarsdice_server.rules import seeded_dice
 

@@ -1,4 +1,4 @@
-"""Short words for playing a game through the generated stub."""
+"""Helpers for playing a game through the generated stub."""
 
 import uuid
 

@@ -74,7 +74,7 @@ class ServerProcess:
         self.address, self.metrics_address = line["address"], line.get("metrics_address", "")
 
     def stop(self, how=signal.SIGTERM):
-        """Gives the exit code. It may be called again."""
+        """Returns the exit code. It may be called again."""
         self.process.send_signal(how)
         self.process.send_signal(signal.SIGCONT)  # in case a test froze it
         try:

@@ -3,8 +3,8 @@
     async with Proxy(server.address, seeded_plan(7)) as proxy:
         ...  # point the client at proxy.address
 
-A plan gives a fate to each request that carries a request id (a UUID) not seen before, so a retry
-always gets through. Watches are cut with the connection that they share. Fates need plain HTTP/2;
+A plan picks a fault for each request that carries a request id (a UUID) not seen before, so a retry
+always gets through. Watches are cut with the connection that they share. Faults need plain HTTP/2;
 anything else, such as a server's own TLS, is passed on unread, and can be cut or frozen.
 """
 
@@ -20,16 +20,16 @@ FRAME_HEAD, DATA, HEADERS, END_STREAM = 9, 0, 1, 1
 REQUEST_ID = re.compile(rb"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
-class Fate(enum.Enum):
+class Fault(enum.Enum):
     PASS = enum.auto()
     LOSE_REQUEST = enum.auto()  # The server never gets the whole request.
-    LOSE_REPLY = enum.auto()  # The server answers, and the client never hears of it.
+    LOSE_REPLY = enum.auto()  # The server answers, and the client never gets the reply.
 
 
 def seeded_plan(seed, passes=2):
     """Endless shuffled runs of one lost request, one lost reply and `passes` untouched calls."""
     shuffler = random.Random(seed)
-    run = [Fate.LOSE_REQUEST, Fate.LOSE_REPLY, *[Fate.PASS] * passes]
+    run = [Fault.LOSE_REQUEST, Fault.LOSE_REPLY, *[Fault.PASS] * passes]
     while True:
         yield from shuffler.sample(run, len(run))
 
@@ -37,18 +37,18 @@ def seeded_plan(seed, passes=2):
 class Proxy:
     """Forwards to `target`, a loopback "host:port" that may be changed between connections.
 
-    With `tls`, a server's SSLContext, it ends TLS as a front door does.
+    With `tls`, a server's SSLContext, it ends TLS as a load balancer does.
     """
 
     def __init__(self, target, plan=(), tls=None):
         self.target = target
         self.connections = 0  # accepted so far
-        self.losses = Counter()  # by Fate, as they really happened
+        self.losses = Counter()  # by Fault, as they really happened
         self._plan = iter(plan)
         self._tls = tls
         self._ordered = deque()
         self._seen_ids = set()
-        self._links = {}
+        self._connections = {}
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._serve, "127.0.0.1", 0, ssl=self._tls)
@@ -59,48 +59,48 @@ class Proxy:
     async def __aexit__(self, *_):
         self._server.close()
         self.cut()
-        await asyncio.gather(*self._links.values())
+        await asyncio.gather(*self._connections.values())
 
     def cut(self):
         """Drops every open connection."""
-        for link in self._links:
-            link.cut()
+        for connection in self._connections:
+            connection.cut()
 
     def freeze(self):
         """Makes every open connection go silent, as a dead network does. New ones work."""
-        for link in self._links:
-            link.frozen = True
+        for connection in self._connections:
+            connection.frozen = True
 
     def lose_next_request(self):
         """Cuts before the next request of any kind, a retry too, is through. Calls add up."""
-        self._ordered.append(Fate.LOSE_REQUEST)
+        self._ordered.append(Fault.LOSE_REQUEST)
 
     def lose_next_reply(self):
         """Cuts when the server answers the next request of any kind, a retry too. Calls add up."""
-        self._ordered.append(Fate.LOSE_REPLY)
+        self._ordered.append(Fault.LOSE_REPLY)
 
-    def fate_of(self, request):
+    def fault_for(self, request):
         new_ids = set(REQUEST_ID.findall(request)) - self._seen_ids
         self._seen_ids |= new_ids
         if self._ordered:
             return self._ordered.popleft()
-        return next(self._plan, Fate.PASS) if new_ids else Fate.PASS
+        return next(self._plan, Fault.PASS) if new_ids else Fault.PASS
 
     async def _serve(self, reader, writer):
         self.connections += 1
-        link = _Link(self, writer)
-        self._links[link] = asyncio.current_task()
+        connection = _Connection(self, writer)
+        self._connections[connection] = asyncio.current_task()
         try:
             with contextlib.suppress(OSError):
                 if self._server.is_serving():
-                    await link.run(reader)
+                    await connection.run(reader)
         finally:
-            link.cut()
-            del self._links[link]
+            connection.cut()
+            del self._connections[connection]
 
 
-class _Link:
-    """One client connection, and its twin to the server."""
+class _Connection:
+    """One client connection, and the matching one to the server."""
 
     def __init__(self, proxy, client):
         self.frozen = False
@@ -108,7 +108,7 @@ class _Link:
         self._client = client
         self._server = None
         self._requests = defaultdict(bytes)
-        self._doomed_streams = set()
+        self._streams_to_cut = set()
 
     def cut(self):
         for writer in filter(None, [self._client, self._server]):
@@ -142,27 +142,27 @@ class _Link:
 
     def _loses_request(self, frame):
         kind, ends, stream = _head_of(frame)
-        if kind != DATA or stream in self._doomed_streams:
+        if kind != DATA or stream in self._streams_to_cut:
             return False
         self._requests[stream] += frame[FRAME_HEAD:]
         request = self._requests[stream]
         # A server may act on a whole message without waiting for the end of the stream.
         whole = len(request) == 5 + int.from_bytes(request[1:5])
-        fate = self._proxy.fate_of(request) if whole and len(frame) > FRAME_HEAD else Fate.PASS
+        fault = self._proxy.fault_for(request) if whole and len(frame) > FRAME_HEAD else Fault.PASS
         if ends:
             del self._requests[stream]
-        if fate is Fate.LOSE_REPLY:
-            self._doomed_streams.add(stream)
-        elif fate is Fate.LOSE_REQUEST:
-            self._proxy.losses[fate] += 1
-        return fate is Fate.LOSE_REQUEST
+        if fault is Fault.LOSE_REPLY:
+            self._streams_to_cut.add(stream)
+        elif fault is Fault.LOSE_REQUEST:
+            self._proxy.losses[fault] += 1
+        return fault is Fault.LOSE_REQUEST
 
     def _loses_reply(self, frame):
         kind, ends, stream = _head_of(frame)
         # Opening headers may come before the server has acted; a message or trailers cannot.
-        lost = stream in self._doomed_streams and (kind == DATA or (kind == HEADERS and ends))
+        lost = stream in self._streams_to_cut and (kind == DATA or (kind == HEADERS and ends))
         if lost:
-            self._proxy.losses[Fate.LOSE_REPLY] += 1
+            self._proxy.losses[Fault.LOSE_REPLY] += 1
         return lost
 
 

@@ -1,4 +1,4 @@
-"""The two ways to move and watch, behind one face, so that the same tests run over both."""
+"""Unary calls and Multiplex behind one interface, so that the same tests run over both."""
 
 import asyncio
 import itertools

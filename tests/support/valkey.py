@@ -19,7 +19,7 @@ from tests.support.ports import free_port
 from tests.support.programs import require
 from tests.support.waiting import WAIT_LIMIT
 
-# A slow node must not be taken for dead, but nodes wait a tenth of this to mend a link.
+# A slow node must not be taken for dead, but nodes wait a tenth of this to reconnect.
 CLUSTER_NODE = ("--cluster-enabled", "yes", "--cluster-node-timeout", 60_000)
 # By default, Valkey holds answered writes back while a slow disk syncs, and a kill loses them.
 OUTLASTS_A_KILL = ("--appendonly", "yes", "--appendfsync", "no")

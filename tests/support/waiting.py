@@ -6,7 +6,7 @@ WAIT_LIMIT = 120  # seconds; it only guards against a hang
 
 
 async def until(condition):
-    """Polls a function, plain or async, until it gives something true."""
+    """Polls a function, plain or async, until it returns something true."""
     async with asyncio.timeout(WAIT_LIMIT):
         while True:
             result = condition()

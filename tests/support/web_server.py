@@ -1,4 +1,4 @@
-"""A web server that answers as a test says: a platform's webhook receiver, or its JWKS."""
+"""A web server whose responses a test chooses: a platform's webhook receiver, or its JWKS."""
 
 import asyncio
 from contextlib import suppress
@@ -16,7 +16,7 @@ class WebServer:
     def __init__(self, tls=None):
         self._tls = tls
         self.requests = []
-        self.status = 200  # None hangs up without a word
+        self.status = 200  # None closes the connection with no response
         self.body = b""
         self.answering = asyncio.Event()  # while it is clear, requests hang
         self.answering.set()

@@ -8,7 +8,7 @@ from liarsdice import LiarsDiceError, count_bid
 from liarsdice import v1 as pb
 from tests.clients.python.fake_server import SILENCE, fake_server
 from tests.clients.python.helpers import KEY, PEOPLE, kinds, play_to_end, refused, two_seats
-from tests.support.proxy import Fate
+from tests.support.proxy import Fault
 from tests.support.waiting import until
 
 
@@ -40,7 +40,7 @@ async def test_unacknowledged_moves_are_sent_again_in_order(proxied_client, prox
             stream.carry(bob).bid(count_bid(2, 2), turn_number=turn + 1),
             stream.carry(ann).bid(count_bid(3, 2), turn_number=turn + 2),
         )
-    assert proxy.losses[Fate.LOSE_REPLY] == 1
+    assert proxy.losses[Fault.LOSE_REPLY] == 1
     assert revisions == [revision + 1, revision + 2, revision + 3]
 
 

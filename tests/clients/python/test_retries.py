@@ -9,7 +9,7 @@ from liarsdice import v1 as pb
 from liarsdice.retry import Backoff
 from tests.clients.python.fake_server import SILENCE, failure, fake_server
 from tests.clients.python.helpers import PEOPLE, TEST_RETRY, kinds, refused, two_seats
-from tests.support.proxy import Fate
+from tests.support.proxy import Fault
 
 DONE = pb.CallLiarResponse(view=pb.GameView(revision=9))
 
@@ -37,7 +37,7 @@ async def test_joining_and_leaving_a_lobby_survive_lost_replies(proxied_client, 
     bob = await proxied_client.join_game(created.invite_code)
     proxy.lose_next_reply()
     await bob.leave()
-    assert proxy.losses[Fate.LOSE_REPLY] == 2
+    assert proxy.losses[Fault.LOSE_REPLY] == 2
     assert kinds(await created.seat(1).events()) == ["game_created", "player_joined", "player_left"]
 
 

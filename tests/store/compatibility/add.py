@@ -36,7 +36,7 @@ VARIANTS = {
 }
 
 
-class Scene:
+class Sample:
     """One game, and what its players hold."""
 
     def __init__(self, server, client, web_server):
@@ -70,67 +70,67 @@ class Scene:
         return await play_until(self.server, self.game, seats, condition)
 
 
-async def lobby(scene, variant):
-    await scene.create(variant, open_seats=2)
-    request = pb.JoinGameRequest(invite_code=scene.notes["invite_code"], as_player_id="sam")
-    scene.tokens[4] = (await scene.call("JoinGame", request)).token
+async def lobby(sample, variant):
+    await sample.create(variant, open_seats=2)
+    request = pb.JoinGameRequest(invite_code=sample.notes["invite_code"], as_player_id="sam")
+    sample.tokens[4] = (await sample.call("JoinGame", request)).token
 
 
-async def playing(scene, variant):
-    await scene.create(variant, seed=variant, timing=pb.Timing(turn_limit={"seconds": 600}))
-    view = await scene.play_until(lambda view: view.round.number > 1 and view.round.bids)
+async def playing(sample, variant):
+    await sample.create(variant, seed=variant, timing=pb.Timing(turn_limit={"seconds": 600}))
+    view = await sample.play_until(lambda view: view.round.number > 1 and view.round.bids)
     if view.turn.seat != 3:
         move = {"game_id": view.game_id, "turn_number": view.turn.number}
         player = view.seats[view.turn.seat - 1].player_id
-        await scene.call("CallLiar", pb.CallLiarRequest(**move, as_player_id=player))
-    await scene.play_until(lambda view: view.round.bids)
+        await sample.call("CallLiar", pb.CallLiarRequest(**move, as_player_id=player))
+    await sample.play_until(lambda view: view.round.bids)
 
 
-async def finished(scene, variant):
-    await scene.create(variant, seed=variant)
-    await scene.play_until(is_over)
+async def finished(sample, variant):
+    await sample.create(variant, seed=variant)
+    await sample.play_until(is_over)
 
 
-async def aborted(scene, variant):
-    await scene.create(variant, seed=variant)
-    await scene.play_until(lambda view: view.round.bids)
-    await scene.call("AbortGame", pb.AbortGameRequest(game_id=scene.game.game_id, reason="rain"))
+async def aborted(sample, variant):
+    await sample.create(variant, seed=variant)
+    await sample.play_until(lambda view: view.round.bids)
+    await sample.call("AbortGame", pb.AbortGameRequest(game_id=sample.game.game_id, reason="rain"))
 
 
-async def in_round(scene, kind, rules):
-    await scene.create("perudo", rules=rules, seed="rounds")
-    await scene.play_until(lambda view: view.round.kind == kind and view.round.bids)
+async def in_round(sample, kind, rules):
+    await sample.create("perudo", rules=rules, seed="rounds")
+    await sample.play_until(lambda view: view.round.kind == kind and view.round.bids)
 
 
-async def away_and_rotated(scene):
-    await scene.create(
+async def away_and_rotated(sample):
+    await sample.create(
         rules={"starting_dice": 5}, seed="away", timing={"turn_limit": {"seconds": 5}}
     )
-    while not any(seat.away for seat in (await scene.game.get()).seats):
-        await scene.server.advance(1)
-    scene.notes["calls"].clear()  # its answer has the token that is about to end
-    scene.tokens[2] = await scene.game.rotate_seat_token(2)
+    while not any(seat.away for seat in (await sample.game.get()).seats):
+        await sample.server.advance(1)
+    sample.notes["calls"].clear()  # its answer has the token that is about to end
+    sample.tokens[2] = await sample.game.rotate_seat_token(2)
 
 
-async def quick_match(scene):
+async def quick_match(sample):
     request = pb.QuickMatchRequest(pool="evening", seat_count=3, as_player_id="zoë")
-    scene.tokens[1] = (await scene.call("QuickMatch", request)).token
+    sample.tokens[1] = (await sample.call("QuickMatch", request)).token
 
 
-async def rematch(scene):
-    await aborted(scene, "classic")
-    game = await scene.client.game(scene.game.game_id, as_player_id="zoë").rematch()
-    scene.game, scene.tokens = scene.client.game(game.game_id), {1: game.credential}
+async def rematch(sample):
+    await aborted(sample, "classic")
+    game = await sample.client.game(sample.game.game_id, as_player_id="zoë").rematch()
+    sample.game, sample.tokens = sample.client.game(game.game_id), {1: game.credential}
 
 
-async def unposted(scene):
-    scene.web_server.status = 503
-    await finished(scene, "classic")
+async def unposted(sample):
+    sample.web_server.status = 503
+    await finished(sample, "classic")
 
 
-SCENES = {
-    f"{stage.__name__}-{variant}": partial(stage, variant=variant)
-    for stage in (lobby, playing, finished, aborted)
+SAMPLES = {
+    f"{build.__name__}-{variant}": partial(build, variant=variant)
+    for build in (lobby, playing, finished, aborted)
     for variant in VARIANTS
 } | {
     "playing-palifico": partial(in_round, kind=pb.ROUND_KIND_PALIFICO, rules={}),
@@ -142,29 +142,29 @@ SCENES = {
 }
 
 
-async def stored(location, stage):
+async def stored(location, build):
     async with WebServer() as web_server:
-        receiver = WebhookTarget(web_server.url, b"secret") if stage is unposted else None
+        receiver = WebhookTarget(web_server.url, b"secret") if build is unposted else None
         settings = {"store": make_store(location), "api_keys": (KEY,), "receiver": receiver}
         async with running_server(**settings) as server, client_of(server) as client:
-            scene = Scene(server, client, web_server)
-            await stage(scene)
+            sample = Sample(server, client, web_server)
+            await build(sample)
             await until(lambda: web_server.requests or not receiver)
-            game_id = scene.game.game_id
+            game_id = sample.game.game_id
             holders = [
                 {"token": token, "view": MessageToDict(await client.game(game_id, token).get())}
-                for token in scene.tokens.values()
+                for token in sample.tokens.values()
             ]
     about = {"game_id": game_id, "stored_at": server.clock.now(), "unposted": bool(receiver)}
-    return about | scene.notes | {"holders": holders, "keys": await dump(location)}
+    return about | sample.notes | {"holders": holders, "keys": await dump(location)}
 
 
 async def add_missing(valkey):
     FOLDER.mkdir(exist_ok=True)
-    for name, stage in SCENES.items():
+    for name, build in SAMPLES.items():
         path = FOLDER / f"{name}.json"
         if not path.exists():
-            game = await stored(valkey.location(), stage)
+            game = await stored(valkey.location(), build)
             lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in game.items()]
             path.write_text("{\n" + ",\n".join(lines) + "\n}\n")
             print(f"added {path.name}")

@@ -1,4 +1,4 @@
-"""Plays a game's people by a fixed habit, and lets time pass for its bots."""
+"""Plays a game's people with a fixed strategy, and lets time pass for its bots."""
 
 from liarsdice import Client, Retry, legal_bids
 from liarsdice import v1 as pb
@@ -12,7 +12,7 @@ def client_of(server):
 
 
 async def play_until(server, game, seats, condition):
-    """`seats` maps a person's seat to their handle. Gives the view that met the condition."""
+    """`seats` maps a person's seat to their handle. Returns the view that met the condition."""
     while not condition(view := await game.get()):
         assert view.state == pb.GAME_STATE_PLAYING, "the game ended first"
         seat = seats.get(view.turn.seat)

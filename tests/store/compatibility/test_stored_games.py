@@ -15,7 +15,7 @@ from liarsdice_server.store import codec
 from liarsdice_server.store.factory import make_store
 from liarsdice_server.tables.encoding.views import public_view
 from tests.faults.results import results_at
-from tests.store.compatibility.add import FOLDER, SCENES
+from tests.store.compatibility.add import FOLDER, SAMPLES
 from tests.store.compatibility.play import KEY, client_of, is_over, play_until
 from tests.store.compatibility.raw import restore
 from tests.support.clock import ManualClock
@@ -39,12 +39,12 @@ def assert_holds(now, then, path=""):
         assert now == then, path
 
 
-def stored_under(kept, part):
-    return [held for name, held in kept["keys"].items() if f"}}:{part}" in name]
+def stored_under(sample, part):
+    return [held for name, held in sample["keys"].items() if f"}}:{part}" in name]
 
 
 def test_the_current_format_has_every_sample():
-    assert {path.stem for path in FOLDER.glob("*.json")} >= set(SCENES), (
+    assert {path.stem for path in FOLDER.glob("*.json")} >= set(SAMPLES), (
         "run tests.store.compatibility.add"
     )
 
@@ -92,23 +92,23 @@ def test_a_damaged_record_is_read_or_refused_and_never_a_crash(folder, name):
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}-{path.stem}")
-async def test_a_kept_game_opens_whole_and_plays_on(valkey_server, valkey, path):
-    kept = json.loads(path.read_text())
-    await restore(valkey, kept["keys"])
+async def test_a_stored_game_opens_whole_and_plays_on(valkey_server, valkey, path):
+    sample = json.loads(path.read_text())
+    await restore(valkey, sample["keys"])
     clock = ManualClock()
-    clock.set(kept["stored_at"])
+    clock.set(sample["stored_at"])
     async with WebServer() as web_server:
         receiver = (
             WebhookTarget(web_server.url, b"secret", WAIT_LIMIT * 1000)
-            if kept["unposted"]
+            if sample["unposted"]
             else None
         )
         settings = {"store": make_store(valkey), "api_keys": (KEY,), "receiver": receiver}
         async with running_server(clock=clock, **settings) as server, client_of(server) as client:
-            game = client.game(kept["game_id"])
-            seats = await opens_whole(server, client, kept)
+            game = client.game(sample["game_id"])
+            seats = await check_stored_state(server, client, sample)
             if (await game.get()).state == pb.GAME_STATE_LOBBY:
-                seats |= await fill_lobby(client, game, kept)
+                seats |= await fill_lobby(client, game, sample)
             view = await play_until(server, game, seats, is_over)
             assert view.state == pb.GAME_STATE_FINISHED or path.stem.startswith("aborted")
             verify(Record(view, await game.events()))
@@ -118,13 +118,13 @@ async def test_a_kept_game_opens_whole_and_plays_on(valkey_server, valkey, path)
                 return not valkey_server.keys(valkey.prefix)
 
             await until(cleared)
-    assert (game.game_id in results_at(web_server)) == kept["unposted"]
+    assert (game.game_id in results_at(web_server)) == sample["unposted"]
 
 
-async def opens_whole(server, client, kept):
-    """Gives the handles of its people, by seat."""
-    game_id, seats = kept["game_id"], {}
-    for holder in kept["holders"]:
+async def check_stored_state(server, client, sample):
+    """Returns the handles of its people, by seat."""
+    game_id, seats = sample["game_id"], {}
+    for holder in sample["holders"]:
         handle = client.game(game_id, holder["token"])
         view = await handle.get()
         assert_holds(MessageToDict(view), holder["view"])
@@ -134,9 +134,9 @@ async def opens_whole(server, client, kept):
             listed = client.list_games(state=state, as_player_id=player)
             assert game_id in [each.game_id async for each in listed]
 
-    (log,) = stored_under(kept, f"events:{game_id}")
+    (log,) = stored_under(sample, f"events:{game_id}")
     events = [pb.Event.FromString(b64decode(event)) for event in log["list"]]
-    for call in kept["calls"]:
+    for call in sample["calls"]:
         request = ParseDict(call["request"], getattr(pb, f"{call['method']}Request")())
         reply = await getattr(server.stub, call["method"])(request, metadata=bearer(KEY))
         assert_holds(MessageToDict(reply), call["answer"])
@@ -144,16 +144,16 @@ async def opens_whole(server, client, kept):
     return seats
 
 
-async def fill_lobby(client, game, kept):
-    """Through the door by which the next player would come."""
-    first = kept["calls"][0]
+async def fill_lobby(client, game, sample):
+    """Joins in the way that the next player would."""
+    first = sample["calls"][0]
     if first["method"] == "QuickMatch":
-        wish = ParseDict(first["request"], pb.QuickMatchRequest())
-        seat = await client.quick_match(pool=wish.pool, seat_count=wish.seat_count)
-    elif kept["calls"][-1]["method"] == "JoinGame":
-        seat = await client.join_game(kept["invite_code"])
+        wanted = ParseDict(first["request"], pb.QuickMatchRequest())
+        seat = await client.quick_match(pool=wanted.pool, seat_count=wanted.seat_count)
+    elif sample["calls"][-1]["method"] == "JoinGame":
+        seat = await client.join_game(sample["invite_code"])
     else:
-        ended = kept["calls"][-1]["request"]["gameId"]
+        ended = sample["calls"][-1]["request"]["gameId"]
         seat = await client.game(ended, as_player_id="li").rematch()
     assert seat.game_id == game.game_id
     if seat.view.state == pb.GAME_STATE_LOBBY:
