@@ -41,7 +41,7 @@ class Cup(Frozen, frozen=True):
     matching: tuple[bool, ...]
 
 
-class Revealed(Frozen, frozen=True):
+class Revealed(Frozen, frozen=True, cache_hash=True):  # a cache key for every view
     round: int
     call: Call
     caller_seat: int

@@ -27,7 +27,7 @@ class CountRange(Frozen, frozen=True):
     max_quantity: int
 
 
-class Legal(Frozen, frozen=True):
+class Legal(Frozen, frozen=True, cache_hash=True):  # a cache key for every view
     count_bids: tuple[CountRange, ...] = ()  # by face; a face with no legal bid is omitted
     sum_bids: tuple[int, int] | None = None  # the minimum and maximum total
     hand_bids: tuple[Hand, ...] = ()  # low to high

@@ -33,7 +33,7 @@ class Palifico(IntEnum):
     ALWAYS = 3
 
 
-class Rules(Frozen, frozen=True):
+class Rules(Frozen, frozen=True, cache_hash=True):  # a cache key for every move
     """In a game's rules, an option is None exactly when the variant does not support it."""
 
     variant: Variant = Variant.CLASSIC

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import structlog
 
@@ -12,6 +13,8 @@ from liarsdice_server.tables.encoding.views import ViewCache, public_view, seat_
 from liarsdice_server.tables.state import Table
 
 EVENTS_PER_MESSAGE = 500
+# So many games that nobody watches keep their view fragments too, for programs that poll.
+_CACHED_WITHOUT_A_FEED = 1024
 
 log = structlog.get_logger()
 
@@ -47,6 +50,7 @@ class Feeds:
         self._multi_writer = store.traits.multi_writer
         self._feeds: dict[str, Feed] = {}
         self._refreshing: dict[Feed, asyncio.Task[None]] = {}
+        self._cache_for = lru_cache(maxsize=_CACHED_WITHOUT_A_FEED)(lambda _: ViewCache())
 
     def get(self, game_id: str) -> Feed | None:
         return self._feeds.get(game_id)
@@ -54,8 +58,9 @@ class Feeds:
     def view_for(self, table: Table, seat: int) -> bytes:
         """An encoded GameView. If the game is watched, its public part is already built."""
         feed = self._feeds.get(table.game_id)
-        public = feed.public_view if feed and feed.table is table else public_view(table)
-        return public + seat_part(table, seat)
+        if feed and feed.table is table:
+            return feed.public_view + seat_part(table, seat)
+        return public_view(table, self._cache_for(table.game_id)) + seat_part(table, seat)
 
     def attach(self, table: Table, seat: int, wake: Callable[[], None]) -> Feed:
         feed = self._feeds.get(table.game_id)

@@ -31,13 +31,13 @@ class Watch:
         "_feed",
         "_feeds",
         "_needs_view",
-        "_on_wake",
         "_seat",
         "_sent_at",
         "_shutdown",
         "_stay_open",
         "_store",
         "_timer",
+        "_wake",
         "finished",
     )
 
@@ -51,6 +51,7 @@ class Watch:
         seat: int,
         request: pb.WatchGameRequest,
         caller: Caller,
+        wake: Callable[[], None],
     ) -> None:
         self.finished = False
         self._store = store
@@ -69,12 +70,11 @@ class Watch:
         self._seat = seat
         self._sent_at = clock.now()
         self._timer: Timer | None = None
-        self._on_wake: Callable[[Watch], None] | None = None
-        self._feed = feeds.attach(table, seat, self._wake)
+        self._wake = wake
+        self._feed = feeds.attach(table, seat, wake)
 
-    async def start(self, on_wake: Callable[["Watch"], None]) -> None:
+    async def start(self) -> None:
         await self._feeds.subscribe(self._feed)
-        self._on_wake = on_wake
         self._set_timer(self._sent_at + HEARTBEAT_EVERY)
         self._wake()
 
@@ -126,10 +126,6 @@ class Watch:
             self._sent_at = now
             return WatchUpdate(_HEARTBEAT, b"", now)
         return None
-
-    def _wake(self) -> None:
-        if self._on_wake:
-            self._on_wake(self)
 
     def _set_timer(self, when: int) -> None:
         self._timer = self._clock.call_at(min(when, self._expires_at), self._on_timer)

@@ -42,9 +42,13 @@ class Watches:
         return self._feeds.watch_count
 
     async def open(
-        self, request: pb.WatchGameRequest, caller: Caller, wake: Callable[[Watch], None]
+        self, request: pb.WatchGameRequest, caller: Caller, wake: Callable[[], None]
     ) -> Watch:
-        """`wake` is called at once, and whenever there may be an update. Close the watch after."""
+        """The caller must close the watch.
+
+        `wake` must be this watch's own. It is called before this returns, and then whenever there
+        may be an update.
+        """
         table, seat = await self._games.open(request.game_id, caller, request.as_player_id)
         if request.after_revision < 0:
             raise fields.invalid("after_revision", "cannot be negative")
@@ -55,10 +59,18 @@ class Watches:
             )
         self._check_room(table, seat)
         watch = Watch(
-            self._store, self._feeds, self._shutdown, self._clock, table, seat, request, caller
+            self._store,
+            self._feeds,
+            self._shutdown,
+            self._clock,
+            table,
+            seat,
+            request,
+            caller,
+            wake,
         )
         try:
-            await watch.start(wake)
+            await watch.start()
         except BaseException:
             watch.close()
             raise

@@ -17,6 +17,7 @@ from liarsdice_server.tables.commands import admin
 from liarsdice_server.tables.commands.dispatch import Action, Outcome, Request
 from liarsdice_server.tables.encoding import responses
 from liarsdice_server.tables.encoding.updates import Ack
+from liarsdice_server.tables.encoding.views import public_view
 from liarsdice_server.tables.odds import odds_for
 from liarsdice_server.tables.permissions import Caller, Guest, TokenHolder, identity
 from liarsdice_server.tables.tokens import spectator_token, token_for
@@ -72,10 +73,10 @@ class Handlers:
         return responses.move(self._view(outcome.table, outcome.seat), events)
 
     async def move_command(
-        self, action: Action[Request], request: Request, caller: Caller, *_: object
+        self, action: Action[Request], request: Request, caller: Caller, _: object
     ) -> Ack:
         outcome = await self._games.act(action, request, caller)
-        return Ack(revision=outcome.answer[1])
+        return Ack(outcome.answer[1])
 
     async def act(self, action: Action[Request], request: Request, caller: Caller) -> bytes:
         outcome = await self._games.act(action, request, caller)
@@ -119,7 +120,7 @@ class Handlers:
         for after in sort_keys[:size]:
             table = await self._games.load_listed(after)
             if table and request.state in (pb.GAME_STATE_UNSPECIFIED, table.state):
-                views.append(self._view(table, 0))
+                views.append(public_view(table))
                 page_bytes += len(views[-1])
             if page_bytes > _MAX_PAGE_BYTES:
                 break
@@ -130,7 +131,7 @@ class Handlers:
         self, request: pb.WatchGameRequest, caller: Caller, stream: Stream
     ) -> None:
         woken, frame = asyncio.Event(), stream.call.codec.watch_response
-        watch = await self._watches.open(request, caller, lambda _: woken.set())
+        watch = await self._watches.open(request, caller, woken.set)
         try:
             while not watch.finished:
                 await woken.wait()

@@ -93,7 +93,7 @@ class Session:
         self._frame = stream.call.codec.multiplex_update
         self._caller = caller
         self._open: dict[int, Watch] = {}  # by the id of the command that opened it
-        self._woken: OrderedDict[Watch, int] = OrderedDict()
+        self._woken: OrderedDict[int, None] = OrderedDict()  # an ordered set of those ids
         self._outbox: list[bytes] = []
         self._unsent = 0  # bytes
         self._has_work = asyncio.Event()
@@ -129,13 +129,13 @@ class Session:
             self._open.clear()
 
     async def watch(self, command_id: int, request: pb.WatchGameRequest, caller: Caller) -> None:
-        def wake(watch: Watch) -> None:
-            self._woken[watch] = command_id
-            self._has_work.set()
+        def wake() -> None:
+            if not self._woken:  # otherwise `run` already has work
+                self._has_work.set()
+            self._woken[command_id] = None
 
         watch = await self._watches.open(request, caller, wake)
         if self._open.setdefault(command_id, watch) is not watch:
-            self._woken.pop(watch, None)
             watch.close()
             raise fields.invalid("id", "belongs to a watch that is still open")
 
@@ -146,7 +146,9 @@ class Session:
     async def _collect_updates(self) -> None:
         woken = self._woken
         while woken and self._unsent < _FULL_MESSAGE:
-            watch, command_id = woken.popitem(last=False)
+            command_id, _ = woken.popitem(last=False)
+            if (watch := self._open.get(command_id)) is None:
+                continue  # it has ended, or is still opening
             try:
                 update = await watch.next_update()
             except Exception as error:
@@ -183,9 +185,8 @@ class Session:
             kind, command_id = command.WhichOneof("kind") or NO_KIND, command.id
             request, credential = getattr(command, kind, None), command.token or self._caller
             try:
-                reply = await run(
-                    self._commands[kind], call, request, self, command_id, credential=credential
-                )
+                context = self, command_id
+                reply = await run(self._commands[kind], call, request, context, credential)
             except Refusal as refusal:
                 reply = _command_error(refusal)
             if reply is not None:
@@ -197,7 +198,6 @@ class Session:
         # An unwatch may have ended it while its update was being read.
         if self._open.get(command_id) is watch:
             del self._open[command_id]
-            self._woken.pop(watch, None)
             watch.close()
             self._send(command_id, reply)
 
@@ -207,13 +207,16 @@ class Session:
         self._unsent += len(frame)
 
 
-async def watch_command(
-    request: pb.WatchGameRequest, caller: Caller, session: Session, command_id: int
-) -> None:
+Context = tuple[Session, int]  # a command's session and its id
+
+
+async def watch_command(request: pb.WatchGameRequest, caller: Caller, context: Context) -> None:
+    session, command_id = context
     await session.watch(command_id, request, caller)
 
 
-async def unwatch_command(request: pb.Unwatch, _: Caller, session: Session, __: int) -> Ack:
+async def unwatch_command(request: pb.Unwatch, _: Caller, context: Context) -> Ack:
+    session, _command_id = context
     session.unwatch(request.id)
     return Ack()
 

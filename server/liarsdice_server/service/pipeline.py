@@ -33,7 +33,7 @@ class Method(Frozen, frozen=True):
 
     name: str
     request_type: type[Message]
-    # Takes the request, the caller, and whatever else was passed to `Pipeline.run`.
+    # Takes the request, the caller, and the context of a stream or a command.
     handle: Callable[..., Awaitable[Any]]
     metrics: CallMetrics
     rate_limited: bool = False
@@ -51,12 +51,13 @@ class Pipeline:
         method: Method,
         call: Call,
         message: bytes | Message | None,
-        *arguments: object,
+        context: object = None,
         credential: str | Caller | None = None,
     ) -> Any:
         """Returns what the handler does. Raises a Refusal or Disconnected, and no other error.
 
-        A Multiplex command passes its own token as `credential`, or else its stream's caller.
+        A streaming method's `context` is its Stream, and a command's is its session and its id.
+        A command passes its own token as `credential`, or else its stream's caller.
         """
         began = perf_counter()
         try:
@@ -71,7 +72,10 @@ class Pipeline:
                 self._rate_limit.spend(caller, call)
             if isinstance(message, bytes):
                 message = call.codec.decode(method.request_type, message)
-            response = await method.handle(message, caller, *arguments)
+            if context is None:
+                response = await method.handle(message, caller)
+            else:
+                response = await method.handle(message, caller, context)
         except (asyncio.CancelledError, Disconnected):
             _record(method, CANCELLED, began)
             raise

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from liarsdice import v1 as pb
 from liarsdice_server.frozen import Frozen
@@ -72,4 +72,6 @@ class Change:
             revision=table.revision + len(self.events),
             acted_at=self.now if self.actor in _PEOPLE else table.acted_at,
         )
-        return Commit(replace(table, due_at=due_at(table, self.policy)), self.events)
+        # Nobody else has this copy yet, so it need not be copied again.
+        force_setattr(table, "due_at", due_at(table, self.policy))
+        return Commit(table, self.events)

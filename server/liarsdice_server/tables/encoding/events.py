@@ -18,8 +18,7 @@ _ROUND_TURN = tag(pb.RoundStarted, "turn")
 
 def event(revision: int, time: int, actor: int, kind: bytes) -> bytes:
     """An Event. `kind` is one field of `Event.kind`, as the functions below return."""
-    stamp = nest(_TIME, fragments.timestamp(time))
-    return b"".join((_REVISION, VARINT[revision], stamp, _ACTOR, VARINT[actor], kind))
+    return b"".join((_REVISION, VARINT[revision], _time_and_actor(time, actor), kind))
 
 
 def bid_placed(placed: BidPlaced, turn: bytes) -> bytes:
@@ -32,6 +31,11 @@ def round_started(started: RoundStarted, turn: bytes) -> bytes:
 
 def cups_revealed(revealed: Revealed) -> bytes:
     return nest(_CUPS_REVEALED, fragments.reveal(revealed))
+
+
+@lru_cache(maxsize=1)  # one change's events share these
+def _time_and_actor(time: int, actor: int) -> bytes:
+    return nest(_TIME, fragments.timestamp(time)) + _ACTOR + VARINT[actor]
 
 
 @lru_cache(maxsize=8192)

@@ -31,6 +31,7 @@ def timestamp(time: int) -> bytes:
     return _whole_seconds(time // SECOND) + _MILLISECONDS[time % SECOND]
 
 
+@lru_cache(maxsize=1024)  # the event needs it, and then the view
 def turn(number: int, seat: int, deadline: int) -> bytes:
     encoded = _NUMBER + VARINT[number] + _SEAT + VARINT[seat]
     return encoded + nest(_DEADLINE, timestamp(deadline)) if deadline else encoded
@@ -38,10 +39,10 @@ def turn(number: int, seat: int, deadline: int) -> bytes:
 
 def round_of(played: Round) -> bytes:
     head = _round_head(played.number, played.kind, played.wild_ones)
-    return head + b"".join(map(_bid_in_round, played.bids))
+    return b"".join((head, *map(_bid_in_round, played.bids)))
 
 
-@lru_cache(maxsize=1024)  # the event needs it, and then the view
+@lru_cache(maxsize=32)  # the event needs it, and the view does once the commit is through
 def reveal(revealed: Revealed) -> bytes:
     cups = [
         _CUP_SEAT

@@ -1,6 +1,7 @@
 """What streams send, as parts for a transport to frame, and their framing as protobuf."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from liarsdice import v1 as pb
@@ -55,13 +56,11 @@ Reply = WatchUpdate | Ack | pb.WatchEnded | pb.CommandError
 
 def watch_response(update: WatchUpdate) -> bytes:
     """A WatchGameResponse."""
-    shared, time = update.shared, fragments.timestamp(update.server_time)
+    shared, you, time = update.shared, update.seat_part, _server_time(update.server_time)
     head, view = shared.encoded(_before_the_view), shared.public_view
     if view is None:
-        return head + nest(_SERVER_TIME, time)
-    you = update.seat_part
-    view_size, time_size = VARINT[len(view) + len(you)], VARINT[len(time)]
-    return b"".join((head, _VIEW, view_size, view, you, _SERVER_TIME, time_size, time))
+        return head + time
+    return b"".join((head, _VIEW, VARINT[len(view) + len(you)], view, you, time))
 
 
 def multiplex_update(command_id: int, reply: Reply) -> bytes:
@@ -73,8 +72,13 @@ def multiplex_update(command_id: int, reply: Reply) -> bytes:
     else:
         kind = _ERROR if isinstance(reply, pb.CommandError) else _WATCH_ENDED
         payload = reply.SerializeToString()
-    head = _ID + VARINT[command_id] + kind + VARINT[len(payload)]
-    return b"".join((_UPDATES, VARINT[len(head) + len(payload)], head, payload))
+    update = b"".join((_ID, VARINT[command_id], kind, VARINT[len(payload)], payload))
+    return _UPDATES + VARINT[len(update)] + update
+
+
+@lru_cache(maxsize=1)  # a game's watches are nearly always served in the same millisecond
+def _server_time(time: int) -> bytes:
+    return nest(_SERVER_TIME, fragments.timestamp(time))
 
 
 def _before_the_view(shared: SharedParts) -> bytes:

@@ -66,8 +66,7 @@ def public_view(table: Table, cache: ViewCache | None = None) -> bytes:
             table.seeded,
             ended,
         ),
-        get(_seats, table.seats, game.players if game else (), ended),
-        get(_last_reveal, table.last_reveal),
+        get(_seats_and_reveal, table.seats, game.players if game else (), table.last_reveal, ended),
         _REVISION,
         VARINT[table.revision],
     ]
@@ -95,8 +94,14 @@ def seat_part(table: Table, seat: int) -> bytes:
         return nest(_YOU, you.SerializeToString())
     cup = bytes(game.player(seat).cup)
     legal = fragments.legal_field(legal_moves(game, seat))
-    dice = _DICE + VARINT[len(cup)] + cup if cup else b""
-    return nest(_YOU, _SEAT + VARINT[seat] + dice + legal)
+    return b"".join((_before_the_dice(seat, len(cup), len(legal)), cup, legal))
+
+
+@lru_cache(maxsize=4096)
+def _before_the_dice(seat: int, dice_count: int, legal_size: int) -> bytes:
+    """The start of `GameView.you`, which depends only on the sizes of what follows."""
+    start = _SEAT + VARINT[seat] + (_DICE + VARINT[dice_count] if dice_count else b"")
+    return _YOU + VARINT[len(start) + dice_count + legal_size] + start
 
 
 def _header(
@@ -135,6 +140,14 @@ def _settings(rules: Rules, timing: Timing, platform_game: bool) -> bytes:
     ).SerializeToString()
 
 
+def _seats_and_reveal(
+    seats: tuple[Seat, ...], players: tuple[Player, ...], revealed: Revealed | None, ended: bool
+) -> bytes:
+    """In play, these change only with a new round."""
+    reveal = nest(_LAST_REVEAL, fragments.reveal(revealed)) if revealed else b""
+    return _seats(seats, players, ended) + reveal
+
+
 def _seats(seats: tuple[Seat, ...], players: tuple[Player, ...], ended: bool) -> bytes:
     if not players:
         return nest_each(_SEATS, [fragments.seat(seat) for seat in seats if not seat.dropped])
@@ -149,10 +162,6 @@ def _seats(seats: tuple[Seat, ...], players: tuple[Player, ...], ended: bool) ->
         for player in players
     ]
     return nest_each(_SEATS, encoded)
-
-
-def _last_reveal(revealed: Revealed | None) -> bytes:
-    return nest(_LAST_REVEAL, fragments.reveal(revealed)) if revealed else b""
 
 
 def _lobby(table: Table) -> bytes:
