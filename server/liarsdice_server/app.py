@@ -58,7 +58,7 @@ class App:
         self._clock = clock = clock or Clock()
         self._running = AsyncExitStack()
         limits = settings.limits
-        policy = replace(settings.policy, posts_results=settings.receiver is not None)
+        policy = replace(settings.policy, posts_results=settings.webhook is not None)
 
         self.store = store = store or MemoryStore()
         self.metrics = metrics = Metrics()
@@ -72,7 +72,7 @@ class App:
         matchmaking = Matchmaking(store, games, transactions, capacity, clock, random_bytes, policy)
         self.watches = watches = Watches(store, games, feeds, shutdown, clock, limits.max_watches)
         self.webhooks = Webhooks(
-            store, transactions, scheduler, metrics, clock, policy, settings.receiver
+            store, transactions, scheduler, metrics, clock, policy, settings.webhook
         )
         self._due_worker = DueWorker(
             store, transactions, scheduler, self.webhooks, metrics, clock, policy

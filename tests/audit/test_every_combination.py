@@ -89,8 +89,8 @@ class Twins:
         table = self.real.table
         assert public_view(table) == public_view(self.twin)
         seats = range(len(table.seats) + 1)
-        told = [seat for seat in seats if seat_part(table, seat) != seat_part(self.twin, seat)]
-        assert told == [self.other]
+        differing = [seat for seat in seats if seat_part(table, seat) != seat_part(self.twin, seat)]
+        assert differing == [self.other]
         viewer = table.game.turn_seat
         if viewer != self.other and table.game.turn_number % 8 == 0:
             assert self.refusal(table, viewer) == self.refusal(self.twin, viewer)

@@ -73,7 +73,7 @@ class Deployment:
         await self._until_ready(True)
 
     async def cut_pubsub(self):
-        await until(lambda: self.valkey.ask("CLIENT", "KILL", "TYPE", "pubsub") != "0")
+        await until(lambda: self.valkey.cli("CLIENT", "KILL", "TYPE", "pubsub") != "0")
 
     async def _start(self, address):
         replica = ServerProcess(self._folder, "--listen", address, *self._flags, env=SECRETS)

@@ -6,7 +6,7 @@ from tests.faults.scenario import run_scenario
 
 
 @pytest.mark.timeout(1800)
-async def test_games_come_through_every_fault_and_nobody_forfeits(tmp_path):
+async def test_games_survive_every_fault_and_nobody_forfeits(tmp_path):
     # Deadlines pass during the pause, yet are found less than 10 s late.
     figures = await run_scenario(tmp_path, tables=20, rounds=3, pause=15, turn_limit=10)
     print(f"\n{figures}")

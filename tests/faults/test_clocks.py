@@ -5,17 +5,17 @@ import pytest
 from liarsdice import Client, Retry
 from liarsdice import v1 as pb
 from liarsdice_server.store.factory import make_store
-from tests.support.valkey import OUTLASTS_A_KILL, Valkey
+from tests.support.valkey import SURVIVES_A_KILL, Valkey
 from tests.support.waiting import WAIT_LIMIT, until
 
 LIMIT = 30
 
 
 @pytest.mark.parametrize("down_for", [5, LIMIT + 5, LIMIT + 600])
-async def test_a_turn_that_an_outage_cut_into_gets_its_whole_time_again(
+async def test_a_turn_that_an_outage_interrupts_gets_its_full_time_again(
     start_server, tmp_path, down_for
 ):
-    with Valkey(tmp_path, *OUTLASTS_A_KILL) as valkey:
+    with Valkey(tmp_path, *SURVIVES_A_KILL) as valkey:
         server = await start_server(store=make_store(valkey.location()))
         async with Client(server.address, retry=Retry(attempts=100, timeout=WAIT_LIMIT)) as client:
             timing = pb.Timing(turn_limit={"seconds": LIMIT}, on_timeout=pb.ON_TIMEOUT_FORFEIT)

@@ -1,7 +1,7 @@
 from tests.faults.scenario import run_scenario
 
 
-async def test_games_come_through_every_fault(tmp_path):
+async def test_games_survive_every_fault(tmp_path):
     """With no turn limit, which a busy machine could overrun. test_clocks.py covers that."""
     figures = await run_scenario(tmp_path, tables=3, rounds=1, pause=0)
     assert figures["moves"] > figures["games"] > 0

@@ -10,54 +10,59 @@ from tests.support.transports import call, refused
 DIE = "\U0001f3b2"  # one code point, and four bytes
 
 
-def creating(**fields):
+def create_request(**fields):
     return lambda game: pb.CreateGameRequest(**{"seats": people(2)} | fields)
 
 
-def seating(**player):
-    return creating(seats=[pb.Player(**player), pb.Player()])
+def with_player(**player):
+    return create_request(seats=[pb.Player(**player), pb.Player()])
 
 
 def timed(name, milliseconds):
     timing = pb.Timing()
     getattr(timing, name).FromMilliseconds(milliseconds)
-    return creating(timing=timing)
+    return create_request(timing=timing)
 
 
 def on_game(request_type, **fields):
     return lambda game: request_type(game_id=game.id, **fields)
 
 
-def matching(**fields):
+def quick_match(**fields):
     return lambda game: pb.QuickMatchRequest(**fields)
 
 
 # The field named in the refusal, a request for a size, the last good size and the first bad.
 LIMITS = [
-    ("display_name", lambda n: seating(display_name=DIE * n), 64, 65),
-    ("display_name", lambda n: matching(display_name=DIE * n), 64, 65),
-    ("display_name", lambda n: seating(display_name=chr(n)), 0x20, 0x1F),
-    ("display_name", lambda n: seating(display_name=chr(n)), 0xA0, 0x9B),
-    ("request_id", lambda n: creating(request_id=DIE * n), 64, 65),
+    ("display_name", lambda n: with_player(display_name=DIE * n), 64, 65),
+    ("display_name", lambda n: quick_match(display_name=DIE * n), 64, 65),
+    ("display_name", lambda n: with_player(display_name=chr(n)), 0x20, 0x1F),
+    ("display_name", lambda n: with_player(display_name=chr(n)), 0xA0, 0x9B),
+    ("request_id", lambda n: create_request(request_id=DIE * n), 64, 65),
     ("request_id", lambda n: on_game(pb.AbortGameRequest, request_id=DIE * n), 64, 65),
     ("request_id", lambda n: on_game(pb.AbortGameRequest, request_id=chr(n)), 0x7E, 0x7F),
-    ("pool", lambda n: matching(pool=DIE * n), 64, 65),
-    ("player_id", lambda n: seating(player_id=DIE * n), 128, 129),
-    ("as_player_id", lambda n: matching(as_player_id=DIE * n), 128, 129),
-    ("seed", lambda n: creating(seed=DIE * n), 256, 257),
+    ("pool", lambda n: quick_match(pool=DIE * n), 64, 65),
+    ("player_id", lambda n: with_player(player_id=DIE * n), 128, 129),
+    ("as_player_id", lambda n: quick_match(as_player_id=DIE * n), 128, 129),
+    ("seed", lambda n: create_request(seed=DIE * n), 256, 257),
     ("reason", lambda n: on_game(pb.AbortGameRequest, reason=DIE * n), 256, 257),
-    ("labels", lambda n: creating(labels={str(i): "" for i in range(n)}), 16, 17),
-    ("labels", lambda n: creating(labels={DIE * n: ""}), 256, 257),
-    ("labels", lambda n: creating(labels={"": DIE * n}), 256, 257),
-    ("seats", lambda n: creating(seats=people(n)), 20, 21),
-    ("seats", lambda n: creating(seats=people(n)), 2, 1),
-    ("open_seats", lambda n: creating(open_seats=n), 18, 19),
-    ("open_seats", lambda n: creating(open_seats=n), 0, -1),
-    ("player_id", lambda n: creating(seats=[pb.Player(player_id=p) for p in ("1", str(n))]), 2, 1),
-    ("first_seat", lambda n: creating(first_seat=n), 2, 3),
-    ("bot_level", lambda n: seating(bot_level=n), 3, 4),
-    ("seat_count", lambda n: matching(seat_count=n), 20, 21),
-    ("seat_count", lambda n: matching(seat_count=n), 2, 1),
+    ("labels", lambda n: create_request(labels={str(i): "" for i in range(n)}), 16, 17),
+    ("labels", lambda n: create_request(labels={DIE * n: ""}), 256, 257),
+    ("labels", lambda n: create_request(labels={"": DIE * n}), 256, 257),
+    ("seats", lambda n: create_request(seats=people(n)), 20, 21),
+    ("seats", lambda n: create_request(seats=people(n)), 2, 1),
+    ("open_seats", lambda n: create_request(open_seats=n), 18, 19),
+    ("open_seats", lambda n: create_request(open_seats=n), 0, -1),
+    (
+        "player_id",
+        lambda n: create_request(seats=[pb.Player(player_id=p) for p in ("1", str(n))]),
+        2,
+        1,
+    ),
+    ("first_seat", lambda n: create_request(first_seat=n), 2, 3),
+    ("bot_level", lambda n: with_player(bot_level=n), 3, 4),
+    ("seat_count", lambda n: quick_match(seat_count=n), 20, 21),
+    ("seat_count", lambda n: quick_match(seat_count=n), 2, 1),
     ("turn_limit", lambda n: timed("turn_limit", n), 1000, 999),
     ("turn_limit", lambda n: timed("turn_limit", n), 604_800_000, 604_800_001),
     ("bot_delay", lambda n: timed("bot_delay", n), 0, -1),
@@ -69,7 +74,9 @@ LIMITS = [
 
 
 @pytest.mark.parametrize(("field", "sized", "good", "bad"), LIMITS, ids=[row[0] for row in LIMITS])
-async def test_just_under_is_taken_and_just_over_is_named(start_server, field, sized, good, bad):
+async def test_just_under_is_accepted_and_just_over_is_refused(
+    start_server, field, sized, good, bad
+):
     server = await start_server(api_keys=(KEY,))
     game = await create(server, credential=KEY)
     with refused("INVALID_FIELD", field):

@@ -94,7 +94,7 @@ async def game_in_play(server, lobby):
 
 
 @pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
-async def test_no_request_is_a_fault_and_a_refused_one_changes_nothing(start_server, method):
+async def test_no_request_gets_internal_and_a_refused_one_changes_nothing(start_server, method):
     server = await start_server(api_keys=(KEY,), allow_guests=True)
     rng = random.Random(method.name)
     lobby = method.name in ("JoinGame", "StartGame")
@@ -124,7 +124,7 @@ async def test_no_request_is_a_fault_and_a_refused_one_changes_nothing(start_ser
     assert refusals
 
 
-async def test_a_fault_gives_an_id_and_never_its_text(server, monkeypatch, capsys):
+async def test_an_internal_error_gives_an_id_and_never_its_text(server, monkeypatch, capsys):
     def broken(*_):
         raise ValueError("the cup holds 1 2 3")
 

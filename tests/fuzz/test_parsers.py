@@ -33,7 +33,7 @@ def test_ids_and_codes_carry_their_partition(partition, random_bytes):
 
 
 @given(st.text() | near("ACDEF-23456"))
-def test_what_passes_as_a_code_is_one(typed):
+def test_an_accepted_code_is_canonical(typed):
     with suppress(Refusal):
         code = ids.read_invite_code(typed)
         assert ids.read_invite_code(code) == code
@@ -41,7 +41,7 @@ def test_what_passes_as_a_code_is_one(typed):
 
 
 @given(st.text() | near(TOKEN))
-def test_what_passes_as_a_token_is_plain_ascii(credential):
+def test_an_accepted_token_is_plain_ascii(credential):
     claimed = tokens.read_token(credential)
     assert claimed is None or (credential.isascii() and 0 <= claimed[1] < 100)
 

@@ -33,7 +33,7 @@ picks = st.integers(0, 999)
 seats = st.integers(1, 4)
 
 
-def waits(step):
+def synchronous(step):
     @functools.wraps(step)
     def run(self, **arguments):
         self.runner.run(step(self, **arguments))
@@ -54,11 +54,11 @@ class Table(RuleBasedStateMachine):
         self.random_bytes = random_bytes
         self.location = location and replace(location, prefix=f"{location.prefix}-{new_id()}")
         self.runner, self.stack = asyncio.Runner(), AsyncExitStack()
-        self.dead_tokens, self.accepted, self.watches, self.log = [], [], [], []
+        self.revoked_tokens, self.accepted, self.watches, self.log = [], [], [], []
         self.cups = {}
 
     @initialize(rules=st.sampled_from(RULES), named=st.integers(1, 4), forfeits=st.booleans())
-    @waits
+    @synchronous
     async def create_a_game(self, rules, named, forfeits):
         self.server = await self.stack.enter_async_context(
             running_server(
@@ -109,22 +109,22 @@ class Table(RuleBasedStateMachine):
         people = [seat for seat in sorted(self.game.tokens) if seat] or [0]
         return people[pick % len(people)]
 
-    def end_token(self, seat):
+    def revoke_token(self, seat):
         if token := self.game.tokens.pop(seat, None):
-            self.dead_tokens.append(token)
+            self.revoked_tokens.append(token)
 
     @rule()
-    @waits
+    @synchronous
     async def join(self):
         await self.attempt(pb.JoinGameRequest(invite_code=self.game.invite_code), None)
 
     @rule(fill_with=st.integers(0, 3))
-    @waits
+    @synchronous
     async def start(self, fill_with):
         await self.attempt(pb.StartGameRequest(game_id=self.game.id, fill_with=fill_with), KEY)
 
     @rule(choices=st.lists(picks, min_size=1, max_size=4), transport=st.integers(0, 1))
-    @waits
+    @synchronous
     async def make_legal_moves(self, choices, transport):
         for pick in choices:
             on_turn = (await self.game.view(0)).turn.seat
@@ -134,7 +134,7 @@ class Table(RuleBasedStateMachine):
                 assert not await self.attempt(move, self.game.tokens[seat], transport)
 
     @rule(pick=picks, quantity=st.integers(1, 9), face=st.integers(1, 6), behind=st.integers(0, 1))
-    @waits
+    @synchronous
     async def make_any_move(self, pick, quantity, face, behind):
         seat = self.person(pick)
         view = await self.game.view(seat)
@@ -149,13 +149,13 @@ class Table(RuleBasedStateMachine):
         assert (not await self.attempt(move, self.game.tokens[seat], pick % 2)) == offered
 
     @rule(pick=picks)
-    @waits
+    @synchronous
     async def retry(self, pick):
         if not self.accepted:
             return
         request, credential, answer = self.accepted[-1 - pick % min(len(self.accepted), 16)]
         before = await self.server.store.load(self.game.id)
-        if credential in self.dead_tokens:
+        if credential in self.revoked_tokens:
             with refused("BAD_CREDENTIAL"):
                 await self.send(request, credential, pick % 2)
         else:  # promise 4
@@ -163,7 +163,7 @@ class Table(RuleBasedStateMachine):
         assert await self.server.store.load(self.game.id) == before
 
     @rule(seat=seats, removed=st.booleans())
-    @waits
+    @synchronous
     async def leave_or_remove(self, seat, removed):
         in_lobby = (await self.game.view(0)).state == pb.GAME_STATE_LOBBY
         if removed:
@@ -174,28 +174,28 @@ class Table(RuleBasedStateMachine):
             leaving = pb.LeaveGameRequest(game_id=self.game.id)
             refusal = await self.attempt(leaving, self.game.tokens.get(seat))
         if not refusal and (removed or in_lobby):
-            self.end_token(seat)
+            self.revoke_token(seat)
 
     @rule(seat=seats)
-    @waits
+    @synchronous
     async def rotate(self, seat):
         if not await self.attempt(pb.RotateSeatTokenRequest(game_id=self.game.id, seat=seat), KEY):
-            self.end_token(seat)
+            self.revoke_token(seat)
             self.game.tokens[seat] = self.accepted[-1][2]
 
     @rule(pick=picks)
-    @waits
+    @synchronous
     async def reclaim(self, pick):
         token = self.game.tokens[self.person(pick)]
         await self.attempt(pb.ReclaimSeatRequest(game_id=self.game.id), token)
 
     @rule(seconds=st.sampled_from([1, 4, 33, 70]), frozen=st.booleans())
-    @waits
+    @synchronous
     async def let_time_pass(self, seconds, frozen):
         await (self.server.jump if frozen else self.server.advance)(seconds)
 
     @rule(pick=picks)
-    @waits
+    @synchronous
     async def watch(self, pick):
         seat, after = self.person(pick), pick % (len(self.log) + 1)
         request = pb.WatchGameRequest(game_id=self.game.id, after_revision=after, stay_open=True)
@@ -207,7 +207,7 @@ class Table(RuleBasedStateMachine):
             await self.watches.pop(0)[0].stop()
 
     @invariant()
-    @waits
+    @synchronous
     async def everyone_agrees(self):
         known, log = len(self.log), await self.game.events()
         assert log[:known] == self.log
@@ -225,7 +225,7 @@ class Table(RuleBasedStateMachine):
             assert view.you.dice == sorted(dice(view.round.number, seat, 0, len(view.you.dice)))
 
         for watch, token in list(self.watches):  # promise 6
-            if token in self.dead_tokens:
+            if token in self.revoked_tokens:
                 self.watches.remove((watch, token))
                 with refused("BAD_CREDENTIAL"):
                     await watch.until(len(log) + 1)
@@ -234,7 +234,7 @@ class Table(RuleBasedStateMachine):
                 assert (events, public(view)) == (log[known:], spectators)
 
 
-def test_the_promises_hold(each_store, random_bytes):
+def test_the_guarantees_hold(each_store, random_bytes):
     # The dice differ from one example to the next, so a failure cannot be shrunk.
     quick = settings(
         max_examples=12 if each_store else 30, stateful_step_count=30, phases=[Phase.generate]

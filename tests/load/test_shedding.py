@@ -38,7 +38,7 @@ def verdicts(lags, max_lag=100):
         pytest.param([200] * 5 + [5] * 4, "..XXXXX..", id="recovery"),
     ],
 )
-def test_only_a_lasting_wait_is_overload(lags, expected):
+def test_only_sustained_lag_is_overload(lags, expected):
     assert verdicts(lags) == expected
 
 
@@ -64,7 +64,7 @@ async def test_time_spent_in_the_queue_counts():
     assert monitor.seconds == 2
 
 
-async def test_new_games_are_refused_while_running_ones_go_on(start_server):
+async def test_new_games_are_refused_while_running_ones_continue(start_server):
     server = await start_server(max_lag=100)
     created = await server.stub.CreateGame(TWO_SEATS)
     for _ in range(5):

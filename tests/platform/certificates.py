@@ -34,10 +34,10 @@ def issue(folder, name, authority=None, days=30, passphrase=None, private=None):
         .add_extension(x509.KeyUsage(True, *[False] * 4, authority is None, *[False] * 3), True)
         .sign(signer, hashes.SHA256())
     )
-    lock = serialization.NoEncryption()
+    encryption = serialization.NoEncryption()
     if passphrase:
-        lock = serialization.BestAvailableEncryption(passphrase)
+        encryption = serialization.BestAvailableEncryption(passphrase)
     pem, cert, key = serialization.Encoding.PEM, folder / f"{name}.pem", folder / f"{name}.key"
     cert.write_bytes(certificate.public_bytes(pem))
-    key.write_bytes(private.private_bytes(pem, serialization.PrivateFormat.PKCS8, lock))
+    key.write_bytes(private.private_bytes(pem, serialization.PrivateFormat.PKCS8, encryption))
     return SimpleNamespace(cert=cert, key=key, private=private, subject=subject)

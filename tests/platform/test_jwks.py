@@ -40,12 +40,12 @@ def token(key, kid, **claims):
 @pytest.fixture
 def start(web_server, start_server):
     publish(web_server, jwk(OLD, "old"))
-    usual = {"jwks_url": web_server.url, "name": OURS["iss"], "audience": "dice"}
-    usual["timeout"] = WAIT_LIMIT * 1000
-    return lambda **more: start_server(api_keys=(KEY,), issuer=Issuer(**usual | more))
+    defaults = {"jwks_url": web_server.url, "name": OURS["iss"], "audience": "dice"}
+    defaults["timeout"] = WAIT_LIMIT * 1000
+    return lambda **more: start_server(api_keys=(KEY,), issuer=Issuer(**defaults | more))
 
 
-async def test_rs256_and_es256_are_taken_among_keys_of_no_use(web_server, start, rsa_key):
+async def test_rs256_and_es256_are_accepted_among_unusable_keys(web_server, start, rsa_key):
     useless = ["text", {"kty": "EC", "x": 1}, {"kty": "oct", "k": "YQ"}, jwk(OLD, ["a"])]
     publish(web_server, *useless, jwk(rsa_key, "r"), jwk(OLD, "e"), jwk(NEW, "locks", use="enc"))
     server = await start()
@@ -62,7 +62,7 @@ async def test_rs256_and_es256_are_taken_among_keys_of_no_use(web_server, start,
         assert await listing(server, bad) == "BAD_CREDENTIAL"
 
 
-async def test_a_short_rsa_key_signs_nobody_in(web_server, start):
+async def test_a_short_rsa_key_is_refused(web_server, start):
     short = rsa.generate_private_key(65537, 1024)
     publish(web_server, jwk(short, "short"))
     with pytest.warns(UserWarning):
@@ -71,9 +71,7 @@ async def test_a_short_rsa_key_signs_nobody_in(web_server, start):
 
 
 @pytest.mark.parametrize("secret", [b"", JWT_SECRET.encode()])
-async def test_a_published_key_is_never_taken_for_a_shared_secret(
-    web_server, start, rsa_key, secret
-):
+async def test_a_published_key_is_never_used_as_a_shared_secret(web_server, start, rsa_key, secret):
     shared = {"kty": "oct", "kid": "r", "alg": "HS256", "k": base64url_encode(b"k" * 32).decode()}
     publish(web_server, jwk(rsa_key, "r"), shared)
     server = await start(secret=secret)
@@ -106,12 +104,12 @@ async def test_a_key_that_is_replaced_under_the_same_id_stops_too(web_server, st
     server, old, new = await start(), token(OLD, "old"), token(NEW, "old")
     assert await listing(server, old) == "OK"
 
-    async def new_is_taken():
+    async def new_is_accepted():
         return await listing(server, new) == "OK"
 
     publish(web_server, jwk(NEW, "old"))
     await server.advance(REFRESH_EVERY / 1000)
-    await until(new_is_taken)
+    await until(new_is_accepted)
     assert await listing(server, old) == "BAD_CREDENTIAL"
 
 
@@ -126,15 +124,15 @@ async def test_unknown_key_ids_cause_one_fetch_in_five_seconds(web_server, start
         assert len(web_server.requests) == fetches
 
 
-async def test_a_hanging_provider_holds_up_only_those_who_need_it(web_server, start):
+async def test_a_hanging_provider_delays_only_callers_who_need_it(web_server, start):
     server = await start()
     assert await listing(server, token(OLD, "old")) == "OK"
     await server.advance(MIN_FETCH_INTERVAL / 1000)
     web_server.answering.clear()
-    quitter = asyncio.create_task(listing(server, token(NEW, "new")))
+    cancelled = asyncio.create_task(listing(server, token(NEW, "new")))
     await until(lambda: len(web_server.requests) == 2)
     waiter = asyncio.create_task(listing(server, token(NEW, "new")))
-    quitter.cancel()
+    cancelled.cancel()
     assert await listing(server, token(OLD, "old", sub="bob")) == await listing(server, KEY) == "OK"
     publish(web_server, jwk(NEW, "new"))
     web_server.answering.set()
@@ -167,7 +165,7 @@ async def test_with_no_key_logins_wait_for_the_provider(
     assert await listing(server, token(OLD, "old")) == "OK"
 
 
-async def test_known_keys_outlast_an_outage(web_server, start, logged):
+async def test_known_keys_survive_an_outage(web_server, start, logged):
     server = await start()
     assert await listing(server, token(OLD, "old")) == "OK"
     web_server.status = 503
@@ -177,7 +175,7 @@ async def test_known_keys_outlast_an_outage(web_server, start, logged):
     assert await listing(server, token(NEW, "new")) == "STORE_UNAVAILABLE"
 
 
-async def test_a_provider_that_never_answers_or_is_not_there(web_server, start):
+async def test_a_provider_that_never_answers_or_is_unreachable(web_server, start):
     web_server.answering.clear()
     for more in {"timeout": 50}, {"jwks_url": f"http://127.0.0.1:{free_port()}"}:
         assert await listing(await start(**more), token(OLD, "old")) == "STORE_UNAVAILABLE"

@@ -48,8 +48,8 @@ async def test_a_games_log_has_its_id_and_trace_and_no_secret(tmp_path, web_serv
                 game_id=game_id, turn_number=1, bid=count_bid(2, 3), request_id=request_id
             )
             for credential in ann, ann + "x", KEY + "x", token:
-                mistraced = (*bearer(credential), ("traceparent", "hush"))
-                await outcome(stub.SubmitBid(bid, metadata=mistraced))
+                bad_trace = (*bearer(credential), ("traceparent", "hush"))
+                await outcome(stub.SubmitBid(bid, metadata=bad_trace))
             await outcome(stub.GetGame(pb.GetGameRequest(game_id=token), metadata=bearer(KEY)))
             await stub.LeaveGame(pb.LeaveGameRequest(game_id=game_id), metadata=bearer(token))
             await until(lambda: server.log_lines("result not posted"))
@@ -70,7 +70,7 @@ async def test_a_games_log_has_its_id_and_trace_and_no_secret(tmp_path, web_serv
 
 FAULTS = """
 import asyncio, logging, sys, structlog
-from liarsdice_server.observability.logs import configure_logs, log_stray_fault
+from liarsdice_server.observability.logs import configure_logs, log_unhandled_error
 
 def lift(cup):
     raise KeyError("no such seat")
@@ -81,7 +81,7 @@ async def main(cup):
     except KeyError as error:
         structlog.get_logger().error("call failed", exc_info=error, cause="\\x1b[2J")
         logging.getLogger("library").exception("so did a library")
-    asyncio.get_running_loop().set_exception_handler(log_stray_fault)
+    asyncio.get_running_loop().set_exception_handler(log_unhandled_error)
     asyncio.get_running_loop().call_soon(lift, cup)
     await asyncio.sleep(0)
     structlog.get_logger().info("below the level")
@@ -101,7 +101,7 @@ def test_a_traceback_shows_no_variable(form):
 
 
 @pytest.mark.parametrize("fault", ["port", "store"])
-def test_a_start_that_fails_says_one_line(tmp_path, fault):
+def test_a_failed_start_prints_one_line(tmp_path, fault):
     with socket.create_server(("127.0.0.1", 0)) as holder:
         busy, nobody = (f"127.0.0.1:{port}" for port in (holder.getsockname()[1], free_port()))
         flags = ["--listen", busy] if fault == "port" else ["--store", f"valkey://{nobody}"]

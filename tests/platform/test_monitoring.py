@@ -86,7 +86,7 @@ async def test_reflection_describes_every_service_that_it_lists(start_server, ve
 
 async def test_metrics_count_what_happened(start, web_server):
     web_server.status = 500
-    server = await start(receiver=WebhookTarget(web_server.url, WEBHOOK_KEY, WAIT_LIMIT * 1000))
+    server = await start(webhook=WebhookTarget(web_server.url, WEBHOOK_KEY, WAIT_LIMIT * 1000))
     timed = pb.CreateGameRequest(
         seats=TWO_PEOPLE.seats, timing=pb.Timing(turn_limit=Duration(seconds=60))
     )

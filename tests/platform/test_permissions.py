@@ -35,10 +35,10 @@ AbortGame       playing  bad   no    no   no       bad       no  no      no     
 """
 WORDS = {"ok": "OK", "no": "NOT_ALLOWED", "bad": "BAD_CREDENTIAL", "turn": "NOT_YOUR_TURN"}
 (_, *COLUMNS), *LINES = (line.split() for line in TABLE.strip().splitlines())
-NEVER_GOOD = ("wrong_key", "forged_token", "forged_jwt", "expired_jwt")
+ALWAYS_REFUSED = ("wrong_key", "forged_token", "forged_jwt", "expired_jwt")
 ROWS = {
     (rpc, stage): dict(zip(COLUMNS, map(WORDS.get, words), strict=True))
-    | dict.fromkeys(NEVER_GOOD, "BAD_CREDENTIAL")
+    | dict.fromkeys(ALWAYS_REFUSED, "BAD_CREDENTIAL")
     for rpc, stage, *words in LINES
 }
 # A token is checked against its game, and these calls name none: any token is refused.
@@ -217,7 +217,7 @@ async def test_each_credential_sees_its_own_cup_or_none(closed):
         ("Bearer", "BAD_CREDENTIAL"),
     ],
 )
-async def test_the_header_as_people_write_it(closed, header, expected):
+async def test_spellings_of_the_authorization_header(closed, header, expected):
     server = await closed()
     made = server.stub.CreateGame(
         pb.CreateGameRequest(open_seats=2), metadata=[("authorization", header)]
@@ -225,7 +225,7 @@ async def test_the_header_as_people_write_it(closed, header, expected):
     assert await outcome(made) == expected
 
 
-async def test_logins_alone_close_a_server(start_server):
+async def test_a_jwt_issuer_alone_disables_guests(start_server):
     server = await start_server(issuer=Issuer(secret=JWT_SECRET.encode()))
     lobby = pb.CreateGameRequest(open_seats=2)
     assert await call(server, "CreateGame", lobby, None) == "BAD_CREDENTIAL"

@@ -46,7 +46,7 @@ def test_a_burst_of_200_and_then_five_a_second():
         assert allowed(limit) == expected
 
 
-def test_who_shares_an_allowance():
+def test_which_callers_share_a_bucket():
     limit = rate_limit_for(PUBLIC, ManualClock())
     assert allowed(limit, peer="ipv6:%5B2001:db8:0:1::1%5D:1") == 200
     assert allowed(limit, peer="ipv6:%5B2001:db8:0:1:ffff::2%5D:2") == 0
@@ -74,7 +74,7 @@ def test_when_the_limit_is_off(settings, expected):
     assert allowed(rate_limit_for(settings, ManualClock())) == expected
 
 
-def test_only_the_longest_silent_are_forgotten(monkeypatch):
+def test_the_least_recently_used_bucket_is_evicted(monkeypatch):
     monkeypatch.setattr(rate_limit, "MAX_BUCKETS", 3)
     limit = rate_limit_for(PUBLIC, ManualClock())
     assert allowed(limit) == allowed(limit, Login("silent", 0)) == 200
@@ -99,13 +99,13 @@ def test_only_the_longest_silent_are_forgotten(monkeypatch):
         ("10.0.0.1", ["[]"], "10.0.0.1"),
     ],
 )
-def test_x_forwarded_for_is_believed_only_as_far_as_proxies_are_trusted(peer, forwarded, expected):
+def test_x_forwarded_for_is_used_only_as_far_as_proxies_are_trusted(peer, forwarded, expected):
     call = call_from(f"ipv4:{peer}:1", *forwarded)
     assert client_address(call, PROXIES) == ip_address(expected)
     assert client_address(call, ()) == ip_address(peer)
 
 
-async def test_at_the_limit_running_games_go_on(start_server, monkeypatch):
+async def test_at_the_limit_running_games_continue(start_server, monkeypatch):
     monkeypatch.setattr(rate_limit, "BURST", 5)
     issuer = Issuer(secret=JWT_SECRET.encode())
     server = await start_server(
@@ -119,15 +119,15 @@ async def test_at_the_limit_running_games_go_on(start_server, monkeypatch):
     created = await stub.CreateGame(TWO_PEOPLE, **by())
     game_id, token = created.view.game_id, created.seat_tokens[0].token
     guess = pb.JoinGameRequest(invite_code="22222222")
-    spenders = [
+    limited_calls = [
         (stub.JoinGame, guess, None, "INVITE_NOT_FOUND"),
         (stub.JoinGame, guess, "no-such-key", "BAD_CREDENTIAL"),
         (stub.QuickMatch, pb.QuickMatchRequest(), None, "OK"),
         (stub.Rematch, pb.RematchRequest(game_id=game_id), token, "GAME_NOT_OVER"),
     ]
-    for rpc, request, credential, expected in spenders:
+    for rpc, request, credential, expected in limited_calls:
         assert await outcome(rpc(request, **by(credential))) == expected
-    for rpc, request, credential, _ in spenders:
+    for rpc, request, credential, _ in limited_calls:
         assert await outcome(rpc(request, **by(credential))) == "RATE_LIMITED"
     with pytest.raises(grpc.aio.AioRpcError) as refused:
         await stub.CreateGame(lobby, **by())

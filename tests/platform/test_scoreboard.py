@@ -33,8 +33,8 @@ def test_it_plays_a_match_and_scores_the_winner(tmp_path):
 
 
 async def test_repeats_forgeries_and_other_peoples_games_score_nothing(web_server, start_server):
-    receiver = WebhookTarget(web_server.url, WEBHOOK_KEY, WAIT_LIMIT * 1000)
-    server = await start_server(api_keys=(KEY,), allow_guests=True, receiver=receiver)
+    webhook = WebhookTarget(web_server.url, WEBHOOK_KEY, WAIT_LIMIT * 1000)
+    server = await start_server(api_keys=(KEY,), allow_guests=True, webhook=webhook)
     await end_a_game(server.stub, None, labels={"match": "made up"})
     await until(lambda: len(web_server.requests) == 1)
     seats = [pb.Player(player_id="ann"), pb.Player(player_id="bob")]

@@ -55,7 +55,7 @@ async def test_a_move_in_flight_is_finished_and_answered(start_server, transport
     await stopping
 
 
-async def test_sigterm_tells_every_stream_and_exits_with_0(tmp_path):
+async def test_sigterm_ends_every_stream_and_exits_with_0(tmp_path):
     with serving(tmp_path, "--grace", "1h") as server:
         async with channel_to(server.address) as channel:
             stub = pb.GameServiceStub(channel)
@@ -85,7 +85,7 @@ async def test_a_call_that_never_ends_does_not_outlast_the_grace(tmp_path):
             assert await asyncio.to_thread(server.stop) == 0
 
 
-async def test_through_the_drain_delay_games_go_on_and_ctrl_c_cuts_it_short(tmp_path):
+async def test_games_continue_during_the_drain_delay_and_ctrl_c_ends_it(tmp_path):
     flags = "--grace", "1h", "--drain-delay", "30m", "--metrics-listen", "127.0.0.1:0"
     with serving(tmp_path, *flags) as server:
         try:

@@ -102,7 +102,7 @@ def test_each_value_reaches_its_setting(run, by):
         listen="[::1]:1",
         policy=Policy(8000, 7000, 9000, 10_000, allow_seeds=True),
         limits=Limits(max_games=11, max_watches=12, max_lag=13),
-        receiver=WebhookTarget("https://example.com/Results", WEBHOOK_KEY, 6000),
+        webhook=WebhookTarget("https://example.com/Results", WEBHOOK_KEY, 6000),
         api_keys=(KEY,),
         allow_guests=True,
         grace=3000,

@@ -23,7 +23,7 @@ async def create_game(server, tls, attempts=10):
         await client.create_game(open_seats=2)
 
 
-async def check_only_last_gets_in(server, *refused, last):
+async def check_only_last_connects(server, *refused, last):
     for tls in refused:
         with pytest.raises(LiarsDiceError):
             await create_game(server, tls, attempts=1)
@@ -37,15 +37,15 @@ async def test_tls_with_files_as_windows_saves_them(start_server, tmp_path, auth
     leaf.cert.write_text(chain, encoding="utf-8-sig", newline="\r\n")
     leaf.key.write_text(leaf.key.read_text(), encoding="utf-16", newline="\r\n")
     server = await start_server(tls=read_certificates(leaf.cert, leaf.key, None))
-    wary = Tls(ca=issue(tmp_path, "stranger").cert)
-    await check_only_last_gets_in(server, False, wary, last=Tls(ca=authority.cert))
+    other_ca = Tls(ca=issue(tmp_path, "stranger").cert)
+    await check_only_last_connects(server, False, other_ca, last=Tls(ca=authority.cert))
 
 
-async def test_mutual_tls_takes_only_the_authoritys_clients(start_server, tmp_path, authority):
+async def test_mutual_tls_accepts_only_the_cas_clients(start_server, tmp_path, authority):
     leaf, ours = (issue(tmp_path, name, authority) for name in ("server", "ours"))
     theirs = issue(tmp_path, "theirs", issue(tmp_path, "stranger"))
     server = await start_server(tls=read_certificates(leaf.cert, leaf.key, authority.cert))
-    await check_only_last_gets_in(
+    await check_only_last_connects(
         server,
         Tls(ca=authority.cert),
         Tls(ca=authority.cert, cert=theirs.cert, key=theirs.key),
@@ -53,7 +53,7 @@ async def test_mutual_tls_takes_only_the_authoritys_clients(start_server, tmp_pa
     )
 
 
-def test_a_key_that_grpc_cannot_shake_hands_with_is_refused(tmp_path, authority):
+def test_a_key_type_that_grpc_does_not_support_is_refused(tmp_path, authority):
     leaf = issue(tmp_path, "server", authority, private=ed25519.Ed25519PrivateKey.generate())
     with pytest.raises(ValueError, match="RSA or ECDSA"):
         read_certificates(leaf.cert, leaf.key, None)
@@ -76,8 +76,8 @@ async def test_the_servers_own_requests_check_certificates(tmp_path, authority, 
             await endpoint.close()
 
     async with WebServer(context) as web_server:
-        for unfit in issue(tmp_path, "stranger").cert, tmp_path / "missing":
+        for unusable in issue(tmp_path, "stranger").cert, tmp_path / "missing":
             with pytest.raises(RequestFailed):
-                await post(web_server.url, unfit)
+                await post(web_server.url, unusable)
         await post(web_server.url, authority.cert)
     assert [request.body for request in web_server.requests] == [b"result"]

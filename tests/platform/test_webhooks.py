@@ -21,13 +21,13 @@ from tests.support.waiting import WAIT_LIMIT, until
 @pytest.fixture
 def start(web_server, start_server):
     def starting(url=web_server.url, timeout=WAIT_LIMIT * 1000, **more):
-        receiver = WebhookTarget(url, WEBHOOK_KEY, timeout)
-        return start_server(api_keys=(KEY,), receiver=receiver, **more)
+        webhook = WebhookTarget(url, WEBHOOK_KEY, timeout)
+        return start_server(api_keys=(KEY,), webhook=webhook, **more)
 
     return starting
 
 
-def opened(request):
+def verified(request):
     return Webhook(WEBHOOK_SECRET).verify(request.body, request.headers)
 
 
@@ -55,7 +55,7 @@ async def test_a_result_is_signed_and_holds_the_record_that_verify_reads(
     await attempted(server)
 
     [request] = web_server.requests
-    message = opened(request)
+    message = verified(request)
     view, events = message["data"]["view"], message["data"]["events"]
     assert (message["type"], message["timestamp"]) == ("game.ended", view["endTime"])
     assert request.headers["content-type"] == "application/json"
@@ -100,7 +100,7 @@ async def test_a_receiver_fails_hangs_and_recovers(web_server, start, each_store
         len({(request.headers["webhook-id"], request.body) for request in web_server.requests}) == 1
     )
     assert all(
-        opened(request)["data"]["view"]["gameId"] == game_id for request in web_server.requests
+        verified(request)["data"]["view"]["gameId"] == game_id for request in web_server.requests
     )
     assert (attempts(server, "failed"), attempts(server, "delivered")) == (3, 1)
     assert await server.store.scan(index.UNPOSTED, "", 1) == []
@@ -118,7 +118,7 @@ async def test_a_hanging_receiver_delays_no_game_and_loses_no_result(web_server,
     web_server.answering.set()
     await attempted(server)
     assert sorted(
-        opened(request)["data"]["view"]["gameId"] for request in web_server.requests
+        verified(request)["data"]["view"]["gameId"] for request in web_server.requests
     ) == sorted(games)
     assert len({request.headers["webhook-id"] for request in web_server.requests}) == 40
 
@@ -159,7 +159,7 @@ async def test_aborted_and_idle_games_and_those_of_guests_are_posted_too(web_ser
     await server.stub.CreateGame(lobby, metadata=bearer(KEY))
     await attempted(server)
     await attempted(server, after=3600)
-    views = [opened(request)["data"]["view"] for request in web_server.requests]
+    views = [verified(request)["data"]["view"] for request in web_server.requests]
     assert sorted((view["endReason"], view.get("platformGame")) for view in views) == [
         ("END_REASON_ABORTED", True),
         ("END_REASON_IDLE", True),
@@ -169,8 +169,8 @@ async def test_aborted_and_idle_games_and_those_of_guests_are_posted_too(web_ser
 
 async def test_another_replica_posts_what_a_stopped_one_could_not(web_server, start, valkey):
     web_server.status = 503
-    receiver = WebhookTarget(web_server.url, WEBHOOK_KEY, WAIT_LIMIT * 1000)
-    async with running_server(store=make_store(valkey), receiver=receiver) as first:
+    webhook = WebhookTarget(web_server.url, WEBHOOK_KEY, WAIT_LIMIT * 1000)
+    async with running_server(store=make_store(valkey), webhook=webhook) as first:
         await end_a_game(first.stub, None)
         await attempted(first)
     web_server.status = 200
@@ -186,7 +186,7 @@ async def test_another_replica_posts_what_a_stopped_one_could_not(web_server, st
     )
 
 
-async def test_a_stop_waits_for_a_post_under_way(web_server, start):
+async def test_a_stop_waits_for_a_post_in_flight(web_server, start):
     server = await start(grace=WAIT_LIMIT * 1000)
     web_server.answering.clear()
     await end_a_game(server.stub)

@@ -13,7 +13,7 @@ from tests.support.server import running_server
 BOT = pb.Player(bot_level=pb.BOT_LEVEL_EASY)
 
 
-async def test_bots_and_expiry_go_on_at_their_own_times_after_a_restart(each_store, start_server):
+async def test_bots_and_expiry_keep_their_due_times_after_a_restart(each_store, start_server):
     store = make_store(each_store)
     async with running_server(store=store) as first:
         playing = await create(first, [BOT, *people(1)])

@@ -19,7 +19,7 @@ async def test_the_platform_acts_for_its_players(platform, key):
     assert placed.view.labels == {"match": "7"}
 
 
-async def test_nobody_looks_through_a_bots_seat(platform, key):
+async def test_nobody_can_see_a_bots_cup(platform, key):
     seats = [*players("ann"), pb.Player(player_id="rex", bot_level=pb.BOT_LEVEL_EASY)]
     game = await create(platform, seats, credential=key)
     with refused("NOT_ALLOWED"):
@@ -28,7 +28,7 @@ async def test_nobody_looks_through_a_bots_seat(platform, key):
         await call(platform, pb.RotateSeatTokenRequest(game_id=game.id, seat=2), key)
 
 
-async def test_rotation_ends_a_token_on_open_streams_too(platform, key):
+async def test_rotation_revokes_a_token_on_open_streams_too(platform, key):
     game = await create(platform)
     multiplexed = Multiplexed(platform)
     watches = [await Game(w, game.id, game.tokens).watch(1) for w in (Unary(platform), multiplexed)]

@@ -10,7 +10,7 @@ from tests.support.transports import call, refused
 from tests.support.waiting import until
 
 
-async def test_ended_games_make_room_the_longest_ended_first(start_server):
+async def test_ended_games_are_evicted_oldest_first(start_server):
     server = await start_server(max_games=3)
     retry = {"request_id": new_id()}
     first, second, third = await create(server), await create(server), await create(server, **retry)
@@ -31,10 +31,10 @@ async def test_ended_games_make_room_the_longest_ended_first(start_server):
     assert await third.bid(1, 1, 2)
 
 
-async def test_a_game_whose_result_is_pending_makes_no_room(start_server):
+async def test_a_game_whose_result_is_pending_is_not_evicted(start_server):
     with socket.create_server(("127.0.0.1", 0)) as never_answers:
         url = f"http://127.0.0.1:{never_answers.getsockname()[1]}/"
-        server = await start_server(max_games=1, receiver=WebhookTarget(url, b"s" * 32))
+        server = await start_server(max_games=1, webhook=WebhookTarget(url, b"s" * 32))
         game = await create(server)
         await game.leave(1)
         with refused("SERVER_FULL"):
@@ -43,7 +43,7 @@ async def test_a_game_whose_result_is_pending_makes_no_room(start_server):
         assert (await game.view()).winner_seat == 2
 
 
-async def test_a_replica_has_so_many_watches(start_server):
+async def test_a_replica_limits_its_watches(start_server):
     server = await start_server(max_watches=2)
     game = await create(server)
     watches = [await game.watch(seat) for seat in (1, 2)]
@@ -78,7 +78,7 @@ async def test_a_game_has_a_thousand_watches_and_still_room_for_its_players(serv
     await until(lambda: server.app.watches.count == len(players))
 
 
-async def test_a_replica_has_so_many_streams(start_server):
+async def test_a_replica_limits_its_streams(start_server):
     server = await start_server(max_watches=1)
     streams = [server.stub.Multiplex()]
     await streams[0].write(pb.MultiplexRequest(commands=[pb.Command(unwatch={})]))

@@ -121,7 +121,7 @@ async def test_a_move_that_races_its_deadline_has_one_outcome(transport):
             assert 1 not in [event.player_out.seat for event in later]
 
 
-async def test_a_deadline_that_is_found_late_forfeits_nobody(server):
+async def test_a_deadline_that_is_noticed_late_forfeits_nobody(server):
     game = await create(server, timing=FORFEITS)
     await server.jump(41)
     restarted = (await game.events())[-1].clock_restarted.turn
@@ -134,7 +134,7 @@ async def test_a_deadline_that_is_found_late_forfeits_nobody(server):
     assert (await game.view()).winner_seat == 2
 
 
-async def test_only_an_outage_near_the_deadline_gives_the_time_again(server):
+async def test_only_an_outage_near_the_deadline_restarts_the_clock(server):
     timing = FORFEITS | {"turn_limit": {"seconds": 3600}}
     late = await create(server, timing=timing)
     await server.advance(100)
@@ -148,7 +148,7 @@ async def test_only_an_outage_near_the_deadline_gives_the_time_again(server):
     assert (await late.view()).winner_seat == 2
 
 
-async def test_an_idle_game_is_aborted_and_an_hour_later_gone(server):
+async def test_an_idle_game_is_aborted_and_deleted_an_hour_later(server):
     game, lobby = await create(server), await create(server, 1, open_seats=1)
     await server.advance(1800)
     await game.bid(1, 1, 2)

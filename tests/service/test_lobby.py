@@ -24,7 +24,7 @@ async def test_a_lobby_starts_when_it_is_full(server):
         await game.join("Di")
 
 
-async def test_a_code_is_taken_however_it_is_typed(server):
+async def test_a_code_is_accepted_however_it_is_typed(server):
     game = await create(server, 1, open_seats=9)
     code = game.invite_code
     for typed in (
@@ -39,7 +39,7 @@ async def test_a_code_is_taken_however_it_is_typed(server):
             await call(server, pb.JoinGameRequest(invite_code=wrong))
 
 
-async def test_a_made_up_token_cannot_tell_a_live_code_from_a_dead_one(start_server, key):
+async def test_a_forged_token_cannot_probe_invite_codes(start_server, key):
     server = await start_server(api_keys=(key,))
     game = await create(server, 1, open_seats=1, credential=key)
     answers = set()
@@ -75,7 +75,7 @@ async def test_a_link_opened_twice_gives_the_same_seat(platform, key):
     assert (await game.join("Bo", request_id=request_id)).token == first.token
 
 
-async def test_a_label_is_no_identity(server):
+async def test_an_unverified_player_id_does_not_grant_its_seat(server):
     game = await create(server, [pb.Player(player_id="ann")], open_seats=2)
     with refused("INVALID_FIELD", "as_player_id"):
         await game.join(as_player_id="ann")
@@ -138,7 +138,7 @@ async def test_a_host_alone_needs_bots_to_start(server):
     assert kinds(await game.events())[1:4] == ["player_joined", "player_joined", "game_started"]
 
 
-async def test_coming_and_going_cannot_grow_a_lobby_for_ever(server, monkeypatch):
+async def test_joining_and_leaving_cannot_grow_a_lobby_without_limit(server, monkeypatch):
     monkeypatch.setattr(seats, "MAX_EVENTS", 3)
     game = await create(server, 1, open_seats=2)
     await game.join()

@@ -70,7 +70,7 @@ async def test_unwatch_ends_a_watch_and_frees_its_id(server):
     assert server.app.watches.count == 0
 
 
-async def test_watches_outlast_the_clients_side(server):
+async def test_watches_continue_after_the_client_half_closes(server):
     game = await create(server)
     listening = asyncio.create_task(exchange(server, watch(1, game)))
     await until(lambda: server.app.watches.count)

@@ -38,7 +38,7 @@ async def test_a_new_game_gives_each_person_a_token_and_a_cup(server):
     ]
 
 
-async def test_a_call_lifts_the_cups_and_deals_again(transport):
+async def test_a_call_reveals_the_cups_and_deals_again(transport):
     game = await create(transport, 3, cups=CUPS)
     await game.bid(1, 4, 5)
     revision = await game.liar(2)
@@ -73,7 +73,7 @@ async def test_a_move_answers_with_its_events_and_the_movers_view(server):
     assert {event.actor for event in called.events} == {pb.ACTOR_PLAYER}
 
 
-async def test_a_count_of_none_is_still_a_count(transport):
+async def test_an_actual_count_of_zero_is_still_set(transport):
     game = await create(transport, rules=ONE_DIE, cups={1: [2], 2: [3]})
     await game.bid(1, 1, 6)
     await game.liar(2)
@@ -124,7 +124,7 @@ async def test_refusals_say_what_to_do_and_change_nothing(transport):
     await game.bid(2, 5, 2)
 
 
-async def test_checks_run_in_the_promised_order(transport):
+async def test_checks_run_in_the_documented_order(transport):
     game = await create(transport, 3, rules=ONE_DIE, cups={1: [2], 2: [3], 3: [4]})
     await game.bid(1, 1, 6, request_id="spent")
     await game.liar(2)  # seat 1 is out, and seat 2 is on turn 3
@@ -183,7 +183,7 @@ async def test_a_client_that_knows_no_rule_plays_every_variant(transport, rules)
     assert (await again.view()).rules == view.rules
 
 
-async def test_shown_dice_lie_open_and_the_rest_are_rolled_again(transport):
+async def test_shown_dice_are_public_and_the_rest_are_rolled_again(transport):
     transport.server.dice.load({1: (6, 4, 4)}, throw=1)
     game = await create(transport, 3, rules=pb.Rules(variant=pb.VARIANT_CALL_MY_BLUFF), cups=CUPS)
     await game.bid(1, 3, 5, show_dice=[5, 1])
@@ -203,7 +203,7 @@ async def test_an_enums_zero_means_the_default(server):
     assert (await game.view()).rules.spot_on == pb.SPOT_ON_ON_TURN
 
 
-async def test_a_game_that_goes_on_for_ever_is_aborted(server, monkeypatch):
+async def test_a_game_that_reaches_the_round_limit_is_aborted(server, monkeypatch):
     assert progress.MAX_ROUNDS == 1000
     monkeypatch.setattr(progress, "MAX_ROUNDS", 2)
     game = await create(server)

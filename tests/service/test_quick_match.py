@@ -2,7 +2,7 @@ import asyncio
 from collections import Counter
 
 from liarsdice import v1 as pb
-from tests.support.games import PERUDO, new_id, taken
+from tests.support.games import PERUDO, joined_game, new_id
 from tests.support.transports import call, refused
 
 
@@ -24,7 +24,7 @@ async def test_only_those_who_ask_for_the_same_thing_meet(server):
 
 
 async def test_a_table_has_no_host_and_bots_fill_it(server):
-    game = taken(server, await match(server))
+    game = joined_game(server, await match(server))
     view = await game.view()
     assert (view.host_seat, view.you.invite_code, view.timing.turn_limit.seconds) == (0, "", 30)
     assert view.fill_time.ToMilliseconds() == server.clock.now() + 20_000
@@ -41,7 +41,7 @@ async def test_a_table_has_no_host_and_bots_fill_it(server):
 
 
 async def test_a_table_that_everybody_left_is_not_played_by_bots(platform, key):
-    game = taken(platform, await match(platform))
+    game = joined_game(platform, await match(platform))
     await game.leave(1)
     await platform.advance(20)
     view = (await call(platform, pb.GetGameRequest(game_id=game.id), key)).view

@@ -1,7 +1,7 @@
 import asyncio
 
 from liarsdice import v1 as pb
-from tests.support.games import PERUDO, create, people, taken
+from tests.support.games import PERUDO, create, joined_game, people
 from tests.support.transports import call, refused
 
 BOT = pb.Player(bot_level=pb.BOT_LEVEL_HARD, display_name="Rex")
@@ -52,9 +52,9 @@ async def test_a_rematch_waits_for_the_end(server):
         await (await create(server)).call(1, pb.RematchRequest)
 
 
-async def test_a_held_seat_goes_to_a_stranger_only_once_the_host_frees_it(server):
+async def test_a_held_seat_goes_to_a_new_player_only_once_the_host_frees_it(server):
     old = await ended(server)
-    new = taken(server, await old.call(1, pb.RematchRequest))
+    new = joined_game(server, await old.call(1, pb.RematchRequest))
     with refused("GAME_ALREADY_STARTED", "held"):
         await new.join("Zed")
     await new.call(1, pb.RemovePlayerRequest, seat=3)

@@ -7,7 +7,7 @@ from tests.support.games import ONE_DIE, count, create, kinds, new_id, people
 from tests.support.transports import Refused, call, refused
 
 
-async def test_of_fifty_racing_moves_one_wins(transport):
+async def test_one_of_fifty_racing_moves_wins(transport):
     game = await create(transport, rules=pb.Rules(starting_dice=10))
     bids = [(quantity, face) for quantity in range(1, 11) for face in range(2, 7)]
     results = await asyncio.gather(
@@ -60,7 +60,7 @@ async def test_an_id_belongs_to_one_request_of_one_caller(transport):
         await game.spot_on(2, request_id="same", turn_number=2)
 
 
-async def test_a_refused_request_does_not_spend_its_id(transport):
+async def test_a_refused_request_does_not_use_up_its_id(transport):
     game = await create(transport)
     with refused("ILLEGAL_BID"):
         await game.bid(1, 1, 1, request_id="id")
@@ -131,7 +131,7 @@ async def test_a_retry_never_gives_a_later_token_or_its_cup(platform, key):
     assert not joined.view.HasField("you")
 
 
-async def test_leaving_a_lobby_can_be_retried_unless_it_ended_the_credential(platform, key):
+async def test_leaving_a_lobby_can_be_retried_unless_it_revoked_the_credential(platform, key):
     seats = [pb.Player(player_id="ann"), pb.Player()]
     game = await create(platform, seats, open_seats=1, credential=key)
     request = pb.LeaveGameRequest(game_id=game.id, as_player_id="ann", request_id="bye")

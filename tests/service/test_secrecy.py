@@ -59,7 +59,7 @@ async def test_another_players_cup_changes_no_byte_until_the_reveal(transport, r
     assert reveal != other_reveal
 
 
-async def test_the_seed_is_kept_until_the_end(server):
+async def test_the_seed_is_secret_until_the_end(server):
     game = await create(server, 3)
     await game.leave(1)
     during = b"".join(m.SerializeToString() for m in [await game.view(2), *await game.events()])

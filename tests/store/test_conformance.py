@@ -60,7 +60,7 @@ async def test_due_times_are_those_of_the_last_commits(store):
     assert await store.due_times() == expected
 
 
-async def test_a_table_comes_back_whole_from_every_partition(store, listener):
+async def test_a_table_round_trips_in_every_partition(store, listener):
     tables = [new_table(partition, players=("Zoë {0}", "李 ~/")) for partition in range(PARTITIONS)]
     for table in tables:
         await add(store, table, (b"first",))
@@ -92,7 +92,7 @@ async def test_a_commit_on_a_stale_table_changes_nothing(store, listener):
     assert len(listener.commits) == 2
 
 
-async def test_of_commits_that_race_one_wins(store):
+async def test_one_of_several_racing_commits_wins(store):
     table = await add(store, new_table())
     rivals = [changed(table, acted_at=n) for n in range(40)]
     won = await asyncio.gather(*(store.commit(table, r, (b"%d" % r.acted_at,)) for r in rivals))
@@ -128,7 +128,7 @@ async def test_indexes_and_counts_follow_a_game_through_its_life(store):
         "playing": listing(pb.GAME_STATE_PLAYING),
         "ann's aborted": listing(pb.GAME_STATE_ABORTED, "ann"),
         "unposted": UNPOSTED,
-        "spare": EVICTABLE,
+        "evictable": EVICTABLE,
     }
     lobby = new_table(9, open_seats=1)
     playing = changed(lobby, state=pb.GAME_STATE_PLAYING)
@@ -139,7 +139,7 @@ async def test_indexes_and_counts_follow_a_game_through_its_life(store):
         (lobby, {"all", "ann", "lobby"}),
         (playing, {"all", "ann", "playing"}),
         (over, {"all", "ann", "ann's aborted", "unposted"}),
-        (posted, {"all", "ann", "ann's aborted", "spare"}),
+        (posted, {"all", "ann", "ann's aborted", "evictable"}),
         (None, set()),
     ]:
         assert await (store.commit(before, after, ()) if after else store.delete(before))
@@ -173,7 +173,7 @@ async def test_a_deleted_game_is_gone_and_cannot_be_written_back(store, listener
     assert await store.events(table.game_id, 0, 10) == []
 
 
-async def test_the_listener_is_told_of_a_commit_whose_caller_was_cancelled(store, listener):
+async def test_the_listener_is_notified_of_a_commit_whose_caller_was_cancelled(store, listener):
     table = new_table()
     caller = asyncio.create_task(store.commit(None, table, (b"1",)))
     await asyncio.sleep(0)

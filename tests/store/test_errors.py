@@ -57,8 +57,8 @@ async def test_denied_commands_and_a_full_server(tmp_path, kind):
     with kind(tmp_path) as servers:
         for node in getattr(servers, "nodes", [servers]):
             # A user's name is quoted in the error, and must not be taken for a code.
-            node.ask("ACL", "SETUSER", "OOM", "on", ">secret", "~key", "+@all", "-get")
-            node.ask("CONFIG", "SET", "maxmemory", 1)
+            node.cli("ACL", "SETUSER", "OOM", "on", ">secret", "~key", "+@all", "-get")
+            node.cli("CONFIG", "SET", "maxmemory", 1)
         location = servers.location(username="OOM", password="secret")
         for command in ["GET", "key"], ["EXISTS", "other"], ["SPUBLISH", "channel", ""]:
             assert await batch_error(location, command) is Cause.NO_PERMISSION

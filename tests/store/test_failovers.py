@@ -53,7 +53,7 @@ async def test_an_address_that_moves_to_a_new_primary_is_followed(tmp_path, old_
                 if old_primary == "vanishes":
                     server.pause()
                 else:
-                    server.ask("REPLICAOF", "127.0.0.1", new_primary.port)
+                    server.cli("REPLICAOF", "127.0.0.1", new_primary.port)
                 await until(lambda: store.available and listener.reconnections)
                 await notified_again(new_location, listener, table)
                 assert await retried(store.commit, None, new_table(), ())
@@ -66,9 +66,9 @@ async def test_a_cluster_fails_over_to_a_nodes_replica(tmp_path):
             Valkey(tmp_path / "replica", *CLUSTER_NODE, "--cluster-port", bus)
         )
         for other in cluster.nodes:
-            other.ask("CLUSTER", "MEET", "127.0.0.1", replica.port, bus)
-        await until(lambda: replica.ask("CLUSTER", "NODES").count(" master") == 3)
-        assert replica.ask("CLUSTER", "REPLICATE", node.ask("CLUSTER", "MYID")) == "OK"
+            other.cli("CLUSTER", "MEET", "127.0.0.1", replica.port, bus)
+        await until(lambda: replica.cli("CLUSTER", "NODES").count(" master") == 3)
+        assert replica.cli("CLUSTER", "REPLICATE", node.cli("CLUSTER", "MYID")) == "OK"
         listener, location = RecordingListener(), cluster.location(timeout=2)
         async with opened(location, listener) as store:
             tables = [new_table(partition) for partition in range(8)]
@@ -78,8 +78,8 @@ async def test_a_cluster_fails_over_to_a_nodes_replica(tmp_path):
             table_on_node = next(table for table in tables if node.keys(f"*{table.game_id}"))
             await until(lambda: sorted(replica.keys()) == sorted(node.keys()))
             for each in (*cluster.nodes, replica):
-                await until(lambda each=each: each.ask("CLUSTER", "NODES").count(" connected") == 4)
+                await until(lambda each=each: each.cli("CLUSTER", "NODES").count(" connected") == 4)
             node.stop()
-            assert replica.ask("CLUSTER", "FAILOVER", "TAKEOVER") == "OK"
+            assert replica.cli("CLUSTER", "FAILOVER", "TAKEOVER") == "OK"
             assert await retried(store.load, table_on_node.game_id) == table_on_node
             await notified_again(location, listener, table_on_node)

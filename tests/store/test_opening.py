@@ -64,7 +64,7 @@ def secured(tmp_path_factory):
             ("no-eval", ["-eval"]),
         ]:
             assert (
-                server.ask("ACL", "SETUSER", user, "on", f">{PASSWORD}", *ACL_RULES, *denied)
+                server.cli("ACL", "SETUSER", user, "on", f">{PASSWORD}", *ACL_RULES, *denied)
                 == "OK"
             )
         yield server
@@ -210,10 +210,10 @@ async def test_a_cluster_can_be_entered_through_a_replica_node(tmp_path):
         primary, bus = cluster.nodes[0], free_port()
         with Valkey(tmp_path / "replica", *CLUSTER_NODE, "--cluster-port", bus) as replica:
             for node in cluster.nodes:
-                node.ask("CLUSTER", "MEET", "127.0.0.1", replica.port, bus)
-            primary_id = primary.ask("CLUSTER", "MYID")
-            await until(lambda: replica.ask("CLUSTER", "REPLICATE", primary_id) == "OK")
-            await until(lambda: "cluster_state:ok" in replica.ask("CLUSTER", "INFO"))
+                node.cli("CLUSTER", "MEET", "127.0.0.1", replica.port, bus)
+            primary_id = primary.cli("CLUSTER", "MYID")
+            await until(lambda: replica.cli("CLUSTER", "REPLICATE", primary_id) == "OK")
+            await until(lambda: "cluster_state:ok" in replica.cli("CLUSTER", "INFO"))
             await assert_works(replica.location(cluster=True))
 
 

@@ -20,13 +20,13 @@ from tests.store.samples import (
     opened,
     retried,
 )
-from tests.support.valkey import OUTLASTS_A_KILL, Cluster, Valkey
+from tests.support.valkey import SURVIVES_A_KILL, Cluster, Valkey
 from tests.support.waiting import until
 
 
 @pytest.fixture
 def server(tmp_path):
-    with Valkey(tmp_path, *OUTLASTS_A_KILL) as server:
+    with Valkey(tmp_path, *SURVIVES_A_KILL) as server:
         yield server
 
 
@@ -96,7 +96,7 @@ async def test_a_cut_connection_is_reported_however_soon_it_reconnects(server, k
     async with opened(location, listener) as store:
         table = await add(store, new_table())
         await store.subscribe(table.game_id)
-        assert server.ask("CLIENT", "KILL", "TYPE", kind) != "0"
+        assert server.cli("CLIENT", "KILL", "TYPE", kind) != "0"
         await until(lambda: store.available and listener.reconnections)
         await notified_again(location, listener, table)
 
@@ -106,8 +106,8 @@ async def test_a_watch_that_a_failover_lost_is_registered_again(server):
     async with opened(location, listener) as store:
         table = await add(store, new_table())
         await store.subscribe(table.game_id)
-        server.ask("HDEL", Keys(location.prefix).of(table.game_id).game(table.game_id), "watchers")
-        server.ask("CLIENT", "KILL", "TYPE", "normal")
+        server.cli("HDEL", Keys(location.prefix).of(table.game_id).game(table.game_id), "watchers")
+        server.cli("CLIENT", "KILL", "TYPE", "normal")
         await notified_again(location, listener, table)
 
 
@@ -115,7 +115,7 @@ async def test_a_full_valkey_rejects_whole_commits_and_can_still_be_emptied(serv
     listener, location = RecordingListener(), server.location()
     async with opened(location, listener) as store:
         table = await add(store, new_table())
-        server.ask("CONFIG", "SET", "maxmemory", 1)
+        server.cli("CONFIG", "SET", "maxmemory", 1)
         await assert_unavailable(store.commit(None, new_table(open_seats=1), (b"1",)))
         await until(lambda: not store.available)
         async with opened(location) as new_replica:
@@ -123,7 +123,7 @@ async def test_a_full_valkey_rejects_whole_commits_and_can_still_be_emptied(serv
             assert await new_replica.overdue(NEVER) == [table.game_id]
             assert await new_replica.delete(await new_replica.load(table.game_id))
         assert server.keys() == []
-        server.ask("CONFIG", "SET", "maxmemory", 0)
+        server.cli("CONFIG", "SET", "maxmemory", 0)
         await until(lambda: store.available and listener.reconnections)
         await add(store, table)
 
@@ -131,16 +131,16 @@ async def test_a_full_valkey_rejects_whole_commits_and_can_still_be_emptied(serv
 async def test_a_valkey_that_turns_read_only_is_noticed_with_no_call_made(server, tmp_path):
     with Valkey(tmp_path / "primary") as primary:
         async with opened(server.location()) as store:
-            server.ask("REPLICAOF", "127.0.0.1", primary.port)
+            server.cli("REPLICAOF", "127.0.0.1", primary.port)
             await until(lambda: not store.available)
             await assert_unavailable(store.commit(None, new_table(), ()))
-            server.ask("REPLICAOF", "NO", "ONE")
+            server.cli("REPLICAOF", "NO", "ONE")
             await until(lambda: store.available)
             assert await retried(store.commit, None, new_table(), ())
 
 
 async def test_a_cluster_is_unavailable_while_a_node_is_down_and_loses_nothing(tmp_path):
-    with Cluster(tmp_path, *OUTLASTS_A_KILL) as cluster:
+    with Cluster(tmp_path, *SURVIVES_A_KILL) as cluster:
         listener, location = RecordingListener(), cluster.location()
         # Without a short timeout, glide would wait that long for the node.
         async with opened(cluster.location(prefix=location.prefix, timeout=2), listener) as store:

@@ -29,23 +29,23 @@ class Pair:
         self.valkey, self.location = valkey, valkey.location()
         self.clock = ManualClock()
         self.servers = []
-        self._lives = [AsyncExitStack(), AsyncExitStack()]
-        for life in self._lives:
-            stack.push_async_exit(life)
+        self._stacks = [AsyncExitStack(), AsyncExitStack()]
+        for replica_stack in self._stacks:
+            stack.push_async_exit(replica_stack)
 
     async def start(self, **choices):
         clients = []
-        for life in self._lives:
+        for stack in self._stacks:
             store = make_store(self.location)
             server = running_server(store=store, clock=self.clock, api_keys=(KEY,), **choices)
-            self.servers.append(await life.enter_async_context(server))
+            self.servers.append(await stack.enter_async_context(server))
             once = Retry(attempts=1, timeout=WAIT_LIMIT)
             client = Client(self.servers[-1].address, credential=KEY, retry=once)
-            clients.append(await life.enter_async_context(client))
+            clients.append(await stack.enter_async_context(client))
         return clients
 
     async def stop_first(self):
-        await self._lives[0].aclose()
+        await self._stacks[0].aclose()
         del self.servers[0]
 
     async def pass_time_until(self, condition):
@@ -124,7 +124,7 @@ async def test_quick_match_fills_whole_tables_from_both(pair):
     assert [view.state async for view in clients[1].list_games()] == [pb.GAME_STATE_PLAYING] * 4
 
 
-async def test_a_rematch_asked_of_both_is_one_game(pair):
+async def test_a_rematch_requested_on_both_is_one_game(pair):
     clients = await pair.start()
     old = (await clients[0].create_game(PEOPLE)).game_id
     await clients[0].game(old).abort()
@@ -145,7 +145,7 @@ async def test_list_games_pages_through_the_games_of_both(pair):
     assert bobs == made[1::2][::-1]
 
 
-async def test_a_deadline_is_kept_from_the_last_move_on_either(pair):
+async def test_a_deadline_runs_from_the_last_move_on_either_replica(pair):
     here, there = await pair.start()
     timing = pb.Timing(turn_limit={"seconds": 30}, on_timeout=pb.ON_TIMEOUT_FORFEIT)
     created = await here.create_game(PEOPLE, timing=timing, first_seat=1)
@@ -161,8 +161,8 @@ async def test_a_deadline_is_kept_from_the_last_move_on_either(pair):
 
 async def test_the_survivor_plays_the_bots_posts_the_result_and_clears_every_key(pair):
     async with WebServer() as web_server:
-        receiver = WebhookTarget(web_server.url, b"secret", timeout=WAIT_LIMIT * 1000)
-        here, _ = await pair.start(receiver=receiver, keep_ended=5000, idle_timeout=10**12)
+        webhook = WebhookTarget(web_server.url, b"secret", timeout=WAIT_LIMIT * 1000)
+        here, _ = await pair.start(webhook=webhook, keep_ended=5000, idle_timeout=10**12)
         rules, timing = pb.Rules(starting_dice=1), pb.Timing(reveal_pause={})
         created = await here.create_game([BOT, BOT], rules=rules, timing=timing)
         await pair.stop_first()
@@ -175,14 +175,14 @@ async def test_the_survivor_posts_a_result_that_was_refused_before(pair):
     async with WebServer() as web_server:
         web_server.status = 503
         here, _ = await pair.start(
-            receiver=WebhookTarget(web_server.url, b"s", timeout=WAIT_LIMIT * 1000)
+            webhook=WebhookTarget(web_server.url, b"s", timeout=WAIT_LIMIT * 1000)
         )
         game = here.game((await here.create_game(PEOPLE)).game_id)
         await game.abort()
 
         async def waits_for_another_try():
-            post = (await pair.servers[1].store.load(game.game_id)).delivery
-            return web_server.requests and post.next_at < pair.clock.now() + 10_000
+            delivery = (await pair.servers[1].store.load(game.game_id)).delivery
+            return web_server.requests and delivery.next_at < pair.clock.now() + 10_000
 
         await until(waits_for_another_try)
         await pair.stop_first()

@@ -49,7 +49,7 @@ async def stores(location, listeners):
 
 def run_command(servers, command, key, *words):
     node = next(node for node in getattr(servers, "nodes", [servers]) if node.keys(key))
-    return node.ask(command, key, *words)
+    return node.cli(command, key, *words)
 
 
 async def test_a_replica_is_notified_only_of_others_changes_to_games_that_it_watches(

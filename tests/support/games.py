@@ -117,7 +117,7 @@ async def create(server_or_transport, seats=2, *, cups=None, credential=None, **
     return Game(transport, created.view.game_id, tokens, created.invite_code)
 
 
-def taken(server, seated):
+def joined_game(server, seated):
     """The game of a JoinGame, QuickMatch or Rematch response."""
     view = seated.view
     return Game(Unary(server), view.game_id, {view.you.seat: seated.token}, view.you.invite_code)

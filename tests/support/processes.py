@@ -22,7 +22,7 @@ from tests.support.waiting import WAIT_LIMIT
 LIARSDICE = str(Path(sys.executable).with_name("liarsdice"))
 
 # As variables, so that a test's own flag or variable wins.
-_USUAL = {
+_DEFAULTS = {
     "LIARSDICE_LISTEN": "127.0.0.1:0",
     "LIARSDICE_MAX_LAG": "0",
     "LIARSDICE_STORE_TIMEOUT": "60s",
@@ -44,7 +44,7 @@ class ServerProcess:
         with os.fdopen(descriptor, "wb") as log:
             self.process = subprocess.Popen(
                 [LIARSDICE, "serve", *map(str, flags)],
-                env=clean_environment(**_USUAL | (env or {})),
+                env=clean_environment(**_DEFAULTS | (env or {})),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

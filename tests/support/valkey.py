@@ -22,7 +22,7 @@ from tests.support.waiting import WAIT_LIMIT
 # A slow node must not be taken for dead, but nodes wait a tenth of this to reconnect.
 CLUSTER_NODE = ("--cluster-enabled", "yes", "--cluster-node-timeout", 60_000)
 # By default, Valkey holds answered writes back while a slow disk syncs, and a kill loses them.
-OUTLASTS_A_KILL = ("--appendonly", "yes", "--appendfsync", "no")
+SURVIVES_A_KILL = ("--appendonly", "yes", "--appendfsync", "no")
 _SLOTS = 16384
 
 
@@ -78,14 +78,14 @@ class Valkey:
     def resume(self):
         self._process.send_signal(signal.SIGCONT)
 
-    def ask(self, *words):
+    def cli(self, *words):
         """The answer to a command, as valkey-cli prints it."""
         command = [require("valkey-cli"), "-h", "127.0.0.1", "-p", str(self.port)]
         command += [*self._cli_options, *map(str, words)]
         return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
 
     def keys(self, prefix=""):
-        return self.ask("KEYS", f"{prefix}*").split()
+        return self.cli("KEYS", f"{prefix}*").split()
 
     def location(self, **settings):
         return _location(self.port, **settings)
@@ -107,12 +107,12 @@ class Cluster:
             for number, node in enumerate(self.nodes):
                 stack.enter_context(node)
                 first, beyond = (_SLOTS * n // 3 for n in (number, number + 1))
-                node.ask("CLUSTER", "ADDSLOTSRANGE", first, beyond - 1)
-                node.ask("CLUSTER", "SET-CONFIG-EPOCH", number + 1)
+                node.cli("CLUSTER", "ADDSLOTSRANGE", first, beyond - 1)
+                node.cli("CLUSTER", "SET-CONFIG-EPOCH", number + 1)
                 for other, bus in zip(self.nodes[:number], self._buses, strict=False):
-                    node.ask("CLUSTER", "MEET", "127.0.0.1", other.port, bus)
+                    node.cli("CLUSTER", "MEET", "127.0.0.1", other.port, bus)
             for node in self.nodes:
-                _wait_until(lambda node=node: "cluster_state:ok" in node.ask("CLUSTER", "INFO"))
+                _wait_until(lambda node=node: "cluster_state:ok" in node.cli("CLUSTER", "INFO"))
             self._running = stack.pop_all()
         return self
 

@@ -76,7 +76,7 @@ async def test_a_unary_call_is_authenticated_and_counted(server):
     assert calls(server, "GetGame", "OK") == calls(server, "GetGame", "BAD_CREDENTIAL") == 1
 
 
-async def test_multiplex_encodes_the_shared_parts_once_a_change(server):
+async def test_multiplex_encodes_the_shared_parts_once_per_change(server):
     game, transport = await create(server, 3), QueueTransport(server)
     serving = asyncio.create_task(transport.run("Multiplex"))
 

@@ -5,7 +5,7 @@ from hashlib import sha256
 from hmac import compare_digest
 
 from liarsdice_server.auth.jwt import JwtVerifier, looks_like_jwt
-from liarsdice_server.tables.permissions import Caller, Guest, Platform, TokenHolder, Unknown
+from liarsdice_server.tables.permissions import BadCredential, Caller, Guest, Platform, TokenHolder
 from liarsdice_server.tables.tokens import read_token
 
 
@@ -18,7 +18,7 @@ class Credentials:
         is_open = not (api_keys or jwts)
         self._anonymous: Caller = Guest(may_label=is_open)
         if not (is_open or allow_guests):
-            self._anonymous = Unknown(
+            self._anonymous = BadCredential(
                 "this server does not allow guests; send 'authorization: Bearer <credential>'"
             )
 
@@ -27,7 +27,7 @@ class Credentials:
             return self._anonymous
         scheme, _, credential = authorization.strip().partition(" ")
         if scheme.lower() != "bearer":
-            return Unknown("the authorization header must be 'Bearer <credential>'")
+            return BadCredential("the authorization header must be 'Bearer <credential>'")
         return await self.identify(credential.strip())
 
     async def identify(self, credential: str) -> Caller:
@@ -39,4 +39,6 @@ class Credentials:
             return Platform()
         if self._jwts and looks_like_jwt(credential):
             return await self._jwts.check(credential)
-        return Unknown("the credential is not a token, API key or JWT that this server accepts")
+        return BadCredential(
+            "the credential is not a token, API key or JWT that this server accepts"
+        )

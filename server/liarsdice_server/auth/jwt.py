@@ -13,7 +13,7 @@ from liarsdice_server.auth.jwks import ALGORITHMS, Jwks
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.runtime.http_client import Endpoint
 from liarsdice_server.tables import fields
-from liarsdice_server.tables.permissions import Login, Unknown
+from liarsdice_server.tables.permissions import BadCredential, Login
 from liarsdice_server.tables.policy import SECOND
 
 MAX_CACHED = 50_000
@@ -81,7 +81,7 @@ class JwtVerifier:
         if self._jwks:
             await self._jwks.close()
 
-    async def check(self, token: str) -> Login | Unknown:
+    async def check(self, token: str) -> Login | BadCredential:
         digest = sha256(token.encode()).digest()
         if login := self._verified.get(digest):
             self._verified.move_to_end(digest)
@@ -89,12 +89,12 @@ class JwtVerifier:
             try:
                 login = self._login(await self._claims(token))
             except _Invalid as problem:
-                return Unknown(f"the JWT {problem}")
+                return BadCredential(f"the JWT {problem}")
             self._verified[digest] = login
             if len(self._verified) > MAX_CACHED:
                 self._verified.popitem(last=False)
         if self._clock.now() >= login.expires_at:
-            return Unknown("the JWT has expired; get a new one")
+            return BadCredential("the JWT has expired; get a new one")
         return login
 
     async def _claims(self, token: str) -> dict[str, Any]:

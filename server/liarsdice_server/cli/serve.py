@@ -16,7 +16,7 @@ from liarsdice_server.app import App
 from liarsdice_server.config.flags import ServerFlags
 from liarsdice_server.config.loading import load_config
 from liarsdice_server.config.settings import Settings
-from liarsdice_server.observability.logs import configure_logs, log_stray_fault
+from liarsdice_server.observability.logs import configure_logs, log_unhandled_error
 from liarsdice_server.store.factory import make_store
 from liarsdice_server.store.interface import CannotOpen, Store
 from liarsdice_server.tables import index
@@ -54,7 +54,7 @@ class Serve(ServerFlags):
 
 
 async def _serve(settings: Settings, store: Store, warnings: list[str]) -> None:
-    asyncio.get_running_loop().set_exception_handler(log_stray_fault)
+    asyncio.get_running_loop().set_exception_handler(log_unhandled_error)
     stop_requested = _handle_signals(settings.grace)
     server = App(settings, store)
     await server.start()

@@ -50,7 +50,7 @@ def _settings(flags: ServerFlags, environment: Mapping[str, str]) -> Settings:
         limits=Limits(
             max_games=flags.max_games, max_watches=flags.max_watches, max_lag=flags.max_lag
         ),
-        receiver=_webhook_target(flags, environment),
+        webhook=_webhook_target(flags, environment),
         api_keys=secrets.api_keys(environment),
         allow_guests=flags.allow_guests,
         grace=flags.grace,

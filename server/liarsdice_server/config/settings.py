@@ -23,7 +23,7 @@ class Settings:
     listen: str = "127.0.0.1:50051"
     policy: Policy = field(default_factory=Policy)
     limits: Limits = field(default_factory=Limits)
-    receiver: WebhookTarget | None = None
+    webhook: WebhookTarget | None = None
     api_keys: tuple[str, ...] = field(default=(), repr=False)
     allow_guests: bool = False
     grace: int = 10 * SECOND

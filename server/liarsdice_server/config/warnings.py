@@ -30,7 +30,7 @@ def config_warnings(settings: Settings, environment: Mapping[str, str]) -> Itera
         url = httpx.URL(settings.issuer.jwks_url)
         if url.scheme == "http" and not is_loopback(url.host):
             yield "--jwks-url is not https, so anybody on the network path can forge logins"
-    if settings.receiver is None and secret(environment, WEBHOOK_SECRET):
+    if settings.webhook is None and secret(environment, WEBHOOK_SECRET):
         yield f"{WEBHOOK_SECRET} is set, but with no --webhook-url no result is posted"
     yield from _misspellings(environment)
 

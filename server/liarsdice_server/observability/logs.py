@@ -72,6 +72,6 @@ def _escape_controls(_: WrappedLogger, __: str, line: EventDict) -> EventDict:
     return line
 
 
-def log_stray_fault(_: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+def log_unhandled_error(_: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
     """asyncio's own handler would also show a callback's arguments, which could be a table."""
     log.error("a background task failed", exc_info=context.get("exception"))

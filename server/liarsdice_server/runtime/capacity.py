@@ -6,7 +6,7 @@ from liarsdice_server.runtime.lag import LagMonitor
 from liarsdice_server.store.interface import Store
 from liarsdice_server.tables import index
 
-_CANDIDATES_AT_A_TIME = 8
+_EVICTION_BATCH = 8
 
 
 class Capacity:
@@ -24,7 +24,7 @@ class Capacity:
             return
         # Concurrent calls all pick the oldest game, so those that lose go on to the next.
         after = ""
-        while sort_keys := await self._store.scan(index.EVICTABLE, after, _CANDIDATES_AT_A_TIME):
+        while sort_keys := await self._store.scan(index.EVICTABLE, after, _EVICTION_BATCH):
             for sort_key in sort_keys:
                 table = await self._games.load_listed(sort_key)
                 if table and table.game_id != keep and await self._store.delete(table):

@@ -14,7 +14,13 @@ from liarsdice_server.tables.change import Commit
 from liarsdice_server.tables.commands import create, join, rematch
 from liarsdice_server.tables.commands.create import Entropy, RandomBytes
 from liarsdice_server.tables.commands.dispatch import Outcome
-from liarsdice_server.tables.permissions import Caller, TokenHolder, Unknown, bad_token, identity
+from liarsdice_server.tables.permissions import (
+    BadCredential,
+    Caller,
+    TokenHolder,
+    bad_token,
+    identity,
+)
 from liarsdice_server.tables.policy import Policy
 from liarsdice_server.tables.state import Table
 
@@ -59,7 +65,7 @@ class Matchmaking:
         return (await self._transactions.run(find_earlier, decide, before_create=make_room)).table
 
     async def join_game(self, request: pb.JoinGameRequest, caller: Caller) -> Outcome:
-        if isinstance(caller, Unknown):
+        if isinstance(caller, BadCredential):
             # Refused first, or anybody could learn which codes are in use.
             raise Refusal(Reason.BAD_CREDENTIAL, caller.problem)
         code = ids.read_invite_code(request.invite_code)

@@ -5,8 +5,8 @@ from liarsdice_server.tables.change import Change, Commit
 from liarsdice_server.tables.policy import DAY, HOUR, SECOND, Policy
 from liarsdice_server.tables.state import Delivery, Table
 
-FIRST_WAIT = 2 * SECOND
-LONGEST_WAIT = HOUR
+FIRST_BACKOFF = 2 * SECOND
+MAX_BACKOFF = HOUR
 GIVE_UP_AFTER = DAY
 
 
@@ -30,7 +30,7 @@ def next_attempt(table: Table, attempts: int, now: int) -> Delivery | None:
     """After a failure. None means to give up."""
     if table.ending is None or now >= table.ending.time + GIVE_UP_AFTER:
         return None
-    wait = min(FIRST_WAIT << min(attempts - 1, 20), LONGEST_WAIT)
+    wait = min(FIRST_BACKOFF << min(attempts - 1, 20), MAX_BACKOFF)
     # Jitter of up to a tenth, so that a receiver that recovers does not get everything at once.
     wait += wait * int(table.game_id[-2:], 16) // 2560
     return Delivery(attempts, min(now + wait, table.ending.time + GIVE_UP_AFTER))

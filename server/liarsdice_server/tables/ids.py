@@ -11,7 +11,7 @@ GAME_ID_LENGTH = 24
 CODE_ALPHABET = "23456789ACDEFGHJKMNPQRTVWXY"
 # 47.5 bits, of which 6 are the partition.
 CODE_LENGTH = 10
-_LONGEST_TYPED_CODE = 64
+_MAX_TYPED_LENGTH = 64
 _GAME_ID = re.compile("[0-3][0-9a-f]{23}")
 _SEPARATORS = re.compile(r"[\s\-\u2010-\u2015\u2212\u200b\ufeff]")
 
@@ -47,7 +47,7 @@ def new_invite_code(partition: int, entropy: bytes) -> str:
 
 def read_invite_code(typed: str) -> str:
     """The code as it was issued, however it was typed."""
-    if not typed.strip() or len(typed) > _LONGEST_TYPED_CODE:
+    if not typed.strip() or len(typed) > _MAX_TYPED_LENGTH:
         raise Refusal(Reason.INVALID_FIELD, f"invite_code must be a code of {CODE_LENGTH} letters")
     letters = _SEPARATORS.sub("", typed).upper()
     if len(letters) != CODE_LENGTH or not set(letters) <= set(CODE_ALPHABET):

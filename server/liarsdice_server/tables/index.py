@@ -10,7 +10,7 @@ from liarsdice_server.tables.state import Table
 EVICTABLE = "spare"
 # The index of ended games whose result has yet to reach the webhook.
 UNPOSTED = "unposted"
-_END_OF_TIME = 10**14 - 1
+_MAX_TIME = 10**14 - 1
 
 
 class Index(Frozen, frozen=True):
@@ -44,7 +44,7 @@ def index_of(table: Table | None) -> Index:
     if table.pool and table.state == pb.GAME_STATE_LOBBY:
         unique_keys.add(table.pool)
     players = ["", *(seat.player_id for seat in table.seats if seat.verified and seat.arrival)]
-    sort_key = f"{_END_OF_TIME - table.created_at:014}{table.game_id}"
+    sort_key = f"{_MAX_TIME - table.created_at:014}{table.game_id}"
     entries = {
         f"{listing(state, player)}/{sort_key}" for player in players for state in (0, table.state)
     }

@@ -33,13 +33,13 @@ class Platform(Frozen, frozen=True):
     """Has an API key."""
 
 
-class Unknown(Frozen, frozen=True):
+class BadCredential(Frozen, frozen=True):
     """A bad credential. It is refused late, since a missing game is reported first."""
 
     problem: str
 
 
-Caller = Guest | TokenHolder | Login | Platform | Unknown
+Caller = Guest | TokenHolder | Login | Platform | BadCredential
 
 
 class Role(Enum):
@@ -55,7 +55,7 @@ def viewer_seat(table: Table, caller: Caller, as_player_id: str, now: int) -> in
     if isinstance(caller, TokenHolder):
         _check_token(table, caller)
         if as_player_id:
-            raise _only_the_platform("as_player_id")
+            raise _needs_api_key("as_player_id")
         return caller.seat
     if isinstance(caller, Guest):
         raise Refusal(
@@ -73,7 +73,7 @@ def viewer_seat(table: Table, caller: Caller, as_player_id: str, now: int) -> in
 
 def identity(caller: Caller, named: str, field: str, now: int) -> tuple[str, bool]:
     """The player id that a caller with no seat may use, and whether it is verified."""
-    if isinstance(caller, Unknown):
+    if isinstance(caller, BadCredential):
         raise Refusal(Reason.BAD_CREDENTIAL, caller.problem)
     if isinstance(caller, TokenHolder):
         raise Refusal(
@@ -83,10 +83,10 @@ def identity(caller: Caller, named: str, field: str, now: int) -> tuple[str, boo
         if now >= caller.expires_at:
             raise Refusal(Reason.BAD_CREDENTIAL, "the JWT has expired; get a new one")
         if named and named != caller.player_id:
-            raise _only_the_platform(field)
+            raise _needs_api_key(field)
         return caller.player_id, True
     if isinstance(caller, Guest) and named and not caller.may_label:
-        raise _only_the_platform(field)
+        raise _needs_api_key(field)
     fields.check_length(field, named, fields.MAX_PLAYER_ID)
     return named, bool(named) and isinstance(caller, Platform)
 
@@ -116,5 +116,5 @@ def _check_token(table: Table, holder: TokenHolder) -> None:
         raise bad_token()
 
 
-def _only_the_platform(field: str) -> Refusal:
+def _needs_api_key(field: str) -> Refusal:
     return Refusal(Reason.NOT_ALLOWED, f"only an API key may name a player; leave {field} empty")

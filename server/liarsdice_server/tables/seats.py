@@ -25,8 +25,8 @@ class Occupant(Frozen, frozen=True):
 
 
 def seated(number: int, occupant: Occupant, generation: int) -> Seat:
-    token = 0 if occupant.bot_level else generation
-    return Seat(number, arrival=generation, generation=token, **asdict(occupant))
+    token_generation = 0 if occupant.bot_level else generation
+    return Seat(number, arrival=generation, generation=token_generation, **asdict(occupant))
 
 
 def sit(change: Change, number: int, occupant: Occupant) -> None:

@@ -97,8 +97,8 @@ def _task(table: Table, now: int, outage_at: int, policy: Policy) -> Task:
     if table.ending:
         return Task.POST_RESULT if table.delivery else Task.DELETE
     if now >= idle_at(table, policy):
-        excused = outage_at > max(table.acted_at, now - RECENT_OUTAGE)
-        return Task.RESTART_IDLE_TIMEOUT if excused else Task.ABORT_IDLE
+        after_outage = outage_at > max(table.acted_at, now - RECENT_OUTAGE)
+        return Task.RESTART_IDLE_TIMEOUT if after_outage else Task.ABORT_IDLE
     if table.game is None:
         has_people = any(seat.is_person for seat in table.seats)
         return Task.FILL_WITH_BOTS if has_people else Task.ABORT_IDLE

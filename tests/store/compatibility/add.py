@@ -144,18 +144,18 @@ SAMPLES = {
 
 async def stored(location, build):
     async with WebServer() as web_server:
-        receiver = WebhookTarget(web_server.url, b"secret") if build is unposted else None
-        settings = {"store": make_store(location), "api_keys": (KEY,), "receiver": receiver}
+        webhook = WebhookTarget(web_server.url, b"secret") if build is unposted else None
+        settings = {"store": make_store(location), "api_keys": (KEY,), "webhook": webhook}
         async with running_server(**settings) as server, client_of(server) as client:
             sample = Sample(server, client, web_server)
             await build(sample)
-            await until(lambda: web_server.requests or not receiver)
+            await until(lambda: web_server.requests or not webhook)
             game_id = sample.game.game_id
             holders = [
                 {"token": token, "view": MessageToDict(await client.game(game_id, token).get())}
                 for token in sample.tokens.values()
             ]
-    about = {"game_id": game_id, "stored_at": server.clock.now(), "unposted": bool(receiver)}
+    about = {"game_id": game_id, "stored_at": server.clock.now(), "unposted": bool(webhook)}
     return about | sample.notes | {"holders": holders, "keys": await dump(location)}
 
 

@@ -26,15 +26,15 @@ from tests.support.web_server import WebServer
 FILES = sorted(Path(__file__).parent.glob("format-*/*.json"))
 
 
-def assert_holds(now, then, path=""):
+def assert_contains(now, then, path=""):
     """A later version may add fields, and nothing else."""
     if isinstance(then, dict):
         for name, value in then.items():
             assert name in now, f"{path}.{name} is gone"
-            assert_holds(now[name], value, f"{path}.{name}")
+            assert_contains(now[name], value, f"{path}.{name}")
     elif isinstance(then, list):
         for number, (item, value) in enumerate(zip(now, then, strict=True)):
-            assert_holds(item, value, f"{path}[{number}]")
+            assert_contains(item, value, f"{path}[{number}]")
     else:
         assert now == then, path
 
@@ -72,7 +72,7 @@ def test_a_format_1_record_loses_nothing_and_is_written_back_as_the_current_form
             assert view == pb.GameView.FromString(b"".join(fragments)), path.name
             again = codec.encode(table)
             assert again[0] == codec.FORMAT
-            assert_holds(msgspec.msgpack.decode(again[1:]), old)
+            assert_contains(msgspec.msgpack.decode(again[1:]), old)
 
 
 @pytest.mark.parametrize("name", ["finished-classic", "finished-common_hand"])
@@ -92,18 +92,18 @@ def test_a_damaged_record_is_read_or_refused_and_never_a_crash(folder, name):
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}-{path.stem}")
-async def test_a_stored_game_opens_whole_and_plays_on(valkey_server, valkey, path):
+async def test_a_stored_game_loads_intact_and_can_be_finished(valkey_server, valkey, path):
     sample = json.loads(path.read_text())
     await restore(valkey, sample["keys"])
     clock = ManualClock()
     clock.set(sample["stored_at"])
     async with WebServer() as web_server:
-        receiver = (
+        webhook = (
             WebhookTarget(web_server.url, b"secret", WAIT_LIMIT * 1000)
             if sample["unposted"]
             else None
         )
-        settings = {"store": make_store(valkey), "api_keys": (KEY,), "receiver": receiver}
+        settings = {"store": make_store(valkey), "api_keys": (KEY,), "webhook": webhook}
         async with running_server(clock=clock, **settings) as server, client_of(server) as client:
             game = client.game(sample["game_id"])
             seats = await check_stored_state(server, client, sample)
@@ -114,7 +114,7 @@ async def test_a_stored_game_opens_whole_and_plays_on(valkey_server, valkey, pat
             verify(Record(view, await game.events()))
 
             async def cleared():
-                await server.jump(1 if receiver and not web_server.requests else 600)
+                await server.jump(1 if webhook and not web_server.requests else 600)
                 return not valkey_server.keys(valkey.prefix)
 
             await until(cleared)
@@ -127,7 +127,7 @@ async def check_stored_state(server, client, sample):
     for holder in sample["holders"]:
         handle = client.game(game_id, holder["token"])
         view = await handle.get()
-        assert_holds(MessageToDict(view), holder["view"])
+        assert_contains(MessageToDict(view), holder["view"])
         seats[view.you.seat] = handle
         player = view.seats[view.you.seat - 1].player_id if view.you.seat else ""
         for state in (pb.GAME_STATE_UNSPECIFIED, view.state):
@@ -139,7 +139,7 @@ async def check_stored_state(server, client, sample):
     for call in sample["calls"]:
         request = ParseDict(call["request"], getattr(pb, f"{call['method']}Request")())
         reply = await getattr(server.stub, call["method"])(request, metadata=bearer(KEY))
-        assert_holds(MessageToDict(reply), call["answer"])
+        assert_contains(MessageToDict(reply), call["answer"])
     assert await client.game(game_id).events() == events
     return seats
 

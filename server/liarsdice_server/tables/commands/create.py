@@ -101,7 +101,7 @@ def create_game(
 
 
 def new_table(setup: Setup, caller: Caller, entropy: Entropy, now: int, policy: Policy) -> Change:
-    invites = not setup.pool and any(seat.open for seat in setup.seats)
+    has_invite_code = not setup.pool and any(seat.open for seat in setup.seats)
     partition = ids.partition_of_game(setup.game_id)
     seed = setup.seed.encode()
     table = Table(
@@ -116,7 +116,7 @@ def new_table(setup: Setup, caller: Caller, entropy: Entropy, now: int, policy: 
         platform_game=setup.platform_game,
         previous_game_id=setup.previous_game_id,
         first_seat=setup.first_seat,
-        invite_code=ids.new_invite_code(partition, entropy.invite_code) if invites else "",
+        invite_code=ids.new_invite_code(partition, entropy.invite_code) if has_invite_code else "",
         pool=setup.pool,
         fill_at=now + policy.quick_match_fill if setup.pool else 0,
         created_at=now,
