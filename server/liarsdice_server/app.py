@@ -40,7 +40,7 @@ from liarsdice_server.transport.addresses import check_free
 from liarsdice_server.transport.grpc.server import GrpcServer
 from liarsdice_server.transport.http.monitoring import MonitoringServer
 
-# Calls get this share of the grace. The rest is for closing the store and exiting.
+# Calls get this share of the grace period. The rest is for closing the store and exiting.
 _GRACE_FOR_CALLS = 0.8
 
 

@@ -1,4 +1,4 @@
-"""Two `liarsdice serve` processes on one Valkey, and the things that can go wrong with them."""
+"""Two `liarsdice serve` processes on one Valkey, and the faults to inject into them."""
 
 import asyncio
 import base64

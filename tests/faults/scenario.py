@@ -14,7 +14,7 @@ from tests.faults.results import results_at
 from tests.support.waiting import until
 from tests.support.web_server import WebServer
 
-# gRPC would take a list of addresses to a proxy.
+# Otherwise gRPC would send the list of addresses to an HTTP proxy.
 NO_PROXY = dict.fromkeys(("grpc_proxy", "http_proxy", "https_proxy"), "")
 
 

@@ -34,7 +34,7 @@ async def test_a_turn_that_an_outage_interrupts_gets_its_full_time_again(
             assert view.turn.deadline.ToMilliseconds() == server.clock.now() + LIMIT * 1000
             assert server.clock.now() >= began + LIMIT * 1000
 
-            # The clock still works. A break may be reported twice, and restart it once more.
+            # The clock still works. An outage may be reported twice, and restart it once more.
             async def forfeited():
                 await server.jump(LIMIT)
                 return (await game.get()).seats[0].out_reason == pb.OUT_REASON_TIMED_OUT

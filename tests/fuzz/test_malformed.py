@@ -1,4 +1,4 @@
-"""Whatever is sent, the answer is a success or a refusal with a reason, and never a fault."""
+"""Whatever is sent, the answer is a success or a refusal with a reason, and never INTERNAL."""
 
 import random
 

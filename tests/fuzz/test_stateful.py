@@ -1,4 +1,4 @@
-"""Joins, moves, retries, leaves, timeouts, rotation and watches in any order keep the promises."""
+"""The numbered guarantees of docs/frontend.md hold for calls and timeouts in any order."""
 
 import asyncio
 import functools
@@ -81,7 +81,7 @@ class Table(RuleBasedStateMachine):
             self.runner.run(self.stack.aclose())
 
     async def attempt(self, request, credential, transport=0):
-        """The reason for a refusal, which must have changed nothing (promise 3), or ""."""
+        """The reason for a refusal, which must have changed nothing (guarantee 3), or ""."""
         if "request_id" in request.DESCRIPTOR.fields_by_name:
             request.request_id = new_id()
         before = await self.server.store.load(self.game.id)
@@ -145,7 +145,7 @@ class Table(RuleBasedStateMachine):
             pb.CallSpotOnRequest(**at),
         ][pick // 7 % 3]
         offered = move in legal_moves(view)
-        # Promises 2 and 5.
+        # Guarantees 2 and 5.
         assert (not await self.attempt(move, self.game.tokens[seat], pick % 2)) == offered
 
     @rule(pick=picks)
@@ -158,7 +158,7 @@ class Table(RuleBasedStateMachine):
         if credential in self.revoked_tokens:
             with refused("BAD_CREDENTIAL"):
                 await self.send(request, credential, pick % 2)
-        else:  # promise 4
+        else:  # guarantee 4
             assert await self.send(request, credential, pick % 2) == answer
         assert await self.server.store.load(self.game.id) == before
 
@@ -217,14 +217,14 @@ class Table(RuleBasedStateMachine):
         assert spectators.revision == len(log)
         assert not spectators.HasField("you")
 
-        # Promise 1: a view is the public one and the viewer's own cup, which is the one dealt.
+        # Guarantee 1: a view is the public view plus the cup that was dealt to the viewer.
         dice = seeded_dice((await self.server.store.load(self.game.id)).dice_seed)
         for seat in self.game.tokens.keys() - {0}:
             view = await self.game.view(seat)
             assert (public(view), view.you.seat) == (spectators, seat)
             assert view.you.dice == sorted(dice(view.round.number, seat, 0, len(view.you.dice)))
 
-        for watch, token in list(self.watches):  # promise 6
+        for watch, token in list(self.watches):  # guarantee 6
             if token in self.revoked_tokens:
                 self.watches.remove((watch, token))
                 with refused("BAD_CREDENTIAL"):

@@ -1,4 +1,4 @@
-"""When a replica refuses new games. The waits are given, never timed."""
+"""When a replica refuses new games. Lag samples are injected, not measured."""
 
 import asyncio
 from pathlib import Path

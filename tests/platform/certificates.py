@@ -1,4 +1,4 @@
-"""An authority, and certificates that it signs for 127.0.0.1."""
+"""A certificate authority, and certificates that it signs for 127.0.0.1."""
 
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 
 def issue(folder, name, authority=None, days=30, passphrase=None, private=None):
-    """Writes the files `.cert` and `.key`. With no authority, it is one."""
+    """Writes the files `.cert` and `.key`. With no authority, it is a self-signed CA."""
     private, now = private or ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
     subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, name)])
     signer, issuer = (authority.private, authority.subject) if authority else (private, subject)

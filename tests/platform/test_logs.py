@@ -24,7 +24,7 @@ from tests.support.server import bearer
 from tests.support.waiting import WAIT_LIMIT, until
 
 TRACE = "4bf92f3577b34da6a3ce929d0e0e4736"
-# Of a line about a game. Before adding one, make sure that it can hold no dice.
+# The fields of a log line about a game. Before adding one, make sure that it cannot hold dice.
 FIELDS = "event level timestamp game_id trace_id variant players reason method attempt cause"
 
 

@@ -1,4 +1,4 @@
-"""The example that docs/integration.md is built round."""
+"""The example that docs/integration.md describes."""
 
 import asyncio
 import runpy

@@ -1,4 +1,4 @@
-"""Installed elsewhere, with nothing of the checkout in reach, the server serves."""
+"""The server works when it is installed outside the checkout."""
 
 import os
 import shutil

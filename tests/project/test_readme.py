@@ -1,4 +1,4 @@
-"""The README's examples run as they stand, but for the port."""
+"""The README's examples run unchanged, apart from the port."""
 
 import json
 import os

@@ -28,5 +28,5 @@ def key():
 
 @pytest.fixture
 async def platform(start_server, key):
-    """A server with an API key, which takes guests too."""
+    """A server with an API key, which also allows guests."""
     return await start_server(api_keys=(key,), allow_guests=True)

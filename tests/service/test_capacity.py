@@ -1,4 +1,4 @@
-"""At a limit, running games go on."""
+"""At a limit, running games continue."""
 
 import asyncio
 import socket

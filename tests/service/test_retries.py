@@ -1,4 +1,4 @@
-"""Retries are safe, and of moves that race one wins."""
+"""Retries are safe, and only one of several racing moves wins."""
 
 import asyncio
 

@@ -3,8 +3,8 @@
     with serving(tmp_path, "--allow-seeds", env={"LIARSDICE_API_KEY": KEY}) as server:
         ... server.address ...
 
-It sees no LIARSDICE_* variable but those given. Unless told otherwise it sheds no games, and gives
-its store a minute to answer.
+It sees no LIARSDICE_* variable but those given. By default it sheds no load, and gives its
+store a minute to answer.
 """
 
 import json

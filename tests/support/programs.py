@@ -1,4 +1,4 @@
-"""Outside programs that tests need."""
+"""External programs that tests need."""
 
 import os
 import shutil

@@ -37,7 +37,7 @@ def seeded_plan(seed, passes=2):
 class Proxy:
     """Forwards to `target`, a loopback "host:port" that may be changed between connections.
 
-    With `tls`, a server's SSLContext, it ends TLS as a load balancer does.
+    With `tls`, a server's SSLContext, it terminates TLS as a load balancer does.
     """
 
     def __init__(self, target, plan=(), tls=None):
@@ -72,11 +72,11 @@ class Proxy:
             connection.frozen = True
 
     def lose_next_request(self):
-        """Cuts before the next request of any kind, a retry too, is through. Calls add up."""
+        """Disconnects before the next request arrives, even a retry. Repeated calls queue."""
         self._ordered.append(Fault.LOSE_REQUEST)
 
     def lose_next_reply(self):
-        """Cuts when the server answers the next request of any kind, a retry too. Calls add up."""
+        """Disconnects at the reply to the next request, even a retry. Repeated calls queue."""
         self._ordered.append(Fault.LOSE_REPLY)
 
     def fault_for(self, request):

@@ -58,7 +58,7 @@ def settings_from(**choices):
         names = [field.name for field in dataclasses.fields(kind)]
         return {name: choices.pop(name) for name in names if name in choices}
 
-    # A busy test machine must not make the server shed games.
+    # A busy test machine must not make the server shed load.
     limits = Limits(**{"max_lag": 0} | fields_of(Limits))
     policy = Policy(**{"allow_seeds": True} | fields_of(Policy))
     return Settings(**{"listen": "127.0.0.1:0", "limits": limits, "policy": policy} | choices)

@@ -50,7 +50,7 @@ async def call(server, request, credential=None):
 
 
 def narrow_channel(server):
-    """Its window never grows, so a stream that is not read soon holds the server's writes up."""
+    """Its window never grows, so an unread stream soon blocks the server's writes."""
     options = [("grpc.http2.bdp_probe", 0), ("grpc.use_local_subchannel_pool", 1)]
     return grpc.aio.insecure_channel(server.address, options)
 

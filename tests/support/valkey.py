@@ -19,9 +19,9 @@ from tests.support.ports import free_port
 from tests.support.programs import require
 from tests.support.waiting import WAIT_LIMIT
 
-# A slow node must not be taken for dead, but nodes wait a tenth of this to reconnect.
+# A slow node must not be declared dead, but nodes wait a tenth of this to reconnect.
 CLUSTER_NODE = ("--cluster-enabled", "yes", "--cluster-node-timeout", 60_000)
-# By default, Valkey holds answered writes back while a slow disk syncs, and a kill loses them.
+# By default, Valkey buffers acknowledged writes while a slow disk syncs, and a kill loses them.
 SURVIVES_A_KILL = ("--appendonly", "yes", "--appendfsync", "no")
 _SLOTS = 16384
 

@@ -1,4 +1,4 @@
-"""Views and events as plain protobuf messages, written apart from the server's hand encoder."""
+"""Views and events as plain protobuf messages, independent of the server's custom encoder."""
 
 from hashlib import sha256
 
@@ -54,7 +54,7 @@ def turn(table):
 
 
 def event_kind(event, table):
-    """The fields of an Event for the kinds that are encoded by hand, or None for any other."""
+    """The fields of an Event for the kinds with a custom encoding, or None for any other."""
     match event:
         case rules.BidPlaced(seat, value, shown):
             fields = {"seat": seat, "bid": bid(value), "shown_dice": shown}

@@ -1,4 +1,4 @@
-"""The hand encoder gives the messages that protobuf's own encoder gives."""
+"""The custom encoder gives the messages that protobuf's own encoder gives."""
 
 import random
 from contextlib import suppress

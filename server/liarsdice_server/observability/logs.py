@@ -39,7 +39,7 @@ def configure_logs(level: str, log_format: str) -> None:
     on_terminal = sys.stderr.isatty()
     render: list[Processor] = [structlog.processors.JSONRenderer()]
     if log_format == "text" or (log_format == "auto" and on_terminal):
-        # Its own tracebacks would show local variables, which hold dice and tokens.
+        # structlog's default tracebacks would show local variables, which hold dice and tokens.
         console = structlog.dev.ConsoleRenderer(
             colors=on_terminal and not os.environ.get("NO_COLOR"),
             exception_formatter=structlog.dev.plain_traceback,

@@ -27,7 +27,7 @@ _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5
 
 
 class CallMetrics:
-    """One method's calls, in plain numbers: the library's own metrics take three locks a call."""
+    """One method's calls, as plain numbers: the library's metrics take three locks per call."""
 
     __slots__ = ("buckets", "by_reason", "seconds")
 

@@ -13,7 +13,7 @@ from liarsdice_server.tables.encoding.views import ViewCache, public_view, seat_
 from liarsdice_server.tables.state import Table
 
 EVENTS_PER_MESSAGE = 500
-# So many games that nobody watches keep their view fragments too, for programs that poll.
+# This many unwatched games also keep their view fragments, for clients that poll.
 _CACHED_WITHOUT_A_FEED = 1024
 
 log = structlog.get_logger()
@@ -78,7 +78,7 @@ class Feeds:
             self._store.unsubscribe(feed.table.game_id)
 
     async def subscribe(self, feed: Feed) -> None:
-        """Has the feed follow other replicas' commits, if there can be any."""
+        """Subscribes the feed to other replicas' commits, if there can be any."""
         if self._multi_writer:
             await self._store.subscribe(feed.table.game_id)
             # Picks up whatever was committed before the subscription began.

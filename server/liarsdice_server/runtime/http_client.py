@@ -67,7 +67,7 @@ class Endpoint:
         return self._client
 
     def _make_client(self) -> httpx.AsyncClient:
-        # Its own transport bypasses HTTP_PROXY, whose loopback address is another machine.
+        # An explicit transport bypasses HTTP_PROXY, which would connect to its own loopback.
         direct = httpx.AsyncHTTPTransport() if is_loopback(self._url.host) else None
         return httpx.AsyncClient(
             transport=direct, timeout=None, headers={"user-agent": "liarsdice"}

@@ -1,4 +1,4 @@
-"""How long calls wait to be taken up, and whether that means overload."""
+"""How long calls wait before they are handled, and whether that means overload."""
 
 from collections import deque
 from collections.abc import Awaitable, Callable
@@ -7,7 +7,7 @@ from statistics import median
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.tables.policy import SECOND
 
-# Overload takes three late samples of five, so a spike of under a second refuses nobody.
+# Overload takes three late samples out of five, so a sub-second spike refuses nobody.
 SAMPLE_EVERY = SECOND // 2
 _SAMPLES = 5
 

@@ -18,7 +18,7 @@ log = structlog.get_logger()
 
 
 async def reload_due_times(store: Store, scheduler: Scheduler) -> None:
-    """For every start. Raises CannotOpen."""
+    """Runs at every start. Raises CannotOpen."""
     try:
         due_times = await store.due_times()
     except Refusal:

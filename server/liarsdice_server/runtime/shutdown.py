@@ -1,4 +1,4 @@
-"""How far a replica has got with stopping."""
+"""The state of a replica's graceful shutdown."""
 
 from liarsdice_server.refusal import Reason, Refusal
 

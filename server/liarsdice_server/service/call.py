@@ -29,7 +29,7 @@ class Codec(Frozen, frozen=True):
 class Call(Frozen, frozen=True):
     codec: Codec
     peer: str  # an IP address, with or without a port
-    # These are the headers of those names, with repeats of the last joined by commas.
+    # Request headers. Repeated X-Forwarded-For headers are joined with commas.
     authorization: str | None = None
     traceparent: str = ""
     x_forwarded_for: str = ""

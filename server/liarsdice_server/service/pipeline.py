@@ -54,7 +54,7 @@ class Pipeline:
         context: object = None,
         credential: str | Caller | None = None,
     ) -> Any:
-        """Returns what the handler does. Raises a Refusal or Disconnected, and no other error.
+        """Returns the handler's result. Raises a Refusal or Disconnected, and no other error.
 
         A streaming method's `context` is its Stream, and a command's is its session and its id.
         A command passes its own token as `credential`, or else its stream's caller.
@@ -87,7 +87,7 @@ class Pipeline:
     def refuse(
         self, method: Method, error: Exception, request: object = None, began: float | None = None
     ) -> Refusal:
-        """Logs and counts a failure, and returns what the caller is to be told."""
+        """Logs and counts a failure, and returns the refusal to send to the caller."""
         game_id = getattr(request, "game_id", "")
         where = {"method": method.name} | ({"game_id": game_id} if is_game_id(game_id) else {})
         if isinstance(error, Refusal):

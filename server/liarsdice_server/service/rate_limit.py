@@ -15,7 +15,7 @@ MAX_BUCKETS = 100_000
 
 class RateLimit:
     def __init__(self, rate: float, trusted_proxies: Networks, clock: Clock) -> None:
-        """`rate` is calls a second, or 0 for no limit."""
+        """`rate` is calls per second, or 0 for no limit."""
         self._rate = rate
         self._trusted_proxies = trusted_proxies
         self._clock = clock

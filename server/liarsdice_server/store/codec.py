@@ -18,7 +18,7 @@ class Unreadable(Exception):
 
 
 class _Format1View(msgspec.Struct):
-    """Format 1 stored parts of the encoded GameView. Only these two held anything of their own."""
+    """The encoded GameView fragments of format 1 that hold data stored nowhere else."""
 
     heading: bytes
     last_reveal: bytes

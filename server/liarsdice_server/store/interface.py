@@ -25,7 +25,7 @@ class Traits(Frozen, frozen=True, kw_only=True):
     name: str  # for the log
     remote: bool  # every call waits for a round trip, so it pays to overlap calls and avoid reads
     multi_writer: bool  # other replicas change games too
-    durable: bool  # games outlast this process
+    durable: bool  # games survive a restart
 
 
 class Listener(Protocol):
@@ -67,7 +67,7 @@ class Store(Protocol):
         """
 
     async def delete(self, table: Table) -> bool:
-        """Removes everything of the game. False if the stored version is not this one."""
+        """Removes all the game's data. False if the stored version is not this one."""
 
     async def events(self, game_id: str, after: int, count: int) -> list[bytes]:
         """Up to `count` (1 or more) encoded events, from revision `after` + 1."""
@@ -85,6 +85,6 @@ class Store(Protocol):
         """The ids of some games that another replica should have processed, running ones first."""
 
     async def subscribe(self, game_id: str) -> None:
-        """Once this returns, the listener is told of the game's changes. It is safe to repeat."""
+        """Once this returns, the listener is notified of the game's changes. It is idempotent."""
 
     def unsubscribe(self, game_id: str) -> None: ...

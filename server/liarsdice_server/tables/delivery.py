@@ -11,7 +11,7 @@ GIVE_UP_AFTER = DAY
 
 
 def begin_attempt(table: Table | None, now: int, lease: int, policy: Policy) -> Commit | None:
-    """Keeps other replicas from the result for `lease`. None if no attempt is due."""
+    """Takes a lease, so that no other replica posts the result. None if no attempt is due."""
     if table is None or table.delivery is None or table.delivery.next_at > now:
         return None
     return _with_delivery(table, Delivery(table.delivery.attempts + 1, now + lease), now, policy)

@@ -53,7 +53,7 @@ def read_invite_code(typed: str) -> str:
     if len(letters) != CODE_LENGTH or not set(letters) <= set(CODE_ALPHABET):
         raise Refusal(
             Reason.INVITE_NOT_FOUND,
-            f"no game has this invite code; a code is {CODE_LENGTH} of {CODE_ALPHABET}",
+            f"no game has this invite code; codes have {CODE_LENGTH} letters from {CODE_ALPHABET}",
         )
     return _grouped(letters)
 

@@ -34,7 +34,7 @@ class Platform(Frozen, frozen=True):
 
 
 class BadCredential(Frozen, frozen=True):
-    """A bad credential. It is refused late, since a missing game is reported first."""
+    """Is refused only once the game is loaded, since a missing game is reported first."""
 
     problem: str
 

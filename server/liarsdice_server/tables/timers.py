@@ -1,6 +1,6 @@
 """What the server does by itself when a game falls due.
 
-`plan` runs outside any transaction, and is where a bot thinks. `perform` runs inside one, and does
+`plan` runs outside any transaction, and is where a bot chooses. `perform` runs inside one, and does
 nothing if the game has moved on meanwhile.
 """
 
@@ -37,7 +37,7 @@ class Task(Enum):
     RESTART_CLOCK = auto()
     FORFEIT = auto()
     TIMEOUT_MOVE = auto()  # a stand-in plays for a player who ran out of time
-    BOT_MOVE = auto()  # or a stand-in's, for a player who is away
+    BOT_MOVE = auto()  # a bot plays its own seat, or a stand-in plays for an away player
 
 
 _ACTORS = {

@@ -22,7 +22,7 @@ def with_port(address: str, port: int) -> str:
 
 
 def check_free(address: str) -> None:
-    """gRPC does not say why a bind failed, and ignores it if the name has another address."""
+    """gRPC does not say why a bind failed, and ignores the failure if another address binds."""
     try:
         candidates = socket.getaddrinfo(host_of(address), port_of(address), type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):

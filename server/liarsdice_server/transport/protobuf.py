@@ -15,5 +15,5 @@ def _decode(message_type: type[Message], encoded: bytes) -> Message:
         raise fields.invalid("the request", f"is not a {name}") from None
 
 
-# Its frames make one message by concatenation.
+# Its frames can be concatenated into one message.
 PROTOBUF = Codec(_decode, watch_response, multiplex_update)

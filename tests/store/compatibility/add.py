@@ -108,7 +108,7 @@ async def away_and_rotated(sample):
     )
     while not any(seat.away for seat in (await sample.game.get()).seats):
         await sample.server.advance(1)
-    sample.notes["calls"].clear()  # its answer has the token that is about to end
+    sample.notes["calls"].clear()  # its answer has the token that is about to be revoked
     sample.tokens[2] = await sample.game.rotate_seat_token(2)
 
 

@@ -1,4 +1,4 @@
-"""Games that released versions stored. Every later version must open them whole, and play on."""
+"""Games that released versions stored. Every later version must load and continue them."""
 
 import json
 from base64 import b64decode

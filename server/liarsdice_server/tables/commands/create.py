@@ -57,7 +57,7 @@ def check_creator(request: pb.CreateGameRequest, caller: Caller, now: int) -> No
         raise Refusal(
             Reason.NOT_ALLOWED, "a JWT may seat only its player and bots; use open_seats for others"
         )
-    # A fingerprint sorts the labels, which would be slow for a mebibyte of them.
+    # A fingerprint sorts the labels, which would be slow for 1 MiB of them.
     fields.check_labels(request.labels)
 
 

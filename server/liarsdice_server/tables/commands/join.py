@@ -43,7 +43,7 @@ def join_game(
 
 
 def pool_of(request: pb.QuickMatchRequest) -> str:
-    """The unique key that is shared by all who may sit at one table."""
+    """The unique key of the lobby for this pool, these rules and this seat count."""
     fields.check_name("pool", request.pool)
     rules = rules_message(rules_from(request.rules)).SerializeToString().hex()
     return f"pool:{ids.digest(request.pool, rules, str(_seat_count(request)))}"

@@ -42,7 +42,7 @@ def round_of(played: Round) -> bytes:
     return b"".join((head, *map(_bid_in_round, played.bids)))
 
 
-@lru_cache(maxsize=32)  # the event needs it, and the view does once the commit is through
+@lru_cache(maxsize=32)  # the event needs it, and then the view
 def reveal(revealed: Revealed) -> bytes:
     cups = [
         _CUP_SEAT

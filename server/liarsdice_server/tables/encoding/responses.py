@@ -8,7 +8,7 @@ from liarsdice import v1 as pb
 from liarsdice_server.tables.encoding import fragments
 from liarsdice_server.tables.encoding.wire import nest, nest_each, tag
 
-# Every response with a view has it in the same field, and so has every move's with its events.
+# `view` has the same field number in every response, and `events` in every move's response.
 _VIEW = tag(pb.GetGameResponse, "view")
 _MOVE_EVENTS = tag(pb.SubmitBidResponse, "events")
 _SERVER_TIME = tag(pb.GetGameResponse, "server_time")

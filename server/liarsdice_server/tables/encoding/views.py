@@ -1,6 +1,6 @@
 """Views, built field by field from what may be shown.
 
-`seat_part` is the only code outside the rules that reads the faces in a cup.
+`seat_part` is the only code outside the rules that reads hidden dice from a game.
 """
 
 from collections.abc import Callable

@@ -1,7 +1,7 @@
 """gRPC health checking.
 
 The library's servicer is not used because its watches never end, which would make every shutdown
-take the whole grace.
+take the whole grace period.
 """
 
 import asyncio

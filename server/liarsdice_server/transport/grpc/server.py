@@ -53,7 +53,7 @@ class GrpcServer:
         return with_port(listen, port)
 
     async def stop(self, grace_seconds: float) -> None:
-        """Closes the port, and cancels the calls that outlast the grace."""
+        """Closes the port, and cancels any call that is still running after the grace period."""
         self._health.end_watches()
         await self._server.stop(grace_seconds)
 
