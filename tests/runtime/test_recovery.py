@@ -9,29 +9,51 @@ from liarsdice_server.store.interface import CannotOpen
 from liarsdice_server.store.memory import MemoryStore
 from tests.support.games import create, people
 from tests.support.server import running_server
+from tests.support.waiting import until
 
 BOT = pb.Player(bot_level=pb.BOT_LEVEL_EASY)
 
 
-async def test_bots_and_expiry_keep_their_due_times_after_a_restart(each_store, start_server):
-    store = make_store(each_store)
+async def test_a_sole_writer_runs_bots_and_expiry_on_time_after_a_restart(start_server):
+    # Reusing the object makes the memory store durable.
+    store = MemoryStore()
     async with running_server(store=store) as first:
         playing = await create(first, [BOT, *people(1)])
         ended = await create(first)
         await ended.leave(1)
-    # The memory store stands in for a durable store with one writer, which has no sweep.
-    second = await start_server(
-        store=make_store(each_store) if each_store else store, clock=first.clock
-    )
+    second = await start_server(store=store, clock=first.clock)
 
     await second.advance(0.999)
-    assert not (await second.store.load(playing.id)).game.round.bids
+    assert not (await store.load(playing.id)).game.round.bids
     await second.advance(0.001)
-    assert (await second.store.load(playing.id)).game.round.bids
+    assert (await store.load(playing.id)).game.round.bids
     await second.advance(3598.999)
-    assert await second.store.load(ended.id)
+    assert await store.load(ended.id)
     await second.advance(0.001)
-    assert await second.store.load(ended.id) is None
+    assert await store.load(ended.id) is None
+
+
+async def test_a_replica_takes_overdue_games_as_soon_as_it_starts(valkey, start_server):
+    async with running_server(store=make_store(valkey)) as first:
+        game = await create(first, [BOT, *people(1)])
+    first.clock.set(first.clock.now() + 5000)
+    second = await start_server(store=make_store(valkey), clock=first.clock)
+
+    async def bids():
+        return (await second.store.load(game.id)).game.round.bids
+
+    assert len(await until(bids)) == 1
+
+
+async def test_a_new_replica_leaves_a_running_replicas_timers_alone(valkey, start_server):
+    running = await start_server(store=make_store(valkey))
+    timing = {"turn_limit": {"seconds": 30}, "on_timeout": pb.ON_TIMEOUT_FORFEIT}
+    game = await create(running, timing=timing)
+    await running.advance(10)
+    new = await start_server(store=make_store(valkey), clock=running.clock)
+    assert new.app.scheduler.next_time is None
+    await running.advance(20)
+    assert (await game.view()).seats[0].out_reason == pb.OUT_REASON_TIMED_OUT
 
 
 async def test_a_sole_writer_that_cannot_read_its_timers_does_not_start(start_server):

@@ -49,7 +49,7 @@ async def test_an_empty_store_is_available_and_holds_nothing(store):
     assert await store.due_times() == {}
 
 
-async def test_due_times_are_those_of_the_last_commits(store):
+async def test_a_sole_writer_starts_with_the_due_times_of_the_last_commits(store):
     waiting, moved, over, deleted = [
         await add(store, new_table(n * 21, due_at=NOW)) for n in range(4)
     ]
@@ -57,7 +57,8 @@ async def test_due_times_are_those_of_the_last_commits(store):
     assert await store.commit(over, ended(over, due_at=NOW + 2), ())
     assert await store.delete(deleted)
     expected = {waiting.game_id: NOW, moved.game_id: NOW + 1, over.game_id: NOW + 2}
-    assert await store.due_times() == expected
+    assert await store.due_times() == ({} if store.traits.multi_writer else expected)
+    assert set(await store.overdue(NEVER)) | set(await store.due_times()) == set(expected)
 
 
 async def test_a_table_round_trips_in_every_partition(store, listener):

@@ -22,8 +22,6 @@ async def reload_due_times(store: Store, scheduler: Scheduler) -> None:
     try:
         due_times = await store.due_times()
     except Refusal:
-        if store.traits.multi_writer:
-            return  # the sweep finds them, a few seconds late
         raise CannotOpen(f"the {store.traits.name} store could not list its games") from None
     for game_id, due_at in due_times.items():
         scheduler.no_later_than(game_id, due_at)
@@ -31,10 +29,8 @@ async def reload_due_times(store: Store, scheduler: Scheduler) -> None:
 
 async def sweep(store: Store, scheduler: Scheduler, clock: Clock) -> None:
     """For a store with several writers. Runs until it is cancelled."""
-    found: list[str] = []
     while True:
-        await clock.sleep(_SWEEP_AGAIN_AFTER if found else _SWEEP_EVERY)
-        found = []
+        found: list[str] = []
         try:
             found = await store.overdue(clock.now() - _OVERDUE_AFTER)
         except Refusal as refusal:
@@ -43,3 +39,4 @@ async def sweep(store: Store, scheduler: Scheduler, clock: Clock) -> None:
             log.exception("could not sweep")
         for game_id in found:
             scheduler.no_later_than(game_id, clock.now())
+        await clock.sleep(_SWEEP_AGAIN_AFTER if found else _SWEEP_EVERY)

@@ -79,7 +79,10 @@ class Store(Protocol):
         """How many games an index lists. Other replicas' writes may show a second or two late."""
 
     async def due_times(self) -> dict[str, int]:
-        """Every game's `due_at`, by id."""
+        """The timers that a starting replica takes, as each game's `due_at` by id.
+
+        With one writer, that is every game. With several it is none, and `overdue` finds the rest.
+        """
 
     async def overdue(self, due_before: int) -> list[str]:
         """The ids of some games that another replica should have processed, running ones first."""

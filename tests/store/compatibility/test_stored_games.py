@@ -109,6 +109,8 @@ async def test_a_stored_game_loads_intact_and_can_be_finished(valkey_server, val
             seats = await check_stored_state(server, client, sample)
             if (await game.get()).state == pb.GAME_STATE_LOBBY:
                 seats |= await fill_lobby(client, game, sample)
+            # As a running replica would have, without waiting for the sweep.
+            server.app.scheduler.no_later_than(game.game_id, clock.now())
             view = await play_until(server, game, seats, is_over)
             assert view.state == pb.GAME_STATE_FINISHED or path.stem.startswith("aborted")
             verify(Record(view, await game.events()))

@@ -91,15 +91,9 @@ class ValkeyStore:
         return await self._counts.count(index)
 
     async def due_times(self) -> dict[str, int]:
-        times: dict[str, int] = {}
-        for keys in self._keys.partitions:
-            reads = [
-                ["ZRANGE", due, "0", "-1", "WITHSCORES"]
-                for due in (keys.due_running, keys.due_ended)
-            ]
-            for scores in await self._connection.batch(reads):
-                times |= {game_id.decode(): int(due_at) for game_id, due_at in scores.items()}
-        return times
+        # A running replica may have any of the timers. Racing it would restart turn clocks, since
+        # a new replica assumes an outage, and would rewrite its games in a newer format.
+        return {}
 
     async def overdue(self, due_before: int) -> list[str]:
         partitions = self._keys.partitions
