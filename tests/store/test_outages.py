@@ -157,3 +157,26 @@ async def test_a_cluster_is_unavailable_while_a_node_is_down_and_loses_nothing(t
             await until(lambda: store.available and listener.reconnections > before)
             assert await asyncio.gather(*(retried(store.load, t.game_id) for t in tables)) == tables
             await notified_again(location, listener, table_on_node)
+
+
+@pytest.mark.parametrize("fault", ["raises", "hangs"])
+async def test_pub_sub_is_still_checked_after_a_check_goes_wrong(server, monkeypatch, fault):
+    listener, location = RecordingListener(), server.location()
+    connections, faults = Client.connections, []
+
+    async def go_wrong_once(client):
+        found = await connections(client)
+        if any(found.values()) and not faults:  # only the pub/sub client has subscriptions
+            faults.append(listener.reconnections)
+            if fault == "raises":
+                raise KeyError("id")
+            await asyncio.Event().wait()
+        return found
+
+    async with opened(server.location(prefix=location.prefix, timeout=1), listener) as store:
+        table = new_table()
+        await retried(store.commit, None, table, ())
+        await retried(store.subscribe, table.game_id)
+        monkeypatch.setattr(Client, "connections", go_wrong_once)
+        await until(lambda: faults and listener.reconnections > faults[0])
+        await notified_again(location, listener, table)

@@ -18,6 +18,7 @@ from glide import GlideError, PubSubMsg
 
 from liarsdice_server.refusal import Refusal
 from liarsdice_server.store.interface import Listener
+from liarsdice_server.store.location import Location
 from liarsdice_server.store.valkey.client import Client
 from liarsdice_server.store.valkey.connection import CHECK_INTERVAL, Connection
 from liarsdice_server.store.valkey.keys import Keys, Partition
@@ -26,14 +27,16 @@ from liarsdice_server.store.valkey.scripts import WATCH
 log = structlog.get_logger()
 
 _MESSAGE = re.compile(rb"([0-9a-f]{24}) ([0-9]{1,18})[0-9/]*")
+_COMMANDS_IN_A_CHECK = 5
 
 
 class PubSub:
     def __init__(
-        self, connection: Connection, keys: Keys, listener: Listener, *, cluster: bool
+        self, connection: Connection, keys: Keys, listener: Listener, location: Location
     ) -> None:
         self.replica_id = secrets.token_hex(6)
-        self.publish_command = "SPUBLISH" if cluster else "PUBLISH"
+        self.publish_command = "SPUBLISH" if location.cluster else "PUBLISH"
+        self._check_timeout = _COMMANDS_IN_A_CHECK * location.timeout
         self._channels = {partition.channels + self.replica_id for partition in keys.partitions}
         self._connection = connection
         self._keys = keys
@@ -84,8 +87,15 @@ class PubSub:
     async def monitor(self) -> None:
         while True:
             await asyncio.sleep(CHECK_INTERVAL)
-            with suppress(GlideError, Refusal):
-                await self._recover()
+            try:
+                async with asyncio.timeout(self._check_timeout):
+                    await self._recover()
+            except (GlideError, Refusal):
+                pass  # the next check tries again
+            except Exception as error:
+                # If this loop ever stopped, no later break would be noticed.
+                log.warning("the pub/sub check failed", why=repr(error))
+                self._reconnects_seen = -1  # so the next check starts with a new client
             with suppress(Refusal):
                 await self._remove_dropped()
 

@@ -126,7 +126,7 @@ class ValkeyStore:
         commands = await closing.enter_async_context(Client(location, ca_certs))
         self._connection = connection = Connection(commands, location, keys)
         self._counts = IndexCounts(connection, keys)
-        self._pubsub = pubsub = PubSub(connection, keys, listener, cluster=location.cluster)
+        self._pubsub = pubsub = PubSub(connection, keys, listener, location)
         subscriber = await closing.enter_async_context(
             Client(location, ca_certs, pubsub.on_message)
         )
