@@ -44,11 +44,11 @@ class Matchmaking:
         self._random_bytes = random_bytes
         self._policy = policy
 
-    async def create_game(self, request: pb.CreateGameRequest, caller: Caller) -> Table:
+    async def create_game(self, request: pb.CreateGameRequest, caller: Caller, key: str) -> Table:
         create.check_creator(request, caller, self._clock.now())
         fingerprint = join.fingerprint_for(request, caller)
-        key = fingerprint.scope if fingerprint else self._random_bytes(1).hex()
-        partition = ids.partition_of_key(key)
+        scope = fingerprint.scope if fingerprint else self._random_bytes(1).hex()
+        partition, creator = ids.partition_of_key(scope), ids.account_of(key)
 
         async def find_earlier() -> Table | None:
             return await self._store.find(partition, fingerprint.scope) if fingerprint else None
@@ -58,7 +58,7 @@ class Matchmaking:
                 fingerprint.recorded_answer(earlier)  # refuses a reused id
                 return Commit(earlier, ())
             return create.create_game(
-                request, caller, fingerprint, partition, self._entropy(), now, self._policy
+                request, caller, fingerprint, partition, self._entropy(), now, self._policy, creator
             )
 
         make_room = self._capacity.make_room
@@ -80,11 +80,11 @@ class Matchmaking:
         find = partial(self._store.find, ids.partition_of_code(code), index.invite_key(code))
         return await self._transactions.run(find, decide)
 
-    async def quick_match(self, request: pb.QuickMatchRequest, caller: Caller) -> Outcome:
+    async def quick_match(self, request: pb.QuickMatchRequest, caller: Caller, key: str) -> Outcome:
         identity(caller, request.as_player_id, "as_player_id", self._clock.now())
         fingerprint = join.fingerprint_for(request, caller, request.as_player_id)
         pool = join.pool_of(request)
-        partition = ids.partition_of_key(pool)
+        partition, creator = ids.partition_of_key(pool), ids.account_of(key)
 
         async def find() -> Table | None:
             earlier = await self._store.find(partition, fingerprint.scope) if fingerprint else None
@@ -93,18 +93,21 @@ class Matchmaking:
         def decide(table: Table | None, now: int) -> Outcome:
             if table:
                 return join.join_game(table, request, caller, now, self._policy)
-            return join.open_quick_match(request, caller, self._entropy(), now, self._policy)
+            return join.open_quick_match(
+                request, caller, self._entropy(), now, self._policy, creator
+            )
 
         return await self._transactions.run(find, decide, before_create=self._capacity.make_room)
 
-    async def rematch(self, request: pb.RematchRequest, caller: Caller) -> Outcome:
+    async def rematch(self, request: pb.RematchRequest, caller: Caller, key: str) -> Outcome:
         ended = await self._games.load(request.game_id)
         entrant = rematch.check_entrant(ended, request, caller, self._clock.now())
+        creator = ids.account_of(key)
 
         def decide(table: Table | None, now: int) -> Outcome:
             if table:
                 return rematch.join_rematch(table, entrant, now, self._policy)
-            return rematch.open_rematch(ended, entrant, self._entropy(), now, self._policy)
+            return rematch.open_rematch(ended, entrant, self._entropy(), now, self._policy, creator)
 
         outcome = await self._transactions.run(
             partial(self._store.load, entrant.game_id),

@@ -1,15 +1,29 @@
-"""The address that a call comes from."""
+"""The address that a call comes from, and the account that its limits are counted on."""
 
 import re
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 
 from liarsdice_server.service.call import Call
+from liarsdice_server.tables.permissions import Caller, Login, Platform
 
 Address = IPv4Address | IPv6Address
 Networks = tuple[IPv4Network | IPv6Network, ...]
 
 _WITH_PORT = re.compile(r"\[([^\]]*)\](?::[0-9]+)?|([0-9.]+):[0-9]+")
 _MAX_PROXIES = 16
+
+
+def caller_key(caller: Caller, call: Call, trusted_proxies: Networks) -> str:
+    """A JWT's subject, an IPv4 address, or the /64 that one IPv6 subscriber has.
+
+    It is empty for the platform, which has no limits.
+    """
+    if isinstance(caller, Platform):
+        return ""
+    if isinstance(caller, Login):
+        return f"login:{caller.player_id}"
+    address = client_address(call, trusted_proxies)
+    return f"address:{address.packed[:8].hex() if address else ''}"
 
 
 def client_address(call: Call, trusted_proxies: Networks) -> Address | None:

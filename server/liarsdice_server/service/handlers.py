@@ -44,8 +44,8 @@ class Handlers:
         self._watches = watches
         self._clock = clock
 
-    async def create_game(self, request: pb.CreateGameRequest, caller: Caller) -> bytes:
-        table = await self._matchmaking.create_game(request, caller)
+    async def create_game(self, request: pb.CreateGameRequest, caller: Caller, key: str) -> bytes:
+        table = await self._matchmaking.create_game(request, caller, key)
         # A named seat's first generation is its number, whatever has happened since.
         people = [seat for seat, player in enumerate(request.seats, 1) if not player.bot_level]
         tokens = pb.CreateGameResponse(
@@ -55,14 +55,14 @@ class Handlers:
         )
         return responses.with_view(self._view(table, 0), tokens)
 
-    async def join_game(self, request: pb.JoinGameRequest, caller: Caller) -> bytes:
+    async def join_game(self, request: pb.JoinGameRequest, caller: Caller, key: str) -> bytes:
         return self._seated(await self._matchmaking.join_game(request, caller))
 
-    async def quick_match(self, request: pb.QuickMatchRequest, caller: Caller) -> bytes:
-        return self._seated(await self._matchmaking.quick_match(request, caller))
+    async def quick_match(self, request: pb.QuickMatchRequest, caller: Caller, key: str) -> bytes:
+        return self._seated(await self._matchmaking.quick_match(request, caller, key))
 
-    async def rematch(self, request: pb.RematchRequest, caller: Caller) -> bytes:
-        return self._seated(await self._matchmaking.rematch(request, caller))
+    async def rematch(self, request: pb.RematchRequest, caller: Caller, key: str) -> bytes:
+        return self._seated(await self._matchmaking.rematch(request, caller, key))
 
     async def move(self, action: Action[Request], request: Request, caller: Caller) -> bytes:
         outcome = await self._games.act(action, request, caller)

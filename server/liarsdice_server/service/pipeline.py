@@ -34,7 +34,8 @@ class Method(Frozen, frozen=True):
     name: str
     request_type: type[Message]
     response_type: type[Message]
-    # Takes the request, the caller, and the context of a stream or a command.
+    # Takes the request, the caller, and the context of a stream or a command. The context of a
+    # rate-limited method is its caller's key.
     handle: Callable[..., Awaitable[Any]]
     metrics: CallMetrics
     rate_limited: bool = False
@@ -72,7 +73,7 @@ class Pipeline:
             else:
                 caller = credential
             if method.rate_limited:
-                self._rate_limit.spend(caller, call)
+                context = self._rate_limit.spend(caller, call)
             if isinstance(message, bytes):
                 message = call.codec.decode(method.request_type, message)
             if context is None:

@@ -5,8 +5,8 @@ from collections import OrderedDict
 from liarsdice_server.refusal import Cause, Refusal
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.service.call import Call
-from liarsdice_server.service.client_address import Networks, client_address
-from liarsdice_server.tables.permissions import Caller, Login, Platform
+from liarsdice_server.service.client_address import Networks, caller_key
+from liarsdice_server.tables.permissions import Caller
 from liarsdice_server.tables.policy import SECOND
 
 BURST = 200
@@ -20,13 +20,13 @@ class RateLimit:
         self._trusted_proxies = trusted_proxies
         self._clock = clock
         # The calls left, and when that was computed. The least recently used comes first.
-        self._buckets: OrderedDict[str | bytes, tuple[float, int]] = OrderedDict()
+        self._buckets: OrderedDict[str, tuple[float, int]] = OrderedDict()
 
-    def spend(self, caller: Caller, call: Call) -> None:
-        """Raises RATE_LIMITED."""
-        if not self._rate or isinstance(caller, Platform):
-            return
-        key = caller.player_id if isinstance(caller, Login) else self._network_of(call)
+    def spend(self, caller: Caller, call: Call) -> str:
+        """Returns the caller's key, or raises RATE_LIMITED."""
+        key = caller_key(caller, call, self._trusted_proxies)
+        if not (self._rate and key):
+            return key
         now = self._clock.now()
         left, then = self._buckets.pop(key, (BURST, now))
         left = min(BURST, left + max(now - then, 0) * self._rate / SECOND)
@@ -39,8 +39,4 @@ class RateLimit:
                 "too many attempts to create or join a game; wait a moment",
                 retry_after=(1 - left) / self._rate,
             )
-
-    def _network_of(self, call: Call) -> bytes:
-        """A whole IPv4 address, or the /64 that one IPv6 subscriber has."""
-        address = client_address(call, self._trusted_proxies)
-        return address.packed[:8] if address else b""
+        return key

@@ -22,6 +22,11 @@ def digest(*parts: str) -> str:
     return blake2b(framed, digest_size=16).hexdigest()
 
 
+def account_of(caller_key: str) -> str:
+    """What a table stores of a caller's key. The platform's is empty."""
+    return caller_key and digest(caller_key)[:16]
+
+
 def new_game_id(partition: int, entropy: bytes) -> str:
     return f"{partition:02x}{entropy.hex()}"[:GAME_ID_LENGTH]
 

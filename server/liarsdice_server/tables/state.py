@@ -92,6 +92,7 @@ class Table(Frozen, frozen=True):
     ending: Ending | None = None
     delivery: Delivery | None = field(default=None, name="post")
     rematch_id: str = ""
+    creator: str = ""  # the account that opened it, or "" for the platform; never shown
 
     @property
     def host_seat(self) -> int:

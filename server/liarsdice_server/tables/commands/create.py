@@ -42,6 +42,7 @@ class Setup(Frozen, frozen=True):
     timing: Timing
     seats: tuple[Seat, ...]  # a seated player's generation is the seat's number
     labels: Mapping[str, str]
+    creator: str
     platform_game: bool = False
     first_seat: int = 0
     seed: str = ""
@@ -70,6 +71,7 @@ def create_game(
     entropy: Entropy,
     now: int,
     policy: Policy,
+    creator: str = "",
 ) -> Commit:
     named = len(request.seats)
     fields.check_range("open_seats", request.open_seats, 0, MAX_PLAYERS)
@@ -90,6 +92,7 @@ def create_game(
         timing=timing_from(request.timing),
         seats=(*taken, *map(Seat, range(named + 1, size + 1))),
         labels=request.labels,
+        creator=creator,
         platform_game=isinstance(caller, Platform),
         first_seat=request.first_seat,
         seed=request.seed,
@@ -124,6 +127,7 @@ def new_table(setup: Setup, caller: Caller, entropy: Entropy, now: int, policy: 
         seats=setup.seats,
         generations=len(setup.seats),
         idempotency={},
+        creator=setup.creator,
     )
     change = Change(table, actor_of(caller), now, policy)
     # The event's fields are those of the first view that have the same names.

@@ -50,7 +50,12 @@ def pool_of(request: pb.QuickMatchRequest) -> str:
 
 
 def open_quick_match(
-    request: pb.QuickMatchRequest, caller: Caller, entropy: Entropy, now: int, policy: Policy
+    request: pb.QuickMatchRequest,
+    caller: Caller,
+    entropy: Entropy,
+    now: int,
+    policy: Policy,
+    creator: str = "",
 ) -> Outcome:
     pool = pool_of(request)
     setup = Setup(
@@ -59,6 +64,7 @@ def open_quick_match(
         timing=replace(DEFAULT_TIMING, turn_limit=policy.quick_match_turn_limit),
         seats=tuple(map(Seat, range(1, _seat_count(request) + 1))),
         labels={},
+        creator=creator,
         pool=pool,
     )
     return _join(new_table(setup, caller, entropy, now, policy), request, caller)

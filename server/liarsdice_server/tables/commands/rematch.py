@@ -65,7 +65,7 @@ def check_entrant(ended: Table, request: pb.RematchRequest, caller: Caller, now:
 
 
 def open_rematch(
-    ended: Table, entrant: Entrant, entropy: Entropy, now: int, policy: Policy
+    ended: Table, entrant: Entrant, entropy: Entropy, now: int, policy: Policy, creator: str = ""
 ) -> Outcome:
     if ended.rematch_id:
         raise Refusal(Cause.REMATCH_DELETED, "the rematch has been deleted; create a new game")
@@ -75,6 +75,7 @@ def open_rematch(
         timing=ended.timing,
         seats=tuple(map(_carried_over, ended.seats)),
         labels=ended.labels,
+        creator=creator,
         platform_game=ended.platform_game,
         previous_game_id=ended.game_id,
     )
