@@ -11,7 +11,7 @@ from liarsdice_server.auth.credentials import Credentials
 from liarsdice_server.auth.jwt import JwtVerifier
 from liarsdice_server.config.settings import Settings
 from liarsdice_server.observability.metrics import Metrics
-from liarsdice_server.runtime.capacity import Capacity
+from liarsdice_server.runtime.capacity import Capacity, GameLimits
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.runtime.due_worker import DueWorker
 from liarsdice_server.runtime.feeds import Feeds
@@ -76,7 +76,7 @@ class App:
         self._feeds = feeds = Feeds(store)
         transactions = Transactions(store, clock)
         games = Games(store, transactions, feeds, clock, policy)
-        capacity = Capacity(store, games, self.lag, limits.max_games)
+        capacity = Capacity(store, games, self.lag, _game_limits(settings))
         matchmaking = Matchmaking(store, games, transactions, capacity, clock, random_bytes, policy)
         self.watches = watches = Watches(store, games, feeds, shutdown, clock, limits.max_watches)
         self.webhooks = Webhooks(
@@ -160,8 +160,18 @@ class App:
 
 def rate_limit_for(settings: Settings, clock: Clock) -> RateLimit:
     """A server that only its own machine can reach has no limit."""
-    rate = settings.guest_rate if settings.is_exposed else 0
+    rate = settings.guest_rate if settings.limits_callers else 0
     return RateLimit(rate, settings.trusted_proxies, clock)
+
+
+def _game_limits(settings: Settings) -> GameLimits:
+    total = settings.limits.max_games
+    if not settings.limits_callers:
+        return GameLimits(total=total)
+    reserved = total // 10 if settings.api_keys else 0
+    return GameLimits(
+        total=total, per_caller=settings.limits.max_games_per_caller, reserved=reserved
+    )
 
 
 async def _cancel(task: asyncio.Task[None]) -> None:

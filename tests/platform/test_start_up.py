@@ -82,6 +82,7 @@ FLAG_VALUES = {
     "quick-match-turn-limit": "9s",
     "quick-match-fill": "10s",
     "max-games": "11",
+    "max-games-per-caller": "14",
     "max-watches": "12",
     "max-lag": "13ms",
     "guest-rate": "0.5",
@@ -103,7 +104,7 @@ def test_each_value_reaches_its_setting(run, by):
     assert result.settings == Settings(
         listen="[::1]:1",
         policy=Policy(8000, 7000, 9000, 10_000, allow_seeds=True),
-        limits=Limits(max_games=11, max_watches=12, max_lag=13),
+        limits=Limits(max_games=11, max_games_per_caller=14, max_watches=12, max_lag=13),
         webhook=WebhookTarget("https://example.com/Results", WEBHOOK_KEY, 6000),
         api_keys=(KEY,),
         allow_guests=True,

@@ -531,6 +531,14 @@ async def test_the_servers_limits(start_server, monkeypatch):
         await create(server)
 
 
+async def test_a_callers_share_of_games(start_server):
+    proxies = (ip_network("10.0.0.0/8"),)
+    server = await start_server(max_games=2, max_games_per_caller=1, trusted_proxies=proxies)
+    await create(server)
+    with because("CALLER_GAME_LIMIT", limit=1):
+        await create(server)
+
+
 @over(*USUAL)
 async def test_faults(server, monkeypatch):
     game = await create(server)

@@ -147,6 +147,7 @@ async def test_indexes_and_counts_follow_a_game_through_its_life(store):
         for name, index in indexes.items():
             assert await games_in(store, index) == [lobby.game_id] * (name in expected), name
             assert await store.count(index) == (name in expected), name
+            assert await store.count_now(index) == (name in expected), name
         before = after
 
 

@@ -125,6 +125,11 @@ class ServerFlags:
     max_games: int = _limits.count(
         "--max-games", "The most games in the store.", _DEFAULT.limits.max_games
     )
+    max_games_per_caller: int = _limits.count(
+        "--max-games-per-caller",
+        "The most unended games of one address or login, once the store is half full.",
+        _DEFAULT.limits.max_games_per_caller,
+    )
     max_watches: int = _limits.count(
         "--max-watches", "The most watches on this replica.", _DEFAULT.limits.max_watches
     )

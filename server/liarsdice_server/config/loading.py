@@ -50,7 +50,10 @@ def _settings(flags: ServerFlags, environment: Mapping[str, str]) -> Settings:
             allow_seeds=flags.allow_seeds,
         ),
         limits=Limits(
-            max_games=flags.max_games, max_watches=flags.max_watches, max_lag=flags.max_lag
+            max_games=flags.max_games,
+            max_games_per_caller=flags.max_games_per_caller,
+            max_watches=flags.max_watches,
+            max_lag=flags.max_lag,
         ),
         webhook=_webhook_target(flags, environment),
         api_keys=secrets.api_keys(environment),

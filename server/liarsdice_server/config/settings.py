@@ -14,6 +14,7 @@ from liarsdice_server.transport.tls import Certificates
 @dataclass(frozen=True)
 class Limits:
     max_games: int = 100_000
+    max_games_per_caller: int = 50
     max_watches: int = 50_000
     max_lag: int = 100
 
@@ -50,3 +51,8 @@ class Settings:
     def is_exposed(self) -> bool:
         """Whether calls can come from other machines."""
         return bool(self.trusted_proxies) or self.listens_beyond_loopback
+
+    @property
+    def limits_callers(self) -> bool:
+        """Whether the rate limit is on, and with it each caller's share of the store."""
+        return self.is_exposed and self.guest_rate > 0

@@ -1,9 +1,11 @@
 """The calls that create games and give out seats."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import TypeVar
 
 from liarsdice import v1 as pb
-from liarsdice_server.refusal import Cause, Refusal
+from liarsdice_server.refusal import Cause, Reason, Refusal
 from liarsdice_server.runtime.capacity import Capacity
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.runtime.games import Games
@@ -24,8 +26,12 @@ from liarsdice_server.tables.permissions import (
 from liarsdice_server.tables.policy import Policy
 from liarsdice_server.tables.state import Table
 
+_Decision = TypeVar("_Decision", bound=Commit)
+
 
 class Matchmaking:
+    """Each call takes its caller's `key`, which names the account that its limits count on."""
+
     def __init__(
         self,
         store: Store,
@@ -61,8 +67,7 @@ class Matchmaking:
                 request, caller, fingerprint, partition, self._entropy(), now, self._policy, creator
             )
 
-        make_room = self._capacity.make_room
-        return (await self._transactions.run(find_earlier, decide, before_create=make_room)).table
+        return (await self._find_or_open(find_earlier, decide, creator)).table
 
     async def join_game(self, request: pb.JoinGameRequest, caller: Caller) -> Outcome:
         if isinstance(caller, BadCredential):
@@ -97,11 +102,14 @@ class Matchmaking:
                 request, caller, self._entropy(), now, self._policy, creator
             )
 
-        return await self._transactions.run(find, decide, before_create=self._capacity.make_room)
+        return await self._find_or_open(find, decide, creator)
 
     async def rematch(self, request: pb.RematchRequest, caller: Caller, key: str) -> Outcome:
         ended = await self._games.load(request.game_id)
         entrant = rematch.check_entrant(ended, request, caller, self._clock.now())
+        if isinstance(caller, TokenHolder) and entrant.seat.verified:
+            # Or a login that is at its limit could go on with its seats' tokens.
+            key = ids.login_key(entrant.seat.player_id)
         creator = ids.account_of(key)
 
         def decide(table: Table | None, now: int) -> Outcome:
@@ -109,16 +117,30 @@ class Matchmaking:
                 return rematch.join_rematch(table, entrant, now, self._policy)
             return rematch.open_rematch(ended, entrant, self._entropy(), now, self._policy, creator)
 
-        outcome = await self._transactions.run(
-            partial(self._store.load, entrant.game_id),
-            decide,
-            before_create=partial(self._capacity.make_room, keep=ended.game_id),
-        )
+        load = partial(self._store.load, entrant.game_id)
+        outcome = await self._find_or_open(load, decide, creator, keep=ended.game_id)
         await self._transactions.run(
             partial(self._store.load, ended.game_id),
             lambda old, now: rematch.announce(old, entrant, now, self._policy),
         )
         return outcome
+
+    async def _find_or_open(
+        self,
+        find: Callable[[], Awaitable[Table | None]],
+        decide: Callable[[Table | None, int], _Decision],
+        creator: str,
+        keep: str = "",
+    ) -> _Decision:
+        make_room = partial(self._capacity.make_room, creator, keep)
+        async with self._capacity.lock(creator):
+            try:
+                return await self._transactions.run(find, decide, before_create=make_room)
+            except Refusal as refusal:
+                # The last room may have just gone to the very game that this call is after.
+                if refusal.reason is not Reason.SERVER_FULL or not await find():
+                    raise
+            return await self._transactions.run(find, decide, before_create=make_room)
 
     def _entropy(self) -> Entropy:
         return Entropy.draw(self._random_bytes)

@@ -4,6 +4,7 @@ import re
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 
 from liarsdice_server.service.call import Call
+from liarsdice_server.tables.ids import login_key
 from liarsdice_server.tables.permissions import Caller, Login, Platform
 
 Address = IPv4Address | IPv6Address
@@ -21,7 +22,7 @@ def caller_key(caller: Caller, call: Call, trusted_proxies: Networks) -> str:
     if isinstance(caller, Platform):
         return ""
     if isinstance(caller, Login):
-        return f"login:{caller.player_id}"
+        return login_key(caller.player_id)
     address = client_address(call, trusted_proxies)
     return f"address:{address.packed[:8].hex() if address else ''}"
 

@@ -77,6 +77,9 @@ class Store(Protocol):
     async def count(self, index: str) -> int:
         """How many games an index lists. Other replicas' writes may show a second or two late."""
 
+    async def count_now(self, index: str) -> int:
+        """The same, with no delay and nothing cached, which on a remote store costs more."""
+
     async def due_times(self) -> dict[str, int]:
         """The timers that a starting replica takes, as each game's `due_at` by id.
 

@@ -74,6 +74,9 @@ class MemoryStore:
     async def count(self, index: str) -> int:
         return self._entries.bisect(f"{index}/{_LAST}") - self._entries.bisect(f"{index}/")
 
+    async def count_now(self, index: str) -> int:
+        return await self.count(index)
+
     async def due_times(self) -> dict[str, int]:
         return {game_id: table.due_at for game_id, table in self._tables.items()}
 

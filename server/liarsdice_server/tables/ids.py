@@ -22,6 +22,11 @@ def digest(*parts: str) -> str:
     return blake2b(framed, digest_size=16).hexdigest()
 
 
+def login_key(player_id: str) -> str:
+    """The caller key of a verified player."""
+    return f"login:{player_id}"
+
+
 def account_of(caller_key: str) -> str:
     """What a table stores of a caller's key. The platform's is empty."""
     return caller_key and digest(caller_key)[:16]

@@ -31,6 +31,16 @@ def listing(state: int = 0, player_id: str = "") -> str:
     return f"games:{state}:{digest(player_id) if player_id else ''}"
 
 
+def unended_of(creator: str) -> str:
+    """The index of the lobbies and running games that a caller opened."""
+    return f"unended:{creator}"
+
+
+def evictable_of(creator: str) -> str:
+    """The part of EVICTABLE that a caller opened."""
+    return f"{EVICTABLE}:{creator}"
+
+
 def game_at(sort_key: str) -> str:
     return sort_key[-GAME_ID_LENGTH:]
 
@@ -49,8 +59,12 @@ def index_of(table: Table | None) -> Index:
         f"{listing(state, player)}/{sort_key}" for player in players for state in (0, table.state)
     }
     if table.ending:
-        ended = UNPOSTED if table.delivery else EVICTABLE
-        entries.add(f"{ended}/{table.ending.time:014}{table.game_id}")
+        by_end = f"{table.ending.time:014}{table.game_id}"
+        entries.add(f"{UNPOSTED if table.delivery else EVICTABLE}/{by_end}")
+        if table.creator and not table.delivery:
+            entries.add(f"{evictable_of(table.creator)}/{by_end}")
+    elif table.creator:
+        entries.add(f"{unended_of(table.creator)}/{sort_key}")
     return Index(frozenset(unique_keys), frozenset(entries))
 
 

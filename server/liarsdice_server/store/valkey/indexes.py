@@ -48,6 +48,15 @@ async def scan_index(
     return [entry[len(name) + 1 :] for entry in found]
 
 
+async def count_parts(connection: Connection, keys: Keys, name: str) -> list[int]:
+    """The size of an index in each partition."""
+    commands = [
+        ["ZLEXCOUNT", partition.entries, f"({name}/", f"({name}/{_LAST}"]
+        for partition in keys.partitions
+    ]
+    return list(await connection.batch(commands))
+
+
 class _Count:
     def __init__(self) -> None:
         self.parts: list[int] = []  # by partition
@@ -101,12 +110,7 @@ class IndexCounts:
         count.written = set(+self._writing)
         began = time.monotonic()
         try:
-            parts = await self._connection.batch(
-                [
-                    ["ZLEXCOUNT", partition.entries, f"({name}/", f"({name}/{_LAST}"]
-                    for partition in self._keys.partitions
-                ]
-            )
+            parts = await count_parts(self._connection, self._keys, name)
         except Refusal:
             return False
         if count.parts:

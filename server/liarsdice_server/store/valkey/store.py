@@ -14,7 +14,7 @@ from liarsdice_server.store.valkey.ca_file import read_ca_file
 from liarsdice_server.store.valkey.client import Client
 from liarsdice_server.store.valkey.connection import RETRY_INTERVAL, Connection
 from liarsdice_server.store.valkey.errors import Cause, classify, describe
-from liarsdice_server.store.valkey.indexes import IndexCounts, scan_index
+from liarsdice_server.store.valkey.indexes import IndexCounts, count_parts, scan_index
 from liarsdice_server.store.valkey.keys import Keys
 from liarsdice_server.store.valkey.preflight import check_server, startup_timeout
 from liarsdice_server.store.valkey.pubsub import PubSub
@@ -89,6 +89,9 @@ class ValkeyStore:
 
     async def count(self, index: str) -> int:
         return await self._counts.count(index)
+
+    async def count_now(self, index: str) -> int:
+        return sum(await count_parts(self._connection, self._keys, index))
 
     async def due_times(self) -> dict[str, int]:
         # A running replica may have any of the timers. Racing it would restart turn clocks, since
