@@ -11,7 +11,7 @@ from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.runtime.games import Games
 from liarsdice_server.runtime.transactions import Transactions
 from liarsdice_server.store.interface import Store
-from liarsdice_server.tables import ids, index
+from liarsdice_server.tables import ids, index, seats
 from liarsdice_server.tables.change import Commit
 from liarsdice_server.tables.commands import create, join, rematch
 from liarsdice_server.tables.commands.create import Entropy, RandomBytes
@@ -69,7 +69,7 @@ class Matchmaking:
 
         return (await self._find_or_open(find_earlier, decide, creator)).table
 
-    async def join_game(self, request: pb.JoinGameRequest, caller: Caller) -> Outcome:
+    async def join_game(self, request: pb.JoinGameRequest, caller: Caller, key: str) -> Outcome:
         if isinstance(caller, BadCredential):
             # Refused first, or anybody could learn which codes are in use.
             raise caller.refusal()
@@ -77,7 +77,9 @@ class Matchmaking:
 
         def decide(table: Table | None, now: int) -> Outcome:
             if table:
-                return join.join_game(table, request, caller, now, self._policy)
+                return join.join_game(
+                    table, request, caller, now, self._policy, ids.account_of(key)
+                )
             if isinstance(caller, TokenHolder):
                 raise bad_token()  # as for a code in use, since the token is not verified yet
             raise Refusal(Cause.INVITE_NOT_FOUND, "no game has this invite code; ask for it again")
@@ -86,20 +88,26 @@ class Matchmaking:
         return await self._transactions.run(find, decide)
 
     async def quick_match(self, request: pb.QuickMatchRequest, caller: Caller, key: str) -> Outcome:
-        identity(caller, request.as_player_id, "as_player_id", self._clock.now())
+        player_id, verified = identity(
+            caller, request.as_player_id, "as_player_id", self._clock.now()
+        )
         fingerprint = join.fingerprint_for(request, caller, request.as_player_id)
         pool = join.pool_of(request)
         partition, creator = ids.partition_of_key(pool), ids.account_of(key)
+        joiner, chosen = join.joiner(request, caller, creator), pool
 
         async def find() -> Table | None:
-            earlier = await self._store.find(partition, fingerprint.scope) if fingerprint else None
-            return earlier or await self._store.find(partition, pool)
+            nonlocal chosen
+            if fingerprint and (earlier := await self._store.find(partition, fingerprint.scope)):
+                return earlier
+            chosen, lobby = await self._lobby_for(pool, joiner, player_id if verified else "")
+            return lobby
 
         def decide(table: Table | None, now: int) -> Outcome:
             if table:
-                return join.join_game(table, request, caller, now, self._policy)
+                return join.join_game(table, request, caller, now, self._policy, creator)
             return join.open_quick_match(
-                request, caller, self._entropy(), now, self._policy, creator
+                request, caller, self._entropy(), now, self._policy, creator, chosen
             )
 
         return await self._find_or_open(find, decide, creator)
@@ -141,6 +149,22 @@ class Matchmaking:
                 if refusal.reason is not Reason.SERVER_FULL or not await find():
                     raise
             return await self._transactions.run(find, decide, before_create=make_room)
+
+    async def _lobby_for(self, pool: str, joiner: str, player_id: str) -> tuple[str, Table | None]:
+        """The pool to join, and its lobby. A quick match turns nobody away for others' joins."""
+        chosen = pool
+        while lobby := await self._store.find(ids.partition_of_key(pool), chosen):
+            is_seated = player_id and lobby.seat_of(player_id)
+            if is_seated or lobby.state != pb.GAME_STATE_LOBBY or seats.admits(lobby, joiner):
+                break
+            if chosen == pool and not seats.is_worn_out(lobby):
+                chosen = join.side_pool(pool, joiner)
+            else:
+                await self._transactions.run(
+                    partial(self._store.load, lobby.game_id),
+                    lambda table, now: join.close_quick_match(table, now, self._policy),
+                )
+        return chosen, lobby
 
     def _entropy(self) -> Entropy:
         return Entropy.draw(self._random_bytes)

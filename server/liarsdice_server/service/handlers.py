@@ -56,7 +56,7 @@ class Handlers:
         return responses.with_view(self._view(table, 0), tokens)
 
     async def join_game(self, request: pb.JoinGameRequest, caller: Caller, key: str) -> bytes:
-        return self._seated(await self._matchmaking.join_game(request, caller))
+        return self._seated(await self._matchmaking.join_game(request, caller, key))
 
     async def quick_match(self, request: pb.QuickMatchRequest, caller: Caller, key: str) -> bytes:
         return self._seated(await self._matchmaking.quick_match(request, caller, key))

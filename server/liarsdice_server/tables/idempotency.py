@@ -2,7 +2,8 @@
 
 Records are grouped by scope, and packed into bytes so that they are cheap to keep and to store.
 Each caller has a scope with their last 16 requests. A request that issued tokens has a scope of its
-own, which is never dropped. The scopes' names are part of the stored format.
+own, which is kept at least while its player has the seat. The scopes' names are part of the stored
+format.
 """
 
 from functools import cache
@@ -16,8 +17,12 @@ from liarsdice_server.tables.permissions import Caller, Login, Platform, TokenHo
 from liarsdice_server.tables.state import Table
 
 RECORDS_PER_SCOPE = 16
+# A table with this many scopes forgets players who left, and records no repeated join.
+MAX_SCOPES = 200
 # The scopes of CreateGame and QuickMatch are unique keys, since a retry has no game id to give.
 INDEXED = "first:"
+_UNINDEXED = "join:"
+_SEAT = "seat:"
 _HASH = 8
 _EMPTY_HASH = blake2b(digest_size=_HASH)  # copying a hash is cheaper than making one
 _RECORD = Struct(f"<{_HASH}s{_HASH}sii")
@@ -77,12 +82,25 @@ def _hash_of_name(request_type: type) -> blake2b:
 def caller_scope(table: Table, caller: Caller, as_player_id: str) -> str:
     if isinstance(caller, TokenHolder):
         # By occupant, so that a rotated token keeps its records and a new player has none.
-        return f"seat:{table.seats[caller.seat - 1].arrival}"
+        return f"{_SEAT}{table.seats[caller.seat - 1].arrival}"
     return _name(caller, as_player_id)
 
 
 def request_scope(caller: Caller, as_player_id: str, request_id: str, *, indexed: bool) -> str:
-    return (INDEXED if indexed else "join:") + digest(_name(caller, as_player_id), request_id)
+    return (INDEXED if indexed else _UNINDEXED) + digest(_name(caller, as_player_id), request_id)
+
+
+def without_departed(table: Table) -> dict[str, bytes]:
+    """The table's records, less those for tokens of players who have left its lobby."""
+    present = {f"{_SEAT}{seat.arrival}" for seat in table.seats}
+
+    def is_needed(scope: str, records: bytes) -> bool:
+        if scope.startswith((INDEXED, _UNINDEXED)):
+            _, _, number, generation = _RECORD.unpack_from(records)
+            return not number or 0 < table.seats[number - 1].arrival <= generation
+        return scope in present or not scope.startswith(_SEAT)
+
+    return {scope: kept for scope, kept in table.idempotency.items() if is_needed(scope, kept)}
 
 
 def _name(caller: Caller, as_player_id: str) -> str:

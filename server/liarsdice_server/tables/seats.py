@@ -10,10 +10,12 @@ from liarsdice_server.tables.change import Change
 from liarsdice_server.tables.encoding import fragments
 from liarsdice_server.tables.preconditions import running_game
 from liarsdice_server.tables.progress import advance
-from liarsdice_server.tables.state import Seat
+from liarsdice_server.tables.state import Seat, Table
 
-# Joining and leaving must not grow a lobby's event log without limit.
+# Joining and leaving must not grow a lobby's event log without limit, nor let one caller close the
+# lobby to others. So this many events close it to frequent joiners, and twice as many to everybody.
 MAX_EVENTS = 1000
+_EVENTS_PER_ALLOWED_JOIN = 100
 
 
 class Occupant(Frozen, frozen=True):
@@ -29,12 +31,28 @@ def seated(number: int, occupant: Occupant, generation: int) -> Seat:
     return Seat(number, arrival=generation, generation=token_generation, **asdict(occupant))
 
 
-def sit(change: Change, number: int, occupant: Occupant) -> None:
-    """Taking the last open seat starts the game."""
-    if not occupant.bot_level and change.revision >= MAX_EVENTS:
+def is_worn_out(lobby: Table) -> bool:
+    return lobby.revision >= 2 * MAX_EVENTS
+
+
+def admits(lobby: Table, account: str) -> bool:
+    joins = (lobby.joins or {}).get(account, 0)
+    is_frequent = joins * _EVENTS_PER_ALLOWED_JOIN >= MAX_EVENTS
+    return lobby.revision < MAX_EVENTS or not (is_frequent or is_worn_out(lobby))
+
+
+def count_join(change: Change, account: str) -> None:
+    """Refuses an account that the lobby no longer admits."""
+    if not admits(change.table, account):
         raise Refusal(
             Cause.TOO_MANY_JOINS, "too many players have joined and left; open a new lobby"
         )
+    joins = change.table.joins or {}
+    change.set(joins=joins | {account: joins.get(account, 0) + 1})
+
+
+def sit(change: Change, number: int, occupant: Occupant) -> None:
+    """Taking the last open seat starts the game."""
     seat = seated(number, occupant, change.new_generation())
     change.set_seat(number, **asdict(seat))
     joined = pb.PlayerJoined(
@@ -76,6 +94,6 @@ def start(change: Change) -> None:
             min=rules.MIN_PLAYERS,
         )
     seats = tuple(seat if seat.arrival else Seat(seat.number, dropped=True) for seat in table.seats)
-    change.set(state=pb.GAME_STATE_PLAYING, seats=seats)
+    change.set(state=pb.GAME_STATE_PLAYING, seats=seats, joins=None)
     first_seat = table.first_seat if table.first_seat in taken else 0
     advance(change, rules.start(table.rules, taken, first_seat, change.dice))

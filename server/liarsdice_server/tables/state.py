@@ -93,6 +93,7 @@ class Table(Frozen, frozen=True):
     delivery: Delivery | None = field(default=None, name="post")
     rematch_id: str = ""
     creator: str = ""  # the account that opened it, or "" for the platform; never shown
+    joins: dict[str, int] | None = None  # in a lobby, by account; never changed in place
 
     @property
     def host_seat(self) -> int:

@@ -5,20 +5,26 @@ from msgspec.structs import replace
 from liarsdice import v1 as pb
 from liarsdice_server.refusal import Cause, Refusal
 from liarsdice_server.rules import MAX_PLAYERS, MIN_PLAYERS
-from liarsdice_server.tables import fields, ids, seats
-from liarsdice_server.tables.change import Change
+from liarsdice_server.tables import fields, idempotency, ids, seats
+from liarsdice_server.tables.change import Change, Commit
 from liarsdice_server.tables.commands.create import Entropy, Setup, new_table
 from liarsdice_server.tables.commands.dispatch import Outcome, actor_of
 from liarsdice_server.tables.encoding.messages import DEFAULT_TIMING, rules_from, rules_message
 from liarsdice_server.tables.idempotency import Answer, Fingerprint, request_scope
-from liarsdice_server.tables.permissions import Caller, Guest, TokenHolder, identity, viewer_seat
+from liarsdice_server.tables.permissions import (
+    Caller,
+    Guest,
+    Platform,
+    TokenHolder,
+    identity,
+    viewer_seat,
+)
 from liarsdice_server.tables.policy import Policy
 from liarsdice_server.tables.preconditions import check_lobby
+from liarsdice_server.tables.progress import end
 from liarsdice_server.tables.state import Seat, Table
 
 DEFAULT_SEAT_COUNT = 4
-# Past this, a player who asks again for the seat they have gets no idempotency record.
-_MAX_SCOPES = 200
 
 JoinRequest = pb.JoinGameRequest | pb.QuickMatchRequest
 
@@ -37,9 +43,16 @@ def fingerprint_for(
 
 
 def join_game(
-    table: Table, request: JoinRequest, caller: Caller, now: int, policy: Policy
+    table: Table, request: JoinRequest, caller: Caller, now: int, policy: Policy, account: str = ""
 ) -> Outcome:
-    return _join(Change(table, actor_of(caller), now, policy), request, caller)
+    return _join(Change(table, actor_of(caller), now, policy), request, caller, account)
+
+
+def joiner(request: JoinRequest, caller: Caller, account: str) -> str:
+    """The account that a join counts against. Players whom the platform relays have their own."""
+    if isinstance(caller, Platform) and request.as_player_id:
+        return ids.account_of(ids.login_key(request.as_player_id))
+    return account
 
 
 def pool_of(request: pb.QuickMatchRequest) -> str:
@@ -49,6 +62,23 @@ def pool_of(request: pb.QuickMatchRequest) -> str:
     return f"pool:{ids.digest(request.pool, rules, str(_seat_count(request)))}"
 
 
+def side_pool(pool: str, account: str) -> str:
+    """For an account that the pool's lobby no longer admits. It is in the same partition."""
+    return f"side:{account}:{pool}"
+
+
+def close_quick_match(table: Table | None, now: int, policy: Policy) -> Commit | None:
+    """Does now what `fill_at` would, to make way for a new lobby. None if there is no need."""
+    if table is None or table.state != pb.GAME_STATE_LOBBY:
+        return None
+    change = Change(table, pb.ACTOR_SERVER, now, policy)
+    if any(seat.is_person for seat in table.seats):
+        seats.fill_with_bots(change, pb.BOT_LEVEL_MEDIUM)
+    else:
+        end(change, pb.END_REASON_IDLE)
+    return change.finish()
+
+
 def open_quick_match(
     request: pb.QuickMatchRequest,
     caller: Caller,
@@ -56,8 +86,9 @@ def open_quick_match(
     now: int,
     policy: Policy,
     creator: str = "",
+    pool: str = "",
 ) -> Outcome:
-    pool = pool_of(request)
+    pool = pool or pool_of(request)
     setup = Setup(
         game_id=ids.new_game_id(ids.partition_of_key(pool), entropy.game_id),
         rules=rules_from(request.rules),
@@ -67,7 +98,7 @@ def open_quick_match(
         creator=creator,
         pool=pool,
     )
-    return _join(new_table(setup, caller, entropy, now, policy), request, caller)
+    return _join(new_table(setup, caller, entropy, now, policy), request, caller, creator)
 
 
 def repeat_answer(table: Table, answer: Answer, player_id: str) -> Outcome:
@@ -84,15 +115,18 @@ def grant_seat(change: Change, number: int, fingerprint: Fingerprint | None) -> 
     answer = number, table.seats[number - 1].generation
     if not answer[1]:
         raise Refusal(Cause.YOU_WERE_REMOVED, "you were removed from this game")
-    if fingerprint and (not change.is_empty or len(table.idempotency) < _MAX_SCOPES):
-        change.set(idempotency=fingerprint.record(table, answer))
+    is_crowded = len(table.idempotency) >= idempotency.MAX_SCOPES
+    if is_crowded and not change.is_empty:
+        change.set(idempotency=idempotency.without_departed(table))
+    if fingerprint and not (is_crowded and change.is_empty):
+        change.set(idempotency=fingerprint.record(change.table, answer))
     if change.is_empty:
         return Outcome(table, (), number, answer)
     commit = change.finish()
     return Outcome(commit.table, commit.events, number, answer)
 
 
-def _join(change: Change, request: JoinRequest, caller: Caller) -> Outcome:
+def _join(change: Change, request: JoinRequest, caller: Caller, account: str) -> Outcome:
     table = change.table
     if isinstance(caller, TokenHolder):
         number = viewer_seat(table, caller, request.as_player_id, change.now)
@@ -111,6 +145,8 @@ def _join(change: Change, request: JoinRequest, caller: Caller) -> Outcome:
         check_lobby(table)
         seat = _seat_for(table, player_id, verified)
         number = seat.number
+        if not seat.held:
+            seats.count_join(change, joiner(request, caller, account))
         occupant = seats.Occupant(player_id, verified, request.display_name, returning=seat.held)
         seats.sit(change, number, occupant)
     return grant_seat(change, number, fingerprint)
