@@ -1,6 +1,6 @@
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.support.server", "tests.support.valkey"]
+pytest_plugins = ["tests.support.server", "tests.support.valkey", "tests.support.rewinds"]
 
 settings.register_profile(
     "seeded",

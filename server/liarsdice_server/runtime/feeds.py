@@ -6,10 +6,11 @@ from functools import lru_cache
 
 import structlog
 
-from liarsdice_server.refusal import Refusal
-from liarsdice_server.store.interface import Store
+from liarsdice_server.refusal import Cause, Refusal
+from liarsdice_server.store.interface import Store, UnreadableGame
 from liarsdice_server.tables.encoding.updates import SharedParts
 from liarsdice_server.tables.encoding.views import ViewCache, public_view, seat_part
+from liarsdice_server.tables.history import follows
 from liarsdice_server.tables.state import Table
 
 EVENTS_PER_MESSAGE = 500
@@ -19,12 +20,22 @@ _CACHED_WITHOUT_A_FEED = 1024
 log = structlog.get_logger()
 
 
+def revision_ahead(table: Table) -> Refusal:
+    return Refusal(
+        Cause.REVISION_AHEAD,
+        f"this game is at revision {table.revision}; watch again with no after_revision",
+        revision=table.revision,
+    )
+
+
 class Feed:
     """One game's latest table and its last change, built once for all its watches."""
 
     __slots__ = (
         "_cache",
+        "announced",
         "deleted",
+        "fault",
         "last_change",
         "last_change_follows",
         "public_view",
@@ -35,7 +46,9 @@ class Feed:
 
     def __init__(self, table: Table) -> None:
         self.watchers: dict[Callable[[], None], int] = {}  # how to wake each, and its seat
+        self.announced = 0  # the latest version that the store has reported
         self.deleted = False
+        self.fault: Refusal | None = None  # the latest, which ends the watches that began before it
         self.stale = False
         self._cache = ViewCache()
         self.publish(table, ())
@@ -50,6 +63,10 @@ class Feed:
         self.last_change_follows = table.revision - len(events) if is_usual else None
         self.wake()
 
+    def end_watches(self, fault: Refusal) -> None:
+        self.fault, self.last_change_follows = fault, None
+        self.wake()
+
     def wake(self) -> None:
         for wake in self.watchers:
             wake()
@@ -58,6 +75,7 @@ class Feed:
 class Feeds:
     def __init__(self, store: Store) -> None:
         self.watch_count = 0
+        self.on_rewind: Callable[[Table], None] = lambda _: None
         self._store = store
         self._multi_writer = store.traits.multi_writer
         self._feeds: dict[str, Feed] = {}
@@ -94,22 +112,58 @@ class Feeds:
         if self._multi_writer:
             await self._store.subscribe(feed.table.game_id)
             # Picks up whatever was committed before the subscription began.
-            await self._refresh(feed)
+            await self.refresh(feed)
 
     def publish(self, table: Table, events: Sequence[bytes]) -> None:
+        """Takes this replica's own commit."""
         feed = self._feeds.get(table.game_id)
-        if feed and table.version > feed.table.version:
+        if feed is None:
+            return
+        known = feed.table
+        if table.version > known.version and (
+            not self._multi_writer or follows(table, known, events)
+        ):
             feed.publish(table, events)
+        else:
+            self.changed(table.game_id, table.version)  # it came out of order, or after a rewind
 
-    def changed(self, game_id: str, version: int) -> None:
-        feed = self._feeds.get(game_id)
-        if feed and not 0 < version <= feed.table.version:
+    def changed(self, game_id: str, version: int = 0) -> None:
+        """Even an old version is read, since a rewind gives it out again."""
+        if feed := self._feeds.get(game_id):
+            feed.announced = max(feed.announced, version)
+            self._refresh_soon(feed)
+
+    def compare(self, game_id: str, loaded: Table | None) -> None:
+        """What a call has read can be the first sign of a rewind. None if it found no table."""
+        feed = self._feeds.get(game_id) if self._multi_writer else None
+        if feed and feed not in self._refreshing and loaded != feed.table:
             self._refresh_soon(feed)
 
     def check(self, feed: Feed) -> None:
-        """Catches up with another replica's commit whose notification was lost."""
+        """Finds another replica's commit whose notification was lost, or a rewind."""
         if self._multi_writer:
             self._refresh_soon(feed)
+
+    async def refresh(self, feed: Feed) -> None:
+        """Brings the feed to what the store holds, even if that is another history."""
+        while True:
+            # Both were committed before the read began, so only a rewind can make it lack them.
+            known, announced = feed.table, feed.announced
+            table = await self._load(feed)
+            if table is None or (table == known and announced <= known.version):
+                return
+            # No watch saw such a commit, but a client that made it waits for its watch to catch up.
+            lost_unseen = announced > max(known.version, table.version)
+            events = None if lost_unseen else await self._events_between(known, table)
+            is_later = events is not None and table.version > known.version
+            if feed.table is not known:
+                if is_later and table.version <= feed.table.version:
+                    return  # a commit or another read overtook this one
+                continue
+            feed.publish(table, events if events and len(events) <= EVENTS_PER_MESSAGE else ())
+            if is_later:
+                return
+            await self._after_rewind(feed, lost_events=events is None)
 
     def refresh_all(self) -> None:
         for feed in self._feeds.values():
@@ -134,23 +188,40 @@ class Feeds:
         try:
             while feed.stale:
                 feed.stale = False
-                await self._refresh(feed)
+                await self.refresh(feed)
         except Refusal as refusal:
             # It is refreshed again when the store is back, and at each heartbeat.
             log.debug("could not refresh", game_id=feed.table.game_id, reason=refusal.reason)
         finally:
             del self._refreshing[feed]
 
-    async def _refresh(self, feed: Feed) -> None:
-        game_id = feed.table.game_id
-        table = await self._store.load(game_id)
-        if table is None:
-            feed.deleted, feed.last_change_follows = True, None
+    async def _after_rewind(self, feed: Feed, *, lost_events: bool) -> None:
+        table, feed.announced = feed.table, 0
+        log.warning("the store lost writes", game_id=table.game_id, revision=table.revision)
+        if lost_events:
+            feed.end_watches(revision_ahead(table))
+        self.on_rewind(table)
+        if feed.watchers:
+            await self._store.subscribe(table.game_id)  # that was a write too
+
+    async def _load(self, feed: Feed) -> Table | None:
+        try:
+            table = await self._store.load(feed.table.game_id)
+        except UnreadableGame as refusal:
+            feed.end_watches(refusal)
+            raise
+        feed.deleted = table is None
+        if feed.deleted:
+            feed.last_change_follows = None
             feed.wake()
-        elif table.version > feed.table.version:
-            known = feed.table.revision
-            missed = table.revision - known
-            events = []
-            if 0 < missed <= EVENTS_PER_MESSAGE:
-                events = await self._store.events(game_id, known, missed)
-            self.publish(table, events)
+        return table
+
+    async def _events_between(self, known: Table, table: Table) -> list[bytes] | None:
+        """None if `table` lacks some of the events that led to `known`."""
+        missed = table.revision - known.revision
+        events = (
+            await self._store.events(table.game_id, known.revision, missed) if missed > 0 else []
+        )
+        if len(events) < missed:
+            return []  # the game has just changed again, as a watch finds when it reads the log
+        return events if follows(table, known, events) else None

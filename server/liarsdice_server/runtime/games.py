@@ -33,7 +33,12 @@ class Games:
         self._policy = policy
 
     async def load(self, game_id: str) -> Table:
-        table = await self._store.load(game_id) if is_game_id(game_id) else None
+        try:
+            table = await self._store.load(game_id) if is_game_id(game_id) else None
+        except UnreadableGame:
+            self._feeds.changed(game_id)
+            raise
+        self._feeds.compare(game_id, table)
         if table is None:
             raise game_not_found()
         return table

@@ -14,6 +14,7 @@ class StoreListener:
         self._feeds = feeds
         self._scheduler = scheduler
         self._due_worker = due_worker
+        feeds.on_rewind = self._rewound
 
     def committed(self, table: Table, events: tuple[bytes, ...]) -> None:
         self._feeds.publish(table, events)
@@ -27,3 +28,8 @@ class StoreListener:
     def reconnected(self) -> None:
         self._due_worker.note_outage()
         self._feeds.refresh_all()
+
+    def _rewound(self, table: Table) -> None:
+        """An outage, even if no connection broke: a move that was made in time may be lost."""
+        self._due_worker.note_outage()
+        self._scheduler.no_later_than(table.game_id, table.due_at)

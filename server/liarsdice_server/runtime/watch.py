@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from liarsdice import v1 as pb
 from liarsdice_server.runtime.clock import Clock, Timer
-from liarsdice_server.runtime.feeds import EVENTS_PER_MESSAGE, Feeds
+from liarsdice_server.runtime.feeds import EVENTS_PER_MESSAGE, Feeds, revision_ahead
 from liarsdice_server.runtime.games import game_not_found
 from liarsdice_server.runtime.shutdown import Shutdown, shutting_down
 from liarsdice_server.store.interface import Store
@@ -28,9 +28,11 @@ class Watch:
         "_clock",
         "_cursor",
         "_expires_at",
+        "_fault_before",
         "_feed",
         "_feeds",
         "_needs_view",
+        "_resumes",
         "_seat",
         "_sent_at",
         "_shutdown",
@@ -62,9 +64,8 @@ class Watch:
         self._as_player_id = request.as_player_id
         self._stay_open = request.stay_open
         self._expires_at = caller.expires_at if isinstance(caller, Login) else _NEVER
-        self._cursor = (
-            request.after_revision if request.HasField("after_revision") else table.revision
-        )
+        self._resumes = request.HasField("after_revision")
+        self._cursor = request.after_revision if self._resumes else table.revision
         self._needs_view = True
         self._checked_seats = table.seats
         self._seat = seat
@@ -74,7 +75,13 @@ class Watch:
         self._feed = feeds.attach(table, seat, wake)
 
     async def start(self) -> None:
-        await self._feeds.subscribe(self._feed)
+        feed = self._feed
+        await self._feeds.subscribe(feed)
+        self._fault_before = feed.fault
+        if self._cursor > feed.table.revision:  # the store was rewound just now
+            if self._resumes:
+                raise revision_ahead(feed.table)
+            self._cursor = feed.table.revision
         self._set_timer(self._sent_at + HEARTBEAT_EVERY)
         self._wake()
 
@@ -91,6 +98,7 @@ class Watch:
         """
         feed = self._feed
         table = feed.table
+        # After a rewind the table is one that was loaded anew, so its seats are another object.
         if (
             self._cursor != feed.last_change_follows
             or table.seats is not self._checked_seats
@@ -104,6 +112,7 @@ class Watch:
         """None if there is nothing new. Either way, check `finished` afterwards."""
         if self._shutdown.streams_ended:
             raise shutting_down()
+        self._check_for_fault()
         feed = self._feed
         table, shared = feed.table, feed.last_change
         now = self._clock.now()
@@ -129,10 +138,16 @@ class Watch:
     async def _read_log(self, count: int) -> list[bytes]:
         game_id = self._feed.table.game_id
         events = await self._store.events(game_id, self._cursor, count) if count > 0 else []
-        # A store that failed over to an older copy can be behind the cursor.
+        if len(events) != count:
+            await self._feeds.refresh(self._feed)  # finds out whether it was a rewind
+        self._check_for_fault()
         if len(events) != count:
             raise game_not_found()
         return events
+
+    def _check_for_fault(self) -> None:
+        if (fault := self._feed.fault) and fault is not self._fault_before:
+            raise fault.with_traceback(None)  # or it would hold the frames of every watch
 
     def _heartbeat_or_end(self, now: int) -> WatchUpdate | None:
         if self._feed.deleted:

@@ -6,7 +6,7 @@ from operator import countOf
 from liarsdice import v1 as pb
 from liarsdice_server.refusal import Cause, Refusal
 from liarsdice_server.runtime.clock import Clock
-from liarsdice_server.runtime.feeds import Feeds
+from liarsdice_server.runtime.feeds import Feeds, revision_ahead
 from liarsdice_server.runtime.games import Games
 from liarsdice_server.runtime.shutdown import Shutdown, shutting_down
 from liarsdice_server.runtime.watch import Watch
@@ -53,11 +53,7 @@ class Watches:
         if request.after_revision < 0:
             raise fields.invalid(Cause.NEGATIVE_NUMBER, "after_revision", "cannot be negative")
         if request.after_revision > table.revision:
-            raise Refusal(
-                Cause.REVISION_AHEAD,
-                f"this game is at revision {table.revision}; watch again with no after_revision",
-                revision=table.revision,
-            )
+            raise revision_ahead(table)
         self._check_room(table, seat)
         watch = Watch(
             self._store,

@@ -9,6 +9,7 @@ from liarsdice_server.frozen import Frozen
 from liarsdice_server.rules import Dice
 from liarsdice_server.tables.deadlines import due_at
 from liarsdice_server.tables.encoding import events
+from liarsdice_server.tables.history import checksum_after
 from liarsdice_server.tables.policy import Policy
 from liarsdice_server.tables.state import Table
 
@@ -71,6 +72,7 @@ class Change:
             idempotency=idempotency or table.idempotency,
             version=table.version + 1,
             revision=table.revision + len(self.events),
+            checksum=checksum_after(table, self.events),
             acted_at=self.now if self.actor in _PEOPLE else table.acted_at,
         )
         # Nobody else has this copy yet, so it need not be copied again.

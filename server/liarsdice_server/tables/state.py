@@ -82,6 +82,7 @@ class Table(Frozen, frozen=True):
     idempotency: dict[str, bytes] = field(name="receipts")  # by scope; never changed in place
     version: int = 0  # rises with every commit, even one with no event
     revision: int = 0  # the number of events
+    checksum: int = 0  # of the events: see history.py
     state: int = pb.GAME_STATE_LOBBY
     game: Game | None = None
     last_reveal: Revealed | None = None

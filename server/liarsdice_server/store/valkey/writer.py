@@ -122,4 +122,5 @@ class Writer:
 
 def _version(table: Table) -> str:
     """A failover can reuse a version number. The other fields tell the two tables apart."""
-    return f"{table.version}/{table.revision}/{table.acted_at}/{table.due_at}"
+    version = f"{table.version}/{table.revision}/{table.acted_at}/{table.due_at}"
+    return f"{version}/{table.checksum}" if table.checksum else version  # format 1 has none
