@@ -11,13 +11,15 @@ from loadtests.errors import CallFailed, GameFailure
 from loadtests.moves import Move
 from loadtests.stats import Stats
 
+Headers = tuple[tuple[str, str], ...]
+
 
 class WatchListener(Protocol):
     def on_message(self, response: pb.WatchGameResponse) -> None: ...
     def on_end(self, failure: GameFailure | None) -> None: ...
 
 
-def bearer(credential: str) -> tuple[tuple[str, str], ...]:
+def bearer(credential: str) -> Headers:
     return (("authorization", f"Bearer {credential}"),) if credential else ()
 
 

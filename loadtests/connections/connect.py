@@ -13,7 +13,7 @@ import aiohttp
 from google.protobuf.message import Message
 
 from liarsdice import v1 as pb
-from loadtests.connections.base import BaseConnection, WatchListener, bearer
+from loadtests.connections.base import BaseConnection, Headers, WatchListener, bearer
 from loadtests.stats import Stats
 
 SERVICE_PATH = "/liarsdice.v1.GameService/"
@@ -23,11 +23,14 @@ _END_OF_STREAM = 2
 _KEEP_ALIVE = 5
 
 
-def http_session(address: str, tls: SSLContext | None = None) -> aiohttp.ClientSession:
+def http_session(
+    address: str, tls: SSLContext | None = None, headers: Headers = ()
+) -> aiohttp.ClientSession:
     """Returns a pool with no limit, because aiohttp's queue for a limited one starves old calls."""
     return aiohttp.ClientSession(
         f"{'https' if tls else 'http'}://{address}",
         connector=aiohttp.TCPConnector(ssl=tls or True, limit=0, keepalive_timeout=_KEEP_ALIVE),
+        headers=headers,
         timeout=aiohttp.ClientTimeout(),  # none, since games have their own
         cookie_jar=aiohttp.DummyCookieJar(),
     )

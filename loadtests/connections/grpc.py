@@ -11,7 +11,7 @@ from google.protobuf.message import Message
 
 from liarsdice import LiarsDiceError
 from liarsdice import v1 as pb
-from loadtests.connections.base import BaseConnection, WatchListener, bearer
+from loadtests.connections.base import BaseConnection, Headers, WatchListener, bearer
 from loadtests.connections.multiplex import STREAM_ENDED, BaseMultiplexConnection, Outbox
 from loadtests.stats import Stats
 
@@ -28,17 +28,18 @@ OPTIONS = (
 class Connection(BaseConnection):
     """Sends moves as unary calls, and opens a WatchGame stream for each watch."""
 
-    def __init__(self, channel: grpc.aio.Channel, stats: Stats) -> None:
+    def __init__(self, channel: grpc.aio.Channel, stats: Stats, headers: Headers = ()) -> None:
         super().__init__(stats)
         self.channel = channel
+        self.headers = headers
         self.stub: Any = pb.GameServiceStub(channel)
 
     async def call(self, name: str, request: Message, credential: str = "") -> Any:
-        began = perf_counter()
+        began, metadata = perf_counter(), self.headers + bearer(credential)
         try:
-            response = await getattr(self.stub, name)(request, metadata=bearer(credential))
+            response = await getattr(self.stub, name)(request, metadata=metadata)
         except grpc.aio.AioRpcError as error:
-            raise self._record_failure(name, began, _reason(error)) from None
+            raise self._record_failure(name, began, grpc_reason(error)) from None
         self.stats.record_call(name, began)
         return response
 
@@ -54,7 +55,7 @@ class Connection(BaseConnection):
         self, request: pb.WatchGameRequest, token: str, listener: WatchListener
     ) -> None:
         began = perf_counter()
-        stream = self.stub.WatchGame(request, metadata=bearer(token))
+        stream = self.stub.WatchGame(request, metadata=self.headers + bearer(token))
         try:
             response = await stream.read()
             self.stats.record_call("WatchGame", began)
@@ -62,7 +63,7 @@ class Connection(BaseConnection):
                 listener.on_message(response)
                 response = await stream.read()
         except grpc.aio.AioRpcError as error:
-            listener.on_end(self._record_failure("WatchGame", began, _reason(error)))
+            listener.on_end(self._record_failure("WatchGame", began, grpc_reason(error)))
         else:
             listener.on_end(None)
         finally:
@@ -72,8 +73,8 @@ class Connection(BaseConnection):
 class MultiplexConnection(BaseMultiplexConnection):
     """Sends moves and watches on one Multiplex stream."""
 
-    def __init__(self, channel: grpc.aio.Channel, stats: Stats) -> None:
-        self._grpc = Connection(channel, stats)
+    def __init__(self, channel: grpc.aio.Channel, stats: Stats, headers: Headers = ()) -> None:
+        self._grpc = Connection(channel, stats, headers)
         super().__init__(self._grpc)
 
     async def close(self) -> None:
@@ -81,14 +82,14 @@ class MultiplexConnection(BaseMultiplexConnection):
         await self._grpc.close()
 
     async def _exchange(self, outbox: Outbox) -> str:
-        stream = self._grpc.stub.Multiplex()
+        stream = self._grpc.stub.Multiplex(metadata=self._grpc.headers)
         writer = asyncio.create_task(_write(stream, outbox))
         try:
             while (response := await stream.read()) is not grpc.aio.EOF:
                 for update in response.updates:
                     self._dispatch(update)
         except grpc.aio.AioRpcError as error:
-            return _reason(error)
+            return grpc_reason(error)
         finally:
             writer.cancel()
             stream.cancel()
@@ -101,6 +102,6 @@ async def _write(stream: Any, outbox: Outbox) -> None:
             await stream.write(await outbox.take())
 
 
-def _reason(error: grpc.aio.AioRpcError) -> str:
+def grpc_reason(error: grpc.aio.AioRpcError) -> str:
     failure = LiarsDiceError.from_rpc_error(error)
     return failure.reason_name or str(failure)
