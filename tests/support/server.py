@@ -49,8 +49,18 @@ class RunningServer:
             await self.settle()
 
     async def jump(self, seconds):
-        """As if the server had been frozen for that long."""
+        """Lets time pass at once, so that the server gets to what is due late."""
         self.clock.set(self.clock.now() + round(seconds * 1000))
+        await self.settle()
+
+    async def pause(self, seconds):
+        """As if the process had been stopped for that long."""
+        self.clock.pause(round(seconds * 1000))
+        await self.settle()
+
+    async def step_clock(self, seconds):
+        """As if the wall clock had been set forward, or back."""
+        self.clock.step(round(seconds * 1000))
         await self.settle()
 
 

@@ -34,7 +34,7 @@ class Jwks:
         self._on_withdrawal = on_withdrawal
         self._keys: _Keys = {}
         self._reachable = False
-        self._may_fetch_at = 0
+        self._may_fetch_at = 0.0
         self._fetching: asyncio.Task[None] | None = None
         self._timer: Timer | None = None
 
@@ -55,7 +55,7 @@ class Jwks:
     async def find(self, algorithm: str, key_id: str | None) -> jwt.PyJWK | None:
         if key := self._lookup(algorithm, key_id):
             return key
-        if self._clock.now() >= self._may_fetch_at:
+        if self._clock.monotonic() >= self._may_fetch_at:
             self.refresh(on_demand=True)
         if self._fetching:
             # Unlike a plain await, this leaves the fetch running if the caller goes away.
@@ -81,13 +81,12 @@ class Jwks:
             log.warning("could not fetch the keys of --jwks-url", cause=str(failure))
         finally:
             self._fetching = None
-            now = self._clock.now()
             if on_demand:
-                self._may_fetch_at = now + MIN_FETCH_INTERVAL
+                self._may_fetch_at = self._clock.monotonic() + MIN_FETCH_INTERVAL
             if self._timer:
                 self._timer.cancel()
             wait = REFRESH_EVERY if self._reachable else _RETRY_AFTER
-            self._timer = self._clock.call_at(now + wait, self.refresh)
+            self._timer = self._clock.call_at(self._clock.now() + wait, self.refresh)
 
     async def _download(self) -> bytes:
         body = bytearray()

@@ -8,16 +8,16 @@ import structlog
 from liarsdice_server.observability.metrics import Metrics
 from liarsdice_server.refusal import Reason, Refusal
 from liarsdice_server.runtime.clock import Clock
+from liarsdice_server.runtime.pauses import Pauses
 from liarsdice_server.runtime.scheduler import Scheduler
 from liarsdice_server.runtime.transactions import Transactions
 from liarsdice_server.runtime.webhooks import Webhooks
 from liarsdice_server.store.interface import Store, UnreadableGame
 from liarsdice_server.tables import timers
 from liarsdice_server.tables.change import Commit
-from liarsdice_server.tables.deadlines import due_at
 from liarsdice_server.tables.policy import MINUTE, SECOND, Policy
 from liarsdice_server.tables.state import Table
-from liarsdice_server.tables.timers import Plan, Task
+from liarsdice_server.tables.timers import Plan, Task, Witness
 
 # Enough to hide a network's latency. With a local store, more would only delay calls.
 _WORKERS_FOR_A_REMOTE_STORE = 8
@@ -43,15 +43,15 @@ class DueWorker:
         self._timeouts = metrics.timeouts
         self._clock = clock
         self._policy = policy
-        # A new replica must assume that nobody was serving until now.
-        self._outage_at = clock.now()
+        self._pauses = Pauses(scheduler, clock)
 
     def note_outage(self) -> None:
         """Players may have been unable to reach their games until now."""
-        self._outage_at = self._clock.now()
+        self._pauses.note_outage()
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
+            group.create_task(self._pauses.run())
             for _ in range(_WORKERS_FOR_A_REMOTE_STORE if self._store.traits.remote else 1):
                 group.create_task(self._work())
 
@@ -68,7 +68,7 @@ class DueWorker:
                     log.exception("could not process a due game", game_id=game_id)
                 self._retry(game_id, after=SECOND if outage else MINUTE)
             finally:
-                self._scheduler.done()
+                self._scheduler.done(game_id)
             # Lets calls run between any two games, however many bots have no delay.
             await asyncio.sleep(0)
 
@@ -76,9 +76,10 @@ class DueWorker:
         table = await self._store.load(game_id)
         if table is None:
             return
-        plan = timers.plan(table, self._clock.now(), self._outage_at, self._policy)
+        now = self._clock.check()
+        plan = timers.plan(table, now, self._pauses.outage_at, self._policy, self._witness(table))
         if plan.task is Task.WAIT:
-            self._scheduler.no_later_than(game_id, min(due_at(table, self._policy), table.due_at))
+            self._scheduler.no_later_than(game_id, plan.wait_until)
         elif plan.task is Task.POST_RESULT:
             self._webhooks.enqueue(game_id)
         elif plan.task is Task.DELETE:
@@ -91,8 +92,17 @@ class DueWorker:
         elif plan.is_timeout:
             self._timeouts.inc()
 
-    def _perform(self, plan: Plan, table: Table | None, now: int) -> Commit | None:
-        return timers.perform(plan, table, now, self._outage_at, self._policy) if table else None
+    def _perform(self, plan: Plan, table: Table | None, _unchecked_now: int) -> Commit | None:
+        if table is None:
+            return None
+        now, outage_at = self._clock.check(), self._pauses.outage_at
+        return timers.perform(plan, table, now, outage_at, self._policy, self._witness(table))
+
+    def _witness(self, table: Table) -> Witness:
+        inherited = self._store.traits.multi_writer and not self._scheduler.committed_here(
+            table.game_id, table.version
+        )
+        return Witness(self._pauses.recent, inherited)
 
     def _retry(self, game_id: str, after: int = 0) -> None:
         self._scheduler.no_later_than(game_id, self._clock.now() + after)

@@ -18,7 +18,7 @@ class StoreListener:
 
     def committed(self, table: Table, events: tuple[bytes, ...]) -> None:
         self._feeds.publish(table, events)
-        self._scheduler.no_later_than(table.game_id, table.due_at)
+        self._scheduler.committed(table.game_id, table.version, table.due_at)
 
     def changed(self, game_id: str, version: int) -> None:
         self._feeds.changed(game_id, version)

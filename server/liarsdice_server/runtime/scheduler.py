@@ -6,6 +6,10 @@ from sortedcontainers import SortedList
 
 from liarsdice_server.runtime.clock import Clock, Timer
 
+# `recheck_all` takes this many games at a time, so that bots and calls go on meanwhile.
+_RECHECK_BATCH = 50
+_RECHECK_EVERY = 50
+
 
 class Scheduler:
     """Like asyncio.Queue, it counts a game as in progress from `next_due` until `done`."""
@@ -13,6 +17,7 @@ class Scheduler:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._times: dict[str, int] = {}
+        self._versions: dict[str, int] = {}  # of each game's last commit by this replica
         self._queue: SortedList[tuple[int, str]] = SortedList()
         self._wake = asyncio.Event()
         self._timer: Timer | None = None
@@ -23,21 +28,40 @@ class Scheduler:
     def next_time(self) -> int | None:
         return self._queue[0][0] if self._queue else None
 
+    def committed(self, game_id: str, version: int, due_at: int) -> None:
+        self._versions[game_id] = version
+        self.no_later_than(game_id, due_at)
+
+    def committed_here(self, game_id: str, version: int) -> bool:
+        return self._versions.get(game_id) == version
+
     def no_later_than(self, game_id: str, when: int) -> None:
         """Keeps an earlier time: one needless check is cheaper than rescheduling at every move."""
         if when >= self._times.get(game_id, when + 1):
             return
-        self.forget(game_id)
+        self._remove(game_id)
         self._times[game_id] = when
         self._queue.add((when, game_id))
         if self._queue[0][1] == game_id:
             self._wake.set()
 
     def forget(self, game_id: str) -> None:
-        when = self._times.pop(game_id, None)
-        if when is not None:
-            self._queue.remove((when, game_id))
-            self._maybe_idle.set()
+        self._versions.pop(game_id, None)
+        self._remove(game_id)
+
+    def recheck_all(self, earlier_by: int = 0) -> None:
+        """Makes every game due soon, in the same order."""
+        now = self._clock.now()
+        self._queue = SortedList(
+            (min(when - earlier_by, now + place // _RECHECK_BATCH * _RECHECK_EVERY), game_id)
+            for place, (when, game_id) in enumerate(self._queue)
+        )
+        self._times = {game_id: when for when, game_id in self._queue}
+        self.wake()
+
+    def wake(self) -> None:
+        """The clock has jumped, so the wait for the first game is wrong."""
+        self._wake.set()
 
     async def next_due(self) -> str:
         while not self._has_due():
@@ -52,7 +76,9 @@ class Scheduler:
         self._in_progress += 1
         return game_id
 
-    def done(self) -> None:
+    def done(self, game_id: str) -> None:
+        if game_id not in self._times:
+            self._versions.pop(game_id, None)
         self._in_progress -= 1
         self._maybe_idle.set()
 
@@ -61,6 +87,12 @@ class Scheduler:
         while self._in_progress or self._has_due():
             self._maybe_idle.clear()
             await self._maybe_idle.wait()
+
+    def _remove(self, game_id: str) -> None:
+        when = self._times.pop(game_id, None)
+        if when is not None:
+            self._queue.remove((when, game_id))
+            self._maybe_idle.set()
 
     def _has_due(self) -> bool:
         return bool(self._queue) and self._queue[0][0] <= self._clock.now()

@@ -164,6 +164,8 @@ class Watch:
 
     def _on_timer(self) -> None:
         now = self._clock.now()
+        if now < self._sent_at:  # the clock was set back
+            self._sent_at = now - HEARTBEAT_EVERY
         if now >= self._expires_at:
             self._wake()
         elif now >= self._sent_at + HEARTBEAT_EVERY:

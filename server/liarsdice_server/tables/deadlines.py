@@ -1,22 +1,38 @@
 """When the server must next act on a table."""
 
+from liarsdice import v1 as pb
 from liarsdice_server.tables.policy import Policy
 from liarsdice_server.tables.state import Table
 
 
 def due_at(table: Table, policy: Policy) -> int:
     if table.ending:
-        return table.delivery.next_at if table.delivery else table.ending.time + policy.keep_ended
-    idle = idle_at(table, policy)
-    next_move = move_at(table, table.game.turn_seat) if table.game else table.fill_at
-    return next_move if 0 < next_move < idle else idle
+        if table.delivery:
+            return table.delivery.next_at
+        return table.ended_at + max(policy.keep_ended, 2 * table.timing.turn_limit)
+    if table.game is None:
+        return table.fill_at or _idle_at(table, policy)
+    next_move = _move_at(table, table.game.turn_seat)
+    if 0 < next_move < _idle_at(table, policy):
+        return next_move
+    return _abort_at(table, table.game.turn_seat, policy) or next_move
 
 
-def idle_at(table: Table, policy: Policy) -> int:
+def ends_idle(table: Table, policy: Policy) -> bool:
+    """Whether an unended game is to be aborted when it falls due."""
+    if table.game is None:
+        return not (table.fill_at and any(seat.is_person for seat in table.seats))
+    on_turn = table.game.turn_seat
+    if 0 < _move_at(table, on_turn) < _idle_at(table, policy):
+        return False
+    return bool(_abort_at(table, on_turn, policy))
+
+
+def _idle_at(table: Table, policy: Policy) -> int:
     return table.acted_at + max(policy.idle_timeout, 2 * table.timing.turn_limit)
 
 
-def move_at(table: Table, on_turn: int) -> int:
+def _move_at(table: Table, on_turn: int) -> int:
     """When the server moves for the seat on turn, or 0 for never."""
     seat = table.seats[on_turn - 1]
     if seat.bot_level:
@@ -24,3 +40,22 @@ def move_at(table: Table, on_turn: int) -> int:
     if seat.away:
         return table.clock_runs_from + min(table.timing.bot_delay, table.timing.turn_limit)
     return table.deadline_for(on_turn)
+
+
+def _abort_at(table: Table, on_turn: int, policy: Policy) -> int:
+    """For a turn that outlasts the idle timeout. 0 if play goes on all the same."""
+    if table.timing.turn_limit and not _is_deserted(table, on_turn):
+        return 0
+    return max(_idle_at(table, policy), table.deadline_for(on_turn))
+
+
+def _is_deserted(table: Table, on_turn: int) -> bool:
+    """For a timed game, supposing that the seat on turn misses its deadline."""
+    people = [seat for seat in table.seats if seat.is_person]
+    still_in = [seat for seat in people if not seat.out_reason]
+    if not still_in:
+        # Somebody who played until they lost is owed a result, so the bots finish.
+        return all(seat.out_reason != pb.OUT_REASON_LOST for seat in people)
+    if table.timing.on_timeout == pb.ON_TIMEOUT_FORFEIT:
+        return False
+    return all(seat.timeouts or seat.number == on_turn for seat in still_in)

@@ -28,12 +28,12 @@ def end_attempt(
 
 def next_attempt(table: Table, attempts: int, now: int) -> Delivery | None:
     """After a failure. None means to give up."""
-    if table.ending is None or now >= table.ending.time + GIVE_UP_AFTER:
+    if table.ending is None or now >= table.ended_at + GIVE_UP_AFTER:
         return None
     wait = min(FIRST_BACKOFF << min(attempts - 1, 20), MAX_BACKOFF)
     # Jitter of up to a tenth, so that a receiver that recovers does not get everything at once.
     wait += wait * int(table.game_id[-2:], 16) // 2560
-    return Delivery(attempts, min(now + wait, table.ending.time + GIVE_UP_AFTER))
+    return Delivery(attempts, min(now + wait, table.ended_at + GIVE_UP_AFTER))
 
 
 def _with_delivery(table: Table, delivery: Delivery | None, now: int, policy: Policy) -> Commit:

@@ -95,6 +95,13 @@ class Table(Frozen, frozen=True):
     rematch_id: str = ""
     creator: str = ""  # the account that opened it, or "" for the platform; never shown
     joins: dict[str, int] | None = None  # in a lobby, by account; never changed in place
+    corrected_at: int = 0  # the timers allow for every pause up to this time
+    end_shift: int = 0  # what pauses and steps of the clock have added to `ended_at`
+
+    @property
+    def ended_at(self) -> int:
+        """For the timers of an ended game. Views show `ending.time`."""
+        return self.ending.time + self.end_shift if self.ending else 0
 
     @property
     def host_seat(self) -> int:

@@ -4,6 +4,7 @@
 nothing if the game has moved on meanwhile.
 """
 
+from collections.abc import Sequence
 from enum import Enum, auto
 from hashlib import blake2b
 from random import Random
@@ -13,22 +14,32 @@ from liarsdice_server import bots, rules
 from liarsdice_server.frozen import Frozen
 from liarsdice_server.tables import seats
 from liarsdice_server.tables.change import Change, Commit
-from liarsdice_server.tables.deadlines import due_at, idle_at
+from liarsdice_server.tables.corrections import (
+    TIME_TO_RETURN,
+    Pause,
+    after_pauses,
+    after_step_back,
+    after_takeover,
+    distance,
+)
+from liarsdice_server.tables.deadlines import due_at, ends_idle
 from liarsdice_server.tables.encoding.messages import timestamp
-from liarsdice_server.tables.policy import MINUTE, SECOND, Policy
+from liarsdice_server.tables.policy import SECOND, Policy
 from liarsdice_server.tables.preconditions import running_game
 from liarsdice_server.tables.progress import advance, end
 from liarsdice_server.tables.state import Table
 
 # If a deadline is noticed later than this, the server was not taking moves when it passed.
 TOO_LATE = 10 * SECOND
-# An outage that ended longer ago than this left the player enough time to act.
-RECENT_OUTAGE = MINUTE
+# How late another replica's timer may be before this replica takes over.
+OVERDUE_AFTER = SECOND
+# A smaller correction waits until the game is due. Most turns are over by then.
+_WORTH_A_COMMIT = SECOND
 
 
 class Task(Enum):
     WAIT = auto()
-    RESCHEDULE = auto()  # a replica with shorter settings wrote `due_at`
+    RESCHEDULE = auto()  # timers were corrected, or a replica with other settings wrote `due_at`
     POST_RESULT = auto()
     DELETE = auto()
     ABORT_IDLE = auto()
@@ -45,31 +56,56 @@ _ACTORS = {
     Task.TIMEOUT_MOVE: pb.ACTOR_TIMEOUT,
     Task.BOT_MOVE: pb.ACTOR_BOT,
 }
+_NEED_A_WITNESS = (Task.FORFEIT, Task.TIMEOUT_MOVE, Task.ABORT_IDLE)
+
+
+class Witness(Frozen, frozen=True):
+    """What this replica knows of the time in which a table's timers ran."""
+
+    pauses: Sequence[Pause] = ()
+    # Another process made the last commit. It may have been paused, or have another time.
+    inherited: bool = False
+
+
+_UNEVENTFUL = Witness()
 
 
 class Plan(Frozen, frozen=True):
     task: Task
     turn_number: int
     move: rules.Move | None
+    wait_until: int  # for WAIT
 
     @property
     def is_timeout(self) -> bool:
         return _ACTORS.get(self.task) == pb.ACTOR_TIMEOUT
 
 
-def plan(table: Table, now: int, outage_at: int, policy: Policy) -> Plan:
+def plan(
+    table: Table, now: int, outage_at: int, policy: Policy, witness: Witness = _UNEVENTFUL
+) -> Plan:
     """`outage_at` is the last moment at which players may have been unable to reach the game."""
-    task = _task(table, now, outage_at, policy)
+    task, _ = _decide(table, now, outage_at, policy, witness)
+    if task is Task.WAIT:
+        due = min(due_at(table, policy), table.due_at)
+        return Plan(task, 0, None, due if due > now else due_at(table, policy) + OVERDUE_AFTER)
     needs_move = task in (Task.BOT_MOVE, Task.TIMEOUT_MOVE)
-    return Plan(task, _turn_number(table), _choose_move(table) if needs_move else None)
+    return Plan(task, _turn_number(table), _choose_move(table) if needs_move else None, 0)
 
 
-def perform(planned: Plan, table: Table, now: int, outage_at: int, policy: Policy) -> Commit | None:
+def perform(
+    planned: Plan,
+    table: Table,
+    now: int,
+    outage_at: int,
+    policy: Policy,
+    witness: Witness = _UNEVENTFUL,
+) -> Commit | None:
     """For every task that changes a table. None if the plan is out of date."""
-    task = _task(table, now, outage_at, policy)
+    task, corrected = _decide(table, now, outage_at, policy, witness)
     if task is not planned.task or _turn_number(table) != planned.turn_number:
         return None
-    change = Change(table, _ACTORS.get(task, pb.ACTOR_SERVER), now, policy)
+    change = Change(corrected, _ACTORS.get(task, pb.ACTOR_SERVER), now, policy)
     match task:
         case Task.ABORT_IDLE:
             end(change, pb.END_REASON_IDLE)
@@ -78,8 +114,11 @@ def perform(planned: Plan, table: Table, now: int, outage_at: int, policy: Polic
         case Task.FILL_WITH_BOTS:
             seats.fill_with_bots(change, pb.BOT_LEVEL_MEDIUM)
         case Task.RESTART_CLOCK:
-            _restart_clock(change, running_game(table))
+            # `acted_at` too, since nobody else could act either.
+            change.set(turn_began_at=now, clock_runs_from=now, acted_at=now)
         case Task.FORFEIT:
+            # If only bots are left, they get a whole idle timeout in which to finish.
+            change.set(acted_at=now)
             game = running_game(table)
             advance(change, rules.leave(game, game.turn_seat, change.dice), pb.OUT_REASON_TIMED_OUT)
         case Task.TIMEOUT_MOVE:
@@ -87,7 +126,37 @@ def perform(planned: Plan, table: Table, now: int, outage_at: int, policy: Polic
     if planned.move is not None:
         game = running_game(table)
         advance(change, rules.apply(game, game.turn_seat, planned.move, change.dice))
+    elif not change.events:
+        _announce_deadline(change, table)
     return change.finish()
+
+
+def _decide(
+    table: Table, now: int, outage_at: int, policy: Policy, witness: Witness
+) -> tuple[Task, Table]:
+    """The task, and the table with its timers corrected."""
+    corrected = after_pauses(table, witness.pauses, now)
+    # Two replicas whose clocks differ would otherwise take turns to correct each other.
+    if not witness.inherited:
+        corrected = after_step_back(corrected, now, policy)
+    task = _task(corrected, now, outage_at, policy)
+    if witness.inherited and task in _NEED_A_WITNESS and _has_anybody_to_wait_for(table):
+        return _take_over(table, corrected, now, policy)
+    if corrected is not table and task in (Task.WAIT, Task.POST_RESULT):
+        was_due = task is Task.WAIT and now >= due_at(table, policy)
+        if was_due or distance(table, corrected) > _WORTH_A_COMMIT:
+            return Task.RESCHEDULE, corrected
+    return task, corrected
+
+
+def _take_over(table: Table, corrected: Table, now: int, policy: Policy) -> tuple[Task, Table]:
+    """The replica that has the timer acts first. If it does not, it was not serving."""
+    if now < due_at(table, policy) + OVERDUE_AFTER:
+        return Task.WAIT, table
+    due = due_at(corrected, policy)
+    if now - due > TOO_LATE:
+        return Task.RESTART_IDLE_TIMEOUT, corrected
+    return Task.RESCHEDULE, after_takeover(corrected, due, now)
 
 
 def _task(table: Table, now: int, outage_at: int, policy: Policy) -> Task:
@@ -96,18 +165,24 @@ def _task(table: Table, now: int, outage_at: int, policy: Policy) -> Task:
         return Task.WAIT if now < table.due_at else Task.RESCHEDULE
     if table.ending:
         return Task.POST_RESULT if table.delivery else Task.DELETE
-    if now >= idle_at(table, policy):
-        after_outage = outage_at > max(table.acted_at, now - RECENT_OUTAGE)
-        return Task.RESTART_IDLE_TIMEOUT if after_outage else Task.ABORT_IDLE
-    if table.game is None:
-        has_people = any(seat.is_person for seat in table.seats)
-        return Task.FILL_WITH_BOTS if has_people else Task.ABORT_IDLE
-    seat = table.seats[table.game.turn_seat - 1]
-    if seat.bot_level or seat.away:
-        return Task.BOT_MOVE
-    if now - due > TOO_LATE or outage_at > max(table.turn_began_at, due - RECENT_OUTAGE):
+    seat = table.seats[table.game.turn_seat - 1] if table.game else None
+    on_the_clock = seat and table.timing.turn_limit and not (seat.bot_level or seat.away)
+    if on_the_clock and (
+        now - due > TOO_LATE or outage_at > max(table.turn_began_at, due - TIME_TO_RETURN)
+    ):
         return Task.RESTART_CLOCK
+    if ends_idle(table, policy):
+        after_outage = outage_at > max(table.acted_at, now - TIME_TO_RETURN)
+        restart = after_outage and _has_anybody_to_wait_for(table)
+        return Task.RESTART_IDLE_TIMEOUT if restart else Task.ABORT_IDLE
+    if not on_the_clock:
+        return Task.BOT_MOVE if seat else Task.FILL_WITH_BOTS
     return Task.FORFEIT if table.timing.on_timeout == pb.ON_TIMEOUT_FORFEIT else Task.TIMEOUT_MOVE
+
+
+def _has_anybody_to_wait_for(table: Table) -> bool:
+    """For a game that is about to end. A quick match's lobby ends only if it is empty."""
+    return table.game is not None or not table.fill_at
 
 
 def _turn_number(table: Table) -> int:
@@ -124,12 +199,14 @@ def _choose_move(table: Table) -> rules.Move:
     return bots.choose(rules.observe(game, game.turn_seat), level, rng, may_show=bool(bot_level))
 
 
-def _restart_clock(change: Change, game: rules.Game) -> None:
-    # `acted_at` too, or the game could be aborted as idle before the new deadline.
-    change.set(turn_began_at=change.now, clock_runs_from=change.now, acted_at=change.now)
-    deadline = timestamp(change.table.deadline_for(game.turn_seat))
-    turn = pb.Turn(number=game.turn_number, seat=game.turn_seat, deadline=deadline)
-    change.emit(clock_restarted=pb.ClockRestarted(turn=turn))
+def _announce_deadline(change: Change, before: Table) -> None:
+    game = before.game
+    if game is None or before.ending:
+        return
+    deadline = change.table.deadline_for(game.turn_seat)
+    if deadline != before.deadline_for(game.turn_seat):
+        turn = pb.Turn(number=game.turn_number, seat=game.turn_seat, deadline=timestamp(deadline))
+        change.emit(clock_restarted=pb.ClockRestarted(turn=turn))
 
 
 def _count_timeout(change: Change, number: int) -> None:
