@@ -2,7 +2,7 @@ from itertools import product
 
 import pytest
 
-from liarsdice_server.bots import odds
+from liarsdice_server.bots import odds, odds_of_each
 from liarsdice_server.rules import HANDS, Category, Count, Hand, Sum, Variant, best_hand, observe
 from tests.rules.play import Play
 
@@ -89,3 +89,10 @@ def test_unseen_hand_odds_match_brute_force_enumeration():
     for rank, hand in enumerate(HANDS):
         met, exact = sum(other >= rank for other in held), held.count(rank)
         assert odds(observation, hand) == pytest.approx((met / 6**5, exact / 6**5))
+
+
+def test_many_bids_get_their_own_odds_in_order():
+    observation = seen_by(Play("14", "35"), 1)
+    bids = [Count(2, 4), Count(3, 4), Count(1, 6), Count(2, 4)]
+    expected = [(1, 4 / 9), (5 / 9, 4 / 9), (1, 4 / 9), (1, 4 / 9)]
+    assert odds_of_each(observation, bids) == [pytest.approx(pair) for pair in expected]

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate, combinations_with_replacement
-from math import comb, factorial, prod
+from math import factorial, prod
 
 from liarsdice_server.rules import HANDS, best_hand
 from liarsdice_server.rules.bids import FACES, HAND_RANK
@@ -23,13 +23,16 @@ def match_probability(face: int, wild_ones: bool) -> float:
 @cache  # bounded: there are at most 200 dice, and two values of p
 def binomial_pmf(dice: int, p: float) -> tuple[float, ...]:
     """Returns the probability of exactly 0, 1, ... matches."""
-    return tuple([comb(dice, k) * p**k * (1 - p) ** (dice - k) for k in range(dice + 1)])
+    # Each coefficient from the last, since `math.comb` is slow for 200 dice.
+    ways = accumulate(range(dice), lambda last, k: last * (dice - k) // (k + 1), initial=1)
+    return tuple([count * p**k * (1 - p) ** (dice - k) for k, count in enumerate(ways)])
 
 
 @cache
 def binomial_tails(dice: int, p: float) -> tuple[float, ...]:
     """Returns the probability of at least 0, 1, ... matches."""
-    return tuple([min(tail, 1.0) for tail in accumulate(reversed(binomial_pmf(dice, p)))])[::-1]
+    tails = accumulate(reversed(binomial_pmf(dice, p)))
+    return tuple([tail if tail < 1 else 1.0 for tail in tails])[::-1]
 
 
 def at_least(needed: int, dice: int, p: float) -> float:

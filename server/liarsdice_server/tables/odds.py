@@ -33,7 +33,8 @@ def odds_for(table: Table, seat: int, request: pb.GetOddsRequest) -> pb.GetOddsR
     # A player who is out sees what a spectator does.
     observation = observe(game, 0 if seat and table.seats[seat - 1].out_reason else seat)
     response = pb.GetOddsResponse()
-    for bid in named or [game.round.bids[-1].bid]:
-        at_least, exactly = bots.odds(observation, bid, standing=not named)
+    bids = named or [game.round.bids[-1].bid]
+    odds = bots.odds_of_each(observation, bids, standing=not named)
+    for bid, (at_least, exactly) in zip(bids, odds, strict=True):
         response.odds.add(bid=bid_message(bid), at_least=at_least, exactly=exactly)
     return response

@@ -44,8 +44,9 @@ def scored_moves(observation: Observation) -> Iterator[tuple[float, Move]]:
         if show := dice_to_show(observation, span.face):
             alternatives.append(FaceEstimate(observation, evidence, next_seat, span.face, show))
         for estimate in alternatives:
-            for quantity in _candidate_quantities(span, estimate.expected):
-                value = _bid_value(observation, evidence, estimate, payoffs, quantity)
+            candidates = _candidate_quantities(span, estimate.expected)
+            values = _bid_values(observation, evidence, estimate, payoffs, candidates)
+            for value, quantity in values:
                 yield value, Raise(Count(quantity, span.face), estimate.show)
 
 
@@ -79,33 +80,44 @@ def _candidate_quantities(span: CountRange, expected: float) -> list[int]:
     return [span.min_quantity, *range(lowest, min(span.max_quantity, int(expected) + 1) + 1)]
 
 
-def _bid_value(
+def _bid_values(
     observation: Observation,
     evidence: BidEvidence,
     estimate: FaceEstimate,
     payoffs: Payoffs,
-    quantity: int,
-) -> float:
+    quantities: list[int],
+) -> Iterator[tuple[float, int]]:
     opponents = len(observation.players) - 1
-    needed_hidden = quantity - estimate.shown
-    p_true_to_spectator = probability.at_least(needed_hidden, estimate.hidden, estimate.p)
-    p_another_turn = p_true_to_spectator ** (opponents - 1)
     headroom, another_turn = _face_value(observation, evidence, estimate.face)
-    others = estimate.others
-    value = 0.0
-    for held, p in enumerate(estimate.next_pmf):
-        needed = quantity - estimate.known - held
-        if_called = payoffs.base
-        for surplus, increase in payoffs.steps:
-            if_called += increase * others[needed + surplus]
-        pressure = _PRESSURE_WEIGHT * (1 - others[needed + 1])
-        opponent_loss = _UNCALLED_VALUE + headroom + pressure
-        if_uncalled = opponent_loss / opponents + another_turn * p_another_turn
-        p_call = opponent_model.call_probability(
-            probability.at_least(needed_hidden - held, estimate.unseen_by_next, estimate.p)
-        )
-        value += p * (p_call * if_called + (1 - p_call) * if_uncalled)
-    return value
+    # By the quantity less the next player's matches, which recurs from one quantity to the next.
+    outlooks: dict[int, tuple[float, float, float]] = {}
+    for quantity in quantities:
+        needed_hidden = quantity - estimate.shown
+        p_true_to_spectator = probability.at_least(needed_hidden, estimate.hidden, estimate.p)
+        p_another_turn = p_true_to_spectator ** (opponents - 1)
+        value = 0.0
+        for held, p in enumerate(estimate.next_pmf):
+            if (rest := quantity - held) not in outlooks:
+                outlooks[rest] = _outlook(estimate, payoffs, rest)
+            p_call, if_called, pressure = outlooks[rest]
+            opponent_loss = _UNCALLED_VALUE + headroom + pressure
+            if_uncalled = opponent_loss / opponents + another_turn * p_another_turn
+            value += p * (p_call * if_called + (1 - p_call) * if_uncalled)
+        yield value, quantity
+
+
+def _outlook(estimate: FaceEstimate, payoffs: Payoffs, rest: int) -> tuple[float, float, float]:
+    """Returns the probability of a call, its payoff, and the pressure on a player who raises.
+
+    `rest` is how many matches the bid needs outside the next player's cup.
+    """
+    others, needed = estimate.others, rest - estimate.known
+    if_called = payoffs.base
+    for surplus, increase in payoffs.steps:
+        if_called += increase * others[needed + surplus]
+    p_true = probability.at_least(rest - estimate.shown, estimate.unseen_by_next, estimate.p)
+    pressure = _PRESSURE_WEIGHT * (1 - others[needed + 1])
+    return opponent_model.call_probability(p_true), if_called, pressure
 
 
 def _face_value(observation: Observation, evidence: BidEvidence, face: int) -> tuple[float, float]:

@@ -48,11 +48,10 @@ class FaceEstimate:
         self.hidden = evidence.all_hidden - len(show)
         self.unseen_by_next = self.hidden - evidence.hidden[next_seat]
         self.next_pmf = evidence.match_pmf(next_seat, face)
-        bidders_pmf: Sequence[float] = (1.0,)
+        bidders_pmf = evidence.bidders_pmf(face, without_seat=next_seat)
         other_dice = self.unseen_by_next - len(kept)
         for seat in evidence.turns:
             if seat != next_seat:
-                bidders_pmf = probability.convolve(bidders_pmf, evidence.match_pmf(seat, face))
                 other_dice -= evidence.hidden[seat]
         self.others = TailProbabilities(bidders_pmf, other_dice, self.p)
         self.expected = self.known + _mean(self.next_pmf) + _mean(bidders_pmf) + other_dice * self.p

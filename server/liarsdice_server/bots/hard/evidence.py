@@ -32,6 +32,7 @@ class BidEvidence:
         # By seat, latest first: each bid that it made, and the previous bid that it did not call.
         self.turns: dict[int, list[tuple[Count, Count | None]]] = {}
         self._chosen: dict[int, list[int]] = {}  # by seat: the faces that it bid by choice
+        self._bidders_pmfs: dict[tuple[int, int], Sequence[float]] = {}
         bids = observation.round.bids
         for index in reversed(range(len(bids))[-_MAX_BIDS:]):
             seat, bid = bids[index].seat, bids[index].bid
@@ -44,6 +45,16 @@ class BidEvidence:
                 # A raise on the top face may have been forced, but an opening bid never is.
                 if bid.face != self.top_face or uncalled is None:
                     self._chosen.setdefault(seat, []).append(bid.face)
+
+    def bidders_pmf(self, face: int, without_seat: int) -> Sequence[float]:
+        """Returns the PMF of the matches that the recent bidders but one hold together."""
+        if (pmf := self._bidders_pmfs.get((face, without_seat))) is None:
+            pmf = (1.0,)
+            for seat in self.turns:
+                if seat != without_seat:
+                    pmf = probability.convolve(pmf, self.match_pmf(seat, face))
+            self._bidders_pmfs[face, without_seat] = pmf
+        return pmf
 
     def match_pmf(self, seat: int, face: int) -> Sequence[float]:
         """Returns the probability that exactly 0, 1, ... of a seat's hidden dice match `face`."""

@@ -21,7 +21,7 @@ _CUP_SEAT, _DICE, _MATCHING = (tag(pb.Cup, name) for name in ("seat", "dice", "m
 _PLAYER_ID, _DISPLAY_NAME, _SHOWN_DICE = (
     tag(pb.Seat, name) for name in ("player_id", "display_name", "shown_dice")
 )
-_BIDS = tag(pb.Round, "bids")
+_BIDS, _BIDDER = tag(pb.Round, "bids"), tag(pb.PlacedBid, "seat")
 _ROUND, _CUPS = (tag(pb.Reveal, name) for name in ("round", "cups"))
 _LEGAL = tag(pb.You, "legal")
 _MILLISECONDS = [_NANOS + VARINT[n * 10**6] for n in range(SECOND)]
@@ -108,8 +108,12 @@ def _round_head(number: int, kind: int, wild_ones: bool) -> bytes:
 
 @lru_cache(maxsize=8192)
 def _bid_in_round(placed: PlacedBid) -> bytes:
-    message = pb.PlacedBid(seat=placed.seat, bid=bid_message(placed.bid))
-    return nest(_BIDS, message.SerializeToString())
+    return nest(_BIDS, _BIDDER + VARINT[placed.seat] + _bid_field(placed.bid))
+
+
+@lru_cache(maxsize=2048)  # every legal bid fits, though not with every seat
+def _bid_field(bid: Bid) -> bytes:
+    return pb.PlacedBid(bid=bid_message(bid)).SerializeToString()
 
 
 @lru_cache(maxsize=4096)
