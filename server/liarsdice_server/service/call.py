@@ -19,7 +19,7 @@ class Codec(Frozen, frozen=True):
     """How requests are read, and responses are written."""
 
     decode: Callable[[type[Message], bytes], Any]  # raises a Refusal
-    from_protobuf: Callable[[type[Message], bytes], bytes]
+    from_protobuf: Callable[[type[Message], bytes], Awaitable[bytes]]
     watch_response: Callable[[WatchUpdate], bytes]
     multiplex_update: Callable[[int, Reply], bytes]
     multiplex_response: Callable[[list[bytes]], bytes]  # joins those updates

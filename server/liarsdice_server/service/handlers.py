@@ -11,6 +11,7 @@ from liarsdice_server.runtime.matchmaking import Matchmaking
 from liarsdice_server.runtime.poll import poll
 from liarsdice_server.runtime.watches import Watches
 from liarsdice_server.service.call import ResponseStream
+from liarsdice_server.service.pacing import Pacer
 from liarsdice_server.service.paging import page_size, page_token, read_page_token
 from liarsdice_server.store.interface import Store
 from liarsdice_server.tables import fields, index
@@ -119,12 +120,13 @@ class Handlers:
         listing = index.listing(request.state, player_id)
         after = read_page_token(listing, request.page_token)
         sort_keys = await self._store.scan(listing, after, size + 1)
-        views, page_bytes = [], 0
+        views, page_bytes, pacer = [], 0, Pacer()
         for after in sort_keys[:size]:
             table = await self._games.load_listed(after)
             if table and request.state in (pb.GAME_STATE_UNSPECIFIED, table.state):
                 views.append(public_view(table))
                 page_bytes += len(views[-1])
+                await pacer.add(views[-1])
             if page_bytes > _MAX_PAGE_BYTES:
                 break
         more = sort_keys and after != sort_keys[-1]

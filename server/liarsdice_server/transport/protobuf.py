@@ -15,4 +15,8 @@ def _decode(message_type: type[Message], encoded: bytes) -> Message:
         raise malformed(f"is not a {name}") from None
 
 
-PROTOBUF = Codec(_decode, lambda _, encoded: encoded, watch_response, multiplex_update, b"".join)
+async def _unchanged(_: type[Message], encoded: bytes) -> bytes:
+    return encoded
+
+
+PROTOBUF = Codec(_decode, _unchanged, watch_response, multiplex_update, b"".join)

@@ -38,7 +38,7 @@ async def serve_call(
         response = await _run(pipeline, method, request, protocol)
     except Refusal as refusal:
         return protocol.refuse(refusal)
-    return protocol.reply(protocol.codec.from_protobuf(method.response_type, response))
+    return protocol.reply(await protocol.codec.from_protobuf(method.response_type, response))
 
 
 async def _run(

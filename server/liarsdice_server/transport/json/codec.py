@@ -7,16 +7,37 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from liarsdice import v1 as pb
 from liarsdice_server.service.call import Codec
+from liarsdice_server.service.pacing import BYTES_PER_STEP, Pacer
 from liarsdice_server.tables.encoding import fragments
 from liarsdice_server.tables.encoding.updates import Ack, Reply, SharedParts, WatchUpdate
 from liarsdice_server.transport.json.classes import json_class
 from liarsdice_server.transport.json.requests import decode
+
+# The responses that can be too long to convert in one step, and the list that makes them so.
+_PAGES: dict[type[Message], str] = {
+    pb.ListEventsResponse: "events",
+    pb.PollGameResponse: "events",
+    pb.ListGamesResponse: "games",
+}
 
 
 def _from_protobuf(message_type: type[Message], encoded: bytes) -> bytes:
     message = json_class(message_type.DESCRIPTOR).from_binary(encoded)
     text: str = message.to_json(always_emit_implicit=True)
     return text.encode()
+
+
+async def _response(message_type: type[Message], encoded: bytes) -> bytes:
+    if len(encoded) <= BYTES_PER_STEP or not (name := _PAGES.get(message_type)):
+        return _from_protobuf(message_type, encoded)
+    page, pacer, items = message_type.FromString(encoded), Pacer(), []
+    for item in getattr(page, name):
+        await pacer.add(part := item.SerializeToString(deterministic=True))
+        items.append(_from_protobuf(type(item), part))
+    page.ClearField(name)
+    rest = _from_protobuf(message_type, page.SerializeToString())
+    head, start, tail = rest.partition(b'"%b":[' % name.encode())
+    return b"".join((head, start, b",".join(items), tail))
 
 
 def _watch_response(update: WatchUpdate) -> bytes:
@@ -63,4 +84,4 @@ def _multiplex_response(updates: list[bytes]) -> bytes:
     return b'{"updates":[%b]}' % b",".join(updates)
 
 
-JSON = Codec(decode, _from_protobuf, _watch_response, _multiplex_update, _multiplex_response)
+JSON = Codec(decode, _response, _watch_response, _multiplex_update, _multiplex_response)
