@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Iterable
 from contextlib import asynccontextmanager
 from itertools import chain, cycle, repeat
 from math import ceil
+from socket import SO_RCVBUF, SO_SNDBUF, SOL_SOCKET
 from typing import NoReturn, TypeVar
 
 import aiohttp
@@ -17,7 +18,7 @@ from liarsdice import v1 as pb
 from loadtests.connections.connect import SERVICE_PATH, http_reason
 from loadtests.connections.grpc import grpc_reason
 from loadtests.connections.multiplex import STREAM_ENDED
-from loadtests.connections.websocket import open_socket
+from loadtests.connections.websocket import Socket, open_socket
 from loadtests.errors import CallFailed
 
 _T = TypeVar("_T")
@@ -116,6 +117,7 @@ class UnreadStreams(_Multiplex):
         self._watches = cycle(
             [spectate_all([game] * self._WATCHES).SerializeToString() for game in games]
         )
+        # The refusals of so many commands stall the stream, with the next message waiting in it.
         command = pb.Command(token="x" * 1000, watch=pb.WatchGameRequest())
         self._filler = pb.MultiplexRequest(commands=[command] * _MAX_COMMANDS).SerializeToString()
 
@@ -126,6 +128,7 @@ class UnreadStreams(_Multiplex):
                     await stream.write(message)
         else:
             async with await self.dial(open_socket(self._session)) as socket:
+                _shrink_buffers(socket)
                 for message in self._messages():
                     await socket.send_bytes(message)
                     await asyncio.sleep(0)  # a write that fits the buffer does not yield
@@ -135,3 +138,10 @@ class UnreadStreams(_Multiplex):
         for message in chain([next(self._watches)], repeat(self._filler)):
             yield message
             self.counts["messages sent"] += 1
+
+
+def _shrink_buffers(socket: Socket) -> None:
+    """Over loopback, the abuser's own buffers would use up the TCP memory that everybody shares."""
+    if raw := socket.get_extra_info("socket"):
+        for option in (SO_RCVBUF, SO_SNDBUF):
+            raw.setsockopt(SOL_SOCKET, option, 1 << 16)
