@@ -52,6 +52,10 @@ func (s *fakeServer) SubmitBid(ctx context.Context, request *pb.SubmitBidRequest
 	return &pb.SubmitBidResponse{View: view}, err
 }
 
+func (s *fakeServer) GetGame(context.Context, *pb.GetGameRequest) (*pb.GetGameResponse, error) {
+	return &pb.GetGameResponse{View: viewAt(1)}, nil
+}
+
 func (s *fakeServer) LeaveGame(ctx context.Context, request *pb.LeaveGameRequest) (*pb.LeaveGameResponse, error) {
 	return nil, s.onLeave(ctx, recordRequest(ctx, s, &s.leaves, request))
 }

@@ -41,10 +41,12 @@ func (g *Game) TimeLeft() (left time.Duration, limited bool) { return g.tracker.
 
 // Get fetches the current view.
 func (g *Game) Get(ctx context.Context) (*pb.GameView, error) {
+	revisionBefore := g.View().GetRevision()
 	reply, err := callAndRecord(ctx, g, g.conn.stub.GetGame, &pb.GetGameRequest{GameId: g.id, AsPlayerId: g.asPlayerID})
 	if err != nil {
 		return nil, err
 	}
+	g.tracker.rewindTo(reply.View, revisionBefore)
 	g.tracker.syncClock(reply.ServerTime)
 	return reply.View, nil
 }

@@ -56,13 +56,19 @@ func (b *backoff) delayAfter(failure *Error) (delay time.Duration, again bool) {
 	b.outcomeUnknown = b.outcomeUnknown || ambiguous
 	failure.OutcomeUnknown = b.outcomeUnknown
 	b.attemptsLeft--
-	if b.attemptsLeft < 1 || !(ambiguous || failure.Reason == pb.ErrorReason_ERROR_REASON_RATE_LIMITED) {
+	if b.attemptsLeft < 1 || !(ambiguous || isRetried(failure.Reason)) {
 		return 0, false
 	}
 	delay = min(b.delay, b.maxDelay)
 	b.delay = delay * 2
 	// Jitter keeps the clients of a stopped replica from all reconnecting at once.
 	return failure.RetryAfter + time.Duration(float64(delay)*(1+rand.Float64())/2), true
+}
+
+// isRetried reports whether a refusal is worth another attempt. Only a watch gets the second, and
+// it then starts over.
+func isRetried(reason pb.ErrorReason) bool {
+	return reason == pb.ErrorReason_ERROR_REASON_RATE_LIMITED || reason == pb.ErrorReason_ERROR_REASON_REVISION_AHEAD
 }
 
 // isAmbiguous reports whether a call that failed with this code may have taken effect.

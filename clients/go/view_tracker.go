@@ -34,6 +34,18 @@ func (t *viewTracker) record(view *pb.GameView) bool {
 	return true
 }
 
+// rewindTo takes a view that is older than what was known before it was requested. Only a store
+// that has lost moves can give one. It reports whether this is such a view.
+func (t *viewTracker) rewindTo(view *pb.GameView, revisionBefore int32) bool {
+	if view.GetRevision() >= revisionBefore {
+		return false
+	}
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.view = view
+	return true
+}
+
 func (t *viewTracker) syncClock(serverTime *timestamppb.Timestamp) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()

@@ -9,6 +9,7 @@ import (
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
+	"google.golang.org/protobuf/proto"
 
 	pb "liarsdice/liarsdicev1"
 )
@@ -18,6 +19,8 @@ var errHeartbeatTimeout = errors.New("the server's heartbeats stopped")
 // Watch yields the view, then each batch of events with the view after it, until the game ends.
 // It reconnects automatically, and delivers each event once and in order. Iteration stops after an
 // error, and breaking out of the loop cancels the watch.
+//
+// If the server loses moves, the watch starts over: it yields the current view again, with no events.
 func (g *Game) Watch(ctx context.Context, options ...WatchOption) iter.Seq2[*pb.WatchGameResponse, error] {
 	return func(yield func(*pb.WatchGameResponse, error) bool) {
 		w := watch{game: g, request: &pb.WatchGameRequest{GameId: g.id, AsPlayerId: g.asPlayerID}, yield: yield}
@@ -37,8 +40,10 @@ type watch struct {
 	yield   func(*pb.WatchGameResponse, error) bool
 	backoff *backoff
 	// pending holds the events to deliver with the next view.
-	pending           []*pb.Event
-	deliveredRevision int32
+	pending   []*pb.Event
+	delivered *pb.GameView
+	// revisionBefore is the handle's revision when the stream opened, until its first view.
+	revisionBefore int32
 }
 
 func (w *watch) run(ctx context.Context) error {
@@ -48,6 +53,9 @@ func (w *watch) run(ctx context.Context) error {
 		failure := w.readStream(ctx)
 		if failure == nil {
 			break
+		}
+		if failure.Reason == pb.ErrorReason_ERROR_REASON_REVISION_AHEAD {
+			w.request.AfterRevision, w.pending, w.delivered = nil, nil, nil
 		}
 		err = w.game.conn.waitAfter(ctx, w.backoff, failure)
 	}
@@ -73,6 +81,7 @@ func (w *watch) readStream(ctx context.Context) *Error {
 		return ErrorFrom(err, trailer)
 	}
 
+	w.revisionBefore = w.game.View().GetRevision()
 	stream, err := conn.stub.WatchGame(ctx, w.request)
 	if err != nil {
 		return failure(err, nil)
@@ -107,7 +116,14 @@ func (w *watch) advance(message *pb.WatchGameResponse) bool {
 		return false
 	}
 	w.request.AfterRevision = new(view.Revision)
-	if view.Revision <= w.deliveredRevision {
+	// The server cannot tell of lost moves that only this client knew about.
+	rewound := tracker.rewindTo(view, w.revisionBefore) ||
+		view.Revision == w.delivered.GetRevision() && !proto.Equal(view, w.delivered)
+	w.revisionBefore = 0
+	if rewound && w.delivered != nil {
+		w.pending, w.delivered = nil, nil
+	}
+	if view.Revision <= w.delivered.GetRevision() {
 		return false
 	}
 	// A move's reply can arrive before older stream messages. Their views are skipped, or the caller
@@ -115,7 +131,7 @@ func (w *watch) advance(message *pb.WatchGameResponse) bool {
 	if !tracker.record(view) && view.EndTime == nil {
 		return false
 	}
-	w.deliveredRevision = view.Revision
+	w.delivered = view
 	message.Events, w.pending = w.pending, nil
 	return true
 }

@@ -50,6 +50,59 @@ func TestWatchResumesWithoutGapOrRepeat(t *testing.T) {
 	}
 }
 
+func TestWatchStartsOverWhenMovesAreLost(t *testing.T) {
+	otherHistory := &pb.GameView{Revision: 3}
+	streams := [][]*pb.WatchGameResponse{
+		{},
+		{watchMessage(viewAt(4)), watchMessage(nil, 5)},
+		{watchMessage(viewAt(3))},
+		{watchMessage(otherHistory)},
+		{watchMessage(otherHistory), watchMessage(viewAt(4), 4)},
+	}
+	s := &fakeServer{onWatch: func(ctx context.Context, attempt int, send send) error {
+		for _, message := range streams[attempt-1] {
+			send(message)
+		}
+		switch attempt {
+		case 1, 2:
+			return refuse(ctx, codes.OutOfRange, "REVISION_AHEAD")
+		case 3, 4:
+			return refuse(ctx, codes.Unavailable, "SHUTTING_DOWN")
+		}
+		return nil
+	}}
+	var got [][]int32
+	for update, err := range s.game(t, testRetry).Watch(t.Context(), AfterRevision(9)) {
+		got = append(got, revisionsOf(must(update, err)))
+	}
+	assertEqual(t, got, [][]int32{{4}, {3}, {3}, {4, 4}})
+	for attempt, resumes := range []bool{true, false, false, true, true} {
+		assertEqual(t, s.watches[attempt].AfterRevision != nil, resumes)
+	}
+}
+
+func TestHandleGoesBackWhenANewStreamOrAGetLacksItsMove(t *testing.T) {
+	s := &fakeServer{
+		onBid: func(context.Context, int) (*pb.GameView, error) { return viewAt(3), nil },
+		onWatch: func(ctx context.Context, attempt int, send send) error {
+			send(watchMessage(viewAt(2)))
+			if attempt == 1 {
+				return refuse(ctx, codes.Unavailable, "SHUTTING_DOWN")
+			}
+			return nil
+		},
+	}
+	game := s.game(t, testRetry)
+	for update, err := range game.Watch(t.Context()) {
+		must(update, err)
+		must(game.Bid(t.Context(), SumBid(7)))
+	}
+	assertEqual(t, len(s.bids), 2)
+	assertEqual(t, s.bids[1].TurnNumber, 20)
+	must(game.Get(t.Context()))
+	assertEqual(t, game.View().Revision, 1)
+}
+
 func TestWatchSkipsViewsOlderThanAMove(t *testing.T) {
 	s := &fakeServer{
 		onBid: func(context.Context, int) (*pb.GameView, error) { return viewAt(3), nil },

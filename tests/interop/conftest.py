@@ -29,12 +29,17 @@ class Player:
 
 
 @pytest.fixture
-async def players(server):
+def fault_plan():
+    return plan_for
+
+
+@pytest.fixture
+async def players(server, fault_plan):
     """A process for each language, each behind its own proxy."""
     async with AsyncExitStack() as stack:
         players = []
         for seat, (language, command) in enumerate(player_commands().items(), 1):
-            proxy = await stack.enter_async_context(Proxy(server.address, plan_for(seat)))
+            proxy = await stack.enter_async_context(Proxy(server.address, fault_plan(seat)))
             pipe = asyncio.subprocess.PIPE
             process = await asyncio.create_subprocess_exec(
                 *command, proxy.address, cwd=ROOT, stdin=pipe, stdout=pipe, limit=2**24

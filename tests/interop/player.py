@@ -10,12 +10,13 @@ TEST_RETRY = Retry(attempts=1000, watch_attempts=1000, first_delay=0.01, max_del
 
 
 async def play(game):
-    turns, events = [], []
+    turns, events, answered = [], [], 0
     async for update in game.watch(after_revision=0):
         events += update.events
         turn, you = update.view.turn, update.view.you
-        if turn.seat == you.seat and turn.number not in turns:
+        if turn.seat == you.seat and (turn.number != answered or not update.events):
             await move(game, turn.number, you)
+            answered = turn.number
             turns.append(turn.number)
     return turns, events
 

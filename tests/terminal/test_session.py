@@ -181,3 +181,21 @@ def test_only_exact_zero_and_one_are_shown_as_0_and_100_percent():
     assert [percent(p) for p in (0, 0.005, 0.006, 0.5, 0.996, 1)] == (
         ["0%", "<1%", "1%", "50%", ">99%", "100%"]
     )
+
+
+async def test_a_lost_move_is_announced_and_can_be_made_again(lossy_valkey, start_replica):
+    async with Client((await start_replica()).address, retry=TEST_RETRY) as client:
+        ann, bob = await two_seats(client)
+        lossy_valkey.save()
+        terminal = TerminalDriver(ann, interactive=True)
+        await terminal.shows("> ")
+        terminal.type("4 fives")
+        await terminal.shows("4 fives.")
+        lossy_valkey.rewind()
+        await bob.get()
+        await terminal.shows("The server lost the latest moves.")
+        await terminal.shows("> ")
+        terminal.type("2 threes")
+        await terminal.shows("2 threes.")
+        assert [placed.bid for placed in (await bob.get()).round.bids] == [count_bid(2, 3)]
+        await terminal.close()

@@ -15,7 +15,7 @@ class ViewTracker:
 
     def __init__(self, view: pb.GameView | None) -> None:
         self.view = view
-        self._revision = 0 if view is None else view.revision
+        self.revision = 0 if view is None else view.revision
         self._server_offset: float | None = None
 
     def record(self, view: pb.GameView) -> pb.GameView:
@@ -25,11 +25,21 @@ class ViewTracker:
         return view
 
     def record_revision(self, revision: int) -> None:
-        self._revision = max(self._revision, revision)
+        self.revision = max(self.revision, revision)
+
+    def rewind_to(self, view: pb.GameView, revision_before: int) -> bool:
+        """Takes a view that is older than what was known before it was requested.
+
+        Only a store that has lost moves can give one. Returns whether this is such a view.
+        """
+        rewound = view.revision < revision_before
+        if rewound:
+            self.view, self.revision = view, view.revision
+        return rewound
 
     def is_stale(self, view: pb.GameView) -> bool:
         """Whether the caller is already at a later revision. An ended game is never stale."""
-        return view.revision < self._revision and not view.HasField("end_time")
+        return view.revision < self.revision and not view.HasField("end_time")
 
     def turn_number(self, given: int | None) -> int:
         if given is not None:

@@ -23,6 +23,7 @@ async def watch(
     pending: list[pb.Event] = []
     delivered = pb.GameView()
     while True:
+        revision_before = tracker.revision
         stream = open_stream(request)
         try:
             while (message := await stream.read()) is not None:
@@ -31,7 +32,16 @@ async def watch(
                 if message.events:
                     request.after_revision = message.events[-1].revision
                 if message.HasField("view"):
-                    request.after_revision = message.view.revision
+                    view = message.view
+                    request.after_revision = view.revision
+                    # The server cannot tell of lost moves that only this client knew about.
+                    rewound = tracker.rewind_to(view, revision_before) or (
+                        view.revision == delivered.revision and view != delivered
+                    )
+                    revision_before = 0
+                    if rewound and delivered.revision:
+                        pending, delivered = [], pb.GameView()
+                        message.ClearField("events")
                 # A move's reply can arrive before older stream messages. Their views are skipped,
                 # or the caller might move again on an old view, with the new turn number.
                 if not message.HasField("view") or tracker.is_stale(message.view):
@@ -52,6 +62,9 @@ async def watch(
             stream.cancel()
         if delivered.HasField("end_time") and not request.stay_open:
             return  # Only the closing status was lost.
+        if failure.reason == pb.ERROR_REASON_REVISION_AHEAD:
+            request.ClearField("after_revision")
+            pending, delivered = [], pb.GameView()
         await connection.sleep(backoff.delay_after(failure))
 
 

@@ -48,7 +48,9 @@ class Game:
     async def get(self) -> pb.GameView:
         """Fetches the current view."""
         request = pb.GetGameRequest(**self._game_fields())
+        revision_before = self._tracker.revision
         reply = await self._connection.call(self._connection.stub.GetGame, request, self.credential)
+        self._tracker.rewind_to(reply.view, revision_before)
         self._tracker.sync_clock(reply.server_time)
         return self._tracker.record(reply.view)
 
@@ -58,7 +60,8 @@ class Game:
         """Yields the view, then each batch of events with the view after it, until the game ends.
 
         It reconnects automatically. `after_revision=0` starts with the whole history, and
-        `stay_open` keeps watching after the game ends, to be notified of a rematch.
+        `stay_open` keeps watching after the game ends, to be notified of a rematch. If the server
+        loses moves, the watch starts over: it yields the current view again, with no events.
         """
         request = self._watch_request(after_revision, stay_open)
         connection = self._connection

@@ -16,6 +16,8 @@ _AMBIGUOUS_CODES = {
     StatusCode.CANCELLED,
     StatusCode.UNKNOWN,
 }
+# Only a watch gets the second, and it then starts over.
+_RETRIED_REASONS = {pb.ERROR_REASON_RATE_LIMITED, pb.ERROR_REASON_REVISION_AHEAD}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,9 +50,7 @@ class Backoff:
         ambiguous = error.code in _AMBIGUOUS_CODES
         self._outcome_unknown |= ambiguous
         self._attempts_left -= 1
-        if self._attempts_left < 1 or not (
-            ambiguous or error.reason == pb.ERROR_REASON_RATE_LIMITED
-        ):
+        if self._attempts_left < 1 or not (ambiguous or error.reason in _RETRIED_REASONS):
             error.outcome_unknown = self._outcome_unknown
             raise error
         delay = min(self._delay, self._retry.max_delay)

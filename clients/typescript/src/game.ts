@@ -82,14 +82,17 @@ export class Game {
 
   /** Fetches the current view. */
   async get(options: CallOptions = {}): Promise<GameView> {
+    const revisionBefore = this.#tracker.revision;
     const reply = await this.#call(this.#connection.stub.getGame, this.#gameFields(), options);
+    this.#tracker.rewindTo(viewOf(reply), revisionBefore);
     this.#tracker.syncClock(reply.serverTime);
     return this.#record(reply);
   }
 
   /**
    * Yields the view, then each batch of events with the view after it, until the game ends. It
-   * reconnects automatically.
+   * reconnects automatically. If the server loses moves, the watch starts over: it yields the
+   * current view again, with no events.
    */
   watch({ signal, ...from }: WatchOptions = {}): AsyncGenerator<WatchUpdate, void> {
     const request = create(WatchGameRequestSchema, { ...from, ...this.#gameFields() });

@@ -41,6 +41,9 @@ const AMBIGUOUS_CODES = new Set([
   Code.Unknown,
 ]);
 
+// Only a watch gets the second, and it then starts over.
+const RETRIED_REASONS = new Set([ErrorReason.RATE_LIMITED, ErrorReason.REVISION_AHEAD]);
+
 /** Exponential backoff over the consecutive failures of one call or watch. */
 export class Backoff {
   readonly #maxDelayMs: number;
@@ -59,7 +62,7 @@ export class Backoff {
     const ambiguous = AMBIGUOUS_CODES.has(error.code);
     this.#outcomeUnknown ||= ambiguous;
     this.#attemptsLeft -= 1;
-    if (this.#attemptsLeft < 1 || !(ambiguous || error.reason === ErrorReason.RATE_LIMITED)) {
+    if (this.#attemptsLeft < 1 || !(ambiguous || RETRIED_REASONS.has(error.reason))) {
       error.outcomeUnknown = this.#outcomeUnknown;
       throw error;
     }

@@ -19,14 +19,28 @@ export class ViewTracker {
     return this.#view?.gameId ?? "";
   }
 
+  get revision(): number {
+    return this.#view?.revision ?? 0;
+  }
+
   record(view: GameView): GameView {
-    if (view.revision >= (this.#view?.revision ?? 0)) this.#view = view;
+    if (view.revision >= this.revision) this.#view = view;
     return view;
+  }
+
+  /**
+   * Takes a view that is older than what was known before it was requested. Only a store that has
+   * lost moves can give one. Returns whether this is such a view.
+   */
+  rewindTo(view: GameView, revisionBefore: number): boolean {
+    const rewound = view.revision < revisionBefore;
+    if (rewound) this.#view = view;
+    return rewound;
   }
 
   /** Whether the caller already has a later view. An ended game's view is never stale. */
   isStale(view: GameView): boolean {
-    return view.revision < (this.#view?.revision ?? 0) && !view.endTime;
+    return view.revision < this.revision && !view.endTime;
   }
 
   // Uses Date, because the `performance` clock can stop while a phone sleeps.

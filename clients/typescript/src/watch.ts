@@ -1,10 +1,13 @@
 /** A watch that reconnects when its stream fails. */
 
+import { equals } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { authorization, type Connection } from "./connection.js";
+import { LiarsDiceError } from "./errors.js";
+import { ErrorReason } from "./gen/liarsdice/v1/error_pb.js";
 import type { Event } from "./gen/liarsdice/v1/event_pb.js";
 import type { WatchGameRequest, WatchGameResponse } from "./gen/liarsdice/v1/service_pb.js";
-import type { GameView } from "./gen/liarsdice/v1/view_pb.js";
+import { type GameView, GameViewSchema } from "./gen/liarsdice/v1/view_pb.js";
 import { Backoff } from "./retry.js";
 import type { ViewTracker } from "./view-tracker.js";
 
@@ -19,15 +22,31 @@ export async function* watch(
   signal: AbortSignal | undefined,
 ): AsyncGenerator<WatchUpdate, void> {
   let pending: Event[] = [];
-  let deliveredRevision = 0;
-  for await (const message of resumingStream(connection, request, credential, signal)) {
+  let delivered: GameView | undefined;
+  let revisionBefore = 0;
+  const startOver = () => {
+    pending = [];
+    delivered = undefined;
+  };
+  const onOpen = (resumes: boolean) => {
+    revisionBefore = tracker.revision;
+    if (!resumes) startOver();
+  };
+  for await (const message of resumingStream(connection, request, credential, signal, onOpen)) {
     const { view } = message;
     tracker.syncClock(message.serverTime);
     pending.push(...message.events);
+    if (!view) continue;
+    // The server cannot tell of lost moves that only this client knew about.
+    const rewound =
+      tracker.rewindTo(view, revisionBefore) ||
+      (view.revision === delivered?.revision && !equals(GameViewSchema, view, delivered));
+    revisionBefore = 0;
+    if (rewound && delivered) startOver();
     // A move's reply can arrive before older stream messages. Their views are skipped, or the
     // caller might move again on an old view, with the new turn number.
-    if (!view || tracker.isStale(view) || view.revision <= deliveredRevision) continue;
-    deliveredRevision = view.revision;
+    if (tracker.isStale(view) || view.revision <= (delivered?.revision ?? 0)) continue;
+    delivered = view;
     const events = pending;
     pending = [];
     yield { ...message, events, view: tracker.record(view) };
@@ -40,12 +59,14 @@ async function* resumingStream(
   request: WatchGameRequest,
   credential: string,
   signal: AbortSignal | undefined,
+  onOpen: (resumes: boolean) => void,
 ): AsyncGenerator<WatchGameResponse, void> {
   const { retry } = connection;
   let { afterRevision } = request;
   let ended = false;
   let backoff = new Backoff(retry, retry.watchAttempts);
   for (;;) {
+    onOpen(afterRevision !== undefined);
     const controller = connection.createController(signal);
     const timeout = new ConnectError("the server's heartbeats stopped", Code.Unavailable);
     const startTimer = () => setTimeout(() => controller.abort(timeout), retry.heartbeatTimeoutMs);
@@ -74,5 +95,7 @@ async function* resumingStream(
     }
     if (ended && !request.stayOpen) return; // Only the closing status was lost.
     await connection.waitAfter(failure, backoff, signal);
+    const { reason } = LiarsDiceError.from(failure);
+    if (reason === ErrorReason.REVISION_AHEAD) afterRevision = undefined;
   }
 }

@@ -1,56 +1,11 @@
-// Run by tests/clients/typescript/test_browser.py, which starts the page and a server.
-
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { Client, legalBids } from "liarsdice";
-import { chromium, type Page } from "playwright-core";
+import { test } from "node:test";
+import { legalBids } from "liarsdice";
+import type { Page } from "playwright-core";
+import { client, idle, labels, open, PAGE_URL, pageErrors, shows, token } from "./browser.js";
 import { deferred } from "./fake-server.js";
-import { TEST_RETRY } from "./retry.js";
 
-const { CHROMIUM, PAGE_URL, GRPC_ADDRESS } = process.env;
-assert.ok(CHROMIUM && PAGE_URL && GRPC_ADDRESS, "run this through pytest");
 const HTML_NAME = `<img src=x onerror="alert(1)"><b>Bo</b>&amp;`;
-
-const browser = await chromium.launch({
-  executablePath: CHROMIUM,
-  timeout: 300_000,
-  args: [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-  ],
-});
-const phone = await browser.newContext({ viewport: { width: 360, height: 740 } });
-phone.setDefaultTimeout(120_000);
-const client = new Client(GRPC_ADDRESS, { retry: TEST_RETRY });
-after(async () => {
-  client.close();
-  await browser.close();
-});
-
-const pageErrors: string[] = [];
-phone.on("weberror", (error) => pageErrors.push(String(error.error())));
-phone.on("dialog", (dialog) => {
-  pageErrors.push(`dialog: ${dialog.message()}`);
-  void dialog.dismiss();
-});
-
-async function open(url: string): Promise<Page> {
-  const tab = await phone.newPage();
-  await tab.goto(url);
-  return tab;
-}
-
-const token = async (tab: Page) => (await tab.evaluate(() => sessionStorage.token)) as string;
-const shows = (tab: Page, id: string, text: string | RegExp) =>
-  tab.locator(`#${id}`, { hasText: text }).waitFor();
-// The page runs one action at a time, and a watch can show a move before its reply comes.
-const idle = (tab: Page) => tab.locator("body:not(.busy)").waitFor();
-const labels = (tab: Page, selector: string) =>
-  tab.locator(selector).evaluateAll((dice) => dice.map((die) => Number(die.ariaLabel)));
 
 /** Seats Ada and a friend whose name is HTML, using the keyboard, and returns their tabs. */
 const seatTwo = async (variant: string) => {

@@ -24,7 +24,7 @@ async function play(game: Game): Promise<string> {
   for await (const { view, events } of game.watch({ afterRevision: 0 })) {
     log.push(...events.map((event) => Buffer.from(toBinary(EventSchema, event)).toString("hex")));
     const { you, turn } = view;
-    if (you && turn?.seat === you.seat && !turns.includes(turn.number)) {
+    if (you && turn?.seat === you.seat && (turn.number !== turns.at(-1) || events.length === 0)) {
       turns.push(turn.number);
       await move(game, you, turn.number);
     }

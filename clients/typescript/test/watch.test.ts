@@ -31,6 +31,50 @@ test("a watch resumes after the last event, and hides heartbeats and repeats", a
   assert.deepEqual(asked, [undefined, 3, 3, 5]);
 });
 
+test("a watch starts over whenever the server has lost moves", async (t) => {
+  const ahead = refusal(Code.OutOfRange, "REVISION_AHEAD");
+  const broken = refusal(Code.Unavailable, "SHUTTING_DOWN");
+  const otherHistory = { ...viewAt(3), turn: { number: 1 } };
+  const streams = [
+    { messages: [], failure: ahead },
+    { messages: [{ view: viewAt(4) }, { events: events(5) }], failure: ahead },
+    { messages: [{ view: viewAt(3) }], failure: broken },
+    { messages: [{ view: otherHistory }], failure: broken },
+    { messages: [{ view: otherHistory }, { events: events(4), view: viewAt(4) }] },
+  ];
+  const asked: (number | undefined)[] = [];
+  const client = await clientOf(t, {
+    async *watchGame({ afterRevision }) {
+      const { messages, failure } = streams[asked.push(afterRevision) - 1] ?? assert.fail();
+      yield* messages;
+      if (failure) throw failure;
+    },
+  });
+  const seen = await revisions(client.game("game").watch({ afterRevision: 9 }));
+  assert.deepEqual(seen, [[4], [3], [3], [4, 4]]);
+  assert.deepEqual(asked, [9, undefined, undefined, 3, 3]);
+});
+
+test("a handle goes back when a new stream or a get lacks its move", async (t) => {
+  let calls = 0;
+  const client = await clientOf(t, {
+    async *watchGame() {
+      yield { view: viewAt(2) };
+      if (++calls === 1) throw refusal(Code.Unavailable, "SHUTTING_DOWN");
+    },
+    callLiar: () => ({ view: viewAt(3) }),
+    getGame: () => ({ view: viewAt(1) }),
+  });
+  const game = client.game("game");
+  const watch = game.watch();
+  await watch.next();
+  await game.callLiar();
+  assert.deepEqual(await revisions(watch), [[2]]);
+  assert.equal(game.view.revision, 2);
+  await game.get();
+  assert.equal(game.view.revision, 1);
+});
+
 test("only consecutive failures use up a watch's attempts", async (t) => {
   let calls = 0;
   async function* watchGame() {

@@ -34,3 +34,18 @@ async def proxy(server):
 async def proxied_client(proxy, connect):
     """A client that connects through `proxy`, so that the test can break its connection."""
     return await connect(proxy.address)
+
+
+@pytest.fixture(params=["WatchGame", "Multiplex"])
+async def carry(request):
+    streams = []
+
+    def carry(client, game):
+        if request.param == "WatchGame":
+            return game
+        streams.append(client.multiplex())
+        return streams[-1].carry(game)
+
+    yield carry
+    for stream in streams:
+        await stream.close()

@@ -22,21 +22,6 @@ from tests.clients.python.helpers import (
 from tests.support.waiting import until
 
 
-@pytest.fixture(params=["WatchGame", "Multiplex"])
-async def carry(request):
-    streams = []
-
-    def carry(client, game):
-        if request.param == "WatchGame":
-            return game
-        streams.append(client.multiplex())
-        return streams[-1].carry(game)
-
-    yield carry
-    for stream in streams:
-        await stream.close()
-
-
 async def test_a_disconnect_after_every_update_loses_and_repeats_nothing(
     proxied_client, proxy, carry
 ):

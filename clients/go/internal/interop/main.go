@@ -84,7 +84,7 @@ func play(ctx context.Context, game *liarsdice.Game) (string, error) {
 			events = append(events, hex.EncodeToString(wire))
 		}
 		turn, you := update.View.Turn, update.View.You
-		if turn.GetSeat() == you.Seat && turn.Number != answered {
+		if turn.GetSeat() == you.Seat && (turn.Number != answered || len(update.Events) == 0) {
 			if err := move(ctx, game, turn.Number, you); err != nil {
 				return "", err
 			}

@@ -168,13 +168,16 @@ class Session:
             self._print(drawing.raise_odds(await self._game.odds(*raises), fmt))
 
     def _draw_update(self, update: pb.WatchGameResponse) -> None:
-        turn_before, self._view = self._view.turn.number, update.view
+        turn_before = self._view.turn.number
+        started_over = bool(self._view.revision) and not update.events
+        self._view = update.view
+        if started_over:
+            self._print(Text("The server lost the latest moves. Play goes on from here.", "yellow"))
         fmt = Formatter(update.view)
         for event in update.events:
             self._print(*narration.narrate(event, fmt))
-        if self._view.state == pb.GAME_STATE_LOBBY or (
-            self._on_turn and self._view.turn.number != turn_before
-        ):
+        new_turn = self._on_turn and self._view.turn.number != turn_before
+        if self._view.state == pb.GAME_STATE_LOBBY or new_turn or (started_over and not self._over):
             self._draw_state()
         elif self._over and self._keyboard.interactive:
             self._print(Text(fmt.legal_moves()))

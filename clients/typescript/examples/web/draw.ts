@@ -79,6 +79,10 @@ function seatTile(view: GameView, seat: Seat): HTMLElement {
   );
 }
 
+export function forgetReveal(): void {
+  delete $("verdict").dataset.of;
+}
+
 function drawReveal(view: GameView): void {
   const reveal = view.lastReveal;
   $("reveal").hidden = !reveal;

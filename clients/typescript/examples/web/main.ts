@@ -9,7 +9,7 @@ import {
   legalBids,
   VariantSchema,
 } from "liarsdice";
-import { $, draw, drawMoves } from "./draw.js";
+import { $, draw, drawMoves, forgetReveal } from "./draw.js";
 import { title } from "./format.js";
 
 declare const SERVER_URL: string; // Filled in by serve.ts.
@@ -57,7 +57,14 @@ async function watchGame(seat: Game): Promise<void> {
   sessionStorage.setItem("token", game.credential);
   history.replaceState(null, "", location.pathname);
   $("entry-form").hidden = true;
-  for await (const _ of game.watch()) show();
+  for await (const { events } of game.watch()) {
+    // With no events, the watch has started or started over, and turns and rounds may come again.
+    if (events.length === 0) {
+      offeredTurn = undefined;
+      forgetReveal();
+    }
+    show();
+  }
 }
 
 let offeredTurn: number | undefined;
@@ -105,7 +112,6 @@ function onWatchFailed(error: unknown): void {
   sessionStorage.removeItem("token");
   $("table").hidden = $("leave").hidden = true;
   $("entry-form").hidden = false;
-  offeredTurn = undefined;
 }
 
 on("entry-form", "submit", async () => void watchGame(await takeSeat()).catch(onWatchFailed));

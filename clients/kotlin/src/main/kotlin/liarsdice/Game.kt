@@ -62,14 +62,17 @@ class Game internal constructor(
             .setGameId(gameId)
             .setAsPlayerId(asPlayerId)
             .build()
+        val revisionBefore = tracker.revision
         val reply = connection.call(credential) { getGame(request, it) }
+        tracker.rewindTo(reply.view, revisionBefore)
         tracker.syncClock(reply.serverTime)
         return reply.view.also(tracker::record)
     }
 
     /**
      * Emits the view, then each batch of events with the view after it, until the game ends. It
-     * reconnects automatically, and delivers each event once and in order.
+     * reconnects automatically, and delivers each event once and in order. If the server loses
+     * moves, the watch starts over: it emits the current view again, with no events.
      *
      * @param afterRevision 0 starts with the whole history.
      * @param stayOpen keeps watching after the game ends, to be notified of a rematch.

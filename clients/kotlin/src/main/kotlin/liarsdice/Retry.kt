@@ -31,6 +31,10 @@ data class Retry(
 private val AMBIGUOUS_CODES =
     setOf(Code.UNAVAILABLE, Code.INTERNAL, Code.DEADLINE_EXCEEDED, Code.CANCELLED, Code.UNKNOWN)
 
+// Only a watch gets the second, and it then starts over.
+private val RETRIED_REASONS =
+    setOf(ErrorReason.ERROR_REASON_RATE_LIMITED, ErrorReason.ERROR_REASON_REVISION_AHEAD)
+
 /** Exponential backoff over the consecutive failures of one call or watch. */
 internal class Backoff(private val retry: Retry, private var attemptsLeft: Int) {
     private var nextDelay = retry.firstDelay
@@ -39,10 +43,9 @@ internal class Backoff(private val retry: Retry, private var attemptsLeft: Int) 
     /** Returns the delay before the next attempt, or throws [failure] if it is final. */
     fun delayAfter(failure: LiarsDiceException): Duration {
         val ambiguous = failure.code in AMBIGUOUS_CODES
-        val limited = failure.reason == ErrorReason.ERROR_REASON_RATE_LIMITED
         outcomeUnknown = outcomeUnknown || ambiguous
         attemptsLeft--
-        if (attemptsLeft < 1 || !(ambiguous || limited)) {
+        if (attemptsLeft < 1 || !(ambiguous || failure.reason in RETRIED_REASONS)) {
             failure.outcomeUnknown = outcomeUnknown
             throw failure
         }

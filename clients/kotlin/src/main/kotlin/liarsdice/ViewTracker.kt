@@ -19,12 +19,25 @@ internal class ViewTracker(first: GameView?) {
     @Volatile
     private var clock: Pair<Duration, TimeMark>? = null
 
+    val revision: Int get() = view?.revision ?: 0
+
     /** Stores the view unless it is older than the latest, and returns whether it did. */
     @Synchronized
     fun record(received: GameView): Boolean {
-        val newest = received.revision >= (view?.revision ?: 0)
+        val newest = received.revision >= revision
         if (newest) view = received
         return newest
+    }
+
+    /**
+     * Takes a view that is older than what was known before it was requested. Only a store that has
+     * lost moves can give one. Returns whether this is such a view.
+     */
+    @Synchronized
+    fun rewindTo(received: GameView, revisionBefore: Int): Boolean {
+        val rewound = received.revision < revisionBefore
+        if (rewound) view = received
+        return rewound
     }
 
     fun syncClock(serverTime: Timestamp) {

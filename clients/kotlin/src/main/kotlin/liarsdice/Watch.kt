@@ -12,7 +12,9 @@ import kotlinx.coroutines.flow.mapNotNull
 import kotlinx.coroutines.flow.retryWhen
 import kotlinx.coroutines.launch
 import kotlinx.coroutines.withTimeoutOrNull
+import liarsdice.v1.ErrorReason
 import liarsdice.v1.Event
+import liarsdice.v1.GameView
 import liarsdice.v1.WatchGameRequest
 import liarsdice.v1.WatchGameResponse
 import kotlin.time.Duration
@@ -25,18 +27,38 @@ internal class Watch(
     private val request: WatchGameRequest.Builder,
 ) {
     private var backoff = newBackoff()
-    private var deliveredRevision = 0
+    private var delivered: GameView? = null
+
+    /** The handle's revision when the stream opened, until its first view. */
+    private var revisionBefore = 0
 
     /** The events to deliver with the next view. */
     private val pending = mutableListOf<Event>()
 
-    fun updates(): Flow<WatchGameResponse> =
-        flow { emitAll(connection.stub.watchGame(request.build(), authorization(credential))) }
-            .failWhenIdle(connection.retry.heartbeatTimeout)
-            .retryWhen { error, _ ->
-                if (error is StatusException) connection.waitAfter(backoff, error)
-                error is StatusException
-            }.mapNotNull { advance(it) }
+    fun updates(): Flow<WatchGameResponse> = flow { emitAll(openStream()) }
+        .failWhenIdle(connection.retry.heartbeatTimeout)
+        .retryWhen { error, _ ->
+            if (error is StatusException) prepareRetry(error)
+            error is StatusException
+        }.mapNotNull { advance(it) }
+
+    private fun openStream(): Flow<WatchGameResponse> {
+        revisionBefore = tracker.revision
+        return connection.stub.watchGame(request.build(), authorization(credential))
+    }
+
+    private suspend fun prepareRetry(error: StatusException) {
+        if (LiarsDiceException(error).reason == ErrorReason.ERROR_REASON_REVISION_AHEAD) {
+            request.clearAfterRevision()
+            startOver()
+        }
+        connection.waitAfter(backoff, error)
+    }
+
+    private fun startOver() {
+        pending.clear()
+        delivered = null
+    }
 
     private fun newBackoff() = Backoff(connection.retry, connection.retry.watchAttempts)
 
@@ -49,12 +71,17 @@ internal class Watch(
         if (!message.hasView()) return null
         val view = message.view
         request.afterRevision = view.revision
-        if (view.revision <= deliveredRevision) return null
+        // The server cannot tell of lost moves that only this client knew about.
+        val rewound = tracker.rewindTo(view, revisionBefore) ||
+            (view.revision == delivered?.revision && view != delivered)
+        revisionBefore = 0
+        if (rewound && delivered != null) startOver()
+        if (view.revision <= (delivered?.revision ?: 0)) return null
         // A move's reply can arrive before older stream messages. Their views are skipped, or the
         // caller might move again on an old view, with the new turn number. An ended game has no
         // such risk.
         if (!tracker.record(view) && !view.hasEndTime()) return null
-        deliveredRevision = view.revision
+        delivered = view
         return message.toBuilder().clearEvents().addAllEvents(pending).build().also {
             pending.clear()
         }

@@ -15,6 +15,8 @@ import kotlinx.coroutines.runBlocking
 import liarsdice.v1.Event
 import liarsdice.v1.GameServiceGrpcKt.GameServiceCoroutineImplBase
 import liarsdice.v1.GameView
+import liarsdice.v1.GetGameRequest
+import liarsdice.v1.GetGameResponse
 import liarsdice.v1.LeaveGameRequest
 import liarsdice.v1.SubmitBidRequest
 import liarsdice.v1.SubmitBidResponse
@@ -45,6 +47,9 @@ class FakeServer(
 
     override suspend fun submitBid(request: SubmitBidRequest): SubmitBidResponse =
         SubmitBidResponse.newBuilder().setView(onBid(bids.record(request))).build()
+
+    override suspend fun getGame(request: GetGameRequest): GetGameResponse =
+        GetGameResponse.newBuilder().setView(viewAt(1)).build()
 
     override suspend fun leaveGame(request: LeaveGameRequest): Nothing =
         onLeave(leaves.record(request))

@@ -40,7 +40,8 @@ private suspend fun play(game: Game): String {
     game.watch(afterRevision = 0).collect { update ->
         update.eventsList.mapTo(events) { it.toByteArray().toHexString() }
         val turn = update.view.turn
-        if (turn.seat == update.view.you.seat && turn.number !in turns) {
+        val isNew = turn.number != turns.lastOrNull() || update.eventsCount == 0
+        if (turn.seat == update.view.you.seat && isNew) {
             move(game, turn.number, update.view.you)
             turns += turn.number
         }

@@ -43,6 +43,39 @@ class WatchTest {
             assertTrue(watches.all { it.hasAfterRevision() && it.stayOpen })
         }
 
+    private val otherHistory =
+        watchMessage(3).toBuilder().setView(viewAt(3).toBuilder().clearTurn()).build()
+    private val streamsWithLosses = listOf(
+        emptyList(),
+        listOf(watchMessage(4), watchMessage(null, 5)),
+        listOf(watchMessage(3)),
+        listOf(otherHistory),
+        listOf(otherHistory, watchMessage(4, 4)),
+    )
+
+    @Test
+    fun `it starts over when moves are lost`() = FakeServer(onWatch = {
+        streamsWithLosses[it - 1].forEach { message -> emit(message) }
+        if (it <= 2) refuse(Status.OUT_OF_RANGE, "REVISION_AHEAD")
+        if (it <= 4) refuse(Status.UNAVAILABLE, "SHUTTING_DOWN")
+    }).test {
+        val updates = game.watch(afterRevision = 9).revisions()
+        assertEquals(listOf(listOf(4), listOf(3), listOf(3), listOf(4, 4)), updates)
+        assertEquals(listOf(true, false, false, true, true), watches.map { it.hasAfterRevision() })
+    }
+
+    @Test
+    fun `a handle goes back when a new stream or a get lacks its move`() =
+        FakeServer(onBid = { viewAt(3) }, onWatch = {
+            emit(watchMessage(2))
+            if (it == 1) refuse(Status.UNAVAILABLE, "SHUTTING_DOWN")
+        }).test {
+            game.watch().collect { game.bid(sumBid(7)) }
+            assertEquals(listOf(20, 20), bids.map { it.turnNumber })
+            game.get()
+            assertEquals(1, game.view.revision)
+        }
+
     @Test
     fun `it skips views older than a move`() = FakeServer(onBid = { viewAt(3) }, onWatch = {
         listOf(watchMessage(1), watchMessage(2, 2), watchMessage(3, 3)).forEach { emit(it) }
