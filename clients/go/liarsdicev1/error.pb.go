@@ -67,7 +67,8 @@ const (
 	ErrorReason_ERROR_REASON_GAME_NOT_FOUND ErrorReason = 16
 	// NOT_FOUND: no game has this invite code.
 	ErrorReason_ERROR_REASON_INVITE_NOT_FOUND ErrorReason = 17
-	// OUT_OF_RANGE: `after_revision` is greater than the revision of the game's last event.
+	// OUT_OF_RANGE: `after_revision` is greater than the revision of the game's last event, or
+	// the store lost events while the watch or poll was open. Start over with no `after_revision`.
 	ErrorReason_ERROR_REASON_REVISION_AHEAD ErrorReason = 18
 	// UNAUTHENTICATED: the credential is missing, invalid, expired, revoked or for another game.
 	ErrorReason_ERROR_REASON_BAD_CREDENTIAL ErrorReason = 19

@@ -67,11 +67,12 @@ type GameServiceClient interface {
 	// Returns the caller's view of a game.
 	GetGame(ctx context.Context, in *GetGameRequest, opts ...grpc.CallOption) (*GetGameResponse, error)
 	// Streams the view, and then every event exactly once and in order. The stream ends with OK when
-	// the game ends.
+	// the game ends. If the store loses events, it ends with REVISION_AHEAD: watch again with no
+	// `after_revision`, and take that view even if its revision is lower.
 	WatchGame(ctx context.Context, in *WatchGameRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchGameResponse], error)
 	// A watch for clients that cannot stream. It answers immediately if `after_revision` is unset or
 	// behind, and otherwise when something happens or `wait` is over. It counts as a watch while it
-	// waits.
+	// waits, and fails with REVISION_AHEAD as a watch does.
 	PollGame(ctx context.Context, in *PollGameRequest, opts ...grpc.CallOption) (*PollGameResponse, error)
 	// Lists a game's events, oldest first, one page at a time.
 	ListEvents(ctx context.Context, in *ListEventsRequest, opts ...grpc.CallOption) (*ListEventsResponse, error)
@@ -351,11 +352,12 @@ type GameServiceServer interface {
 	// Returns the caller's view of a game.
 	GetGame(context.Context, *GetGameRequest) (*GetGameResponse, error)
 	// Streams the view, and then every event exactly once and in order. The stream ends with OK when
-	// the game ends.
+	// the game ends. If the store loses events, it ends with REVISION_AHEAD: watch again with no
+	// `after_revision`, and take that view even if its revision is lower.
 	WatchGame(*WatchGameRequest, grpc.ServerStreamingServer[WatchGameResponse]) error
 	// A watch for clients that cannot stream. It answers immediately if `after_revision` is unset or
 	// behind, and otherwise when something happens or `wait` is over. It counts as a watch while it
-	// waits.
+	// waits, and fails with REVISION_AHEAD as a watch does.
 	PollGame(context.Context, *PollGameRequest) (*PollGameResponse, error)
 	// Lists a game's events, oldest first, one page at a time.
 	ListEvents(context.Context, *ListEventsRequest) (*ListEventsResponse, error)

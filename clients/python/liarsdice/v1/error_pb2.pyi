@@ -63,7 +63,9 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_INVITE_NOT_FOUND: _ErrorReason.ValueType  # 17
     """NOT_FOUND: no game has this invite code."""
     ERROR_REASON_REVISION_AHEAD: _ErrorReason.ValueType  # 18
-    """OUT_OF_RANGE: `after_revision` is greater than the revision of the game's last event."""
+    """OUT_OF_RANGE: `after_revision` is greater than the revision of the game's last event, or
+    the store lost events while the watch or poll was open. Start over with no `after_revision`.
+    """
     ERROR_REASON_BAD_CREDENTIAL: _ErrorReason.ValueType  # 19
     """UNAUTHENTICATED: the credential is missing, invalid, expired, revoked or for another game."""
     ERROR_REASON_NOT_ALLOWED: _ErrorReason.ValueType  # 20
@@ -146,7 +148,9 @@ ERROR_REASON_GAME_NOT_FOUND: ErrorReason.ValueType  # 16
 ERROR_REASON_INVITE_NOT_FOUND: ErrorReason.ValueType  # 17
 """NOT_FOUND: no game has this invite code."""
 ERROR_REASON_REVISION_AHEAD: ErrorReason.ValueType  # 18
-"""OUT_OF_RANGE: `after_revision` is greater than the revision of the game's last event."""
+"""OUT_OF_RANGE: `after_revision` is greater than the revision of the game's last event, or
+the store lost events while the watch or poll was open. Start over with no `after_revision`.
+"""
 ERROR_REASON_BAD_CREDENTIAL: ErrorReason.ValueType  # 19
 """UNAUTHENTICATED: the credential is missing, invalid, expired, revoked or for another game."""
 ERROR_REASON_NOT_ALLOWED: ErrorReason.ValueType  # 20

@@ -196,7 +196,8 @@ class GameServiceServicer:
 
     def WatchGame(self, request, context):
         """Streams the view, and then every event exactly once and in order. The stream ends with OK when
-        the game ends.
+        the game ends. If the store loses events, it ends with REVISION_AHEAD: watch again with no
+        `after_revision`, and take that view even if its revision is lower.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -205,7 +206,7 @@ class GameServiceServicer:
     def PollGame(self, request, context):
         """A watch for clients that cannot stream. It answers immediately if `after_revision` is unset or
         behind, and otherwise when something happens or `wait` is over. It counts as a watch while it
-        waits.
+        waits, and fails with REVISION_AHEAD as a watch does.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -55,12 +55,13 @@ class GameServiceStub:
     """Returns the caller's view of a game."""
     WatchGame: _grpc.UnaryStreamMultiCallable[_service_pb2.WatchGameRequest, _service_pb2.WatchGameResponse]
     """Streams the view, and then every event exactly once and in order. The stream ends with OK when
-    the game ends.
+    the game ends. If the store loses events, it ends with REVISION_AHEAD: watch again with no
+    `after_revision`, and take that view even if its revision is lower.
     """
     PollGame: _grpc.UnaryUnaryMultiCallable[_service_pb2.PollGameRequest, _service_pb2.PollGameResponse]
     """A watch for clients that cannot stream. It answers immediately if `after_revision` is unset or
     behind, and otherwise when something happens or `wait` is over. It counts as a watch while it
-    waits.
+    waits, and fails with REVISION_AHEAD as a watch does.
     """
     ListEvents: _grpc.UnaryUnaryMultiCallable[_service_pb2.ListEventsRequest, _service_pb2.ListEventsResponse]
     """Lists a game's events, oldest first, one page at a time."""
@@ -122,12 +123,13 @@ class GameServiceAsyncStub(GameServiceStub):
     """Returns the caller's view of a game."""
     WatchGame: _aio.UnaryStreamMultiCallable[_service_pb2.WatchGameRequest, _service_pb2.WatchGameResponse]  # type: ignore[assignment]
     """Streams the view, and then every event exactly once and in order. The stream ends with OK when
-    the game ends.
+    the game ends. If the store loses events, it ends with REVISION_AHEAD: watch again with no
+    `after_revision`, and take that view even if its revision is lower.
     """
     PollGame: _aio.UnaryUnaryMultiCallable[_service_pb2.PollGameRequest, _service_pb2.PollGameResponse]  # type: ignore[assignment]
     """A watch for clients that cannot stream. It answers immediately if `after_revision` is unset or
     behind, and otherwise when something happens or `wait` is over. It counts as a watch while it
-    waits.
+    waits, and fails with REVISION_AHEAD as a watch does.
     """
     ListEvents: _aio.UnaryUnaryMultiCallable[_service_pb2.ListEventsRequest, _service_pb2.ListEventsResponse]  # type: ignore[assignment]
     """Lists a game's events, oldest first, one page at a time."""
@@ -222,7 +224,8 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_service_pb2.WatchGameResponse], _abc.AsyncIterator[_service_pb2.WatchGameResponse]]:
         """Streams the view, and then every event exactly once and in order. The stream ends with OK when
-        the game ends.
+        the game ends. If the store loses events, it ends with REVISION_AHEAD: watch again with no
+        `after_revision`, and take that view even if its revision is lower.
         """
 
     @_abc_1.abstractmethod
@@ -233,7 +236,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_service_pb2.PollGameResponse, _abc.Awaitable[_service_pb2.PollGameResponse]]:
         """A watch for clients that cannot stream. It answers immediately if `after_revision` is unset or
         behind, and otherwise when something happens or `wait` is over. It counts as a watch while it
-        waits.
+        waits, and fails with REVISION_AHEAD as a watch does.
         """
 
     @_abc_1.abstractmethod

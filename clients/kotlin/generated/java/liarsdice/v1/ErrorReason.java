@@ -167,7 +167,8 @@ public enum ErrorReason
   ERROR_REASON_INVITE_NOT_FOUND(17),
   /**
    * <pre>
-   * OUT_OF_RANGE: `after_revision` is greater than the revision of the game's last event.
+   * OUT_OF_RANGE: `after_revision` is greater than the revision of the game's last event, or
+   * the store lost events while the watch or poll was open. Start over with no `after_revision`.
    * </pre>
    *
    * <code>ERROR_REASON_REVISION_AHEAD = 18;</code>
@@ -417,7 +418,8 @@ public enum ErrorReason
   public static final int ERROR_REASON_INVITE_NOT_FOUND_VALUE = 17;
   /**
    * <pre>
-   * OUT_OF_RANGE: `after_revision` is greater than the revision of the game's last event.
+   * OUT_OF_RANGE: `after_revision` is greater than the revision of the game's last event, or
+   * the store lost events while the watch or poll was open. Start over with no `after_revision`.
    * </pre>
    *
    * <code>ERROR_REASON_REVISION_AHEAD = 18;</code>

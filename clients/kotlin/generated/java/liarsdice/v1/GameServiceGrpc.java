@@ -754,7 +754,8 @@ public final class GameServiceGrpc {
     /**
      * <pre>
      * Streams the view, and then every event exactly once and in order. The stream ends with OK when
-     * the game ends.
+     * the game ends. If the store loses events, it ends with REVISION_AHEAD: watch again with no
+     * `after_revision`, and take that view even if its revision is lower.
      * </pre>
      */
     default void watchGame(liarsdice.v1.WatchGameRequest request,
@@ -766,7 +767,7 @@ public final class GameServiceGrpc {
      * <pre>
      * A watch for clients that cannot stream. It answers immediately if `after_revision` is unset or
      * behind, and otherwise when something happens or `wait` is over. It counts as a watch while it
-     * waits.
+     * waits, and fails with REVISION_AHEAD as a watch does.
      * </pre>
      */
     default void pollGame(liarsdice.v1.PollGameRequest request,
@@ -1014,7 +1015,8 @@ public final class GameServiceGrpc {
     /**
      * <pre>
      * Streams the view, and then every event exactly once and in order. The stream ends with OK when
-     * the game ends.
+     * the game ends. If the store loses events, it ends with REVISION_AHEAD: watch again with no
+     * `after_revision`, and take that view even if its revision is lower.
      * </pre>
      */
     public void watchGame(liarsdice.v1.WatchGameRequest request,
@@ -1027,7 +1029,7 @@ public final class GameServiceGrpc {
      * <pre>
      * A watch for clients that cannot stream. It answers immediately if `after_revision` is unset or
      * behind, and otherwise when something happens or `wait` is over. It counts as a watch while it
-     * waits.
+     * waits, and fails with REVISION_AHEAD as a watch does.
      * </pre>
      */
     public void pollGame(liarsdice.v1.PollGameRequest request,
@@ -1263,7 +1265,8 @@ public final class GameServiceGrpc {
     /**
      * <pre>
      * Streams the view, and then every event exactly once and in order. The stream ends with OK when
-     * the game ends.
+     * the game ends. If the store loses events, it ends with REVISION_AHEAD: watch again with no
+     * `after_revision`, and take that view even if its revision is lower.
      * </pre>
      */
     @io.grpc.ExperimentalApi("https://github.com/grpc/grpc-java/issues/10918")
@@ -1277,7 +1280,7 @@ public final class GameServiceGrpc {
      * <pre>
      * A watch for clients that cannot stream. It answers immediately if `after_revision` is unset or
      * behind, and otherwise when something happens or `wait` is over. It counts as a watch while it
-     * waits.
+     * waits, and fails with REVISION_AHEAD as a watch does.
      * </pre>
      */
     public liarsdice.v1.PollGameResponse pollGame(liarsdice.v1.PollGameRequest request) throws io.grpc.StatusException {
@@ -1501,7 +1504,8 @@ public final class GameServiceGrpc {
     /**
      * <pre>
      * Streams the view, and then every event exactly once and in order. The stream ends with OK when
-     * the game ends.
+     * the game ends. If the store loses events, it ends with REVISION_AHEAD: watch again with no
+     * `after_revision`, and take that view even if its revision is lower.
      * </pre>
      */
     public java.util.Iterator<liarsdice.v1.WatchGameResponse> watchGame(
@@ -1514,7 +1518,7 @@ public final class GameServiceGrpc {
      * <pre>
      * A watch for clients that cannot stream. It answers immediately if `after_revision` is unset or
      * behind, and otherwise when something happens or `wait` is over. It counts as a watch while it
-     * waits.
+     * waits, and fails with REVISION_AHEAD as a watch does.
      * </pre>
      */
     public liarsdice.v1.PollGameResponse pollGame(liarsdice.v1.PollGameRequest request) {
@@ -1729,7 +1733,7 @@ public final class GameServiceGrpc {
      * <pre>
      * A watch for clients that cannot stream. It answers immediately if `after_revision` is unset or
      * behind, and otherwise when something happens or `wait` is over. It counts as a watch while it
-     * waits.
+     * waits, and fails with REVISION_AHEAD as a watch does.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.PollGameResponse> pollGame(

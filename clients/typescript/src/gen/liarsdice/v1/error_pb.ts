@@ -150,7 +150,8 @@ export enum ErrorReason {
   INVITE_NOT_FOUND = 17,
 
   /**
-   * OUT_OF_RANGE: `after_revision` is greater than the revision of the game's last event.
+   * OUT_OF_RANGE: `after_revision` is greater than the revision of the game's last event, or
+   * the store lost events while the watch or poll was open. Start over with no `after_revision`.
    *
    * @generated from enum value: ERROR_REASON_REVISION_AHEAD = 18;
    */

@@ -1817,7 +1817,8 @@ export const GameService: GenService<{
   },
   /**
    * Streams the view, and then every event exactly once and in order. The stream ends with OK when
-   * the game ends.
+   * the game ends. If the store loses events, it ends with REVISION_AHEAD: watch again with no
+   * `after_revision`, and take that view even if its revision is lower.
    *
    * @generated from rpc liarsdice.v1.GameService.WatchGame
    */
@@ -1829,7 +1830,7 @@ export const GameService: GenService<{
   /**
    * A watch for clients that cannot stream. It answers immediately if `after_revision` is unset or
    * behind, and otherwise when something happens or `wait` is over. It counts as a watch while it
-   * waits.
+   * waits, and fails with REVISION_AHEAD as a watch does.
    *
    * @generated from rpc liarsdice.v1.GameService.PollGame
    */
