@@ -2,18 +2,19 @@
 
 import asyncio
 import secrets
-from collections.abc import Coroutine
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 from liarsdice_server.auth.credentials import Credentials
 from liarsdice_server.auth.jwt import JwtVerifier
 from liarsdice_server.config.settings import Settings
 from liarsdice_server.observability.metrics import Metrics
+from liarsdice_server.observability.tasks import Work, in_background
 from liarsdice_server.runtime.capacity import Capacity, GameLimits
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.runtime.due_worker import DueWorker
+from liarsdice_server.runtime.eviction import evict_while_short
 from liarsdice_server.runtime.feeds import Feeds
 from liarsdice_server.runtime.games import Games
 from liarsdice_server.runtime.gauges import Gauges
@@ -75,7 +76,7 @@ class App:
         self._shutdown = shutdown = Shutdown()
         self._feeds = feeds = Feeds(store)
         transactions = Transactions(store, clock)
-        games = Games(store, transactions, feeds, clock, policy)
+        self._games = games = Games(store, transactions, feeds, clock, policy)
         capacity = Capacity(store, games, self.lag, _game_limits(settings))
         matchmaking = Matchmaking(store, games, transactions, capacity, clock, random_bytes, policy)
         self.watches = watches = Watches(store, games, feeds, shutdown, clock, limits.max_watches)
@@ -112,10 +113,6 @@ class App:
         ):
             check_free(address)
         async with AsyncExitStack() as started:
-
-            def in_background(work: Coroutine[Any, Any, None]) -> None:
-                started.push_async_callback(_cancel, asyncio.create_task(work))
-
             await store.open(self.listener)
             started.push_async_callback(store.close)
             started.push_async_callback(self._feeds.close)
@@ -133,11 +130,16 @@ class App:
             self.address = await self.grpc.start(
                 settings.listen, settings.tls, with_probe=settings.limits.max_lag > 0
             )
-            in_background(self.webhooks.run())
-            in_background(self._due_worker.run())
-            in_background(self.lag.run(self.grpc.probe))
+            tasks: dict[str, Work] = {
+                "webhooks": self.webhooks.run,
+                "due games": self._due_worker.run,
+                "eviction": partial(evict_while_short, store, self._games, self._clock),
+                "lag": partial(self.lag.run, self.grpc.probe),
+            }
             if store.traits.multi_writer:
-                in_background(sweep(store, self.scheduler, self._clock))
+                tasks["sweep"] = partial(sweep, store, self.scheduler, self._clock)
+            for name, work in tasks.items():
+                await started.enter_async_context(in_background(name, work))
             self._running = started.pop_all()
 
     async def stop(self) -> None:
@@ -172,8 +174,3 @@ def _game_limits(settings: Settings) -> GameLimits:
     return GameLimits(
         total=total, per_caller=settings.limits.max_games_per_caller, reserved=reserved
     )
-
-
-async def _cancel(task: asyncio.Task[None]) -> None:
-    task.cancel()
-    await asyncio.wait([task])

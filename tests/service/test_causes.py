@@ -24,7 +24,7 @@ from liarsdice_server.runtime import watches
 from liarsdice_server.service import rate_limit
 from liarsdice_server.service.paging import page_token
 from liarsdice_server.store import codec
-from liarsdice_server.store.valkey.connection import unavailable
+from liarsdice_server.store.interface import unavailable
 from liarsdice_server.tables import seats
 from tests.platform.calls import JWT_SECRET, login
 from tests.service.routes import USUAL, over

@@ -97,7 +97,9 @@ type GameServiceClient interface {
 	ListGames(ctx context.Context, in *ListGamesRequest, opts ...grpc.CallOption) (*ListGamesResponse, error)
 	// Revokes a seat's token and returns a new one. Only the platform may call it.
 	RotateSeatToken(ctx context.Context, in *RotateSeatTokenRequest, opts ...grpc.CallOption) (*RotateSeatTokenResponse, error)
-	// Ends a game without a winner. Only the platform may call it.
+	// Ends a game without a winner. Only the platform may call it. A game whose stored data is
+	// damaged is deleted instead: no result is posted, and the view has only its id, state and
+	// end_reason.
 	AbortGame(ctx context.Context, in *AbortGameRequest, opts ...grpc.CallOption) (*AbortGameResponse, error)
 	// Carries watches and moves for any number of games on one stream, which is the cheapest option
 	// for the server. Commands for the same game are applied in the order sent, and a failed command
@@ -382,7 +384,9 @@ type GameServiceServer interface {
 	ListGames(context.Context, *ListGamesRequest) (*ListGamesResponse, error)
 	// Revokes a seat's token and returns a new one. Only the platform may call it.
 	RotateSeatToken(context.Context, *RotateSeatTokenRequest) (*RotateSeatTokenResponse, error)
-	// Ends a game without a winner. Only the platform may call it.
+	// Ends a game without a winner. Only the platform may call it. A game whose stored data is
+	// damaged is deleted instead: no result is posted, and the view has only its id, state and
+	// end_reason.
 	AbortGame(context.Context, *AbortGameRequest) (*AbortGameResponse, error)
 	// Carries watches and moves for any number of games on one stream, which is the cheapest option
 	// for the server. Commands for the same game are applied in the order sent, and a failed command

@@ -72,6 +72,9 @@ class Metrics:
         self.store_available = self._gauge(
             "store_available", "1 while the store answers and accepts writes."
         )
+        self.store_full = self._gauge(
+            "store_full", "1 while the store refuses new games for lack of memory."
+        )
 
     def add_method(self, name: str) -> CallMetrics:
         calls = self._calls[name] = CallMetrics()

@@ -88,7 +88,9 @@ class Capacity:
         while sort_keys := await self._store.scan(evictable, after, _EVICTION_BATCH):
             for sort_key in sort_keys:
                 table = await self._games.load_listed(sort_key)
-                if table and table.game_id != keep and await self._store.delete(table):
+                # A damaged index could list a game that is still needed.
+                is_spare = table and table.ending and not table.delivery and table.game_id != keep
+                if table and is_spare and await self._store.delete(table):
                     return True
             after = sort_keys[-1]
         return False

@@ -12,7 +12,7 @@ from liarsdice_server.runtime.pauses import Pauses
 from liarsdice_server.runtime.scheduler import Scheduler
 from liarsdice_server.runtime.transactions import Transactions
 from liarsdice_server.runtime.webhooks import Webhooks
-from liarsdice_server.store.interface import Store, UnreadableGame
+from liarsdice_server.store.interface import Room, Store, UnreadableGame
 from liarsdice_server.tables import timers
 from liarsdice_server.tables.change import Commit
 from liarsdice_server.tables.policy import MINUTE, SECOND, Policy
@@ -44,10 +44,14 @@ class DueWorker:
         self._clock = clock
         self._policy = policy
         self._pauses = Pauses(scheduler, clock)
+        self._games_wait_for_room = False
 
     def note_outage(self) -> None:
         """Players may have been unable to reach their games until now."""
         self._pauses.note_outage()
+        if self._games_wait_for_room:
+            self._games_wait_for_room = False
+            self._scheduler.recheck_all()
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
@@ -61,7 +65,7 @@ class DueWorker:
             try:
                 await self._process(game_id)
             except UnreadableGame:
-                pass  # it stays due in the store, for a replica that can read it
+                pass  # it was set aside, or stays due in the store for a replica that can read it
             except Exception as error:
                 outage = isinstance(error, Refusal) and error.reason is Reason.STORE_UNAVAILABLE
                 if not outage:
@@ -78,7 +82,8 @@ class DueWorker:
             return
         now = self._clock.check()
         plan = timers.plan(table, now, self._pauses.outage_at, self._policy, self._witness(table))
-        if plan.task is Task.WAIT:
+        if plan.task in (Task.WAIT, Task.WAIT_FOR_ROOM):
+            self._games_wait_for_room |= plan.task is Task.WAIT_FOR_ROOM
             self._scheduler.no_later_than(game_id, plan.wait_until)
         elif plan.task is Task.POST_RESULT:
             self._webhooks.enqueue(game_id)
@@ -102,7 +107,7 @@ class DueWorker:
         inherited = self._store.traits.multi_writer and not self._scheduler.committed_here(
             table.game_id, table.version
         )
-        return Witness(self._pauses.recent, inherited)
+        return Witness(self._pauses.recent, inherited, self._store.room is Room.NONE)
 
     def _retry(self, game_id: str, after: int = 0) -> None:
         self._scheduler.no_later_than(game_id, self._clock.now() + after)

@@ -7,6 +7,7 @@ from functools import lru_cache
 import structlog
 
 from liarsdice_server.refusal import Cause, Refusal
+from liarsdice_server.store.event_log import read_events
 from liarsdice_server.store.interface import Store, UnreadableGame
 from liarsdice_server.tables.encoding.updates import SharedParts
 from liarsdice_server.tables.encoding.views import ViewCache, public_view, seat_part
@@ -219,9 +220,9 @@ class Feeds:
     async def _events_between(self, known: Table, table: Table) -> list[bytes] | None:
         """None if `table` lacks some of the events that led to `known`."""
         missed = table.revision - known.revision
-        events = (
-            await self._store.events(table.game_id, known.revision, missed) if missed > 0 else []
-        )
+        events = []
+        if missed > 0:
+            events = await read_events(self._store, table.game_id, known.revision, missed)
         if len(events) < missed:
             return []  # the game has just changed again, as a watch finds when it reads the log
         return events if follows(table, known, events) else None

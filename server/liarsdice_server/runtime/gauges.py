@@ -9,7 +9,7 @@ from liarsdice_server.observability.metrics import Metrics
 from liarsdice_server.refusal import Refusal
 from liarsdice_server.runtime.lag import LagMonitor
 from liarsdice_server.runtime.watches import Watches
-from liarsdice_server.store.interface import Store
+from liarsdice_server.store.interface import Room, Store
 from liarsdice_server.tables import index
 
 _STATES = {
@@ -28,6 +28,7 @@ class Gauges:
         metrics.watches.set_function(lambda: watches.count)
         metrics.lag.set_function(lambda: lag.seconds)
         metrics.store_available.set_function(lambda: store.available)
+        metrics.store_full.set_function(lambda: store.room <= Room.RESERVED)
 
     async def scrape(self) -> bytes:
         """Every metric, in Prometheus's text format."""

@@ -7,6 +7,7 @@ from liarsdice_server.runtime.clock import Clock, Timer
 from liarsdice_server.runtime.feeds import EVENTS_PER_MESSAGE, Feeds, revision_ahead
 from liarsdice_server.runtime.games import game_not_found
 from liarsdice_server.runtime.shutdown import Shutdown, shutting_down
+from liarsdice_server.store.event_log import read_events
 from liarsdice_server.store.interface import Store
 from liarsdice_server.tables.encoding.updates import SharedParts, WatchUpdate
 from liarsdice_server.tables.encoding.views import seat_part
@@ -137,7 +138,7 @@ class Watch:
 
     async def _read_log(self, count: int) -> list[bytes]:
         game_id = self._feed.table.game_id
-        events = await self._store.events(game_id, self._cursor, count) if count > 0 else []
+        events = await read_events(self._store, game_id, self._cursor, count) if count > 0 else []
         if len(events) != count:
             await self._feeds.refresh(self._feed)  # finds out whether it was a rewind
         self._check_for_fault()

@@ -13,7 +13,8 @@ from liarsdice_server.runtime.watches import Watches
 from liarsdice_server.service.call import ResponseStream
 from liarsdice_server.service.pacing import Pacer
 from liarsdice_server.service.paging import page_size, page_token, read_page_token
-from liarsdice_server.store.interface import Store
+from liarsdice_server.store.event_log import read_events
+from liarsdice_server.store.interface import DamagedGame, Store
 from liarsdice_server.tables import fields, index
 from liarsdice_server.tables.commands import admin
 from liarsdice_server.tables.commands.dispatch import Action, Outcome, Request
@@ -21,7 +22,7 @@ from liarsdice_server.tables.encoding import responses
 from liarsdice_server.tables.encoding.updates import Ack, watch_response
 from liarsdice_server.tables.encoding.views import public_view
 from liarsdice_server.tables.odds import odds_for
-from liarsdice_server.tables.permissions import Caller, Guest, TokenHolder, identity
+from liarsdice_server.tables.permissions import Caller, Guest, Platform, TokenHolder, identity
 from liarsdice_server.tables.tokens import spectator_token, token_for
 
 # Half of what a gRPC client accepts by default.
@@ -69,8 +70,8 @@ class Handlers:
         outcome = await self._games.act(action, request, caller)
         first, last = outcome.answer
         # A retry makes no events, so it reads those of the first attempt.
-        events = outcome.events or await self._store.events(
-            request.game_id, first - 1, last - first + 1
+        events = outcome.events or await read_events(
+            self._store, request.game_id, first - 1, last - first + 1
         )
         return responses.move(self._view(outcome.table, outcome.seat), events)
 
@@ -83,6 +84,18 @@ class Handlers:
     async def act(self, action: Action[Request], request: Request, caller: Caller) -> bytes:
         outcome = await self._games.act(action, request, caller)
         return responses.with_view(self._view(outcome.table, outcome.seat))
+
+    async def abort_game(self, request: pb.AbortGameRequest, caller: Caller) -> bytes:
+        """A damaged game has no table to end, so it is deleted."""
+        try:
+            return await self.act(admin.abort_game, request, caller)
+        except DamagedGame:
+            if not (isinstance(caller, Platform) and await self._store.discard(request.game_id)):
+                raise
+        view = pb.GameView(
+            game_id=request.game_id, state=pb.GAME_STATE_ABORTED, end_reason=pb.END_REASON_ABORTED
+        )
+        return responses.with_view(view.SerializeToString())
 
     async def rotate_seat_token(self, request: pb.RotateSeatTokenRequest, caller: Caller) -> bytes:
         outcome = await self._games.act(admin.rotate_seat_token, request, caller)
@@ -106,7 +119,7 @@ class Handlers:
             raise fields.invalid(
                 Cause.PAGE_TOKEN_PAST_END, "page_token", "is past the end of this game"
             )
-        events = await self._store.events(table.game_id, after, size)
+        events = await read_events(self._store, table.game_id, after, size)
         last = after + len(events)
         more = last < table.revision
         return responses.list_events(events, page_token(table.game_id, f"{last:x}") if more else "")

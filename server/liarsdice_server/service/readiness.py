@@ -1,7 +1,7 @@
 """Whether this replica should be sent calls."""
 
 from liarsdice_server.runtime.shutdown import Shutdown
-from liarsdice_server.store.interface import Store
+from liarsdice_server.store.interface import Room, Store
 
 
 class Readiness:
@@ -13,4 +13,6 @@ class Readiness:
         """Why it should not, or "" if it should."""
         if self._shutdown.draining:
             return "stopping"
-        return "" if self._store.available else "the store is unavailable"
+        # Every replica shares a full store, and only calls that reach one can abort its games.
+        is_full = self._store.room is Room.NONE
+        return "" if self._store.available or is_full else "the store is unavailable"

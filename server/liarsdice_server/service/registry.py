@@ -14,7 +14,7 @@ from liarsdice_server.service.handlers import Handlers
 from liarsdice_server.service.multiplex import Multiplexer
 from liarsdice_server.service.pipeline import Method
 from liarsdice_server.service.session import NO_KIND
-from liarsdice_server.tables.commands import admin, lobby, moves
+from liarsdice_server.tables.commands import lobby, moves
 
 _DESCRIPTOR = service_pb2.DESCRIPTOR.services_by_name["GameService"]
 SERVICE: str = _DESCRIPTOR.full_name
@@ -64,7 +64,7 @@ def registry(handlers: Handlers, multiplexer: Multiplexer, metrics: Metrics) -> 
         rpc("ReclaimSeat", partial(handlers.act, moves.reclaim_seat)),
         rpc("StartGame", partial(handlers.act, lobby.start_game)),
         rpc("RemovePlayer", partial(handlers.act, lobby.remove_player)),
-        rpc("AbortGame", partial(handlers.act, admin.abort_game)),
+        rpc("AbortGame", handlers.abort_game),
         rpc("RotateSeatToken", handlers.rotate_seat_token),
         rpc("GetGame", handlers.get_game),
         rpc("GetOdds", handlers.get_odds),

@@ -5,7 +5,7 @@ from google.protobuf.message import DecodeError
 
 from liarsdice import v1 as pb
 from liarsdice_server.refusal import Cause, Refusal
-from liarsdice_server.store.interface import UnreadableGame
+from liarsdice_server.store.interface import DamagedGame, UnreadableGame
 from liarsdice_server.tables.encoding.messages import reveal_from
 from liarsdice_server.tables.state import Table
 
@@ -39,9 +39,7 @@ def decode(record: bytes) -> Table:
         return _from_format_1(body) if version == 1 else _decoder.decode(body)
     except (msgspec.DecodeError, DecodeError, Refusal, ValueError, RecursionError):
         # The decoder's own message might quote a secret.
-        raise UnreadableGame(
-            Cause.RECORD_DAMAGED, "this game's record in the store is damaged"
-        ) from None
+        raise DamagedGame from None
 
 
 def _from_format_1(body: memoryview) -> Table:

@@ -1,10 +1,21 @@
 """What the runtime needs of a store. tests/store/test_conformance.py checks every store."""
 
+from enum import IntEnum
 from typing import Protocol
 
 from liarsdice_server.frozen import Frozen
-from liarsdice_server.refusal import Refusal
+from liarsdice_server.refusal import Cause, Refusal
 from liarsdice_server.tables.state import Table
+
+_RETRY_AFTER = 1.0  # seconds
+
+
+def unavailable() -> Refusal:
+    return Refusal(
+        Cause.STORE_UNAVAILABLE,
+        "the store is unavailable; try again with the same request_id",
+        retry_after=_RETRY_AFTER,
+    )
 
 
 class CannotOpen(Exception):
@@ -16,6 +27,26 @@ class UnreadableGame(Refusal):
 
     Its reason is STORE_UNAVAILABLE, which makes a client try again, perhaps on a newer replica.
     """
+
+
+class DamagedGame(UnreadableGame):
+    def __init__(self) -> None:
+        super().__init__(Cause.RECORD_DAMAGED, "this game's record in the store is damaged")
+
+
+class StoreFull(Refusal):
+    """The change was not made. It has the cause of an outage, since callers should do the same."""
+
+    def __init__(self) -> None:
+        message = "the store is full; try again with the same request_id"
+        super().__init__(Cause.STORE_UNAVAILABLE, message, retry_after=_RETRY_AFTER)
+
+
+class Room(IntEnum):
+    NONE = 0  # it writes only what tables/full_store.py allows
+    RESERVED = 1  # what is left is for running games, so it refuses new ones
+    LOW = 2  # ended games should be deleted early
+    PLENTY = 3
 
 
 class Traits(Frozen, frozen=True, kw_only=True):
@@ -32,7 +63,7 @@ class Listener(Protocol):
         """This replica's commit succeeded. Called even if the committing task was cancelled."""
 
     def changed(self, game_id: str, version: int) -> None:
-        """A subscribed game was deleted (version 0), or changed by another replica."""
+        """A subscribed game was deleted or set aside (version 0), or changed by another replica."""
 
     def reconnected(self) -> None:
         """The store or its pub/sub is back after an outage, so changes may have been missed."""
@@ -47,6 +78,10 @@ class Store(Protocol):
     @property
     def available(self) -> bool:
         """False while the store is known to be unreachable, or to refuse commits."""
+
+    @property
+    def room(self) -> Room:
+        """PLENTY if it is not known."""
 
     async def open(self, listener: Listener) -> None:
         """Raises CannotOpen."""
@@ -69,7 +104,13 @@ class Store(Protocol):
         """Removes all the game's data. False if the stored version is not this one."""
 
     async def events(self, game_id: str, after: int, count: int) -> list[bytes]:
-        """Up to `count` (1 or more) encoded events, from revision `after` + 1."""
+        """Up to `count` (1 or more) encoded events, from revision `after` + 1, unchecked."""
+
+    async def set_aside(self, game_id: str, why: str) -> None:
+        """Takes a damaged game out of use. A store does so itself for any damage that it finds."""
+
+    async def discard(self, game_id: str) -> bool:
+        """Deletes what was kept of a game that was set aside. False if there is no such game."""
 
     async def scan(self, index: str, after: str, count: int) -> list[str]:
         """Up to `count` of an index's sort keys, in order, starting past `after`."""

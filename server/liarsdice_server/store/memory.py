@@ -4,7 +4,7 @@ from itertools import islice
 
 from sortedcontainers import SortedList
 
-from liarsdice_server.store.interface import Listener, Traits
+from liarsdice_server.store.interface import Listener, Room, Traits
 from liarsdice_server.tables.ids import partition_of_game
 from liarsdice_server.tables.index import Index, reindex
 from liarsdice_server.tables.state import Table
@@ -16,6 +16,7 @@ _LONG_LOG = 256
 class MemoryStore:
     traits = Traits(name="memory", remote=False, multi_writer=False, durable=False)
     available = True
+    room = Room.PLENTY
 
     def __init__(self) -> None:
         self._tables: dict[str, Table] = {}
@@ -66,6 +67,13 @@ class MemoryStore:
 
     async def events(self, game_id: str, after: int, count: int) -> list[bytes]:
         return list(self._logs.get(game_id, ())[after : after + count])
+
+    async def set_aside(self, game_id: str, why: str) -> None:
+        if table := self._tables.get(game_id):
+            await self.delete(table)  # no operator could inspect it here
+
+    async def discard(self, game_id: str) -> bool:
+        return False
 
     async def scan(self, index: str, after: str, count: int) -> list[str]:
         entries = self._entries.irange(f"{index}/{after}", f"{index}/{_LAST}", (False, False))

@@ -11,9 +11,9 @@ def due_at(table: Table, policy: Policy) -> int:
             return table.delivery.next_at
         return table.ended_at + max(policy.keep_ended, 2 * table.timing.turn_limit)
     if table.game is None:
-        return table.fill_at or _idle_at(table, policy)
+        return table.fill_at or idle_at(table, policy)
     next_move = _move_at(table, table.game.turn_seat)
-    if 0 < next_move < _idle_at(table, policy):
+    if 0 < next_move < idle_at(table, policy):
         return next_move
     return _abort_at(table, table.game.turn_seat, policy) or next_move
 
@@ -23,12 +23,12 @@ def ends_idle(table: Table, policy: Policy) -> bool:
     if table.game is None:
         return not (table.fill_at and any(seat.is_person for seat in table.seats))
     on_turn = table.game.turn_seat
-    if 0 < _move_at(table, on_turn) < _idle_at(table, policy):
+    if 0 < _move_at(table, on_turn) < idle_at(table, policy):
         return False
     return bool(_abort_at(table, on_turn, policy))
 
 
-def _idle_at(table: Table, policy: Policy) -> int:
+def idle_at(table: Table, policy: Policy) -> int:
     return table.acted_at + max(policy.idle_timeout, 2 * table.timing.turn_limit)
 
 
@@ -46,7 +46,7 @@ def _abort_at(table: Table, on_turn: int, policy: Policy) -> int:
     """For a turn that outlasts the idle timeout. 0 if play goes on all the same."""
     if table.timing.turn_limit and not _is_deserted(table, on_turn):
         return 0
-    return max(_idle_at(table, policy), table.deadline_for(on_turn))
+    return max(idle_at(table, policy), table.deadline_for(on_turn))
 
 
 def _is_deserted(table: Table, on_turn: int) -> bool:

@@ -10,6 +10,8 @@ from liarsdice_server.tables.state import Table
 EVICTABLE = "spare"
 # The index of ended games whose result has yet to reach the webhook.
 UNPOSTED = "unposted"
+# How the unique key of an open quick match starts.
+POOL = "pool:"
 _MAX_TIME = 10**14 - 1
 
 

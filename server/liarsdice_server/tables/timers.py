@@ -22,7 +22,7 @@ from liarsdice_server.tables.corrections import (
     after_takeover,
     distance,
 )
-from liarsdice_server.tables.deadlines import due_at, ends_idle
+from liarsdice_server.tables.deadlines import due_at, ends_idle, idle_at
 from liarsdice_server.tables.encoding.messages import timestamp
 from liarsdice_server.tables.policy import SECOND, Policy
 from liarsdice_server.tables.preconditions import running_game
@@ -39,6 +39,7 @@ _WORTH_A_COMMIT = SECOND
 
 class Task(Enum):
     WAIT = auto()
+    WAIT_FOR_ROOM = auto()  # in the store, or until the game is idle
     RESCHEDULE = auto()  # timers were corrected, or a replica with other settings wrote `due_at`
     POST_RESULT = auto()
     DELETE = auto()
@@ -57,6 +58,7 @@ _ACTORS = {
     Task.BOT_MOVE: pb.ACTOR_BOT,
 }
 _NEED_A_WITNESS = (Task.FORFEIT, Task.TIMEOUT_MOVE, Task.ABORT_IDLE)
+_NEED_ROOM = (*_ACTORS, Task.RESTART_CLOCK, Task.FILL_WITH_BOTS)
 
 
 class Witness(Frozen, frozen=True):
@@ -65,6 +67,8 @@ class Witness(Frozen, frozen=True):
     pauses: Sequence[Pause] = ()
     # Another process made the last commit. It may have been paused, or have another time.
     inherited: bool = False
+    # Only a game that has been idle goes on, and it stays idle, so that it soon ends.
+    store_full: bool = False
 
 
 _UNEVENTFUL = Witness()
@@ -74,7 +78,7 @@ class Plan(Frozen, frozen=True):
     task: Task
     turn_number: int
     move: rules.Move | None
-    wait_until: int  # for WAIT
+    wait_until: int  # for WAIT and WAIT_FOR_ROOM
 
     @property
     def is_timeout(self) -> bool:
@@ -85,7 +89,9 @@ def plan(
     table: Table, now: int, outage_at: int, policy: Policy, witness: Witness = _UNEVENTFUL
 ) -> Plan:
     """`outage_at` is the last moment at which players may have been unable to reach the game."""
-    task, _ = _decide(table, now, outage_at, policy, witness)
+    task, corrected = _decide(table, now, outage_at, policy, witness)
+    if task is Task.WAIT_FOR_ROOM:
+        return Plan(task, 0, None, idle_at(corrected, policy))
     if task is Task.WAIT:
         due = min(due_at(table, policy), table.due_at)
         return Plan(task, 0, None, due if due > now else due_at(table, policy) + OVERDUE_AFTER)
@@ -106,6 +112,7 @@ def perform(
     if task is not planned.task or _turn_number(table) != planned.turn_number:
         return None
     change = Change(corrected, _ACTORS.get(task, pb.ACTOR_SERVER), now, policy)
+    acted_at = corrected.acted_at if witness.store_full else now
     match task:
         case Task.ABORT_IDLE:
             end(change, pb.END_REASON_IDLE)
@@ -115,10 +122,10 @@ def perform(
             seats.fill_with_bots(change, pb.BOT_LEVEL_MEDIUM)
         case Task.RESTART_CLOCK:
             # `acted_at` too, since nobody else could act either.
-            change.set(turn_began_at=now, clock_runs_from=now, acted_at=now)
+            change.set(turn_began_at=now, clock_runs_from=now, acted_at=acted_at)
         case Task.FORFEIT:
             # If only bots are left, they get a whole idle timeout in which to finish.
-            change.set(acted_at=now)
+            change.set(acted_at=acted_at)
             game = running_game(table)
             advance(change, rules.leave(game, game.turn_seat, change.dice), pb.OUT_REASON_TIMED_OUT)
         case Task.TIMEOUT_MOVE:
@@ -140,7 +147,11 @@ def _decide(
     if not witness.inherited:
         corrected = after_step_back(corrected, now, policy)
     task = _task(corrected, now, outage_at, policy)
-    if witness.inherited and task in _NEED_A_WITNESS and _has_anybody_to_wait_for(table):
+    if witness.store_full:
+        # Every replica was waiting, so being late is no sign that another one has stopped.
+        if task in _NEED_ROOM and now < idle_at(corrected, policy):
+            return Task.WAIT_FOR_ROOM, corrected
+    elif witness.inherited and task in _NEED_A_WITNESS and _has_anybody_to_wait_for(table):
         return _take_over(table, corrected, now, policy)
     if corrected is not table and task in (Task.WAIT, Task.POST_RESULT):
         was_due = task is Task.WAIT and now >= due_at(table, policy)

@@ -291,7 +291,9 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def AbortGame(self, request, context):
-        """Ends a game without a winner. Only the platform may call it.
+        """Ends a game without a winner. Only the platform may call it. A game whose stored data is
+        damaged is deleted instead: no result is posted, and the view has only its id, state and
+        end_reason.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

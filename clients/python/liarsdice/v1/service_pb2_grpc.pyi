@@ -88,7 +88,10 @@ class GameServiceStub:
     RotateSeatToken: _grpc.UnaryUnaryMultiCallable[_service_pb2.RotateSeatTokenRequest, _service_pb2.RotateSeatTokenResponse]
     """Revokes a seat's token and returns a new one. Only the platform may call it."""
     AbortGame: _grpc.UnaryUnaryMultiCallable[_service_pb2.AbortGameRequest, _service_pb2.AbortGameResponse]
-    """Ends a game without a winner. Only the platform may call it."""
+    """Ends a game without a winner. Only the platform may call it. A game whose stored data is
+    damaged is deleted instead: no result is posted, and the view has only its id, state and
+    end_reason.
+    """
     Multiplex: _grpc.StreamStreamMultiCallable[_service_pb2.MultiplexRequest, _service_pb2.MultiplexResponse]
     """Carries watches and moves for any number of games on one stream, which is the cheapest option
     for the server. Commands for the same game are applied in the order sent, and a failed command
@@ -156,7 +159,10 @@ class GameServiceAsyncStub(GameServiceStub):
     RotateSeatToken: _aio.UnaryUnaryMultiCallable[_service_pb2.RotateSeatTokenRequest, _service_pb2.RotateSeatTokenResponse]  # type: ignore[assignment]
     """Revokes a seat's token and returns a new one. Only the platform may call it."""
     AbortGame: _aio.UnaryUnaryMultiCallable[_service_pb2.AbortGameRequest, _service_pb2.AbortGameResponse]  # type: ignore[assignment]
-    """Ends a game without a winner. Only the platform may call it."""
+    """Ends a game without a winner. Only the platform may call it. A game whose stored data is
+    damaged is deleted instead: no result is posted, and the view has only its id, state and
+    end_reason.
+    """
     Multiplex: _aio.StreamStreamMultiCallable[_service_pb2.MultiplexRequest, _service_pb2.MultiplexResponse]  # type: ignore[assignment]
     """Carries watches and moves for any number of games on one stream, which is the cheapest option
     for the server. Commands for the same game are applied in the order sent, and a failed command
@@ -335,7 +341,10 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.AbortGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.AbortGameResponse, _abc.Awaitable[_service_pb2.AbortGameResponse]]:
-        """Ends a game without a winner. Only the platform may call it."""
+        """Ends a game without a winner. Only the platform may call it. A game whose stored data is
+        damaged is deleted instead: no result is posted, and the view has only its id, state and
+        end_reason.
+        """
 
     @_abc_1.abstractmethod
     def Multiplex(

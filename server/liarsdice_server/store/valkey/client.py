@@ -1,11 +1,13 @@
 """A valkey-glide client, configured for this store."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import glide
 from glide import Script
 
+from liarsdice_server.frozen import Frozen
 from liarsdice_server.store.location import Location
 
 # By default glide fails calls beyond 1,000. Calls that the server has accepted should queue.
@@ -14,8 +16,14 @@ _MAX_IN_FLIGHT = 1_000_000
 _BACKOFF = glide.BackoffStrategy(num_of_retries=4, factor=25, exponent_base=2)
 _RESUBSCRIBE_MS = 500
 
-Command = Sequence[str]
+Command = Sequence[str | bytes]
 MessageHandler = Callable[[glide.PubSubMsg, Any], None]
+
+
+class NodeMemory(Frozen, frozen=True):
+    limit: int  # in bytes; 0 for none, and then `free` is 0 too
+    free: int
+    evicts: bool
 
 
 class Client:
@@ -44,13 +52,15 @@ class Client:
         """
         if not self._location.cluster:
             await self.glide.close()
-            await self._create()
+            # It needs file descriptors. Without them, the closed client fails the next check.
+            with suppress(glide.GlideError):
+                await self._create()
 
     def run(self, script: Script, keys: list[Any], arguments: list[Any]) -> Awaitable[Any]:
         return self.glide.invoke_script(script, keys, arguments)
 
-    def hget(self, key: str, field: str) -> Awaitable[bytes | None]:
-        return self.glide.hget(key, field)
+    def hgetall(self, key: str) -> Awaitable[dict[bytes, bytes]]:
+        return self.glide.hgetall(key)
 
     async def batch(self, commands: Sequence[Command]) -> Any:
         """Runs commands for any slots in one round trip, and returns their replies."""
@@ -69,17 +79,23 @@ class Client:
 
         glide reconnects silently, so a new id is the only sign of a short outage.
         """
-        replies: Any
-        if isinstance(self.glide, glide.GlideClusterClient):
-            replies = await self.glide.custom_command(["CLIENT", "INFO"], glide.AllPrimaries())
-        else:
-            replies = await self.glide.custom_command(["CLIENT", "INFO"])
         found = {}
-        for reply in replies.values() if isinstance(replies, dict) else [replies]:
-            info = dict(field.partition("=")[::2] for field in reply.decode().split())
+        for reply in await self._ask_primaries("CLIENT", "INFO"):
+            info = dict(field.partition("=")[::2] for field in reply.split())
             name = f"{info['id']} {info['addr']} {info['laddr']}"
             found[name] = int(info["sub"]) + int(info["ssub"])
         return found
+
+    async def memory(self) -> list[NodeMemory]:
+        """For each primary."""
+        nodes = []
+        for reply in await self._ask_primaries("INFO", "memory"):
+            info = dict(line.partition(":")[::2] for line in reply.splitlines())
+            limit = int(info.get("maxmemory", 0))
+            used = int(info.get("used_memory", 0)) - int(info.get("mem_not_counted_for_evict", 0))
+            evicts = info.get("maxmemory_policy") != "noeviction"
+            nodes.append(NodeMemory(limit, limit - used if limit else 0, evicts))
+        return nodes
 
     async def subscribe(self, channels: set[str]) -> None:
         timeout = _timeout_ms(self._location)
@@ -87,6 +103,14 @@ class Client:
             await self.glide.ssubscribe(channels, timeout)
         else:
             await self.glide.subscribe(channels, timeout)
+
+    async def _ask_primaries(self, *command: str) -> list[str]:
+        replies: Any
+        if isinstance(self.glide, glide.GlideClusterClient):
+            replies = await self.glide.custom_command(list(command), glide.AllPrimaries())
+        else:
+            replies = await self.glide.custom_command(list(command))
+        return [r.decode() for r in (replies.values() if isinstance(replies, dict) else [replies])]
 
     async def _create(self) -> None:
         _silence_glide()

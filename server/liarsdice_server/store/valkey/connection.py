@@ -1,20 +1,20 @@
-"""Sends commands to Valkey, and tracks whether it is reachable and writable."""
+"""Sends commands to Valkey, and tracks whether it is usable."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
 import structlog
 from glide import GlideError, Script
 
-from liarsdice_server.refusal import Cause as RefusalCause
 from liarsdice_server.refusal import Refusal
+from liarsdice_server.store.interface import StoreFull, unavailable
 from liarsdice_server.store.location import Location
-from liarsdice_server.store.valkey.client import Client, Command
+from liarsdice_server.store.valkey.client import Client, Command, NodeMemory
 from liarsdice_server.store.valkey.errors import Cause, classify, describe
 from liarsdice_server.store.valkey.keys import Keys
-from liarsdice_server.store.valkey.scripts import WRITE_PROBE
+from liarsdice_server.store.valkey.scripts import WRITE_WHEN_FULL_PROBE
 from liarsdice_server.store.valkey.sockets import is_refused
 
 log = structlog.get_logger()
@@ -23,53 +23,50 @@ CHECK_INTERVAL = 1.0  # seconds between health checks
 RETRY_INTERVAL = 0.2
 
 
-def unavailable() -> Refusal:
-    return Refusal(
-        RefusalCause.STORE_UNAVAILABLE,
-        "the store is unavailable; try again with the same request_id",
-        retry_after=CHECK_INTERVAL,
-    )
-
-
 class Connection:
-    """A command raises STORE_UNAVAILABLE if it fails, or at once if Valkey is unreachable."""
+    """A command raises STORE_UNAVAILABLE if it fails, or at once if Valkey is not usable.
+
+    A full Valkey, or a key of the wrong type, is no outage. Any other failure is.
+    """
+
+    # Called before a command is sent again, if an index or a due set had the wrong type.
+    on_wrong_type: Callable[[], Awaitable[None]]
 
     def __init__(self, client: Client, location: Location, keys: Keys) -> None:
         self._client = client
         self._location = location
         # A key in each partition, since glide's "all primaries" leaves out those that are down.
-        self._write_probes = [
-            ["EVAL", WRITE_PROBE, "1", partition.unique_keys]
-            for partition in (keys.partitions if location.cluster else keys.partitions[:1])
-        ]
-        self.reachable = False
-        # A full Valkey still serves reads and deletions, and only deletions free its memory.
-        self.writable = False
+        probed = keys.partitions if location.cluster else keys.partitions[:1]
+        self._probe_keys = [partition.unique_keys for partition in probed]
+        self.usable = False  # it answers, and takes writes unless it is full
         self.last_error: Exception | None = None
         self.reconnects = 0
         self._failure_seen = asyncio.Event()
         self._connections: dict[str, int] = {}
 
-    async def run(self, script: Script, keys: list[Any], arguments: list[Any]) -> Any:
-        self._require_reachable()
-        try:
-            return await self._client.run(script, keys, arguments)
-        except GlideError as error:
-            raise self._record_failure(error) from None
+    def run(self, script: Script, keys: list[Any], arguments: list[Any]) -> Awaitable[Any]:
+        return self._send(self._client.run, script, keys, arguments)
 
-    async def hget(self, key: str, field: str) -> bytes | None:
-        self._require_reachable()
-        try:
-            return await self._client.hget(key, field)
-        except GlideError as error:
-            raise self._record_failure(error) from None
+    def batch(self, commands: Sequence[Command]) -> Awaitable[Any]:
+        return self._send(self._client.batch, commands)
 
-    async def batch(self, commands: Sequence[Command]) -> Any:
-        self._require_reachable()
+    def memory(self) -> Awaitable[list[NodeMemory]]:
+        return self._send(self._client.memory)
+
+    def probe_with(self, script: str) -> Awaitable[Any]:
+        """Runs it on every primary."""
+        return self.batch(self._probes(script))
+
+    async def hgetall(self, key: str) -> dict[bytes, bytes] | None:
+        """None if there is no such key. A key of another type has no fields."""
+        if not self.usable:
+            raise unavailable()
         try:
-            return await self._client.batch(commands)
+            return await self._client.hgetall(key) or None
         except GlideError as error:
-            raise self._record_failure(error) from None
+            if classify(error) is Cause.WRONG_TYPE:
+                return {}
+            raise self._refusal_for(error) from None
 
     async def monitor(self, on_recovered: Callable[[], None]) -> None:
         while True:
@@ -77,36 +74,52 @@ class Connection:
             with suppress(TimeoutError):
                 async with asyncio.timeout(CHECK_INTERVAL - RETRY_INTERVAL):
                     await self._failure_seen.wait()
-            was_writable = self.writable
+            was_usable = self.usable
             if await self.check():
                 log.info("the store is back", after=self._describe_outage())
                 self.last_error = None
                 on_recovered()
-            elif was_writable and not self.writable:
+            elif was_usable and not self.usable:
                 log.error("the store is unavailable", why=self._describe_outage())
 
     async def check(self) -> bool:
-        """Updates `reachable` and `writable`. Returns True if an outage has just ended."""
-        had_failed = self._failure_seen.is_set()
-        self._failure_seen.clear()
+        """Updates `usable`. Returns True if an outage has just ended."""
+        if self._failure_seen.is_set():
+            self._failure_seen.clear()
+            self._connections = {}  # so the next check that succeeds reports it
         try:
             connections = await self._probe_unless_refused()
         except (GlideError, ConnectionRefusedError) as error:
             self._record_failure(error)
-            self.reachable = classify(error) is Cause.OUT_OF_MEMORY
-            self.writable = False
-            if not self.reachable:
-                await self._client.reconnect()
-                self.reconnects += 1
+            self.usable = False
+            await self._client.reconnect()
+            self.reconnects += 1
             return False
-        recovered = had_failed or connections != self._connections
+        recovered = connections != self._connections
         self._connections = connections
-        self.reachable = self.writable = True
+        self.usable = True
         return recovered
+
+    async def _send(self, command: Callable[..., Awaitable[Any]], *arguments: Any) -> Any:
+        if not self.usable:
+            raise unavailable()
+        try:
+            return await command(*arguments)
+        except GlideError as error:
+            if classify(error) is not Cause.WRONG_TYPE:
+                raise self._refusal_for(error) from None
+        await self.on_wrong_type()
+        try:
+            return await command(*arguments)
+        except GlideError as error:
+            raise self._refusal_for(error) from None
+
+    def _probes(self, script: str) -> list[Command]:
+        return [["EVAL", script, "1", key] for key in self._probe_keys]
 
     async def _probe(self) -> dict[str, int]:
         connections = await self._client.connections()
-        await self._client.batch(self._write_probes)
+        await self._client.batch(self._probes(WRITE_WHEN_FULL_PROBE))
         return connections
 
     async def _probe_unless_refused(self) -> dict[str, int]:
@@ -124,11 +137,14 @@ class Connection:
     def _describe_outage(self) -> str:
         return describe(self.last_error) if self.last_error else "a new connection"
 
-    def _require_reachable(self) -> None:
-        if not self.reachable:
-            raise unavailable()
+    def _refusal_for(self, error: Exception) -> Refusal:
+        cause = classify(error)
+        if cause is Cause.OUT_OF_MEMORY:
+            return StoreFull()
+        if cause is not Cause.WRONG_TYPE:
+            self._record_failure(error)
+        return unavailable()
 
-    def _record_failure(self, error: Exception) -> Refusal:
+    def _record_failure(self, error: Exception) -> None:
         self.last_error = error
         self._failure_seen.set()
-        return unavailable()

@@ -16,6 +16,7 @@ class Cause(Enum):
     UNKNOWN_COMMAND = auto()  # the message quotes the arguments, which may include the password
     NO_PERMISSION = auto()
     OUT_OF_MEMORY = auto()
+    WRONG_TYPE = auto()
     NO_PRIMARY = auto()
     OTHER_REPLY = auto()
     BAD_CERTIFICATE = auto()
@@ -32,6 +33,7 @@ _PATTERNS = {
     Cause.WRONG_PASSWORD: r"\bWRONGPASS\b",
     Cause.PASSWORD_NOT_SET: r"without any password configured",
     Cause.OUT_OF_MEMORY: r"\bOOM\b",
+    Cause.WRONG_TYPE: r"\bWRONGTYPE\b",
     Cause.NO_PRIMARY: r"No primary node found",
     # glide words the error codes that it knows, and passes on others as "CODE: text".
     Cause.OTHER_REPLY: r"signalled by the server|(^|: )[A-Z]{4,}: ",

@@ -1,5 +1,11 @@
--- Returns the id and the record of the game that holds a unique key, read atomically.
-local unique_keys, unique_key, games = KEYS[1], ARGV[1], ARGV[2]
+-- Reads the game that holds a unique key. Returns its id, the fields of its hash, and 1 if its log
+-- is whole.
+local unique_keys = KEYS[1]
+local unique_key, games, logs = unpack(ARGV)
 local holder = redis.call('HGET', unique_keys, unique_key)
-local record = holder and redis.call('HGET', games .. holder, 'record')
-return record and {holder, record}
+if not holder or redis.call('EXISTS', games .. holder) == 0 then return false end
+local fields = redis.pcall('HGETALL', games .. holder)
+if fields.err then return {holder, {}, 0} end
+local stored = redis.call('HMGET', games .. holder, 'version', 'events')
+local is_whole = redis.pcall('LLEN', logs .. holder) == log_length(stored[1] or '', stored[2])
+return {holder, fields, is_whole and 1 or 0}

@@ -5,47 +5,60 @@ import time
 from collections import Counter
 from collections.abc import Awaitable
 
+from liarsdice_server.frozen import Frozen
 from liarsdice_server.refusal import Refusal
-from liarsdice_server.store.valkey.connection import Connection, unavailable
+from liarsdice_server.store.interface import unavailable
+from liarsdice_server.store.valkey.connection import Connection
 from liarsdice_server.store.valkey.keys import Keys, Partition
 from liarsdice_server.store.valkey.scripts import IndexChange
-from liarsdice_server.tables.ids import PARTITIONS
+from liarsdice_server.tables.ids import PARTITIONS, is_game_id
+from liarsdice_server.tables.index import game_at
 
 _LAST = "~"  # sorts after every sort key
 _REFRESH_AFTER = 1.0  # seconds
 _MAX_AGE = 2.0
 
 
+class Member(Frozen, frozen=True):
+    """An entry of an index, or an id in a due set, as it was found."""
+
+    text: bytes
+    partition: Partition
+    key: str
+
+    @property
+    def game_id(self) -> str:
+        """Empty if the member is junk."""
+        text = self.text.decode() if self.text.isascii() else ""
+        game_id = game_at(text) if self.key == self.partition.entries else text
+        return game_id if is_game_id(game_id) else ""
+
+
 async def scan_index(
     connection: Connection, keys: Keys, name: str, after: str, count: int
-) -> list[str]:
+) -> list[Member]:
     """Reads an even share from each partition, then more from those that filled their share."""
     share = min(count, 2 * count // PARTITIONS + 4)
-    unread: dict[Partition, str] = dict.fromkeys(keys.partitions, f"{name}/{after}")
-    found: list[str] = []
+    unread: dict[Partition, bytes] = dict.fromkeys(keys.partitions, f"{name}/{after}".encode())
+    end = f"({name}/{_LAST}"
+    found: list[Member] = []
     while unread and share > 0:
         parts = await connection.batch(
             [
-                [
-                    "ZRANGEBYLEX",
-                    partition.entries,
-                    f"({last}",
-                    f"({name}/{_LAST}",
-                    "LIMIT",
-                    "0",
-                    str(share),
-                ]
+                ["ZRANGEBYLEX", partition.entries, b"(" + last, end, "LIMIT", "0", str(share)]
                 for partition, last in unread.items()
             ]
         )
-        found = sorted(found + [entry.decode() for part in parts for entry in part])[:count]
+        read = dict(zip(unread, parts, strict=True))
+        found += [Member(text, each, each.entries) for each, part in read.items() for text in part]
+        found = sorted(found, key=lambda member: member.text)[:count]
         unread = {
-            partition: part[-1].decode()
-            for partition, part in zip(unread, parts, strict=True)
-            if len(part) == share and (len(found) < count or part[-1].decode() < found[-1])
+            partition: part[-1]
+            for partition, part in read.items()
+            if len(part) == share and (len(found) < count or part[-1] < found[-1].text)
         }
         share = count
-    return [entry[len(name) + 1 :] for entry in found]
+    return found
 
 
 async def count_parts(connection: Connection, keys: Keys, name: str) -> list[int]:
@@ -75,7 +88,7 @@ class IndexCounts:
         self._writing: Counter[int] = Counter()
 
     async def count(self, name: str) -> int:
-        if not self._connection.reachable:
+        if not self._connection.usable:
             raise unavailable()
         count = self._counts.get(name) or self._counts.setdefault(name, _Count())
         age = time.monotonic() - count.read_at
@@ -86,6 +99,11 @@ class IndexCounts:
                 raise unavailable()
         return sum(count.parts)
 
+    def invalidate(self) -> None:
+        """For a change that `track` did not see."""
+        for count in self._counts.values():
+            count.read_at = float("-inf")
+
     async def track(self, partition: int, index: IndexChange, write: Awaitable[int]) -> int:
         """Awaits one of this replica's writes, and counts it if it succeeded."""
         self._writing[partition] += 1
@@ -95,7 +113,7 @@ class IndexCounts:
             written = await write
         finally:
             self._writing[partition] -= 1
-        if written:
+        if written > 0:
             self._adjust(partition, index.removed_entries, -1)
             self._adjust(partition, index.added_entries, 1)
         return written

@@ -5,6 +5,8 @@ The braces make each partition a hash tag, so a game and its indexes share a clu
 
 from liarsdice_server.tables.ids import PARTITIONS, partition_of_game
 
+KEEP_DAMAGED = 7 * 24 * 60 * 60  # seconds
+
 
 class Partition:
     def __init__(self, prefix: str, number: int) -> None:
@@ -14,15 +16,20 @@ class Partition:
         # Separate, so that a backlog of webhooks or expiries cannot hide a turn that is due.
         self.due_running = f"{self._base}due:running"
         self.due_ended = f"{self._base}due:ended"
-        # Prefixes, completed by a game id and a replica id.
+        # Prefixes, completed by a game's id or a replica's.
         self.games = f"{self._base}game:"
+        self.logs = f"{self._base}events:"
         self.channels = f"{self._base}replica:"
 
     def game(self, game_id: str) -> str:
         return self.games + game_id
 
     def events(self, game_id: str) -> str:
-        return f"{self._base}events:{game_id}"
+        return self.logs + game_id
+
+    def moved(self, key: str) -> str:
+        """The new name of a key that had the wrong type."""
+        return f"{self._base}damaged:{key.removeprefix(self._base)}"
 
 
 class Keys:

@@ -28,6 +28,7 @@ log = structlog.get_logger()
 
 _MESSAGE = re.compile(rb"([0-9a-f]{24}) ([0-9]{1,18})[0-9/]*")
 _COMMANDS_IN_A_CHECK = 5
+_WAITS_IN_A_CHECK = 50
 
 
 class PubSub:
@@ -43,7 +44,9 @@ class PubSub:
         self._listener = listener
         self._watched: set[str] = set()
         self._dropped: set[str] = set()  # no longer watched, but our id is still stored in them
-        self._dropping = asyncio.Lock()
+        # Not a lock, which a call that is waiting for its turn could keep from everybody else.
+        self._not_dropping = asyncio.Event()
+        self._not_dropping.set()
         self._connections: dict[str, int] = {}
         self._resync_requested = False
 
@@ -66,9 +69,7 @@ class PubSub:
     async def subscribe(self, game_id: str) -> None:
         self._watched.add(game_id)
         self._dropped.discard(game_id)
-        if self._dropping.locked():
-            async with self._dropping:  # otherwise the removal could arrive later and undo this
-                pass
+        await self._not_dropping.wait()  # otherwise the removal could arrive later and undo this
         await self._connection.run(
             WATCH, [self._keys.of(game_id).game(game_id)], [self.replica_id, "1"]
         )
@@ -88,8 +89,7 @@ class PubSub:
         while True:
             await asyncio.sleep(CHECK_INTERVAL)
             try:
-                async with asyncio.timeout(self._check_timeout):
-                    await self._recover()
+                await self._recover_in_time()
             except (GlideError, Refusal):
                 pass  # the next check tries again
             except Exception as error:
@@ -98,6 +98,19 @@ class PubSub:
                 self._reconnects_seen = -1  # so the next check starts with a new client
             with suppress(Refusal):
                 await self._remove_dropped()
+
+    async def _recover_in_time(self) -> None:
+        """Counts short waits and not the time, so that a late event loop is not an outage."""
+        check = asyncio.create_task(self._recover())
+        try:
+            for _ in range(_WAITS_IN_A_CHECK):
+                await asyncio.wait([check], timeout=self._check_timeout / _WAITS_IN_A_CHECK)
+                if check.done():
+                    return check.result()
+            raise TimeoutError
+        finally:
+            if not check.cancel():
+                check.exception()  # retrieve it, or asyncio would log it
 
     async def _recover(self) -> None:
         known, self._connections = self._connections, {}
@@ -128,9 +141,12 @@ class PubSub:
 
     async def _remove_dropped(self) -> None:
         dropped, self._dropped = self._dropped, set()
-        async with self._dropping:
+        self._not_dropping.clear()
+        try:
             # A failure is harmless: we keep getting messages that we ignore.
             await self._set_watching(dropped, watching=False)
+        finally:
+            self._not_dropping.set()
 
     async def _set_watching(self, game_ids: Iterable[str], *, watching: bool) -> None:
         games: defaultdict[Partition, list[str]] = defaultdict(list)

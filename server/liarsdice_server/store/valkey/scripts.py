@@ -1,7 +1,8 @@
-"""The Lua scripts that run inside Valkey, and the request that write.lua takes."""
+"""The Lua scripts that run inside Valkey, and the requests that they take."""
 
 from importlib.resources import files
 
+import msgspec
 from glide import Script
 
 from liarsdice_server.frozen import Frozen
@@ -14,15 +15,25 @@ _READS = "#!lua flags=no-writes\n"
 
 
 def _script(shebang: str, name: str) -> Script:
-    source = files(__package__).joinpath(name).read_text(encoding="utf-8")
-    return Script(shebang + source)  # type: ignore[no-untyped-call]
+    sources = (files(__package__).joinpath(n).read_text("utf-8") for n in ("common.lua", name))
+    return Script(shebang + "".join(sources))  # type: ignore[no-untyped-call]
 
 
-COMMIT = _script(_WRITES, "write.lua")
-DELETE = _script(_WRITES_WHEN_FULL, "write.lua")
+WRITE = _script(_WRITES, "write.lua")
+WRITE_WHEN_FULL = _script(_WRITES_WHEN_FULL, "write.lua")
 WATCH = _script(_WRITES_WHEN_FULL, "watch.lua")
+SET_ASIDE = _script(_WRITES_WHEN_FULL, "set_aside.lua")
+DISCARD = _script(_WRITES_WHEN_FULL, "discard.lua")
+RELEASE = _script(_WRITES_WHEN_FULL, "release.lua")
+MOVE_KEY = _script(_WRITES_WHEN_FULL, "move_key.lua")
+RESTORE = _script(_WRITES_WHEN_FULL, "restore.lua")
 FIND = _script(_READS, "find.lua")
+EVENTS = _script(_READS, "events.lua")
+SCAN = _script(_READS, "scan.lua")
 WRITE_PROBE = _WRITES + "return 1"
+WRITE_WHEN_FULL_PROBE = _WRITES_WHEN_FULL + "return 1"
+
+pack = msgspec.msgpack.Encoder().encode
 
 
 class IndexChange(Frozen, frozen=True):
@@ -42,9 +53,23 @@ class WriteRequest(Frozen, frozen=True):
     game_id: str
     expected: str  # the stored version, or "" for a new game
     version: str
+    checksum: str
     due_at: str
     index: IndexChange | None
     write_id: str  # lets a script that is sent twice recognize its own write
     replica: str
     publish: str  # the command: PUBLISH or SPUBLISH
     channels: str  # the prefix of every replica's channel
+
+
+class SetAsideRequest(Frozen, frozen=True):
+    game_id: str
+    why: str
+    expected: str | None  # the stored version, or None for any
+    missing: str | None  # for a game that does not exist, the member of an index that names it
+    keep: int  # seconds
+    # These are as for a deletion.
+    version: str
+    replica: str
+    publish: str
+    channels: str

@@ -888,7 +888,9 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Ends a game without a winner. Only the platform may call it.
+     * Ends a game without a winner. Only the platform may call it. A game whose stored data is
+     * damaged is deleted instead: no result is posted, and the view has only its id, state and
+     * end_reason.
      * </pre>
      */
     default void abortGame(liarsdice.v1.AbortGameRequest request,
@@ -1162,7 +1164,9 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Ends a game without a winner. Only the platform may call it.
+     * Ends a game without a winner. Only the platform may call it. A game whose stored data is
+     * damaged is deleted instead: no result is posted, and the view has only its id, state and
+     * end_reason.
      * </pre>
      */
     public void abortGame(liarsdice.v1.AbortGameRequest request,
@@ -1401,7 +1405,9 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Ends a game without a winner. Only the platform may call it.
+     * Ends a game without a winner. Only the platform may call it. A game whose stored data is
+     * damaged is deleted instead: no result is posted, and the view has only its id, state and
+     * end_reason.
      * </pre>
      */
     public liarsdice.v1.AbortGameResponse abortGame(liarsdice.v1.AbortGameRequest request) throws io.grpc.StatusException {
@@ -1639,7 +1645,9 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Ends a game without a winner. Only the platform may call it.
+     * Ends a game without a winner. Only the platform may call it. A game whose stored data is
+     * damaged is deleted instead: no result is posted, and the view has only its id, state and
+     * end_reason.
      * </pre>
      */
     public liarsdice.v1.AbortGameResponse abortGame(liarsdice.v1.AbortGameRequest request) {
@@ -1866,7 +1874,9 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Ends a game without a winner. Only the platform may call it.
+     * Ends a game without a winner. Only the platform may call it. A game whose stored data is
+     * damaged is deleted instead: no result is posted, and the view has only its id, state and
+     * end_reason.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.AbortGameResponse> abortGame(

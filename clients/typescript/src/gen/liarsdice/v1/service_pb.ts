@@ -1951,7 +1951,9 @@ export const GameService: GenService<{
     output: typeof RotateSeatTokenResponseSchema;
   },
   /**
-   * Ends a game without a winner. Only the platform may call it.
+   * Ends a game without a winner. Only the platform may call it. A game whose stored data is
+   * damaged is deleted instead: no result is posted, and the view has only its id, state and
+   * end_reason.
    *
    * @generated from rpc liarsdice.v1.GameService.AbortGame
    */
