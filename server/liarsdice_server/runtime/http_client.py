@@ -1,7 +1,8 @@
 """The HTTP requests that the server itself makes."""
 
 import asyncio
-from collections.abc import AsyncIterator
+import errno
+from collections.abc import AsyncIterable, AsyncIterator
 from contextlib import asynccontextmanager
 from ipaddress import ip_address
 
@@ -32,7 +33,7 @@ class Endpoint:
 
     @asynccontextmanager
     async def request(
-        self, method: str, headers: dict[str, str], body: str | None = None
+        self, method: str, headers: dict[str, str], body: AsyncIterable[bytes] | None = None
     ) -> AsyncIterator[httpx.Response]:
         """Yields a 2xx response whose body is still unread, or raises RequestFailed."""
         client = await self._connect()
@@ -53,8 +54,9 @@ class Endpoint:
             raise RequestFailed(type(error).__name__) from None
 
     async def close(self) -> None:
-        if self._client:
-            await self._client.aclose()
+        client, self._client = self._client, None
+        if client:
+            await client.aclose()
 
     async def _connect(self) -> httpx.AsyncClient:
         async with self._making_client:
@@ -62,7 +64,9 @@ class Endpoint:
                 try:
                     # In a thread, because it reads every root certificate.
                     self._client = await asyncio.to_thread(self._make_client)
-                except (ImportError, OSError, ValueError, httpx.InvalidURL):
+                except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
+                    if isinstance(error, OSError) and error.errno in (errno.EMFILE, errno.ENFILE):
+                        raise RequestFailed("out of file descriptors") from None
                     raise RequestFailed("SSL_CERT_FILE or a proxy variable is unusable") from None
         return self._client
 

@@ -1,33 +1,26 @@
 """Posts each ended game's record at least once, signed as Standard Webhooks specifies."""
 
 import asyncio
-import json
+import time
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from functools import partial
 
 import structlog
-from google.protobuf.json_format import MessageToDict
-from standardwebhooks import Webhook
 
-from liarsdice import v1 as pb
 from liarsdice_server.observability.metrics import Metrics
 from liarsdice_server.refusal import Refusal
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.runtime.http_client import Endpoint, RequestFailed
 from liarsdice_server.runtime.scheduler import Scheduler
 from liarsdice_server.runtime.transactions import Transactions
+from liarsdice_server.runtime.webhook_body import Bodies
 from liarsdice_server.store.interface import Store
 from liarsdice_server.tables import delivery
-from liarsdice_server.tables.encoding.views import public_view
 from liarsdice_server.tables.policy import MINUTE, SECOND, Policy
 from liarsdice_server.tables.state import Table
 
 _WORKERS = 32
 _LEASE_MARGIN = 5 * SECOND
-# Converting events to JSON is slow, so a long game's conversion yields to other work.
-_EVENTS_PER_YIELD = 25
-_EVENTS_PER_READ = 500
 
 log = structlog.get_logger()
 
@@ -58,6 +51,7 @@ class Webhooks:
         self._policy = policy
         self._target = target
         self._endpoint = Endpoint(target.url, target.timeout) if target else None
+        self._bodies = Bodies(store)
         self._queue: asyncio.Queue[str] = asyncio.Queue()
         self._queued: set[str] = set()
 
@@ -105,6 +99,8 @@ class Webhooks:
         table, attempt = leased.table, leased.table.delivery.attempts
         failure = await self._post(table)
         retry = delivery.next_attempt(table, attempt, self._clock.now()) if failure else None
+        if not retry:
+            self._bodies.forget(table)
         end = partial(delivery.end_attempt, retry=retry, policy=self._policy)
         await self._transactions.run(load, end)
         self._attempts.labels("failed" if retry else "given_up" if failure else "delivered").inc()
@@ -118,30 +114,19 @@ class Webhooks:
         target, endpoint = self._target, self._endpoint
         if target is None or endpoint is None:
             return "this replica has no --webhook-url"
-        body = await self._body(table)
+        body = await self._bodies.build(table)
         message_id = f"game_ended_{table.game_id}"
         # The real time, since the receiver compares it with its own clock.
-        sent = datetime.now(UTC)
+        sent = str(int(time.time()))
         headers = {
             "content-type": "application/json",
+            "content-length": str(body.length),
             "webhook-id": message_id,
-            "webhook-timestamp": str(int(sent.timestamp())),
-            "webhook-signature": Webhook(target.secret).sign(message_id, sent, body),
+            "webhook-timestamp": sent,
+            "webhook-signature": await body.signature(target.secret, message_id, sent),
         }
         try:
             async with endpoint.request("POST", headers, body):
                 return ""
         except RequestFailed as failure:
             return str(failure)
-
-    async def _body(self, table: Table) -> str:
-        events: list[str] = []
-        for after in range(0, table.revision, _EVENTS_PER_READ):
-            count = min(_EVENTS_PER_READ, table.revision - after)
-            for event in await self._store.events(table.game_id, after, count):
-                events.append(json.dumps(MessageToDict(pb.Event.FromString(event))))
-                if len(events) % _EVENTS_PER_YIELD == 0:
-                    await asyncio.sleep(0)
-        view = MessageToDict(pb.GameView.FromString(public_view(table)))
-        record = f'{{"view": {json.dumps(view)}, "events": [{", ".join(events)}]}}'
-        return f'{{"type": "game.ended", "timestamp": "{view["endTime"]}", "data": {record}}}'

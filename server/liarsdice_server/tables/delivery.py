@@ -8,12 +8,15 @@ from liarsdice_server.tables.state import Delivery, Table
 FIRST_BACKOFF = 2 * SECOND
 MAX_BACKOFF = HOUR
 GIVE_UP_AFTER = DAY
+# A lease also covers building the body, which takes a busy replica this long.
+_EVENTS_PER_SECOND = 1000
 
 
 def begin_attempt(table: Table | None, now: int, lease: int, policy: Policy) -> Commit | None:
     """Takes a lease, so that no other replica posts the result. None if no attempt is due."""
     if table is None or table.delivery is None or table.delivery.next_at > now:
         return None
+    lease += table.revision // _EVENTS_PER_SECOND * SECOND
     return _with_delivery(table, Delivery(table.delivery.attempts + 1, now + lease), now, policy)
 
 
