@@ -4,7 +4,6 @@ import asyncio
 import os
 import signal
 import threading
-from contextlib import suppress
 from dataclasses import dataclass
 
 import structlog
@@ -13,10 +12,12 @@ import typer
 from liarsdice import v1 as pb
 from liarsdice_server.app import App
 from liarsdice_server.cli.garbage_collection import GarbageCollection
+from liarsdice_server.cli.open_files import raise_open_file_limit, report_exhaustion
 from liarsdice_server.config.flags import ServerFlags
 from liarsdice_server.config.loading import load_config
 from liarsdice_server.config.settings import Settings
 from liarsdice_server.observability.logs import configure_logs, log_unhandled_error
+from liarsdice_server.observability.tasks import in_background
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.store.factory import make_store
 from liarsdice_server.store.interface import CannotOpen, Store
@@ -46,7 +47,7 @@ class Serve(ServerFlags):
     def run(self) -> None:
         config = load_config(self, os.environ)
         configure_logs(self.log_level, self.log_format)
-        _raise_open_file_limit()
+        raise_open_file_limit()
         try:
             with asyncio.Runner(loop_factory=new_event_loop) as runner:
                 runner.run(_serve(config.settings, make_store(config.location), config.warnings))
@@ -71,21 +72,13 @@ async def _serve(settings: Settings, store: Store, warnings: list[str]) -> None:
         store=store.traits.name,
         tls=settings.tls is not None,
     )
-    await stop_requested.wait()
+    async with in_background("open files", report_exhaustion):
+        await stop_requested.wait()
     log.info("stopping")
     await server.stop()
     if not store.traits.durable:
         await _report_losses(store)
     log.info("stopped")
-
-
-def _raise_open_file_limit() -> None:
-    """A shell's usual limit of 1,024 open files is far below --max-watches."""
-    with suppress(ImportError, OSError, ValueError):
-        import resource
-
-        _, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (hard_limit, hard_limit))
 
 
 def _handle_signals(grace: int) -> asyncio.Event:
