@@ -341,6 +341,8 @@ class TimedTable(Machine):
     @rule(duration=st.sampled_from([400, 2 * SECOND, 8 * SECOND, 2 * HOUR]))
     @synchronous
     async def pause(self, duration):
+        if duration >= 5 * SECOND:  # which adds time to reconnect
+            self.turn_lasted = self.quiet_for = 0
         await self.check_after(self.server.pause(duration / SECOND))
 
     @rule(by=st.sampled_from([-2 * HOUR, -5 * MINUTE, -2 * SECOND, 2 * SECOND, 2 * HOUR]))

@@ -56,6 +56,7 @@ async def assert_forfeits_after(game, seconds):
         (DAY, DAY - 1, pause, 2 * HOUR, 60),
         (30, 10, step, -300, 30),
         (30, 10, step, -4, 24),
+        (30, 1, step, -2, 30),
         (DAY, HOUR, step, -300, DAY - HOUR + 300),
     ],
 )

@@ -85,14 +85,13 @@ def after_takeover(table: Table, due: int, now: int) -> Table:
     return _corrected(table, now, acted_at=min(now, table.acted_at + now - due + TIME_TO_RETURN))
 
 
-def distance(table: Table, corrected: Table) -> int:
-    """How far the timer that moved most has moved."""
+def time_added(table: Table, extended: Table) -> int:
+    """The most that any of its timers gained."""
     return max(
-        abs(corrected.acted_at - table.acted_at),
-        abs(corrected.fill_at - table.fill_at),
-        abs(corrected.clock_runs_from - table.clock_runs_from),
-        abs(corrected.end_shift - table.end_shift),
-        table.corrected_at - corrected.corrected_at,
+        extended.acted_at - table.acted_at,
+        extended.fill_at - table.fill_at,
+        extended.clock_runs_from - table.clock_runs_from,
+        extended.end_shift - table.end_shift,
     )
 
 

@@ -20,7 +20,7 @@ from liarsdice_server.tables.corrections import (
     after_pauses,
     after_step_back,
     after_takeover,
-    distance,
+    time_added,
 )
 from liarsdice_server.tables.deadlines import due_at, ends_idle, idle_at
 from liarsdice_server.tables.encoding.messages import timestamp
@@ -33,7 +33,7 @@ from liarsdice_server.tables.state import Table
 TOO_LATE = 10 * SECOND
 # How late another replica's timer may be before this replica takes over.
 OVERDUE_AFTER = SECOND
-# A smaller correction waits until the game is due. Most turns are over by then.
+# A smaller extension waits until the game is due. Most turns are over by then.
 _WORTH_A_COMMIT = SECOND
 
 
@@ -142,10 +142,9 @@ def _decide(
     table: Table, now: int, outage_at: int, policy: Policy, witness: Witness
 ) -> tuple[Task, Table]:
     """The task, and the table with its timers corrected."""
-    corrected = after_pauses(table, witness.pauses, now)
-    # Two replicas whose clocks differ would otherwise take turns to correct each other.
-    if not witness.inherited:
-        corrected = after_step_back(corrected, now, policy)
+    extended = after_pauses(table, witness.pauses, now)
+    # Two replicas whose clocks differ must not take turns to correct each other.
+    corrected = extended if witness.inherited else after_step_back(extended, now, policy)
     task = _task(corrected, now, outage_at, policy)
     if witness.store_full:
         # Every replica was waiting, so being late is no sign that another one has stopped.
@@ -155,7 +154,7 @@ def _decide(
         return _take_over(table, corrected, now, policy)
     if corrected is not table and task in (Task.WAIT, Task.POST_RESULT):
         was_due = task is Task.WAIT and now >= due_at(table, policy)
-        if was_due or distance(table, corrected) > _WORTH_A_COMMIT:
+        if was_due or corrected is not extended or time_added(table, extended) > _WORTH_A_COMMIT:
             return Task.RESCHEDULE, corrected
     return task, corrected
 
