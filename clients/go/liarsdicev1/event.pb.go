@@ -359,8 +359,8 @@ type Event_RematchOpened struct {
 }
 
 type Event_ClockRestarted struct {
-	// The turn clock was restarted, because an outage occurred just before the deadline or spanned
-	// it.
+	// The turn has a new deadline, because of an outage, a pause of the server or a change of its
+	// clock.
 	ClockRestarted *ClockRestarted `protobuf:"bytes,16,opt,name=clock_restarted,json=clockRestarted,proto3,oneof"`
 }
 
@@ -1316,7 +1316,7 @@ func (x *RematchOpened) GetSeat() int32 {
 	return 0
 }
 
-// The current turn was given a later deadline.
+// The current turn was given a new deadline. It is earlier only if the server's clock was set back.
 type ClockRestarted struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The same turn, with its new deadline.

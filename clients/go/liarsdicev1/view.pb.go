@@ -94,7 +94,8 @@ const (
 	EndReason_END_REASON_LAST_STANDING EndReason = 1
 	// The platform called AbortGame.
 	EndReason_END_REASON_ABORTED EndReason = 2
-	// The game went too long without a person acting, or everyone left a quick match's lobby.
+	// The game went too long without a person acting, or everyone left a quick match's lobby. A
+	// timed game ends this way only if every person still in it has missed their latest deadline.
 	EndReason_END_REASON_IDLE EndReason = 3
 	// The game reached the limit of 1,000 rounds.
 	EndReason_END_REASON_ROUND_LIMIT EndReason = 4

@@ -100,11 +100,13 @@ class ServerFlags:
 
     allow_seeds: bool = _games.switch("--allow-seeds", "Let CreateGame seed the dice. For tests.")
     keep_ended: int = _games.span(
-        "--keep-ended", "How long an ended game is kept.", _DEFAULT.policy.keep_ended
+        "--keep-ended",
+        "How long an ended game is kept, or two turn limits if that is longer.",
+        _DEFAULT.policy.keep_ended,
     )
     idle_timeout: int = _games.span(
         "--idle-timeout",
-        "Abort a game in which no person has acted for this long.",
+        "Abort an untimed or deserted game in which no person has acted for this long.",
         _DEFAULT.policy.idle_timeout,
         minimum="1s",
     )

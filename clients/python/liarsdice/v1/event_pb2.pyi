@@ -140,8 +140,8 @@ class Event(_message.Message):
 
     @_builtins.property
     def clock_restarted(self) -> Global___ClockRestarted:
-        """The turn clock was restarted, because an outage occurred just before the deadline or spanned
-        it.
+        """The turn has a new deadline, because of an outage, a pause of the server or a change of its
+        clock.
         """
 
     def __init__(
@@ -662,7 +662,7 @@ Global___RematchOpened: _TypeAlias = RematchOpened  # noqa: Y015
 
 @_typing.final
 class ClockRestarted(_message.Message):
-    """The current turn was given a later deadline."""
+    """The current turn was given a new deadline. It is earlier only if the server's clock was set back."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

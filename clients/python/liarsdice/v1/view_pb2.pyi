@@ -67,7 +67,9 @@ class _EndReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EndReason.V
     END_REASON_ABORTED: _EndReason.ValueType  # 2
     """The platform called AbortGame."""
     END_REASON_IDLE: _EndReason.ValueType  # 3
-    """The game went too long without a person acting, or everyone left a quick match's lobby."""
+    """The game went too long without a person acting, or everyone left a quick match's lobby. A
+    timed game ends this way only if every person still in it has missed their latest deadline.
+    """
     END_REASON_ROUND_LIMIT: _EndReason.ValueType  # 4
     """The game reached the limit of 1,000 rounds."""
 
@@ -81,7 +83,9 @@ END_REASON_LAST_STANDING: EndReason.ValueType  # 1
 END_REASON_ABORTED: EndReason.ValueType  # 2
 """The platform called AbortGame."""
 END_REASON_IDLE: EndReason.ValueType  # 3
-"""The game went too long without a person acting, or everyone left a quick match's lobby."""
+"""The game went too long without a person acting, or everyone left a quick match's lobby. A
+timed game ends this way only if every person still in it has missed their latest deadline.
+"""
 END_REASON_ROUND_LIMIT: EndReason.ValueType  # 4
 """The game reached the limit of 1,000 rounds."""
 Global___EndReason: _TypeAlias = EndReason  # noqa: Y015

@@ -7,7 +7,7 @@ package liarsdice.v1;
 
 /**
  * <pre>
- * The current turn was given a later deadline.
+ * The current turn was given a new deadline. It is earlier only if the server's clock was set back.
  * </pre>
  *
  * Protobuf type {@code liarsdice.v1.ClockRestarted}
@@ -173,7 +173,7 @@ public  final class ClockRestarted extends
 
   /**
    * <pre>
-   * The current turn was given a later deadline.
+   * The current turn was given a new deadline. It is earlier only if the server's clock was set back.
    * </pre>
    *
    * Protobuf type {@code liarsdice.v1.ClockRestarted}

@@ -41,7 +41,8 @@ public enum EndReason
   END_REASON_ABORTED(2),
   /**
    * <pre>
-   * The game went too long without a person acting, or everyone left a quick match's lobby.
+   * The game went too long without a person acting, or everyone left a quick match's lobby. A
+   * timed game ends this way only if every person still in it has missed their latest deadline.
    * </pre>
    *
    * <code>END_REASON_IDLE = 3;</code>
@@ -84,7 +85,8 @@ public enum EndReason
   public static final int END_REASON_ABORTED_VALUE = 2;
   /**
    * <pre>
-   * The game went too long without a person acting, or everyone left a quick match's lobby.
+   * The game went too long without a person acting, or everyone left a quick match's lobby. A
+   * timed game ends this way only if every person still in it has missed their latest deadline.
    * </pre>
    *
    * <code>END_REASON_IDLE = 3;</code>

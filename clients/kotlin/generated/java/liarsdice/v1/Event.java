@@ -1099,8 +1099,8 @@ public  final class Event extends
   public static final int CLOCK_RESTARTED_FIELD_NUMBER = 16;
   /**
    * <pre>
-   * The turn clock was restarted, because an outage occurred just before the deadline or spanned
-   * it.
+   * The turn has a new deadline, because of an outage, a pause of the server or a change of its
+   * clock.
    * </pre>
    *
    * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -1111,8 +1111,8 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * The turn clock was restarted, because an outage occurred just before the deadline or spanned
-   * it.
+   * The turn has a new deadline, because of an outage, a pause of the server or a change of its
+   * clock.
    * </pre>
    *
    * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -1126,8 +1126,8 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * The turn clock was restarted, because an outage occurred just before the deadline or spanned
-   * it.
+   * The turn has a new deadline, because of an outage, a pause of the server or a change of its
+   * clock.
    * </pre>
    *
    * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -1139,8 +1139,8 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * The turn clock was restarted, because an outage occurred just before the deadline or spanned
-   * it.
+   * The turn has a new deadline, because of an outage, a pause of the server or a change of its
+   * clock.
    * </pre>
    *
    * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -1158,8 +1158,8 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * The turn clock was restarted, because an outage occurred just before the deadline or spanned
-   * it.
+   * The turn has a new deadline, because of an outage, a pause of the server or a change of its
+   * clock.
    * </pre>
    *
    * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -2329,8 +2329,8 @@ public  final class Event extends
 
     /**
      * <pre>
-     * The turn clock was restarted, because an outage occurred just before the deadline or spanned
-     * it.
+     * The turn has a new deadline, because of an outage, a pause of the server or a change of its
+     * clock.
      * </pre>
      *
      * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -2341,8 +2341,8 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * The turn clock was restarted, because an outage occurred just before the deadline or spanned
-     * it.
+     * The turn has a new deadline, because of an outage, a pause of the server or a change of its
+     * clock.
      * </pre>
      *
      * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -2353,8 +2353,8 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * The turn clock was restarted, because an outage occurred just before the deadline or spanned
-     * it.
+     * The turn has a new deadline, because of an outage, a pause of the server or a change of its
+     * clock.
      * </pre>
      *
      * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -2366,8 +2366,8 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * The turn clock was restarted, because an outage occurred just before the deadline or spanned
-     * it.
+     * The turn has a new deadline, because of an outage, a pause of the server or a change of its
+     * clock.
      * </pre>
      *
      * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -2380,8 +2380,8 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * The turn clock was restarted, because an outage occurred just before the deadline or spanned
-     * it.
+     * The turn has a new deadline, because of an outage, a pause of the server or a change of its
+     * clock.
      * </pre>
      *
      * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -2393,8 +2393,8 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * The turn clock was restarted, because an outage occurred just before the deadline or spanned
-     * it.
+     * The turn has a new deadline, because of an outage, a pause of the server or a change of its
+     * clock.
      * </pre>
      *
      * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>

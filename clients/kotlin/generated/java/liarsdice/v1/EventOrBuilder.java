@@ -288,8 +288,8 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * The turn clock was restarted, because an outage occurred just before the deadline or spanned
-   * it.
+   * The turn has a new deadline, because of an outage, a pause of the server or a change of its
+   * clock.
    * </pre>
    *
    * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>
@@ -298,8 +298,8 @@ public interface EventOrBuilder extends
   boolean hasClockRestarted();
   /**
    * <pre>
-   * The turn clock was restarted, because an outage occurred just before the deadline or spanned
-   * it.
+   * The turn has a new deadline, because of an outage, a pause of the server or a change of its
+   * clock.
    * </pre>
    *
    * <code>.liarsdice.v1.ClockRestarted clock_restarted = 16 [json_name = "clockRestarted"];</code>

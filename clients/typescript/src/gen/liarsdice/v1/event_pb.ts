@@ -149,8 +149,8 @@ export type Event = Message<"liarsdice.v1.Event"> & {
     case: "rematchOpened";
   } | {
     /**
-     * The turn clock was restarted, because an outage occurred just before the deadline or spanned
-     * it.
+     * The turn has a new deadline, because of an outage, a pause of the server or a change of its
+     * clock.
      *
      * @generated from field: liarsdice.v1.ClockRestarted clock_restarted = 16;
      */
@@ -681,7 +681,7 @@ export const RematchOpenedSchema: GenMessage<RematchOpened> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_event, 14);
 
 /**
- * The current turn was given a later deadline.
+ * The current turn was given a new deadline. It is earlier only if the server's clock was set back.
  *
  * @generated from message liarsdice.v1.ClockRestarted
  */

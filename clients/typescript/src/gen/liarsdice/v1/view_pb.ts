@@ -895,7 +895,8 @@ export enum EndReason {
   ABORTED = 2,
 
   /**
-   * The game went too long without a person acting, or everyone left a quick match's lobby.
+   * The game went too long without a person acting, or everyone left a quick match's lobby. A
+   * timed game ends this way only if every person still in it has missed their latest deadline.
    *
    * @generated from enum value: END_REASON_IDLE = 3;
    */
