@@ -50,7 +50,7 @@ async def test_a_loop_that_stalls_during_a_check_is_no_outage(valkey_server, mon
 
         async def checked_again():
             assert await store.load(table.game_id) == table
-            return len(stalled) > 1
+            return len(stalled) > 2
 
         await until(checked_again)
     assert listener.reconnections == 0
