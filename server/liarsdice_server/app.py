@@ -9,6 +9,9 @@ from functools import partial
 from liarsdice_server.auth.credentials import Credentials
 from liarsdice_server.auth.jwt import JwtVerifier
 from liarsdice_server.config.settings import Settings
+from liarsdice_server.fairness.arrivals import Arrivals
+from liarsdice_server.fairness.intake import Intake
+from liarsdice_server.fairness.queue import FairQueue
 from liarsdice_server.observability.metrics import Metrics
 from liarsdice_server.observability.tasks import Work, in_background
 from liarsdice_server.runtime.capacity import Capacity, GameLimits
@@ -27,6 +30,8 @@ from liarsdice_server.runtime.shutdown import Shutdown
 from liarsdice_server.runtime.transactions import Transactions
 from liarsdice_server.runtime.watches import Watches
 from liarsdice_server.runtime.webhooks import Webhooks
+from liarsdice_server.service.admission import Admission
+from liarsdice_server.service.flows import Flows
 from liarsdice_server.service.flusher import Flusher
 from liarsdice_server.service.handlers import Handlers
 from liarsdice_server.service.multiplex import Multiplexer
@@ -41,9 +46,11 @@ from liarsdice_server.tables.commands.create import RandomBytes
 from liarsdice_server.tables.policy import SECOND
 from liarsdice_server.transport.addresses import check_free
 from liarsdice_server.transport.grpc.server import GrpcServer
+from liarsdice_server.transport.http.connection import ConnectionParts
 from liarsdice_server.transport.http.cors import Cors
 from liarsdice_server.transport.http.listener import Listener
 from liarsdice_server.transport.http.monitoring import Monitoring
+from liarsdice_server.transport.http.read_pacer import ReadPacer
 from liarsdice_server.transport.http.routes import Routes
 
 # Calls get this share of the grace period. The rest is for closing the store and exiting.
@@ -72,6 +79,9 @@ class App:
         self.store = store = store or MemoryStore()
         self.metrics = metrics = Metrics()
         self.scheduler = scheduler = Scheduler(clock)
+        self.intake = intake = Intake()
+        self.queue = queue = FairQueue(intake)
+        arrivals = Arrivals(intake)
         self.lag = LagMonitor(limits.max_lag, clock)
         self._shutdown = shutdown = Shutdown()
         self._feeds = feeds = Feeds(store)
@@ -84,13 +94,14 @@ class App:
             store, transactions, scheduler, metrics, clock, policy, settings.webhook
         )
         self._due_worker = DueWorker(
-            store, transactions, scheduler, self.webhooks, metrics, clock, policy
+            store, transactions, scheduler, self.webhooks, metrics, clock, policy, queue, arrivals
         )
         self.listener = StoreListener(feeds, scheduler, self._due_worker)
 
         self._jwts = JwtVerifier(settings.issuer, clock) if settings.issuer else None
         credentials = Credentials(settings.api_keys, self._jwts, allow_guests=settings.allow_guests)
-        self.pipeline = Pipeline(credentials, rate_limit_for(settings, clock))
+        flows, admission = Flows(credentials, settings.trusted_proxies), Admission(queue, arrivals)
+        self.pipeline = Pipeline(credentials, rate_limit_for(settings, clock), flows, admission)
         parts = SessionParts(
             self.pipeline, watches, shutdown, Flusher(clock), overlap_games=store.traits.remote
         )
@@ -99,11 +110,18 @@ class App:
         self.methods = registry(handlers, self._multiplexer, metrics)
 
         readiness, gauges = Readiness(store, shutdown), Gauges(metrics, store, watches, self.lag)
-        self.grpc = GrpcServer(self.pipeline, self.methods, readiness)
+        self.grpc = GrpcServer(self.pipeline, self.methods, readiness, intake)
         network_clock = network_clock or Clock()
         routes = Routes(self.pipeline, self.methods, Cors(settings.cors_origins), network_clock)
-        self._http = Listener(routes.handle, network_clock)
-        self._monitoring = Listener(Monitoring(gauges, readiness).handle, network_clock)
+        shared = ConnectionParts(network_clock, flows, admission.buffers, intake, ReadPacer(intake))
+        self._http = Listener(routes.handle, shared)
+        self._monitoring = Listener(Monitoring(gauges, readiness).handle, shared)
+
+    def count_clients(self) -> int:
+        """Roughly. A client is a watch, a call or a connection, and often all three."""
+        return max(
+            self.watches.count, self.pipeline.calls_in_progress, self._http.count_connections()
+        )
 
     async def start(self) -> None:
         """Raises CannotListen or CannotOpen, and then leaves nothing running."""
@@ -127,14 +145,12 @@ class App:
                 self.http_address = await self._http.start(settings.http_listen, settings.tls)
                 started.push_async_callback(self._http.stop)
             started.push_async_callback(self.grpc.close)
-            self.address = await self.grpc.start(
-                settings.listen, settings.tls, with_probe=settings.limits.max_lag > 0
-            )
+            self.address = await self.grpc.start(settings.listen, settings.tls)
             tasks: dict[str, Work] = {
                 "webhooks": self.webhooks.run,
                 "due games": self._due_worker.run,
                 "eviction": partial(evict_while_short, store, self._games, self._clock),
-                "lag": partial(self.lag.run, self.grpc.probe),
+                "lag": partial(self.lag.run, self.intake.probe, self.queue),
             }
             if store.traits.multi_writer:
                 tasks["sweep"] = partial(sweep, store, self.scheduler, self._clock)

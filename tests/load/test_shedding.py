@@ -1,6 +1,7 @@
 """When a replica refuses new games. Lag samples are injected, not measured."""
 
 import asyncio
+from collections import Counter
 from pathlib import Path
 
 import grpc
@@ -8,6 +9,8 @@ import pytest
 
 from liarsdice import LiarsDiceError
 from liarsdice import v1 as pb
+from liarsdice_server.fairness.intake import Intake
+from liarsdice_server.fairness.queue import FairQueue
 from liarsdice_server.runtime.lag import SAMPLE_EVERY, LagMonitor
 from liarsdice_server.transport.grpc import queue_probe
 from tests.support.clock import ManualClock
@@ -53,7 +56,7 @@ async def test_time_spent_in_the_queue_counts():
         clock.set(clock.now() + 2000)
 
     monitor = LagMonitor(100, clock)
-    measuring = asyncio.create_task(monitor.run(probe))
+    measuring = asyncio.create_task(monitor.run(probe, FairQueue(Intake())))
     await asyncio.sleep(0)
     for _ in range(3):
         start = clock.now()
@@ -101,7 +104,7 @@ async def test_the_probe_reaches_the_server_through_a_private_folder(monkeypatch
         return listen(address)
 
     monkeypatch.setattr(server, "add_insecure_port", listen_and_record)
-    async with queue_probe.queue_probe(server) as probe:
+    async with queue_probe.queue_probe(server, Counter()) as probe:
         await server.start()
         await until(lambda: reached or probe())
         assert folders[0].stat().st_mode & 0o777 == 0o700
@@ -111,7 +114,7 @@ async def test_the_probe_reaches_the_server_through_a_private_folder(monkeypatch
 
 async def test_a_server_that_sheds_has_a_probe(start_server):
     server = await start_server(max_lag=HOUR * 1000)
-    assert server.app.grpc.probe
+    assert server.app.intake.probe
 
 
 async def test_a_server_with_nowhere_to_put_the_socket_still_serves(start_server, monkeypatch):

@@ -103,8 +103,8 @@ def test_the_least_recently_used_bucket_is_evicted(monkeypatch):
 )
 def test_x_forwarded_for_is_used_only_as_far_as_proxies_are_trusted(peer, forwarded, expected):
     call = call_from(f"ipv4:{peer}:1", *forwarded)
-    assert client_address(call, PROXIES) == ip_address(expected)
-    assert client_address(call, ()) == ip_address(peer)
+    assert client_address(call.peer, call.x_forwarded_for, PROXIES) == ip_address(expected)
+    assert client_address(call.peer, call.x_forwarded_for, ()) == ip_address(peer)
 
 
 async def test_at_the_limit_running_games_continue(start_server, monkeypatch):

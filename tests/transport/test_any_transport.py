@@ -33,7 +33,8 @@ class QueueTransport(Duplex):
         return await self._pipeline.run(method, call, message and as_json(message), *stream)
 
     async def read(self):
-        return await self.requests.get()
+        request = await self.requests.get()
+        return request and (self.call.codec, as_json(request))
 
     async def write(self, updates):
         if not self.connected:

@@ -27,20 +27,21 @@ class Credentials:
     async def from_header(self, authorization: str | None) -> Caller:
         if authorization is None:
             return self._anonymous
-        scheme, _, credential = authorization.strip().partition(" ")
-        if scheme.lower() != "bearer":
+        if (credential := _bearer(authorization)) is None:
             return BadCredential(
                 Cause.MALFORMED_AUTHORIZATION,
                 "the authorization header must be 'Bearer <credential>'",
             )
-        return await self.identify(credential.strip())
+        return await self.identify(credential)
+
+    def has_api_key(self, authorization: str | None) -> bool:
+        credential = _bearer(authorization) if authorization and self._keys else None
+        return credential is not None and self._is_api_key(credential)
 
     async def identify(self, credential: str) -> Caller:
         if holder := token_holder(credential):
             return holder
-        # Digests are compared, so that the time taken does not reveal a key's length either.
-        digest = sha256(credential.encode(errors="replace")).digest()
-        if sum(compare_digest(digest, key) for key in self._keys):
+        if self._is_api_key(credential):
             return Platform()
         if self._jwts and looks_like_jwt(credential):
             return await self._jwts.check(credential)
@@ -48,6 +49,16 @@ class Credentials:
             Cause.UNKNOWN_CREDENTIAL,
             "the credential is not a token, API key or JWT that this server accepts",
         )
+
+    def _is_api_key(self, credential: str) -> bool:
+        # Digests are compared, so that the time taken does not reveal a key's length either.
+        digest = sha256(credential.encode(errors="replace")).digest()
+        return sum(compare_digest(digest, key) for key in self._keys) > 0
+
+
+def _bearer(authorization: str) -> str | None:
+    scheme, _, credential = authorization.strip().partition(" ")
+    return credential.strip() if scheme.lower() == "bearer" else None
 
 
 def token_holder(credential: str) -> TokenHolder | None:

@@ -14,7 +14,7 @@ from liarsdice_server.tables.policy import HOUR, SECOND
 
 _COLLECT_EVERY = SECOND // 2
 # What a watch, its connection and its share of a game add to the heap, roughly.
-_BLOCKS_PER_WATCH = 200
+_BLOCKS_PER_CLIENT = 200
 # A full collection runs when this share of the heap could be garbage.
 _SUSPECT_SHARE = 1 / 3
 # A count of blocks does not show garbage that holds a large buffer.
@@ -23,9 +23,9 @@ _NEVER = 1 << 30
 
 
 class GarbageCollection:
-    def __init__(self, clock: Clock, count_watches: Callable[[], int]) -> None:
+    def __init__(self, clock: Clock, count_clients: Callable[[], int]) -> None:
         self._clock = clock
-        self._count_watches = count_watches
+        self._count_clients = count_clients
         self._last_full_at = clock.monotonic()
         self._least_unexplained = sys.maxsize  # since the last full collection
 
@@ -38,7 +38,7 @@ class GarbageCollection:
     def _collect(self) -> None:
         gc.collect(1)
         heap, now = sys.getallocatedblocks(), self._clock.monotonic()
-        explained = self._count_watches() * _BLOCKS_PER_WATCH
+        explained = self._count_clients() * _BLOCKS_PER_CLIENT
         self._least_unexplained = min(self._least_unexplained, heap - explained)
         suspect = heap - explained - self._least_unexplained
         if suspect > heap * _SUSPECT_SHARE or now - self._last_full_at >= _FULL_AT_LEAST_EVERY:

@@ -60,7 +60,7 @@ async def _serve(settings: Settings, store: Store, warnings: list[str]) -> None:
     stop_requested = _handle_signals(settings.grace)
     server = App(settings, store)
     await server.start()
-    GarbageCollection(Clock(), lambda: server.watches.count).start()
+    GarbageCollection(Clock(), server.count_clients).start()
     # Logged after the start, so that a failed start prints only its error.
     for warning in warnings:
         log.warning(warning)

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import AbstractAsyncContextManager, nullcontext
 from weakref import WeakValueDictionary
 
+from liarsdice_server.fairness.flow import current_flow
 from liarsdice_server.frozen import Frozen
 from liarsdice_server.refusal import Cause, Refusal
 from liarsdice_server.runtime.games import Games
@@ -42,7 +43,7 @@ class Capacity:
 
     async def make_room(self, creator: str, keep: str = "") -> None:
         """Deletes an ended game other than `keep` if the store is full, or raises SERVER_FULL."""
-        if self._lag.overloaded:
+        if self._lag.sheds(current_flow.get()):
             raise Refusal(Cause.SERVER_BUSY, "the server is too busy for a new game; try later")
         limits, stored = self._limits, await self._store.count(index.listing())
         if creator and limits.per_caller and 2 * (stored + _UNSEEN_GAMES) >= limits.total:

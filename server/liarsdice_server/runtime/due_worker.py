@@ -5,11 +5,15 @@ from functools import partial
 
 import structlog
 
+from liarsdice_server.fairness.arrivals import Arrivals
+from liarsdice_server.fairness.flow import SERVER
+from liarsdice_server.fairness.queue import FairQueue
 from liarsdice_server.observability.metrics import Metrics
 from liarsdice_server.refusal import Reason, Refusal
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.runtime.pauses import Pauses
 from liarsdice_server.runtime.scheduler import Scheduler
+from liarsdice_server.runtime.timeout_gate import TimeoutGate
 from liarsdice_server.runtime.transactions import Transactions
 from liarsdice_server.runtime.webhooks import Webhooks
 from liarsdice_server.store.interface import Room, Store, UnreadableGame
@@ -35,6 +39,8 @@ class DueWorker:
         metrics: Metrics,
         clock: Clock,
         policy: Policy,
+        queue: FairQueue,
+        arrivals: Arrivals,
     ) -> None:
         self._store = store
         self._transactions = transactions
@@ -45,6 +51,8 @@ class DueWorker:
         self._policy = policy
         self._pauses = Pauses(scheduler, clock)
         self._games_wait_for_room = False
+        self._queue = queue
+        self._gate = TimeoutGate(arrivals, scheduler)
 
     def note_outage(self) -> None:
         """Players may have been unable to reach their games until now."""
@@ -56,8 +64,12 @@ class DueWorker:
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
             group.create_task(self._pauses.run())
+            group.create_task(self._gate.run())
             for _ in range(_WORKERS_FOR_A_REMOTE_STORE if self._store.traits.remote else 1):
-                group.create_task(self._work())
+                group.create_task(self._work_in_turns())
+
+    async def _work_in_turns(self) -> None:
+        await self._queue.run(SERVER, self._work())
 
     async def _work(self) -> None:
         while True:
@@ -77,6 +89,7 @@ class DueWorker:
             await asyncio.sleep(0)
 
     async def _process(self, game_id: str) -> None:
+        cleared_for = self._gate.take_clearance(game_id)
         table = await self._store.load(game_id)
         if table is None:
             return
@@ -90,6 +103,8 @@ class DueWorker:
         elif plan.task is Task.DELETE:
             if not await self._store.delete(table):
                 self._retry(game_id)
+        elif (plan.is_timeout or plan.task is Task.ABORT_IDLE) and cleared_for != table.due_at:
+            self._gate.hold(game_id, table.due_at)
         elif not await self._transactions.run(
             partial(self._store.load, game_id), partial(self._perform, plan), cached=table
         ):

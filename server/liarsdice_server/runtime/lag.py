@@ -1,18 +1,20 @@
-"""How long calls wait before they are handled, and whether that means overload."""
+"""How long calls wait before they are handled, whether that means overload, and for whom."""
 
 from collections import deque
-from collections.abc import Awaitable, Callable
 from statistics import median
 
+from liarsdice_server.fairness.blame import Blamed, blame, is_blamed
+from liarsdice_server.fairness.flow import Flow
+from liarsdice_server.fairness.intake import Probe
+from liarsdice_server.fairness.queue import FairQueue
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.tables.policy import SECOND
 
 # Overload takes three late samples out of five, so a sub-second spike refuses nobody.
 SAMPLE_EVERY = SECOND // 2
 _SAMPLES = 5
-
-# Takes as long as a new call waits in a transport's own queue.
-Probe = Callable[[], Awaitable[None]]
+# If nobody is to blame, the platform is refused only at this multiple of the limit.
+_PLATFORM_GRACE = 2
 
 
 class LagMonitor:
@@ -21,6 +23,7 @@ class LagMonitor:
         self._max_lag = max_lag / SECOND
         self._clock = clock
         self._samples = deque([0.0] * _SAMPLES, maxlen=_SAMPLES)
+        self._blamed: deque[Blamed] = deque(maxlen=_SAMPLES)
 
     @property
     def seconds(self) -> float:
@@ -31,14 +34,26 @@ class LagMonitor:
     def overloaded(self) -> bool:
         return 0 < self._max_lag < self.seconds
 
-    async def run(self, probe: Probe | None) -> None:
-        """Without a probe, only the event loop's delay is measured."""
+    def sheds(self, flow: Flow) -> bool:
+        """Whether to refuse this flow a new game."""
+        if not self.overloaded:
+            return False
+        if any(self._blamed):
+            return sum(is_blamed(flow, blamed) for blamed in self._blamed) > _SAMPLES // 2
+        return not flow.is_platform or self.seconds > self._max_lag * _PLATFORM_GRACE
+
+    async def run(self, probe: Probe | None, queue: FairQueue) -> None:
+        """Without a probe, the wait inside gRPC is left out."""
         while True:
             due = self._clock.monotonic() + SAMPLE_EVERY
             await self._clock.sleep(SAMPLE_EVERY)
             if probe:
                 await probe()
-            self.add_sample(max(0.0, self._clock.monotonic() - due) / SECOND)
+            to_accept = max(0.0, self._clock.monotonic() - due) / SECOND
+            for_a_turn = next((seconds for seconds, _ in queue.waits()), 0.0)
+            blamed = blame(queue.waits(), self._max_lag) if self._max_lag else None
+            self.add_sample(to_accept + for_a_turn, blamed)
 
-    def add_sample(self, seconds: float) -> None:
+    def add_sample(self, seconds: float, blamed: Blamed | None = None) -> None:
         self._samples.append(seconds)
+        self._blamed.append(blamed or set())

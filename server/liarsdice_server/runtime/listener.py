@@ -18,7 +18,9 @@ class StoreListener:
 
     def committed(self, table: Table, events: tuple[bytes, ...]) -> None:
         self._feeds.publish(table, events)
-        self._scheduler.committed(table.game_id, table.version, table.due_at)
+        # A quick match belongs to its players, and not to whoever happened to open it.
+        owner = table.pool or table.creator
+        self._scheduler.committed(table.game_id, table.version, table.due_at, owner)
 
     def changed(self, game_id: str, version: int) -> None:
         self._feeds.changed(game_id, version)

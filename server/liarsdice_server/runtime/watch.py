@@ -3,6 +3,8 @@
 from collections.abc import Callable
 
 from liarsdice import v1 as pb
+from liarsdice_server.fairness.slots import Slots
+from liarsdice_server.refusal import Cause, Refusal
 from liarsdice_server.runtime.clock import Clock, Timer
 from liarsdice_server.runtime.feeds import EVENTS_PER_MESSAGE, Feeds, revision_ahead
 from liarsdice_server.runtime.games import game_not_found
@@ -21,6 +23,10 @@ _HEARTBEAT = SharedParts((), None)
 _NEVER = 1 << 62
 
 
+def watch_limit() -> Refusal:
+    return Refusal(Cause.SERVER_WATCH_LIMIT, "this server is at its limit of watches")
+
+
 class Watch:
     __slots__ = (
         "_as_player_id",
@@ -37,6 +43,7 @@ class Watch:
         "_seat",
         "_sent_at",
         "_shutdown",
+        "_slots",
         "_stay_open",
         "_store",
         "_timer",
@@ -48,6 +55,7 @@ class Watch:
         self,
         store: Store,
         feeds: Feeds,
+        slots: "Slots[Watch]",
         shutdown: Shutdown,
         clock: Clock,
         table: Table,
@@ -59,6 +67,7 @@ class Watch:
         self.finished = False
         self._store = store
         self._feeds = feeds
+        self._slots = slots
         self._shutdown = shutdown
         self._clock = clock
         self._caller = caller
@@ -78,6 +87,8 @@ class Watch:
     async def start(self) -> None:
         feed = self._feed
         await self._feeds.subscribe(feed)
+        if self not in self._slots.holders:
+            raise watch_limit()
         self._fault_before = feed.fault
         if self._cursor > feed.table.revision:  # the store was rewound just now
             if self._resumes:
@@ -86,10 +97,23 @@ class Watch:
         self._set_timer(self._sent_at + HEARTBEAT_EVERY)
         self._wake()
 
+    @property
+    def audience(self) -> int:
+        """How many watches its game has."""
+        return len(self._feed.watchers)
+
     def close(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self._feeds.detach(self._feed, self._wake)
+        if self in self._slots.holders:
+            self._slots.discard(self)
+            self._feeds.detach(self._feed, self._wake)
+
+    def displace(self) -> None:
+        """Gives up its slot at once, even if its client is not reading. It then fails."""
+        self.close()
+        self._checked_seats = ()  # which rules out `take_change`
+        self._wake()
 
     def take_change(self, now: int) -> WatchUpdate | None:
         """A shortcut for the usual update: one change, to a watch that has all the earlier ones.
@@ -113,6 +137,8 @@ class Watch:
         """None if there is nothing new. Either way, check `finished` afterwards."""
         if self._shutdown.streams_ended:
             raise shutting_down()
+        if self not in self._slots.holders:
+            raise watch_limit()
         self._check_for_fault()
         feed = self._feed
         table, shared = feed.table, feed.last_change

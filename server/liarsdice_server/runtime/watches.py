@@ -4,12 +4,14 @@ from collections.abc import Callable
 from operator import countOf
 
 from liarsdice import v1 as pb
+from liarsdice_server.fairness.flow import current_flow
+from liarsdice_server.fairness.slots import Slots
 from liarsdice_server.refusal import Cause, Refusal
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.runtime.feeds import Feeds, revision_ahead
 from liarsdice_server.runtime.games import Games
 from liarsdice_server.runtime.shutdown import Shutdown, shutting_down
-from liarsdice_server.runtime.watch import Watch
+from liarsdice_server.runtime.watch import Watch, watch_limit
 from liarsdice_server.store.interface import Store
 from liarsdice_server.tables import fields
 from liarsdice_server.tables.permissions import Caller
@@ -35,7 +37,7 @@ class Watches:
         self._feeds = feeds
         self._shutdown = shutdown
         self._clock = clock
-        self._max_watches = max_watches
+        self._slots: Slots[Watch] = Slots(max_watches)
 
     @property
     def count(self) -> int:
@@ -55,9 +57,15 @@ class Watches:
         if request.after_revision > table.revision:
             raise revision_ahead(table)
         self._check_room(table, seat)
+        flow = current_flow.get()
+        if self._slots.is_full:
+            if (hoarder := self._slots.hoarder_for(flow)) is None:
+                raise watch_limit()
+            hoarder.displace()
         watch = Watch(
             self._store,
             self._feeds,
+            self._slots,
             self._shutdown,
             self._clock,
             table,
@@ -66,6 +74,7 @@ class Watches:
             caller,
             wake,
         )
+        self._slots.add(watch, flow)
         try:
             await watch.start()
         except BaseException:
@@ -76,8 +85,6 @@ class Watches:
     def _check_room(self, table: Table, seat: int) -> None:
         if self._shutdown.streams_ended:
             raise shutting_down()
-        if self.count >= self._max_watches:
-            raise Refusal(Cause.SERVER_WATCH_LIMIT, "this server is at its limit of watches")
         feed = self._feeds.get(table.game_id)
         if feed is None or len(feed.watchers) < MAX_PER_GAME:
             return

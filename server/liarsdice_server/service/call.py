@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from google.protobuf.message import Message
 
-from liarsdice import v1 as pb
+from liarsdice_server.fairness.flow import SERVER, Flow
 from liarsdice_server.frozen import Frozen
 from liarsdice_server.tables.encoding.updates import Reply, WatchUpdate
 
@@ -32,6 +32,7 @@ class Call(Frozen, frozen=True):
     authorization: str | None = None
     traceparent: str = ""
     x_forwarded_for: str = ""
+    flow: Flow = SERVER  # until `Flows.assign`
 
 
 class ResponseStream(Frozen, frozen=True):
@@ -52,8 +53,8 @@ class Duplex(ABC):
         self.call = call  # the first read may replace it, to change the codec
 
     @abstractmethod
-    async def read(self) -> pb.MultiplexRequest | None:
-        """None once the client has no more to send."""
+    async def read(self) -> tuple[Codec, bytes] | None:
+        """A MultiplexRequest and its codec, or None once the client has no more to send."""
 
     @abstractmethod
     async def write(self, updates: list[bytes]) -> None:

@@ -15,22 +15,24 @@ _MAX_PROXIES = 16
 
 
 def caller_key(caller: Caller, call: Call, trusted_proxies: Networks) -> str:
-    """A JWT's subject, an IPv4 address, or the /64 that one IPv6 subscriber has.
-
-    It is empty for the platform, which has no limits.
-    """
+    """A JWT's subject, or else the address. It is empty for the platform, which has no limits."""
     if isinstance(caller, Platform):
         return ""
     if isinstance(caller, Login):
         return login_key(caller.player_id)
-    address = client_address(call, trusted_proxies)
+    return address_key(trusted_proxies, call.peer, call.x_forwarded_for)
+
+
+def address_key(trusted_proxies: Networks, peer: str, x_forwarded_for: str) -> str:
+    """An IPv4 address, or the /64 that one IPv6 subscriber has."""
+    address = client_address(peer, x_forwarded_for, trusted_proxies)
     return f"address:{address.packed[:8].hex() if address else ''}"
 
 
-def client_address(call: Call, trusted_proxies: Networks) -> Address | None:
-    address = _parse(call.peer)
+def client_address(peer: str, x_forwarded_for: str, trusted_proxies: Networks) -> Address | None:
+    address = _parse(peer)
     # Each proxy appends its own peer. Anything that an untrusted one added may be forged.
-    for hop in reversed(call.x_forwarded_for.split(",")[-_MAX_PROXIES:]):
+    for hop in reversed(x_forwarded_for.split(",")[-_MAX_PROXIES:]):
         trusted = address and any(address in network for network in trusted_proxies)
         if not (trusted and (earlier := _parse(hop))):
             break

@@ -1,7 +1,7 @@
 """What every call and every Multiplex command goes through, on any transport.
 
-In order: authentication, the rate limit, decoding, the method's handler, and then metrics and the
-mapping of errors.
+In order: waiting for a turn, authentication, the rate limit, decoding, the method's handler, and
+then metrics and the mapping of errors.
 """
 
 import asyncio
@@ -15,10 +15,13 @@ import structlog
 from google.protobuf.message import Message
 
 from liarsdice_server.auth.credentials import Credentials
+from liarsdice_server.fairness.flow import current_flow
 from liarsdice_server.frozen import Frozen
 from liarsdice_server.observability.metrics import CANCELLED, OK, CallMetrics
 from liarsdice_server.refusal import Cause, Refusal
+from liarsdice_server.service.admission import Admission
 from liarsdice_server.service.call import Call, Disconnected
+from liarsdice_server.service.flows import Flows
 from liarsdice_server.service.rate_limit import RateLimit
 from liarsdice_server.tables.ids import is_game_id
 from liarsdice_server.tables.permissions import Caller
@@ -43,12 +46,55 @@ class Method(Frozen, frozen=True):
     server_streaming: bool = False
     # How long a stream or a poll stayed open says nothing about the server.
     timed: bool = True
+    # It does not wait behind its flow's other calls, and a timeout waits for it.
+    is_move: bool = False
 
 
 class Pipeline:
-    def __init__(self, credentials: Credentials, rate_limit: RateLimit) -> None:
+    def __init__(
+        self, credentials: Credentials, rate_limit: RateLimit, flows: Flows, admission: Admission
+    ) -> None:
+        self.calls_in_progress = 0
+        self.flows = flows
+        self.admission = admission
         self._credentials = credentials
         self._rate_limit = rate_limit
+
+    def serve(
+        self, method: Method, call: Call, message: bytes | None, context: object = None
+    ) -> Awaitable[Any]:
+        """`run` for a call, within its flow's share. A unary reply comes in the call's codec."""
+        work = self._serve(method, call, message, context)
+        return self.admission.queue.run(call.flow, work, is_move=method.is_move)
+
+    async def _serve(
+        self, method: Method, call: Call, message: bytes | None, context: object
+    ) -> Any:
+        admission, flow = self.admission, call.flow
+        mover = id(call) if method.is_move else None
+        current_flow.set(flow)
+        started = False
+        try:
+            admission.enter(flow, message or b"", mover)
+            self.calls_in_progress += 1
+            try:
+                if admission.queue.is_busy():
+                    await admission.wait_for_turn(flow)
+                admission.check_room(flow)
+                started = True
+                response = await self.run(method, call, message, context)
+                if method.server_streaming:
+                    return None
+                return await call.codec.from_protobuf(method.response_type, response)
+            finally:
+                self.calls_in_progress -= 1
+                admission.leave(flow, message or b"", mover)
+        except asyncio.CancelledError:
+            if not started:
+                _record(method, CANCELLED, None)
+            raise
+        except Refusal as refusal:
+            raise refusal if started else self.refuse(method, refusal) from None
 
     async def run(
         self,

@@ -18,6 +18,7 @@ from liarsdice_server.tables.commands import lobby, moves
 
 _DESCRIPTOR = service_pb2.DESCRIPTOR.services_by_name["GameService"]
 SERVICE: str = _DESCRIPTOR.full_name
+_MOVES = ("SubmitBid", "CallLiar", "CallSpotOn", "ReclaimSeat")
 
 _Handle = Callable[..., Awaitable[Any]]
 
@@ -37,6 +38,7 @@ def registry(handlers: Handlers, multiplexer: Multiplexer, metrics: Metrics) -> 
             declared.client_streaming,
             declared.server_streaming,
             timed=not (waits or declared.server_streaming),
+            is_move=name in _MOVES,
         )
 
     def command(kind: str, handle: _Handle) -> Method:

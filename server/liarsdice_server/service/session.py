@@ -2,15 +2,17 @@
 
 import asyncio
 from collections.abc import Iterable, Mapping
+from time import perf_counter
 
 from liarsdice import v1 as pb
 from liarsdice_server.auth.credentials import token_holder
+from liarsdice_server.fairness.queue import take_turn
 from liarsdice_server.frozen import Frozen
 from liarsdice_server.refusal import Cause, Refusal
 from liarsdice_server.runtime.shutdown import Shutdown, shutting_down
 from liarsdice_server.runtime.watch import Watch
 from liarsdice_server.runtime.watches import Watches
-from liarsdice_server.service.call import Duplex
+from liarsdice_server.service.call import Codec, Duplex
 from liarsdice_server.service.errors import command_error
 from liarsdice_server.service.flusher import Flusher
 from liarsdice_server.service.pipeline import Method, Pipeline
@@ -24,6 +26,12 @@ NO_KIND = "none"
 _MAX_UNSENT = 1 << 16
 _COMMANDS_PER_YIELD = 64
 _CONCURRENT_GAMES = 32
+# On an idle server with a local store, a message this small skips the cost of admission.
+_QUICK_MESSAGE = 512
+# The flusher's time is charged to nobody, so it serves only the first watches of a game.
+_FLUSHED_PER_GAME = 32
+# The size of a full message for a flow that has no room left for a large one.
+_SMALL_MESSAGE = 16 << 10
 
 
 class SessionParts(Frozen, frozen=True):
@@ -49,6 +57,7 @@ class Session:
         "_asleep",
         "_caller",
         "_commands",
+        "_ended",
         "_last_holder",
         "_open",
         "_outbox",
@@ -57,11 +66,13 @@ class Session:
         "_stream",
         "_unsent",
         "_woken",
+        "is_used",
     )
 
     def __init__(
         self, parts: SessionParts, commands: Mapping[str, Method], stream: Duplex, caller: Caller
     ) -> None:
+        self.is_used = False  # a watch or a move has been accepted
         self._parts = parts
         self._commands = commands
         self._stream = stream
@@ -75,6 +86,13 @@ class Session:
         self._room: asyncio.Future[None] | None = None  # while the reader waits for `run`
         self._applying = False
         self._applied = 0
+        self._ended: Refusal | None = None
+
+    def end(self, refusal: Refusal) -> None:
+        """Drops what it has not sent, since `run` may be stuck in a write."""
+        self._ended = refusal
+        self._outbox = []
+        self.wake()
 
     def wake(self, _: object = None) -> None:
         _resolve(self._asleep)
@@ -88,6 +106,8 @@ class Session:
             while True:
                 if self._woken and not shutdown.streams_ended:
                     await self._collect_updates()
+                if self._ended:
+                    raise self._ended
                 if self._outbox:
                     await self._stream.write(self._take_outbox())
                     if self._woken:
@@ -100,7 +120,7 @@ class Session:
                     self._asleep = asyncio.get_running_loop().create_future()
                     await self._asleep
         finally:
-            self._asleep = None
+            self._asleep = self._ended = None
             reader.cancel()
             del reader  # its exception refers to this frame, and the cycle would hold the message
             for watch in self._open.values():
@@ -108,14 +128,17 @@ class Session:
             self._open.clear()
 
     async def watch(self, command_id: int, request: pb.WatchGameRequest, caller: Caller) -> None:
+        flushed = self._stream.writes_directly
+
         def wake() -> None:
-            if not self._stream.writes_directly:
+            if not flushed:
                 self.wake()
             elif not self._woken:  # otherwise it is already due
                 self._parts.flusher.add(self)
             self._woken[command_id] = None
 
         watch = await self._parts.watches.open(request, caller, wake)
+        flushed = flushed and watch.audience <= _FLUSHED_PER_GAME
         if self._open.setdefault(command_id, watch) is not watch:
             watch.close()
             problem = "belongs to a watch that is still open"
@@ -153,8 +176,11 @@ class Session:
             self.wake()
 
     async def _collect_updates(self) -> None:
+        full, buffers = self._stream.full_message, self._parts.pipeline.admission.buffers
+        if not buffers.allows(self._stream.call.flow, 2 * full):
+            full = _SMALL_MESSAGE
         for command_id in list(self._woken):
-            if self._unsent >= self._stream.full_message:
+            if self._unsent >= full:
                 return
             del self._woken[command_id]
             if (watch := self._open.get(command_id)) is None:
@@ -172,30 +198,65 @@ class Session:
 
     async def _read(self) -> None:
         parts, stream = self._parts, self._stream
-        while (request := await stream.read()) is not None:
+        queue, arrivals = parts.pipeline.admission.queue, parts.pipeline.admission.arrivals
+        while (received := await stream.read()) is not None:
             if parts.shutdown.streams_ended:
                 return
-            commands = request.commands
-            if (count := len(commands)) > MAX_COMMANDS:
-                raise _too_many_commands(count)
-            if not count:
-                await asyncio.sleep(0)  # or a flood of empty messages would never yield
+            codec, message = received
+            is_quick = len(message) <= _QUICK_MESSAGE and not parts.overlap_games
             self._applying = True
-            if parts.overlap_games and count > 1:
-                await asyncio.gather(*map(self._apply, _independent_groups(commands[:])))
-            else:
-                await self._apply(commands[:])  # a list iterates faster
-            self._applying = False
-            del request, commands  # an idle stream should hold no message
+            try:
+                if is_quick and not (arrivals.is_listening or queue.is_busy()):
+                    began = perf_counter()
+                    await self._apply(_commands_in(codec, message))
+                    queue.charge(perf_counter() - began)
+                else:
+                    await self._admit(codec, message)
+            finally:
+                self._applying = False
+            del received, message  # an idle stream should hold no message
             flush_is_due = stream.writes_directly and self._woken
             if not flush_is_due or self._unsent >= _MAX_UNSENT or parts.shutdown.streams_ended:
                 self.wake()
             while self._unsent >= _MAX_UNSENT:
+                await self._wait_for_room()
+
+    async def _wait_for_room(self) -> None:
+        try:
+            with self._parts.pipeline.admission.buffers.hold(self._stream.call.flow, self._unsent):
                 self._room = asyncio.get_running_loop().create_future()
                 await self._room
+        except Refusal as refusal:
+            self.end(refusal)
+            raise
 
-    async def _apply(self, commands: Iterable[pb.Command]) -> None:
+    async def _admit(self, codec: Codec, message: bytes) -> None:
+        admission, flow = self._parts.pipeline.admission, self._stream.call.flow
+        admission.enter(flow, message, self)
+        try:
+            await admission.queue.run(flow, self._apply_in_turn(codec, message), is_move=True)
+        finally:
+            admission.leave(flow, message, self)
+        admission.check_room(flow)  # gRPC buffers the next message whole before we see it
+
+    async def _apply_in_turn(self, codec: Codec, message: bytes) -> None:
+        if self._parts.pipeline.admission.queue.is_busy():
+            await take_turn()
+        commands = _commands_in(codec, message)
+        if self._parts.overlap_games and len(commands) > 1:
+            await asyncio.gather(*map(self._apply_apart, _independent_groups(commands)))
+        else:
+            await self._apply(commands)
+
+    async def _apply_apart(self, commands: list[pb.Command]) -> None:
+        """In a task of its own, whose steps must take their turns too."""
+        queue = self._parts.pipeline.admission.queue
+        await queue.run(self._stream.call.flow, self._apply(commands), is_move=True)
+
+    async def _apply(self, commands: list[pb.Command]) -> None:
         run, call = self._parts.pipeline.run, self._stream.call
+        if not commands:
+            await asyncio.sleep(0)  # or a flood of empty messages would never yield
         for command in commands:
             kind, command_id = command.WhichOneof("kind") or NO_KIND, command.id
             request, token = getattr(command, kind, None), command.token
@@ -203,6 +264,7 @@ class Session:
             try:
                 context = self, command_id
                 reply = await run(self._commands[kind], call, request, context, credential)
+                self.is_used |= kind != "unwatch"
             except Refusal as refusal:
                 reply = command_error(refusal)
             if reply is not None:
@@ -240,11 +302,15 @@ def _resolve(waiter: asyncio.Future[None] | None) -> None:
         waiter.set_result(None)
 
 
-def _too_many_commands(count: int) -> Refusal:
-    problem = f"may be at most {MAX_COMMANDS} in a message"
-    return fields.invalid(
-        Cause.TOO_MANY_ITEMS, "commands", problem, limit=MAX_COMMANDS, count=count
-    )
+def _commands_in(codec: Codec, message: bytes) -> list[pb.Command]:
+    commands = codec.decode(pb.MultiplexRequest, message).commands
+    if (count := len(commands)) > MAX_COMMANDS:
+        problem = f"may be at most {MAX_COMMANDS} in a message"
+        raise fields.invalid(
+            Cause.TOO_MANY_ITEMS, "commands", problem, limit=MAX_COMMANDS, count=count
+        )
+    listed: list[pb.Command] = commands[:]  # a list iterates faster
+    return listed
 
 
 def _independent_groups(commands: list[pb.Command]) -> Iterable[list[pb.Command]]:

@@ -1,48 +1,66 @@
 """Turns gRPC calls into calls of the pipeline."""
 
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from urllib.parse import unquote
 
 import grpc
 
-from liarsdice import v1 as pb
+from liarsdice_server.fairness.flow import Flow
+from liarsdice_server.fairness.intake import Intake
+from liarsdice_server.fairness.quota import LARGE_BUFFER, Quota
 from liarsdice_server.refusal import Refusal
-from liarsdice_server.service.call import Call, Disconnected, Duplex, ResponseStream
+from liarsdice_server.service.call import Call, Codec, Disconnected, Duplex, ResponseStream
+from liarsdice_server.service.flows import Flows
 from liarsdice_server.service.pipeline import Method, Pipeline
-from liarsdice_server.service.registry import SERVICE
+from liarsdice_server.transport.grpc.queue_probe import is_probe
 from liarsdice_server.transport.grpc.status import Context, refuse
 from liarsdice_server.transport.protobuf import PROTOBUF
 
 
-def service_handler(pipeline: Pipeline, methods: Iterable[Method]) -> grpc.GenericRpcHandler:
+def method_handlers(
+    pipeline: Pipeline, methods: Iterable[Method], intake: Intake
+) -> "dict[str, grpc.RpcMethodHandler[bytes, bytes]]":
     """Messages stay bytes, since gRPC would answer one that it cannot decode with UNKNOWN."""
-    handlers = {method.name: _handler(pipeline, method) for method in methods}
-    return grpc.method_handlers_generic_handler(SERVICE, handlers)
+    return {method.name: _handler(pipeline, method, intake) for method in methods}
 
 
 def peer_address(peer: str) -> str:
     """gRPC names a peer "ipv4:192.0.2.1:4000" or "ipv6:%5B2001:db8::1%5D:4000"."""
-    return unquote(peer.partition(":")[2])
+    return unquote(peer.partition(":")[2].rpartition(":")[0])
 
 
-def _handler(pipeline: Pipeline, method: Method) -> "grpc.RpcMethodHandler[bytes, bytes]":
+def _handler(
+    pipeline: Pipeline, method: Method, intake: Intake
+) -> "grpc.RpcMethodHandler[bytes, bytes]":
+    flows, buffers = pipeline.flows, pipeline.admission.buffers
+
     async def unary(request: bytes, context: Context) -> bytes:
+        if is_probe(peer := context.peer()):
+            return b""
+        intake.calls[method.name] += 1
+        call = _call(context, peer, flows)
         try:
-            response: bytes = await pipeline.run(method, _call(context), request)
+            response: bytes = await pipeline.serve(method, call, request)
         except Refusal as refusal:
             await refuse(context, refusal)
             return b""
+        if (size := len(response)) > LARGE_BUFFER:
+            # gRPC keeps it until the client has read it.
+            buffers.add(call.flow, size)
+            give_back = partial(_give_back, buffers, call.flow, size)
+            context.add_done_callback(give_back)  # type: ignore[arg-type]
         return response
 
     async def streaming(request: bytes, context: Context) -> None:
-        call = _call(context)
+        intake.calls[method.name] += 1
+        call = _call(context, context.peer(), flows)
+        write = partial(_write, context, buffers, call.flow)
         try:
             if method.client_streaming:
-                await pipeline.run(method, call, None, _Duplex(call, context))
+                await pipeline.serve(method, call, None, _Duplex(call, context, write))
             else:
-                stream = ResponseStream(PROTOBUF, partial(_write, context))
-                await pipeline.run(method, call, request, stream)
+                await pipeline.serve(method, call, request, ResponseStream(PROTOBUF, write))
         except Refusal as refusal:
             await refuse(context, refusal)
         except Disconnected:
@@ -55,7 +73,11 @@ def _handler(pipeline: Pipeline, method: Method) -> "grpc.RpcMethodHandler[bytes
     return grpc.unary_unary_rpc_method_handler(unary)
 
 
-def _call(context: Context) -> Call:
+def _give_back(buffers: Quota, flow: Flow, size: int, _: object) -> None:
+    buffers.add(flow, -size)
+
+
+def _call(context: Context, peer: str, flows: Flows) -> Call:
     authorization, traceparent, forwarded = None, "", []
     for name, value in context.invocation_metadata() or ():
         if name == "authorization":
@@ -64,31 +86,40 @@ def _call(context: Context) -> Call:
             traceparent = str(value)
         elif name == "x-forwarded-for":
             forwarded.append(str(value))
-    peer = peer_address(context.peer())
-    return Call(PROTOBUF, peer, authorization, traceparent, ",".join(forwarded))
+    call = Call(PROTOBUF, peer_address(peer), authorization, traceparent, ",".join(forwarded))
+    return flows.assign(call, peer, http2=True)
 
 
 class _Duplex(Duplex):
-    __slots__ = ("_context",)
+    __slots__ = ("_context", "_write")
     full_message = 1 << 20  # clients accept 4 MiB
 
-    def __init__(self, call: Call, context: Context) -> None:
+    def __init__(
+        self, call: Call, context: Context, write: Callable[[bytes], Awaitable[None]]
+    ) -> None:
         super().__init__(call)
         self._context = context
+        self._write = write
 
-    async def read(self) -> pb.MultiplexRequest | None:
+    async def read(self) -> tuple[Codec, bytes] | None:
         try:
             message = await self._context.read()
         except grpc.aio.BaseError:
             raise Disconnected from None
-        return None if message is grpc.aio.EOF else PROTOBUF.decode(pb.MultiplexRequest, message)
+        return None if message is grpc.aio.EOF else (PROTOBUF, message)
 
     async def write(self, updates: list[bytes]) -> None:
-        await _write(self._context, PROTOBUF.multiplex_response(updates))
+        message = PROTOBUF.multiplex_response(updates)
+        updates.clear()  # the write may take long
+        await self._write(message)
 
 
-async def _write(context: Context, message: bytes) -> None:
+async def _write(context: Context, buffers: Quota, flow: Flow, message: bytes) -> None:
     try:
-        await context.write(message)
+        if len(message) > LARGE_BUFFER:
+            with buffers.hold(flow, len(message)):
+                await context.write(message)
+        else:
+            await context.write(message)
     except grpc.aio.BaseError:
         raise Disconnected from None

@@ -5,14 +5,15 @@ from contextlib import AsyncExitStack
 
 import grpc
 
-from liarsdice_server.runtime.lag import Probe
+from liarsdice_server.fairness.intake import Intake
 from liarsdice_server.service.pipeline import Method, Pipeline
 from liarsdice_server.service.readiness import Readiness
+from liarsdice_server.service.registry import SERVICE
 from liarsdice_server.tables.policy import SECOND
 from liarsdice_server.transport.addresses import CannotListen, with_port
-from liarsdice_server.transport.grpc.handlers import service_handler
+from liarsdice_server.transport.grpc.handlers import method_handlers
 from liarsdice_server.transport.grpc.health import Health
-from liarsdice_server.transport.grpc.queue_probe import queue_probe
+from liarsdice_server.transport.grpc.queue_probe import OWN_QUEUES, queue_probe
 from liarsdice_server.transport.grpc.reflection import reflection_handlers
 from liarsdice_server.transport.limits import MAX_REQUEST_BYTES
 from liarsdice_server.transport.tls import Certificates
@@ -36,20 +37,24 @@ OPTIONS = (
 
 
 class GrpcServer:
-    def __init__(self, pipeline: Pipeline, methods: Iterable[Method], readiness: Readiness) -> None:
-        self.probe: Probe | None = None
+    def __init__(
+        self, pipeline: Pipeline, methods: Iterable[Method], readiness: Readiness, intake: Intake
+    ) -> None:
+        self._intake = intake
         self._health = Health(readiness)
-        # Generic handlers only: once any method is registered, grpc.aio waits on several futures
-        # for each call that it accepts.
-        handlers = [service_handler(pipeline, methods), self._health.handler()]
+        generic = method_handlers(pipeline, methods, intake)
+        registered = {name: generic.pop(name) for name in OWN_QUEUES}
+        handlers = [grpc.method_handlers_generic_handler(SERVICE, generic), self._health.handler()]
         self._server = grpc.aio.server(handlers=handlers + reflection_handlers(), options=OPTIONS)
+        self._server.add_registered_method_handlers(SERVICE, registered)
         self._resources = AsyncExitStack()
 
-    async def start(self, listen: str, tls: Certificates | None, *, with_probe: bool) -> str:
+    async def start(self, listen: str, tls: Certificates | None) -> str:
         """Returns the address, with the port that it got. Raises CannotListen."""
         port = self._bind(listen, tls)
-        if with_probe:
-            self.probe = await self._resources.enter_async_context(queue_probe(self._server))
+        probe = queue_probe(self._server, self._intake.calls)
+        self._intake.probe = await self._resources.enter_async_context(probe)
+        self._resources.push_async_callback(self._intake.close)
         await self._server.start()
         return with_port(listen, port)
 

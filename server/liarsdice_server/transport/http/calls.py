@@ -7,14 +7,16 @@ from typing import Any
 
 from aiohttp import web
 
+from liarsdice_server.fairness.queue import FairQueue, take_turn
 from liarsdice_server.refusal import Cause, Refusal
 from liarsdice_server.service.call import Disconnected, ResponseStream
 from liarsdice_server.service.pipeline import Method, Pipeline
 from liarsdice_server.transport.http import protocols
 from liarsdice_server.transport.http.errors import error_response
 from liarsdice_server.transport.http.protocols import Protocol
-from liarsdice_server.transport.http.requests import call_of, timeout_of
+from liarsdice_server.transport.http.requests import call_of, read_body, timeout_of
 
+_ENCODING_HEADERS = ("content-encoding", "connect-content-encoding", "grpc-encoding")
 _UNARY_TYPES = "content-type must be application/json, application/proto or application/grpc-web"
 _STREAMING_TYPES = (
     "content-type must be application/connect+json, application/connect+proto or "
@@ -38,7 +40,7 @@ async def serve_call(
         response = await _run(pipeline, method, request, protocol)
     except Refusal as refusal:
         return protocol.refuse(refusal)
-    return protocol.reply(await protocol.codec.from_protobuf(method.response_type, response))
+    return protocol.reply(response)
 
 
 async def _run(
@@ -49,10 +51,16 @@ async def _run(
     stream: ResponseStream | None = None,
 ) -> Any:
     try:
-        seconds, message = timeout_of(request), await protocol.read(request)
+        call = call_of(request, protocol.codec)
+        seconds, body = timeout_of(request), await read_body(request, protocol.max_body)
+        if any(name in request.headers for name in _ENCODING_HEADERS):
+            queue = pipeline.admission.queue
+            message = await queue.run(call.flow, _decompress(queue, protocol, request, body))
+        else:
+            message = protocol.unwrap(request, body)
     except Refusal as refusal:
         raise pipeline.refuse(method, refusal) from None
-    running = pipeline.run(method, call_of(request, protocol.codec), message, stream)
+    running = pipeline.serve(method, call, message, stream)
     if seconds is None:
         return await running
     try:
@@ -60,6 +68,15 @@ async def _run(
             return await running
     except TimeoutError:
         raise Refusal(Cause.DEADLINE_PASSED, "the request's own timeout has passed") from None
+
+
+async def _decompress(
+    queue: FairQueue, protocol: Protocol, request: web.BaseRequest, body: bytes
+) -> bytes:
+    """It waits for a turn, since a kilobyte can take milliseconds."""
+    if queue.is_busy():
+        await take_turn()
+    return protocol.unwrap(request, body)
 
 
 class _Stream:

@@ -1,6 +1,8 @@
 """One HTTP connection: aiohttp's, with a deadline for each request and our own error responses."""
 
 import asyncio
+import re
+from collections.abc import Callable
 from http import HTTPStatus
 from typing import cast
 
@@ -8,10 +10,19 @@ from aiohttp import StreamReader, web
 from aiohttp.http import RawRequestMessage
 from multidict import CIMultiDict, CIMultiDictProxy
 
+from liarsdice_server.fairness.flow import Flow
+from liarsdice_server.fairness.intake import Intake
+from liarsdice_server.fairness.quota import Quota
+from liarsdice_server.frozen import Frozen
 from liarsdice_server.refusal import Cause, Refusal
 from liarsdice_server.runtime.clock import Clock, Timer
+from liarsdice_server.service.call import Call
+from liarsdice_server.service.flows import Flows
 from liarsdice_server.tables.policy import SECOND
+from liarsdice_server.transport.http.buffers import UNCOUNTED, Buffers
 from liarsdice_server.transport.http.errors import error_response
+from liarsdice_server.transport.http.read_pacer import ReadPacer
+from liarsdice_server.transport.protobuf import PROTOBUF
 from liarsdice_server.transport.status import malformed
 
 REQUEST_TIMEOUT = 10 * SECOND  # from a request's first byte to its last
@@ -19,12 +30,33 @@ MAX_LINE_BYTES = 20 << 10  # which leaves room for a large JWT
 MAX_HEADERS = 64
 # Longer than proxies keep an idle connection, or they would send a request just as it closes.
 _IDLE_SECONDS = 120
+_FORWARDED_FOR = re.compile(rb"\nx-forwarded-for:([^\r]{0,1024})\r", re.IGNORECASE)
+_SNIFFED_BYTES = 4096
+
+
+class ConnectionParts(Frozen, frozen=True):
+    """What all connections share."""
+
+    clock: Clock
+    flows: Flows
+    buffers: Quota
+    intake: Intake
+    pacer: ReadPacer
 
 
 class Connection(web.RequestHandler):
-    __slots__ = ("_body", "_clock", "_deadline", "_received", "_upgrade_headers")
+    __slots__ = (
+        "_body",
+        "_deadline",
+        "_deferred",
+        "_parts",
+        "_received",
+        "_refuse",
+        "_upgrade_headers",
+        "buffers",
+    )
 
-    def __init__(self, server: web.Server, clock: Clock) -> None:
+    def __init__(self, server: web.Server, parts: ConnectionParts) -> None:
         super().__init__(
             server,
             loop=asyncio.get_running_loop(),
@@ -35,7 +67,9 @@ class Connection(web.RequestHandler):
             access_log=None,  # type: ignore[arg-type]
             auto_decompress=False,  # it would go on inflating a body that has been refused
         )
-        self._clock = clock
+        self._parts = parts
+        self._deferred = b""  # read, and waiting for the pacer
+        self._refuse: Callable[[Refusal], None] | None = None  # once it is a WebSocket
         self._body: StreamReader | None = None  # of the latest request
         self._deadline: Timer | None = None
         self._received = False
@@ -45,9 +79,16 @@ class Connection(web.RequestHandler):
     def of(request: web.BaseRequest) -> "Connection":
         return cast(Connection, request.protocol)
 
+    def assign_flow(self, call: Call) -> Call:
+        """Raises RATE_LIMITED."""
+        call = self._parts.flows.assign(call, id(self), http2=False)
+        self.buffers.assign(call.flow)
+        return call
+
     def start_deadline(self) -> None:
         if not self._deadline:
-            self._deadline = self._clock.call_at(self._clock.now() + REQUEST_TIMEOUT, self._expire)
+            clock = self._parts.clock
+            self._deadline = clock.call_at(clock.now() + REQUEST_TIMEOUT, self._expire)
 
     def request_received(self) -> None:
         """The handler has read all that it needs, and may now take as long as it likes."""
@@ -56,9 +97,11 @@ class Connection(web.RequestHandler):
             self._deadline.cancel()
             self._deadline = None
 
-    def upgraded(self) -> None:
+    def upgraded(self, refuse: Callable[[Refusal], None]) -> None:
         """Frees the handshake's headers. A browser's would be a quarter of the socket's memory."""
+        self._refuse = refuse
         self.request_received()
+        self.buffers.consume_all()
         if self._upgrade_headers:
             self._upgrade_headers.clear()
             self._parser = None  # it refers to them too
@@ -66,7 +109,65 @@ class Connection(web.RequestHandler):
     def await_next_request(self) -> None:
         self._received = False
 
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self._parts.intake.connections += 1
+        self.buffers = Buffers(self._parts.buffers, self._peer_flow())
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        if self.transport:
+            try:
+                self.buffers.set_unsent(self.transport.get_write_buffer_size())
+            except Refusal:
+                self.transport.abort()  # the client would not read the reason
+
+    def resume_writing(self) -> None:
+        self.buffers.set_unsent(0)
+        super().resume_writing()
+
     def data_received(self, data: bytes) -> None:
+        buffers = self.buffers
+        if self._refuse and buffers.received + len(data) <= UNCOUNTED and not self._deferred:
+            buffers.received += len(
+                data
+            )  # the usual case on a WebSocket, and the one to keep cheap
+            web.RequestHandler.data_received(self, data)
+            return
+        try:
+            if not (self._received or self._deadline):
+                # A proxy may now be speaking for somebody else.
+                buffers.assign(self._peer_flow())
+            buffers.receive(len(data))
+        except Refusal as refusal:
+            (self._refuse or self._answer_and_close)(refusal)
+            return
+        if self._deferred:
+            self._deferred += data
+            if self.transport and data:
+                self.transport.pause_reading()
+        elif not data or self._parts.pacer.admits(len(data)):
+            self._parse(data)
+        else:
+            self._deferred = data
+            self._parts.pacer.defer(self._likely_address(data), self._resume)
+
+    def _likely_address(self, data: bytes) -> str:
+        """Good enough to queue by, and far cheaper than parsing the request."""
+        if self._deadline or self._received:
+            return self.buffers.flow.address
+        hops = b",".join(_FORWARDED_FOR.findall(data, 0, _SNIFFED_BYTES))
+        return self._peer_flow(hops.decode("latin-1")).address
+
+    def _resume(self) -> int:
+        data, self._deferred = self._deferred, b""
+        if self.transport and not self.transport.is_closing():
+            if not (self._reading_paused or self._buffer_paused):  # aiohttp's own pauses
+                self.transport.resume_reading()
+            self._parse(data)
+        return len(data)
+
+    def _parse(self, data: bytes) -> None:
         super().data_received(data)
         if self._received or not data:
             return
@@ -90,6 +191,8 @@ class Connection(web.RequestHandler):
 
     def connection_lost(self, exc: BaseException | None) -> None:
         self.request_received()
+        self.buffers.release()
+        self._refuse, self._deferred = None, b""
         super().connection_lost(exc)
 
     def handle_error(
@@ -111,10 +214,18 @@ class Connection(web.RequestHandler):
         response.force_close()
         return response
 
+    def _peer_flow(self, x_forwarded_for: str = "") -> Flow:
+        peer = self.peername[0] if isinstance(self.peername, tuple) else ""
+        call = Call(PROTOBUF, peer, x_forwarded_for=x_forwarded_for)
+        return self._parts.flows.assign(call, id(self), http2=False).flow
+
     def _expire(self) -> None:
         limit = REQUEST_TIMEOUT // SECOND
         message = f"a request must arrive whole within {limit} s"
-        response = error_response(Refusal(Cause.REQUEST_TOO_SLOW, message, limit=limit))
+        self._answer_and_close(Refusal(Cause.REQUEST_TOO_SLOW, message, limit=limit))
+
+    def _answer_and_close(self, refusal: Refusal) -> None:
+        response = error_response(refusal)
         # The headers may not have arrived, so there is no request for aiohttp to answer.
         head = (
             f"HTTP/1.1 {response.status} {response.reason}",
@@ -123,6 +234,6 @@ class Connection(web.RequestHandler):
             "Connection: close",
             "\r\n",
         )
-        if self.transport and not self.transport.is_closing():
+        if self.transport and not self.transport.is_closing() and not self._received:
             self.transport.write("\r\n".join(head).encode() + cast(bytes, response.body))
         self.force_close()

@@ -9,14 +9,15 @@ from typing import Any
 from aiohttp import web
 from aiohttp.http import RawRequestMessage
 
-from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.tables.policy import SECOND
 from liarsdice_server.transport.addresses import CannotListen, host_of, port_of, with_port
-from liarsdice_server.transport.http.connection import REQUEST_TIMEOUT, Connection
+from liarsdice_server.transport.http.connection import REQUEST_TIMEOUT, Connection, ConnectionParts
 from liarsdice_server.transport.tls import Certificates
 
 # The kernel drops a connection whose peer has accepted none of its waiting data for this long.
 _STALLED_WRITE = 60 * SECOND
+# Without this, the kernel takes megabytes for each client that is not reading.
+_UNSENT_IN_KERNEL = 64 << 10
 # When a replica stops, all its clients arrive at once.
 _BACKLOG = 4096
 
@@ -24,10 +25,10 @@ Handler = Callable[[web.BaseRequest], Awaitable[web.StreamResponse]]
 
 
 class Listener:
-    def __init__(self, handler: Handler, clock: Clock) -> None:
+    def __init__(self, handler: Handler, parts: ConnectionParts) -> None:
         """A handler that can wait must first call `Connection.request_received`."""
         self._handler = handler
-        self._clock = clock
+        self._parts = parts
         self._server = web.Server(
             self._handle, request_factory=_make_request, handler_cancellation=True
         )
@@ -35,12 +36,15 @@ class Listener:
         self._in_progress: set[Connection] = set()
         self._drained: asyncio.Event | None = None  # set up by `stop`
 
+    def count_connections(self) -> int:
+        return len(self._server.connections)
+
     async def start(self, listen: str, tls: Certificates | None = None) -> str:
         """Returns the address, with the port that it got. Raises CannotListen."""
         try:
             context = tls.ssl_context() if tls else None
             self._port = await asyncio.get_running_loop().create_server(
-                lambda: Connection(self._server, self._clock),
+                lambda: Connection(self._server, self._parts),
                 backlog=_BACKLOG,
                 ssl=context,
                 ssl_handshake_timeout=REQUEST_TIMEOUT / SECOND if tls else None,
@@ -51,6 +55,7 @@ class Listener:
         if hasattr(socket, "TCP_USER_TIMEOUT"):
             for bound in self._port.sockets:
                 bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _STALLED_WRITE)
+                bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_IN_KERNEL)
         return with_port(listen, self._port.sockets[0].getsockname()[1])
 
     async def stop(self, grace_seconds: float = 0) -> None:
@@ -78,6 +83,7 @@ class Listener:
             response = await self._handler(request)
         finally:
             connection.request_received()
+            connection.buffers.consume_all()
             self._in_progress.remove(connection)
             if self._drained and not self._in_progress:
                 self._drained.set()

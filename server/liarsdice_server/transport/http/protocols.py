@@ -16,7 +16,7 @@ from aiohttp import web
 from liarsdice_server.refusal import Refusal
 from liarsdice_server.service.call import Codec
 from liarsdice_server.transport.http.errors import connect_error, error_response, unpadded_base64
-from liarsdice_server.transport.http.requests import decompress, read_body
+from liarsdice_server.transport.http.requests import decompress
 from liarsdice_server.transport.json.codec import JSON
 from liarsdice_server.transport.limits import MAX_REQUEST_BYTES
 from liarsdice_server.transport.protobuf import PROTOBUF
@@ -29,12 +29,14 @@ _UNESCAPED = " " + punctuation.replace("%", "")
 
 
 class Protocol(ABC):
+    max_body = _MAX_ENVELOPE
+
     def __init__(self, content_type: str, codec: Codec) -> None:
         self.content_type = content_type
         self.codec = codec
 
     @abstractmethod
-    async def read(self, request: web.BaseRequest) -> bytes:
+    def unwrap(self, request: web.BaseRequest, body: bytes) -> bytes:
         """The request's one message."""
 
     @abstractmethod
@@ -53,8 +55,9 @@ class Protocol(ABC):
 
 
 class ConnectUnary(Protocol):
-    async def read(self, request: web.BaseRequest) -> bytes:
-        body = await read_body(request, MAX_REQUEST_BYTES)
+    max_body = MAX_REQUEST_BYTES
+
+    def unwrap(self, request: web.BaseRequest, body: bytes) -> bytes:
         return decompress(body, request.headers.get("content-encoding", ""))
 
     def frame(self, message: bytes) -> bytes:
@@ -68,8 +71,7 @@ class ConnectUnary(Protocol):
 
 
 class ConnectStream(Protocol):
-    async def read(self, request: web.BaseRequest) -> bytes:
-        body = await read_body(request, _MAX_ENVELOPE)
+    def unwrap(self, request: web.BaseRequest, body: bytes) -> bytes:
         return _open_envelope(body, request.headers.get("connect-content-encoding", ""))
 
     def frame(self, message: bytes) -> bytes:
@@ -84,8 +86,7 @@ class ConnectStream(Protocol):
 
 
 class GrpcWeb(Protocol):
-    async def read(self, request: web.BaseRequest) -> bytes:
-        body = await self._read_envelope(request)
+    def unwrap(self, request: web.BaseRequest, body: bytes) -> bytes:
         return _open_envelope(body, request.headers.get("grpc-encoding", ""))
 
     def frame(self, message: bytes) -> bytes:
@@ -99,9 +100,6 @@ class GrpcWeb(Protocol):
     def refuse(self, refusal: Refusal) -> web.Response:
         return web.Response(headers=_grpc_trailers(refusal), content_type=self.content_type)
 
-    async def _read_envelope(self, request: web.BaseRequest) -> bytes:
-        return await read_body(request, _MAX_ENVELOPE)
-
     def _envelope(self, flags: int, payload: bytes) -> bytes:
         return _envelope(flags, payload)
 
@@ -109,9 +107,11 @@ class GrpcWeb(Protocol):
 class GrpcWebText(GrpcWeb):
     """In base64. It is the only form in which the official gRPC-Web client can stream."""
 
-    async def _read_envelope(self, request: web.BaseRequest) -> bytes:
+    max_body = _MAX_ENVELOPE * 4 // 3 + 4
+
+    def unwrap(self, request: web.BaseRequest, body: bytes) -> bytes:
         try:
-            return b64decode(await read_body(request, _MAX_ENVELOPE * 4 // 3 + 4))
+            return super().unwrap(request, b64decode(body))
         except binascii.Error:
             raise malformed("is not base64") from None
 

@@ -18,14 +18,16 @@ _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
 
 
 def call_of(request: web.BaseRequest, codec: Codec) -> Call:
+    """Raises RATE_LIMITED."""
     headers = request.headers
-    return Call(
+    call = Call(
         codec,
         request.remote or "",
         headers.get("authorization"),
         headers.get("traceparent", ""),
         ",".join(headers.getall("x-forwarded-for", ())),
     )
+    return Connection.of(request).assign_flow(call)
 
 
 def timeout_of(request: web.BaseRequest) -> float | None:

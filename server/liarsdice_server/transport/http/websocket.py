@@ -9,9 +9,8 @@ from typing import Literal, cast
 from aiohttp import WSCloseCode, WSMsgType, web
 from msgspec.structs import replace
 
-from liarsdice import v1 as pb
 from liarsdice_server.refusal import Cause, Refusal
-from liarsdice_server.service.call import Disconnected, Duplex
+from liarsdice_server.service.call import Call, Codec, Disconnected, Duplex
 from liarsdice_server.service.errors import CODES, command_error
 from liarsdice_server.service.pipeline import Method, Pipeline
 from liarsdice_server.transport.http.connection import Connection
@@ -26,6 +25,7 @@ _CLOSE_SECONDS = 1  # how long to wait for the client's side of the closing hand
 _FIRST_CLOSE_CODE = 4000
 _CODECS = {WSMsgType.TEXT: JSON, WSMsgType.BINARY: PROTOBUF}
 _FINAL = 0x80
+_CONTROL_HEADER, _LONGEST_HEADER = 6, 14  # of a client's frame
 
 
 class _Response(web.WebSocketResponse[Literal[False]]):
@@ -45,6 +45,7 @@ async def serve_websocket(
     offered = request.headers.get("sec-websocket-protocol", "").partition(",")[0].strip()
     if not offered.isascii():
         raise malformed("has a subprotocol that is not ASCII")
+    call = call_of(request, JSON)
     response = _Response(
         timeout=_CLOSE_SECONDS,
         autoping=False,
@@ -59,12 +60,12 @@ async def serve_websocket(
         raise malformed("must be a WebSocket handshake") from None
     except ConnectionError:
         return response
-    socket = WebSocket(request, response)
-    Connection.of(request).upgraded()
+    socket = WebSocket(call, request, response)
+    Connection.of(request).upgraded(socket.drop)
     response.headers.clear()
     pings.add(socket)
     try:
-        await pipeline.run(method, socket.call, None, socket)
+        await pipeline.serve(method, call, None, socket)
     except Refusal as refusal:
         with suppress(Disconnected, ConnectionError):
             await socket.close(refusal)
@@ -80,29 +81,30 @@ class WebSocket(Duplex):
     full_message = 1 << 15  # many libraries accept 1 MiB, and Godot only 64 KiB
     writes_directly = True
 
-    def __init__(self, request: web.BaseRequest, response: _Response) -> None:
-        super().__init__(call_of(request, JSON))
+    def __init__(self, call: Call, request: web.BaseRequest, response: _Response) -> None:
+        super().__init__(call)
         self._request = request
         self._response = response
-        self._connection = request.protocol
+        self._connection = Connection.of(request)
         self._transport = cast(asyncio.Transport, request.transport)
         self._opcode: int | None = None  # of the client's first message
         self._unanswered = False  # a ping was sent, and nothing has been read since
 
-    async def read(self) -> pb.MultiplexRequest:
+    async def read(self) -> tuple[Codec, bytes]:
         while True:
             kind, payload, _ = await self._response.receive()
             self._unanswered = False
             if codec := _CODECS.get(kind):
                 if self._opcode is None:
                     self._opcode, self.call = int(kind), replace(self.call, codec=codec)
-                request: pb.MultiplexRequest = codec.decode(pb.MultiplexRequest, payload)
-                return request
+                self._connection.buffers.consume(len(payload) + _LONGEST_HEADER)
+                return codec, payload
             if kind is WSMsgType.PING:
                 self._send(WSMsgType.PONG, payload)
                 await self._drain()
             elif kind is not WSMsgType.PONG:
                 raise Disconnected
+            self._connection.buffers.consume(len(payload) + _CONTROL_HEADER)
             await asyncio.sleep(0)  # or a flood of these would never yield
 
     async def write(self, updates: list[bytes]) -> None:
@@ -127,6 +129,15 @@ class WebSocket(Duplex):
         else:
             code = _FIRST_CLOSE_CODE + CODES[refusal.reason]
             await self._response.close(code=code, message=reason)
+
+    def drop(self, refusal: Refusal) -> None:
+        """Closes it without reading any more, so the client may not get to see why."""
+        if self.try_write([self.call.codec.multiplex_update(0, command_error(refusal))]):
+            code = _FIRST_CLOSE_CODE + CODES[refusal.reason]
+            self._send(WSMsgType.CLOSE, code.to_bytes(2) + refusal.reason.encode())
+            self._transport.close()
+        else:
+            self._transport.abort()
 
     def ping(self) -> None:
         """Drops the connection instead, if nothing has been read since the last ping."""

@@ -1,0 +1,1 @@
+"""Shares a replica's CPU time, memory, watches and streams between its callers."""

@@ -1,0 +1,135 @@
+"""Shares CPU time. A step is what a coroutine does between two waits.
+
+Steps run at once while the server keeps up. Otherwise they wait here, and flows take turns. Nothing
+is slowed down while there is time to spare, so a caller that is alone can use the whole server.
+"""
+
+import asyncio
+import types
+from collections.abc import Coroutine, Generator, Hashable, Iterator
+from time import perf_counter
+from typing import Any, TypeVar
+
+from liarsdice_server.fairness.flow import SERVER, Flow
+from liarsdice_server.fairness.intake import Intake
+from liarsdice_server.fairness.round_robin import Group
+
+# In seconds. Steps run for a slice, and then the transports may catch up on accepting calls.
+_SLICE = 0.008
+_LONGEST_CATCH_UP = 0.04
+# A slice that is used up in less time than this means that the server is busy.
+_BUSY_WITHIN = 1.5 * _SLICE
+# Steps that are released together. Short ones are cheaper in batches.
+_BATCH_SECONDS = 0.001
+_LARGEST_BATCH = 16
+
+_TURN = object()
+_Result = TypeVar("_Result")
+_Waiter = asyncio.Future[None]
+
+
+@types.coroutine
+def take_turn() -> Generator[object, None, None]:
+    """Ends the current step of a coroutine that `FairQueue.run` is running."""
+    yield _TURN
+
+
+class FairQueue:
+    def __init__(self, intake: Intake) -> None:
+        self._intake = intake
+        self._left = _SLICE  # for steps that do not wait; never positive while any does
+        self._slice_began = perf_counter()
+        self._used = 0.0  # by steps that waited
+        self._groups: Group[_Waiter] = Group()
+        self._waiting: dict[_Waiter, tuple[float, Flow]] = {}  # with since when
+        self._releasing: asyncio.Task[None] | None = None
+
+    def is_busy(self) -> bool:
+        """Whether a step would have to wait."""
+        if self._left > 0:
+            return False
+        now = perf_counter()
+        if self._releasing or self._intake.is_behind or now - self._slice_began < _BUSY_WITHIN:
+            return True
+        self._left, self._slice_began = _SLICE, now
+        self._intake.check()
+        return False
+
+    def charge(self, seconds: float) -> None:
+        """For a short step that did not go through `run`, while the queue was not busy."""
+        self._left -= seconds
+
+    def waits(self) -> Iterator[tuple[float, Flow]]:
+        """How many seconds each waiting step has waited, the longest first."""
+        now = perf_counter()
+        return ((now - since, flow) for since, flow in self._waiting.values())
+
+    @types.coroutine
+    def run(
+        self, flow: Flow, work: Coroutine[Any, None, _Result], *, is_move: bool = False
+    ) -> Generator[Any, None, _Result]:
+        """Awaits `work`, with each step in the flow's turn, and charges the flow for the time.
+
+        The first step runs at once. To wait for it too, `work` calls `take_turn` if `is_busy`.
+        """
+        groups: list[Group[_Waiter]] | None = None
+        error: BaseException | None = None
+        while True:
+            began = perf_counter()
+            try:
+                awaited = work.send(None) if error is None else work.throw(error)
+            except StopIteration as done:
+                result: _Result = done.value
+                return result
+            finally:
+                if groups is None:
+                    self._left -= perf_counter() - began
+                else:
+                    self._charge(groups, perf_counter() - began)
+                groups = error = None
+            try:
+                if awaited is not _TURN:
+                    yield awaited
+                if self.is_busy():
+                    groups = yield from self._wait(flow, is_move)
+            except BaseException as thrown:
+                error = thrown
+
+    def _wait(self, flow: Flow, is_move: bool) -> Generator[Any, None, list[Group[_Waiter]]]:
+        waiter: _Waiter = asyncio.get_running_loop().create_future()
+        # However many guests there are, they share one turn with the platform and the server.
+        tier: Hashable = flow.path[0] if flow.is_platform or flow is SERVER else "guests"
+        groups = self._groups.add((tier, *flow.path, is_move), waiter)
+        self._waiting[waiter] = perf_counter(), flow
+        if not self._releasing:
+            self._releasing = asyncio.create_task(self._release())
+        try:
+            yield from waiter
+        finally:
+            del self._waiting[waiter]
+        return groups
+
+    def _charge(self, groups: list[Group[_Waiter]], seconds: float) -> None:
+        self._used += seconds
+        for group in groups:
+            group.debt += seconds
+
+    async def _release(self) -> None:
+        batch = 1
+        while self._groups.size:
+            if check := self._intake.check():
+                await asyncio.wait([check], timeout=_LONGEST_CATCH_UP)
+            self._used, self._slice_began = 0, perf_counter()
+            while self._groups.size and self._used < _SLICE:
+                used = self._used
+                self._release_batch(batch)
+                await asyncio.sleep(0)
+                was_short = self._used - used < _BATCH_SECONDS
+                batch = min(2 * batch, _LARGEST_BATCH) if was_short else 1
+        self._left, self._groups, self._releasing = _SLICE - self._used, Group(), None
+
+    def _release_batch(self, count: int) -> None:
+        while count and self._groups.size:
+            if not (waiter := self._groups.pop()).cancelled():
+                waiter.set_result(None)
+                count -= 1
