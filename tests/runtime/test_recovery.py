@@ -4,9 +4,11 @@ import pytest
 
 from liarsdice import v1 as pb
 from liarsdice_server.refusal import Cause, Refusal
+from liarsdice_server.runtime.scheduler import Scheduler
 from liarsdice_server.store.factory import make_store
 from liarsdice_server.store.interface import CannotOpen
 from liarsdice_server.store.memory import MemoryStore
+from tests.support.clock import ManualClock
 from tests.support.games import create, people
 from tests.support.server import running_server
 from tests.support.waiting import until
@@ -63,3 +65,16 @@ async def test_a_sole_writer_that_cannot_read_its_timers_does_not_start(start_se
 
     with pytest.raises(CannotOpen, match="could not list its games"):
         await start_server(store=Unlistable())
+
+
+async def test_a_timer_stays_this_replicas_while_a_second_worker_has_its_game():
+    clock = ManualClock()
+    scheduler = Scheduler(clock)
+    scheduler.committed("game", 7, clock.now(), owner="")
+    await scheduler.next_due()
+    scheduler.no_later_than("game", clock.now())
+    await scheduler.next_due()
+    scheduler.done("game")
+    assert scheduler.committed_here("game", 7)
+    scheduler.done("game")
+    assert not scheduler.committed_here("game", 7)

@@ -1,6 +1,7 @@
 """One queue of due times for all the games of a replica."""
 
 import asyncio
+from collections import Counter
 
 from sortedcontainers import SortedList
 
@@ -28,10 +29,9 @@ class Scheduler:
         self._owners: dict[str, str] = {}
         self._ready: set[str] = set()  # due, and no longer in the queue
         self._by_owner: Group[str] = Group()  # the same games
-        self._suspended: set[str] = set()
         self._wake = asyncio.Event()
         self._timer: Timer | None = None
-        self._in_progress = 0
+        self._in_progress: Counter[str] = Counter()  # two workers may have the same game
         self._maybe_idle = asyncio.Event()
 
     @property
@@ -84,26 +84,28 @@ class Scheduler:
             await self._wake.wait()
         self._sort_due_games()
         self._ready.remove(game_id := self._by_owner.pop())
-        self._in_progress += 1
+        self._in_progress[game_id] += 1
         return game_id
 
     def suspend(self, game_id: str) -> None:
         """The game stays in progress after `done`, and is due again at `resume`."""
-        self._suspended.add(game_id)
+        self._in_progress[game_id] += 1
 
     def resume(self, game_id: str) -> None:
-        self._suspended.discard(game_id)
         self.no_later_than(game_id, self._clock.now())
+        self.done(game_id)
 
     def done(self, game_id: str) -> None:
-        if not (game_id in self._times or game_id in self._ready or game_id in self._suspended):
-            self.forget(game_id)
-        self._in_progress -= 1
+        self._in_progress[game_id] -= 1
+        if not self._in_progress[game_id]:
+            del self._in_progress[game_id]
+            if game_id not in self._times and game_id not in self._ready:
+                self.forget(game_id)
         self._maybe_idle.set()
 
     async def idle(self) -> None:
         """Waits until no game is due or in progress."""
-        while self._in_progress or self._ready or self._suspended or self._has_due():
+        while self._in_progress or self._ready or self._has_due():
             self._maybe_idle.clear()
             await self._maybe_idle.wait()
 
