@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from liarsdice import v1 as pb
 from liarsdice.v1 import service_pb2
 from liarsdice_server.refusal import Refusal
-from liarsdice_server.service.session import MAX_COMMANDS
+from liarsdice_server.service.commands import MAX_COMMANDS
 from liarsdice_server.transport.json.requests import decode
 
 REQUESTS = [m.input_type for m in service_pb2.DESCRIPTOR.services_by_name["GameService"].methods]

@@ -1,7 +1,7 @@
 """One Multiplex stream: its commands, its open watches, and the updates that it has yet to send."""
 
 import asyncio
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from time import perf_counter
 
 from liarsdice import v1 as pb
@@ -13,6 +13,7 @@ from liarsdice_server.runtime.shutdown import Shutdown, shutting_down
 from liarsdice_server.runtime.watch import Watch
 from liarsdice_server.runtime.watches import Watches
 from liarsdice_server.service.call import Codec, Duplex
+from liarsdice_server.service.commands import commands_in, independent_groups
 from liarsdice_server.service.errors import command_error
 from liarsdice_server.service.flusher import Flusher
 from liarsdice_server.service.pipeline import Method, Pipeline
@@ -20,12 +21,10 @@ from liarsdice_server.tables import fields
 from liarsdice_server.tables.encoding.updates import Reply
 from liarsdice_server.tables.permissions import Caller, TokenHolder
 
-MAX_COMMANDS = 1000  # in one message
 NO_KIND = "none"
 # With this much waiting to be sent, no more commands are read.
 _MAX_UNSENT = 1 << 16
 _COMMANDS_PER_YIELD = 64
-_CONCURRENT_GAMES = 32
 # On an idle server with a local store, a message this small skips the cost of admission.
 _QUICK_MESSAGE = 512
 # The flusher's time is charged to nobody, so it serves only the first watches of a game.
@@ -208,7 +207,7 @@ class Session:
             try:
                 if is_quick and not (arrivals.is_listening or queue.is_busy()):
                     began = perf_counter()
-                    await self._apply(_commands_in(codec, message))
+                    await self._apply(commands_in(codec, message))
                     queue.charge(perf_counter() - began)
                 else:
                     await self._admit(codec, message)
@@ -242,9 +241,9 @@ class Session:
     async def _apply_in_turn(self, codec: Codec, message: bytes) -> None:
         if self._parts.pipeline.admission.queue.is_busy():
             await take_turn()
-        commands = _commands_in(codec, message)
+        commands = commands_in(codec, message)
         if self._parts.overlap_games and len(commands) > 1:
-            await asyncio.gather(*map(self._apply_apart, _independent_groups(commands)))
+            await asyncio.gather(*map(self._apply_apart, independent_groups(commands)))
         else:
             await self._apply(commands)
 
@@ -300,26 +299,3 @@ class Session:
 def _resolve(waiter: asyncio.Future[None] | None) -> None:
     if waiter and not waiter.done():
         waiter.set_result(None)
-
-
-def _commands_in(codec: Codec, message: bytes) -> list[pb.Command]:
-    commands = codec.decode(pb.MultiplexRequest, message).commands
-    if (count := len(commands)) > MAX_COMMANDS:
-        problem = f"may be at most {MAX_COMMANDS} in a message"
-        raise fields.invalid(
-            Cause.TOO_MANY_ITEMS, "commands", problem, limit=MAX_COMMANDS, count=count
-        )
-    listed: list[pb.Command] = commands[:]  # a list iterates faster
-    return listed
-
-
-def _independent_groups(commands: list[pb.Command]) -> Iterable[list[pb.Command]]:
-    """Each game's commands stay together, and in order."""
-    groups: dict[int, list[pb.Command]] = {}
-    for command in commands:
-        kind = command.WhichOneof("kind")
-        if kind == "unwatch":
-            return [commands]  # it names no game, so it may depend on any earlier command
-        game_id = getattr(command, kind).game_id if kind else ""
-        groups.setdefault(hash(game_id) % _CONCURRENT_GAMES, []).append(command)
-    return groups.values()
