@@ -191,6 +191,17 @@ async def test_a_lost_commit_with_no_event_ends_only_the_watch_of_the_lost_token
     assert kinds((await next_news(other)).events) == ["bid_placed"]
 
 
+async def test_a_token_that_was_lost_is_not_issued_again(lossy_valkey, here):
+    game = await create(here)
+    lossy_valkey.save()
+    lost = await rotate(game, 1)
+    lossy_valkey.rewind()
+    await here.advance(1)
+    assert await rotate(game, 1) != lost
+    with refused("BAD_CREDENTIAL"):
+        await call(here, pb.GetGameRequest(game_id=game.id), lost)
+
+
 async def test_a_lost_end_of_the_game_ends_a_watch_that_stayed_open(lossy_valkey, here):
     game = await create(here)
     lossy_valkey.save()

@@ -14,6 +14,8 @@ from liarsdice_server.tables.policy import Policy
 from liarsdice_server.tables.state import Table
 
 _PEOPLE = (pb.ACTOR_PLAYER, pb.ACTOR_PLATFORM)
+_GENERATION_EVERY = 50  # milliseconds
+_LAST_TIMED_GENERATION = 1 << 30  # an idempotency record has 31 bits for it
 
 
 class Commit(Frozen, frozen=True):
@@ -54,7 +56,9 @@ class Change:
         self.set(seats=tuple(seats))
 
     def new_generation(self) -> int:
-        self.set(generations=self.table.generations + 1)
+        """It follows the time, so a token whose commit the store lost is not issued again."""
+        age = min((self.now - self.table.created_at) // _GENERATION_EVERY, _LAST_TIMED_GENERATION)
+        self.set(generations=max(self.table.generations + 1, age))
         return self.table.generations
 
     def emit(self, **kind: Any) -> None:
