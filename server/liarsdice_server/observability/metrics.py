@@ -68,7 +68,7 @@ class Metrics:
         self.watches = self._gauge(
             "watches", "Open watches, including polls and those on Multiplex streams."
         )
-        self.lag = self._gauge("lag_seconds", "How long a new call waits for the event loop.")
+        self.lag = self._gauge("lag_seconds", "How long the slowest caller's calls wait.")
         self.store_available = self._gauge(
             "store_available", "1 while the store answers and accepts writes."
         )

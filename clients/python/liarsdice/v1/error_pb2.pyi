@@ -73,15 +73,18 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     not allow the web page's origin.
     """
     ERROR_REASON_RATE_LIMITED: _ErrorReason.ValueType  # 21
-    """RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly. The time to wait is in
-    `google.rpc.RetryInfo`, and in milliseconds in the `liarsdice-retry-after-ms` trailer.
+    """RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly, or has too many calls
+    or too much data in progress. The time to wait is in `google.rpc.RetryInfo`, and in
+    milliseconds in the `liarsdice-retry-after-ms` trailer.
     """
     ERROR_REASON_SERVER_FULL: _ErrorReason.ValueType  # 22
     """RESOURCE_EXHAUSTED: the server is not accepting new games at the moment. Running games
     continue.
     """
     ERROR_REASON_TOO_MANY_WATCHERS: _ErrorReason.ValueType  # 23
-    """RESOURCE_EXHAUSTED: the game or the server has reached its limit on watches."""
+    """RESOURCE_EXHAUSTED: the game or the server has reached its limit on watches. A caller that
+    holds a large share of the server's can also lose an open one.
+    """
     ERROR_REASON_SHUTTING_DOWN: _ErrorReason.ValueType  # 24
     """UNAVAILABLE: this replica is shutting down. Reconnect."""
     ERROR_REASON_STORE_UNAVAILABLE: _ErrorReason.ValueType  # 25
@@ -158,15 +161,18 @@ ERROR_REASON_NOT_ALLOWED: ErrorReason.ValueType  # 20
 not allow the web page's origin.
 """
 ERROR_REASON_RATE_LIMITED: ErrorReason.ValueType  # 21
-"""RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly. The time to wait is in
-`google.rpc.RetryInfo`, and in milliseconds in the `liarsdice-retry-after-ms` trailer.
+"""RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly, or has too many calls
+or too much data in progress. The time to wait is in `google.rpc.RetryInfo`, and in
+milliseconds in the `liarsdice-retry-after-ms` trailer.
 """
 ERROR_REASON_SERVER_FULL: ErrorReason.ValueType  # 22
 """RESOURCE_EXHAUSTED: the server is not accepting new games at the moment. Running games
 continue.
 """
 ERROR_REASON_TOO_MANY_WATCHERS: ErrorReason.ValueType  # 23
-"""RESOURCE_EXHAUSTED: the game or the server has reached its limit on watches."""
+"""RESOURCE_EXHAUSTED: the game or the server has reached its limit on watches. A caller that
+holds a large share of the server's can also lose an open one.
+"""
 ERROR_REASON_SHUTTING_DOWN: ErrorReason.ValueType  # 24
 """UNAVAILABLE: this replica is shutting down. Reconnect."""
 ERROR_REASON_STORE_UNAVAILABLE: ErrorReason.ValueType  # 25

@@ -193,8 +193,9 @@ public enum ErrorReason
   ERROR_REASON_NOT_ALLOWED(20),
   /**
    * <pre>
-   * RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly. The time to wait is in
-   * `google.rpc.RetryInfo`, and in milliseconds in the `liarsdice-retry-after-ms` trailer.
+   * RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly, or has too many calls
+   * or too much data in progress. The time to wait is in `google.rpc.RetryInfo`, and in
+   * milliseconds in the `liarsdice-retry-after-ms` trailer.
    * </pre>
    *
    * <code>ERROR_REASON_RATE_LIMITED = 21;</code>
@@ -211,7 +212,8 @@ public enum ErrorReason
   ERROR_REASON_SERVER_FULL(22),
   /**
    * <pre>
-   * RESOURCE_EXHAUSTED: the game or the server has reached its limit on watches.
+   * RESOURCE_EXHAUSTED: the game or the server has reached its limit on watches. A caller that
+   * holds a large share of the server's can also lose an open one.
    * </pre>
    *
    * <code>ERROR_REASON_TOO_MANY_WATCHERS = 23;</code>
@@ -444,8 +446,9 @@ public enum ErrorReason
   public static final int ERROR_REASON_NOT_ALLOWED_VALUE = 20;
   /**
    * <pre>
-   * RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly. The time to wait is in
-   * `google.rpc.RetryInfo`, and in milliseconds in the `liarsdice-retry-after-ms` trailer.
+   * RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly, or has too many calls
+   * or too much data in progress. The time to wait is in `google.rpc.RetryInfo`, and in
+   * milliseconds in the `liarsdice-retry-after-ms` trailer.
    * </pre>
    *
    * <code>ERROR_REASON_RATE_LIMITED = 21;</code>
@@ -462,7 +465,8 @@ public enum ErrorReason
   public static final int ERROR_REASON_SERVER_FULL_VALUE = 22;
   /**
    * <pre>
-   * RESOURCE_EXHAUSTED: the game or the server has reached its limit on watches.
+   * RESOURCE_EXHAUSTED: the game or the server has reached its limit on watches. A caller that
+   * holds a large share of the server's can also lose an open one.
    * </pre>
    *
    * <code>ERROR_REASON_TOO_MANY_WATCHERS = 23;</code>

@@ -173,8 +173,9 @@ export enum ErrorReason {
   NOT_ALLOWED = 20,
 
   /**
-   * RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly. The time to wait is in
-   * `google.rpc.RetryInfo`, and in milliseconds in the `liarsdice-retry-after-ms` trailer.
+   * RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly, or has too many calls
+   * or too much data in progress. The time to wait is in `google.rpc.RetryInfo`, and in
+   * milliseconds in the `liarsdice-retry-after-ms` trailer.
    *
    * @generated from enum value: ERROR_REASON_RATE_LIMITED = 21;
    */
@@ -189,7 +190,8 @@ export enum ErrorReason {
   SERVER_FULL = 22,
 
   /**
-   * RESOURCE_EXHAUSTED: the game or the server has reached its limit on watches.
+   * RESOURCE_EXHAUSTED: the game or the server has reached its limit on watches. A caller that
+   * holds a large share of the server's can also lose an open one.
    *
    * @generated from enum value: ERROR_REASON_TOO_MANY_WATCHERS = 23;
    */
