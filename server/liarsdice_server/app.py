@@ -94,7 +94,16 @@ class App:
             store, transactions, scheduler, metrics, clock, policy, settings.webhook
         )
         self._due_worker = DueWorker(
-            store, transactions, scheduler, self.webhooks, metrics, clock, policy, queue, arrivals
+            store,
+            transactions,
+            scheduler,
+            self.webhooks,
+            metrics,
+            clock,
+            policy,
+            queue,
+            arrivals,
+            shutdown,
         )
         self.listener = StoreListener(feeds, scheduler, self._due_worker)
 
@@ -106,7 +115,7 @@ class App:
             self.pipeline, watches, shutdown, Flusher(clock), overlap_games=store.traits.remote
         )
         self._multiplexer = Multiplexer(parts, limits.max_watches)
-        handlers = Handlers(store, games, matchmaking, feeds, watches, clock)
+        handlers = Handlers(store, games, matchmaking, feeds, watches, clock, admission.buffers)
         self.methods = registry(handlers, self._multiplexer, metrics)
 
         readiness, gauges = Readiness(store, shutdown), Gauges(metrics, store, watches, self.lag)

@@ -70,6 +70,7 @@ async def test_a_games_log_has_its_id_and_trace_and_no_secret(tmp_path, web_serv
 
 FAULTS = """
 import asyncio, logging, sys, structlog
+from grpc._cython.cygrpc import ExecuteBatchError
 from liarsdice_server.observability.logs import configure_logs, log_unhandled_error
 
 def lift(cup):
@@ -85,6 +86,7 @@ async def main(cup):
     asyncio.get_running_loop().call_soon(lift, cup)
     await asyncio.sleep(0)
     structlog.get_logger().info("below the level")
+    logging.getLogger("grpc").error("a client hung up", exc_info=ExecuteBatchError())
 
 configure_logs("warning", sys.argv[1])
 asyncio.run(main(sys.argv[2]))
@@ -96,7 +98,7 @@ def test_a_traceback_shows_no_variable(form):
     command = [sys.executable, "-c", FAULTS, form, "five-sixes"]
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert log.count("KeyError: 'no such seat'") == log.count("in lift") == 3
-    assert not re.search("five-sixes|below the level|\x1b", log)
+    assert not re.search("five-sixes|below the level|hung up|\x1b", log)
     assert all(line.startswith("{") for line in log.splitlines()) == (form == "json")
 
 

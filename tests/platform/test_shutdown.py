@@ -10,9 +10,11 @@ from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
 from liarsdice import count_bid
 from liarsdice import v1 as pb
 from tests.platform.calls import TWO_PEOPLE, channel_to, fetch, outcome
+from tests.support.games import create
 from tests.support.processes import serving
 from tests.support.server import bearer
 from tests.support.stores import SlowStore
+from tests.support.transports import refused
 from tests.support.waiting import WAIT_LIMIT, until
 
 
@@ -41,6 +43,23 @@ async def test_a_move_in_flight_is_finished_and_answered(start_server, transport
         assert (await move.read()).updates[0].ack.revision == revision + 1
         assert await outcome(move.read()) == "SHUTTING_DOWN"
     await stopping
+
+
+async def test_nobody_is_timed_out_once_the_ports_are_closed(start_server):
+    server = await start_server(store=SlowStore(), grace=WAIT_LIMIT * 1000)
+    timing = {"turn_limit": {"seconds": 3}, "on_timeout": pb.ON_TIMEOUT_FORFEIT}
+    timed, other = await create(server, timing=timing), await create(server)
+    watch = await other.watch()
+    await watch.next()
+    in_flight = asyncio.create_task(other.bid(1, 1, 2))
+    await server.store.waiting.wait()
+    stopping = asyncio.create_task(server.app.stop())
+    with refused("SHUTTING_DOWN"):
+        await watch.next()
+    await server.advance(4)
+    server.store.go.set()
+    await asyncio.gather(in_flight, stopping)
+    assert (await server.store.load(timed.id)).ending is None
 
 
 async def test_sigterm_ends_every_stream_and_exits_with_0(tmp_path):

@@ -234,9 +234,9 @@ async def test_a_replica_that_takes_over_from_a_paused_peer_gives_more_time(
     paused, peer = replicas
     game = (await create(paused, timing=forfeits(limit))).over(transport_of(peer))
     await look_at(peer, game)
-    await peer.advance(limit + 1)
+    await peer.advance(limit + 7)
     assert await seconds_left(game) == granted
-    await paused.pause(limit + 1)
+    await paused.pause(limit + 7)
     await assert_forfeits_after(game, granted)
 
 

@@ -129,6 +129,18 @@ async def test_a_refused_player_loses_nothing_on_any_replica(replicas):
     assert set(kinds((await timed.events())[revision:-1])) == {"clock_restarted"}
 
 
+async def test_a_player_who_was_refused_and_gave_up_does_not_lose(replicas):
+    server = await replicas.start(idle_timeout=IDLE * 1000)
+    game = await create(server, timing=forfeit_after(10))
+    await fill(replicas, server)
+    await server.advance(1)
+    with full():
+        await game.bid(1, 1, 2)
+    await server.advance(IDLE + 1)
+    view = await game.view()
+    assert (view.end_reason, view.winner_seat) == (pb.END_REASON_IDLE, 0)
+
+
 async def test_new_games_are_refused_and_ended_ones_deleted_before_a_move_is(tmp_path):
     with Valkey(tmp_path) as valkey:
         async with replicas_on(valkey) as replicas:

@@ -43,7 +43,6 @@ def _crowds(flows: set[Flow]) -> list[str | None]:
     crowds: list[str | None] = [
         address
         for address, its in by_address.items()
-        if len({flow.path[1] for flow in its}) >= _MANY
-        or len({flow.credential for flow in its}) >= _MANY
+        if len({flow.credential or flow.path[1] for flow in its}) >= _MANY
     ]
     return [*crowds, None] if len(by_address) >= _MANY else crowds

@@ -17,21 +17,23 @@ from liarsdice_server.fairness.round_robin import Group
 # In seconds. Steps run for a slice, and then the transports may catch up on accepting calls.
 _SLICE = 0.008
 _LONGEST_CATCH_UP = 0.04
-# A slice that is used up in less time than this means that the server is busy.
-_BUSY_WITHIN = 1.5 * _SLICE
+# The server is busy if steps took more than this share of the time that their slice lasted.
+_BUSY_SHARE = 2 / 3
 # Steps that are released together. Short ones are cheaper in batches.
 _BATCH_SECONDS = 0.001
 _LARGEST_BATCH = 16
 
-_TURN = object()
 _Result = TypeVar("_Result")
 _Waiter = asyncio.Future[None]
 
 
 @types.coroutine
-def take_turn() -> Generator[object, None, None]:
-    """Ends the current step of a coroutine that `FairQueue.run` is running."""
-    yield _TURN
+def take_turn(overhead: float = 0.0) -> Generator[float, None, None]:
+    """Ends the current step of a coroutine that `FairQueue.run` is running.
+
+    If the next one has to wait, it is charged `overhead` more seconds.
+    """
+    yield overhead
 
 
 class FairQueue:
@@ -49,7 +51,8 @@ class FairQueue:
         if self._left > 0:
             return False
         now = perf_counter()
-        if self._releasing or self._intake.is_behind or now - self._slice_began < _BUSY_WITHIN:
+        is_full = _SLICE - self._left > _BUSY_SHARE * (now - self._slice_began)
+        if self._releasing or self._intake.is_behind or is_full:
             return True
         self._left, self._slice_began = _SLICE, now
         self._intake.check()
@@ -88,18 +91,22 @@ class FairQueue:
                     self._charge(groups, perf_counter() - began)
                 groups = error = None
             try:
-                if awaited is not _TURN:
+                if not isinstance(awaited, float):
                     yield awaited
+                    awaited = 0.0
                 if self.is_busy():
                     groups = yield from self._wait(flow, is_move)
+                    self._charge(groups, awaited)
             except BaseException as thrown:
                 error = thrown
+                del awaited  # a future that failed refers to this frame
 
     def _wait(self, flow: Flow, is_move: bool) -> Generator[Any, None, list[Group[_Waiter]]]:
         waiter: _Waiter = asyncio.get_running_loop().create_future()
         # However many guests there are, they share one turn with the platform and the server.
         tier: Hashable = flow.path[0] if flow.is_platform or flow is SERVER else "guests"
-        groups = self._groups.add((tier, *flow.path, is_move), waiter)
+        caller, client, narrowest = flow.path
+        groups = self._groups.add((tier, caller, client, is_move, narrowest), waiter)
         self._waiting[waiter] = perf_counter(), flow
         if not self._releasing:
             self._releasing = asyncio.create_task(self._release())

@@ -31,6 +31,9 @@ class _FromLibraries(logging.Handler):
     """Sends what libraries write with `logging` to the same log, in the same format."""
 
     def emit(self, record: logging.LogRecord) -> None:
+        # gRPC logs a traceback for each reply whose client has gone, which anybody can cause.
+        if record.exc_info and type(record.exc_info[1]).__name__ == "ExecuteBatchError":
+            return
         write = log.error if record.levelno >= logging.ERROR else log.warning
         write(record.getMessage(), logger=record.name, exc_info=record.exc_info)
 

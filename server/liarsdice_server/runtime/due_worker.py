@@ -13,6 +13,7 @@ from liarsdice_server.refusal import Reason, Refusal
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.runtime.pauses import Pauses
 from liarsdice_server.runtime.scheduler import Scheduler
+from liarsdice_server.runtime.shutdown import Shutdown
 from liarsdice_server.runtime.timeout_gate import TimeoutGate
 from liarsdice_server.runtime.transactions import Transactions
 from liarsdice_server.runtime.webhooks import Webhooks
@@ -41,6 +42,7 @@ class DueWorker:
         policy: Policy,
         queue: FairQueue,
         arrivals: Arrivals,
+        shutdown: Shutdown,
     ) -> None:
         self._store = store
         self._transactions = transactions
@@ -52,6 +54,7 @@ class DueWorker:
         self._pauses = Pauses(scheduler, clock)
         self._games_wait_for_room = False
         self._queue = queue
+        self._shutdown = shutdown
         self._gate = TimeoutGate(arrivals, scheduler)
 
     def note_outage(self) -> None:
@@ -95,6 +98,7 @@ class DueWorker:
             return
         now = self._clock.check()
         plan = timers.plan(table, now, self._pauses.outage_at, self._policy, self._witness(table))
+        is_penalty = plan.is_timeout or plan.task is Task.ABORT_IDLE
         if plan.task in (Task.WAIT, Task.WAIT_FOR_ROOM):
             self._games_wait_for_room |= plan.task is Task.WAIT_FOR_ROOM
             self._scheduler.no_later_than(game_id, plan.wait_until)
@@ -103,7 +107,9 @@ class DueWorker:
         elif plan.task is Task.DELETE:
             if not await self._store.delete(table):
                 self._retry(game_id)
-        elif (plan.is_timeout or plan.task is Task.ABORT_IDLE) and cleared_for != table.due_at:
+        elif is_penalty and self._shutdown.streams_ended:
+            pass  # the ports are closed, so this is for the replica that takes over
+        elif is_penalty and cleared_for != table.due_at:
             self._gate.hold(game_id, table.due_at)
         elif not await self._transactions.run(
             partial(self._store.load, game_id), partial(self._perform, plan), cached=table

@@ -7,11 +7,12 @@ from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.runtime.scheduler import Scheduler
 from liarsdice_server.store.interface import CannotOpen, Store
 from liarsdice_server.tables.policy import SECOND
-from liarsdice_server.tables.timers import OVERDUE_AFTER
 
 _SWEEP_EVERY = 2 * SECOND
 # A sweep finds a limited number of games, so one that found any is soon followed by another.
 _SWEEP_AGAIN_AFTER = SECOND // 2
+# How late another replica's timer may be before this replica looks at the game.
+_OVERDUE_AFTER = SECOND
 
 log = structlog.get_logger()
 
@@ -31,7 +32,7 @@ async def sweep(store: Store, scheduler: Scheduler, clock: Clock) -> None:
     while True:
         found: list[str] = []
         try:
-            found = await store.overdue(clock.now() - OVERDUE_AFTER)
+            found = await store.overdue(clock.now() - _OVERDUE_AFTER)
         except Refusal as refusal:
             log.debug("could not sweep", reason=refusal.reason)
         except Exception:

@@ -8,7 +8,9 @@ from liarsdice_server.fairness.flow import Flow
 from liarsdice_server.fairness.queue import FairQueue, take_turn
 from liarsdice_server.fairness.quota import LARGE_BUFFER, Quota
 
-_LARGEST_MESSAGE = 1 << 20
+# What a transport spends on a call. Uncharged, cheap calls would be answered and sent again faster
+# than they can be accepted, and the flood would stay in the queue that everybody shares.
+ACCEPT_SECONDS = 0.0003
 
 
 class Admission:
@@ -31,11 +33,17 @@ class Admission:
         if mover is not None:
             self.arrivals.remove(mover)
 
-    def check_room(self, flow: Flow) -> None:
-        """Raises RATE_LIMITED. It comes before whatever could not be refused once it has begun."""
-        self.buffers.check(flow, _LARGEST_MESSAGE)
+    def must_wait(self, flow: Flow, *, is_move: bool) -> bool:
+        """For a new call. Raises RATE_LIMITED for a move, which never waits for room."""
+        if is_move:
+            self.buffers.check(flow)
+        return self.queue.is_busy() or (not is_move and self.buffers.is_short(flow))
 
-    async def wait_for_turn(self, flow: Flow) -> None:
-        """For a new call on a busy server. Raises RATE_LIMITED."""
+    async def wait(self, flow: Flow, *, is_move: bool) -> None:
+        """Until it is a new call's turn, and there is room for its reply. Raises RATE_LIMITED."""
         with self._waiting.hold(flow, 1):
-            await take_turn()
+            await take_turn(ACCEPT_SECONDS)
+            if is_move:
+                self.buffers.check(flow)
+            elif self.buffers.is_short(flow):
+                await self.buffers.wait_for_room(flow)

@@ -38,7 +38,7 @@ class Call(Frozen, frozen=True):
 class ResponseStream(Frozen, frozen=True):
     """Where a server-streaming method writes."""
 
-    codec: Codec
+    call: Call
     write: Callable[[bytes], Awaitable[None]]  # returns when there is room for the next message
 
 

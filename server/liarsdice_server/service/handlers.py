@@ -3,6 +3,7 @@
 import asyncio
 
 from liarsdice import v1 as pb
+from liarsdice_server.fairness.quota import Quota
 from liarsdice_server.refusal import Cause, Refusal
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.runtime.feeds import Feeds
@@ -38,6 +39,7 @@ class Handlers:
         feeds: Feeds,
         watches: Watches,
         clock: Clock,
+        buffers: Quota,
     ) -> None:
         self._store = store
         self._games = games
@@ -45,6 +47,7 @@ class Handlers:
         self._view = feeds.view_for
         self._watches = watches
         self._clock = clock
+        self._buffers = buffers
 
     async def create_game(self, request: pb.CreateGameRequest, caller: Caller, key: str) -> bytes:
         table = await self._matchmaking.create_game(request, caller, key)
@@ -148,11 +151,13 @@ class Handlers:
     async def watch_game(
         self, request: pb.WatchGameRequest, caller: Caller, stream: ResponseStream
     ) -> None:
-        woken, frame = asyncio.Event(), stream.codec.watch_response
+        woken, frame = asyncio.Event(), stream.call.codec.watch_response
         watch = await self._watches.open(request, caller, woken.set)
         try:
             while not watch.finished:
                 await woken.wait()
+                if self._buffers.is_short(stream.call.flow):
+                    await self._buffers.wait_for_room(stream.call.flow)
                 woken.clear()
                 if update := await watch.next_update():
                     await stream.write(frame(update))

@@ -78,9 +78,8 @@ class Pipeline:
             admission.enter(flow, message or b"", mover)
             self.calls_in_progress += 1
             try:
-                if admission.queue.is_busy():
-                    await admission.wait_for_turn(flow)
-                admission.check_room(flow)
+                if admission.must_wait(flow, is_move=method.is_move):
+                    await admission.wait(flow, is_move=method.is_move)
                 started = True
                 response = await self.run(method, call, message, context)
                 if method.server_streaming:

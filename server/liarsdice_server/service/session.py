@@ -176,8 +176,9 @@ class Session:
 
     async def _collect_updates(self) -> None:
         full, buffers = self._stream.full_message, self._parts.pipeline.admission.buffers
-        if not buffers.allows(self._stream.call.flow, 2 * full):
+        if buffers.is_short(flow := self._stream.call.flow, full):
             full = _SMALL_MESSAGE
+            await buffers.wait_for_room(flow)
         for command_id in list(self._woken):
             if self._unsent >= full:
                 return
@@ -197,7 +198,8 @@ class Session:
 
     async def _read(self) -> None:
         parts, stream = self._parts, self._stream
-        queue, arrivals = parts.pipeline.admission.queue, parts.pipeline.admission.arrivals
+        admission = parts.pipeline.admission
+        queue, arrivals, buffers = admission.queue, admission.arrivals, admission.buffers
         while (received := await stream.read()) is not None:
             if parts.shutdown.streams_ended:
                 return
@@ -218,9 +220,12 @@ class Session:
             if not flush_is_due or self._unsent >= _MAX_UNSENT or parts.shutdown.streams_ended:
                 self.wake()
             while self._unsent >= _MAX_UNSENT:
-                await self._wait_for_room()
+                await self._wait_for_writer()
+            # gRPC buffers a whole message before we see it.
+            if not is_quick and buffers.is_short(stream.call.flow):
+                await buffers.wait_for_room(stream.call.flow)
 
-    async def _wait_for_room(self) -> None:
+    async def _wait_for_writer(self) -> None:
         try:
             with self._parts.pipeline.admission.buffers.hold(self._stream.call.flow, self._unsent):
                 self._room = asyncio.get_running_loop().create_future()
@@ -236,7 +241,6 @@ class Session:
             await admission.queue.run(flow, self._apply_in_turn(codec, message), is_move=True)
         finally:
             admission.leave(flow, message, self)
-        admission.check_room(flow)  # gRPC buffers the next message whole before we see it
 
     async def _apply_in_turn(self, codec: Codec, message: bytes) -> None:
         if self._parts.pipeline.admission.queue.is_busy():

@@ -31,8 +31,9 @@ from liarsdice_server.tables.state import Table
 
 # If a deadline is noticed later than this, the server was not taking moves when it passed.
 TOO_LATE = 10 * SECOND
-# How late another replica's timer may be before this replica takes over.
-OVERDUE_AFTER = SECOND
+# How late another replica's timeout may be before this replica takes over. It is longer than a
+# timeout waits for queued moves, or busy replicas would take turns to extend a deadline.
+_TAKE_OVER_AFTER = 7 * SECOND
 # A smaller extension waits until the game is due. Most turns are over by then.
 _WORTH_A_COMMIT = SECOND
 
@@ -94,7 +95,7 @@ def plan(
         return Plan(task, 0, None, idle_at(corrected, policy))
     if task is Task.WAIT:
         due = min(due_at(table, policy), table.due_at)
-        return Plan(task, 0, None, due if due > now else due_at(table, policy) + OVERDUE_AFTER)
+        return Plan(task, 0, None, due if due > now else due_at(table, policy) + _TAKE_OVER_AFTER)
     needs_move = task in (Task.BOT_MOVE, Task.TIMEOUT_MOVE)
     return Plan(task, _turn_number(table), _choose_move(table) if needs_move else None, 0)
 
@@ -150,6 +151,9 @@ def _decide(
         # Every replica was waiting, so being late is no sign that another one has stopped.
         if task in _NEED_ROOM and now < idle_at(corrected, policy):
             return Task.WAIT_FOR_ROOM, corrected
+        # A call in this turn that left it unchanged was refused, so nobody has earned a win.
+        if task in (Task.RESTART_CLOCK, Task.FORFEIT) and table.acted_at > table.turn_began_at:
+            return Task.ABORT_IDLE, corrected
     elif witness.inherited and task in _NEED_A_WITNESS and _has_anybody_to_wait_for(table):
         return _take_over(table, corrected, now, policy)
     if corrected is not table and task in (Task.WAIT, Task.POST_RESULT):
@@ -161,7 +165,7 @@ def _decide(
 
 def _take_over(table: Table, corrected: Table, now: int, policy: Policy) -> tuple[Task, Table]:
     """The replica that has the timer acts first. If it does not, it was not serving."""
-    if now < due_at(table, policy) + OVERDUE_AFTER:
+    if now < due_at(table, policy) + _TAKE_OVER_AFTER:
         return Task.WAIT, table
     due = due_at(corrected, policy)
     if now - due > TOO_LATE:

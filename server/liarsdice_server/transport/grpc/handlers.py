@@ -39,7 +39,7 @@ def _handler(
         if is_probe(peer := context.peer()):
             return b""
         intake.calls[method.name] += 1
-        call = _call(context, peer, flows)
+        call = call_of(context, peer, flows)
         try:
             response: bytes = await pipeline.serve(method, call, request)
         except Refusal as refusal:
@@ -54,13 +54,13 @@ def _handler(
 
     async def streaming(request: bytes, context: Context) -> None:
         intake.calls[method.name] += 1
-        call = _call(context, context.peer(), flows)
+        call = call_of(context, context.peer(), flows)
         write = partial(_write, context, buffers, call.flow)
         try:
             if method.client_streaming:
                 await pipeline.serve(method, call, None, _Duplex(call, context, write))
             else:
-                await pipeline.serve(method, call, request, ResponseStream(PROTOBUF, write))
+                await pipeline.serve(method, call, request, ResponseStream(call, write))
         except Refusal as refusal:
             await refuse(context, refusal)
         except Disconnected:
@@ -77,7 +77,7 @@ def _give_back(buffers: Quota, flow: Flow, size: int, _: object) -> None:
     buffers.add(flow, -size)
 
 
-def _call(context: Context, peer: str, flows: Flows) -> Call:
+def call_of(context: Context, peer: str, flows: Flows) -> Call:
     authorization, traceparent, forwarded = None, "", []
     for name, value in context.invocation_metadata() or ():
         if name == "authorization":
@@ -115,11 +115,12 @@ class _Duplex(Duplex):
 
 
 async def _write(context: Context, buffers: Quota, flow: Flow, message: bytes) -> None:
+    if is_large := len(message) > LARGE_BUFFER:
+        buffers.add(flow, len(message))
     try:
-        if len(message) > LARGE_BUFFER:
-            with buffers.hold(flow, len(message)):
-                await context.write(message)
-        else:
-            await context.write(message)
+        await context.write(message)
     except grpc.aio.BaseError:
         raise Disconnected from None
+    finally:
+        if is_large:
+            buffers.add(flow, -len(message))

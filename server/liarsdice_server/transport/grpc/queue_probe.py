@@ -20,7 +20,7 @@ from liarsdice_server.transport.private_folder import private_folder
 # does not delay a move. Only these are registered, since each makes every accept a little dearer.
 OWN_QUEUES = ("SubmitBid", "CallLiar", "CallSpotOn")
 # It has no handler, so no metric counts it, and gRPC answers as soon as it is accepted.
-_METHOD = "/liarsdice.QueueProbe/Wait"
+PROBE_METHOD = "/liarsdice.QueueProbe/Wait"
 
 log = structlog.get_logger()
 
@@ -56,7 +56,7 @@ async def queue_probe(
 
         async def probe() -> None:
             before = accepted.copy()
-            await call(_METHOD)
+            await call(PROBE_METHOD)
             # A queue that gave up no call meanwhile is empty.
             busy = [name for name in OWN_QUEUES if accepted[name] != before[name]]
             await asyncio.gather(*(call(f"/{SERVICE}/{name}") for name in busy))

@@ -11,6 +11,7 @@ from liarsdice_server.service.readiness import Readiness
 from liarsdice_server.service.registry import SERVICE
 from liarsdice_server.tables.policy import SECOND
 from liarsdice_server.transport.addresses import CannotListen, with_port
+from liarsdice_server.transport.grpc.auxiliary import Auxiliary
 from liarsdice_server.transport.grpc.handlers import method_handlers
 from liarsdice_server.transport.grpc.health import Health
 from liarsdice_server.transport.grpc.queue_probe import OWN_QUEUES, queue_probe
@@ -44,8 +45,11 @@ class GrpcServer:
         self._health = Health(readiness)
         generic = method_handlers(pipeline, methods, intake)
         registered = {name: generic.pop(name) for name in OWN_QUEUES}
-        handlers = [grpc.method_handlers_generic_handler(SERVICE, generic), self._health.handler()]
-        self._server = grpc.aio.server(handlers=handlers + reflection_handlers(), options=OPTIONS)
+        handlers = [
+            grpc.method_handlers_generic_handler(SERVICE, generic),
+            Auxiliary([self._health.handler(), *reflection_handlers()], pipeline, intake),
+        ]
+        self._server = grpc.aio.server(handlers=handlers, options=OPTIONS)
         self._server.add_registered_method_handlers(SERVICE, registered)
         self._resources = AsyncExitStack()
 

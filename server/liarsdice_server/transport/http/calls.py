@@ -1,7 +1,7 @@
 """Turns a POST into a call of the pipeline."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -48,7 +48,7 @@ async def _run(
     method: Method,
     request: web.BaseRequest,
     protocol: Protocol,
-    stream: ResponseStream | None = None,
+    write: Callable[[bytes], Awaitable[None]] | None = None,
 ) -> Any:
     try:
         call = call_of(request, protocol.codec)
@@ -60,7 +60,7 @@ async def _run(
             message = protocol.unwrap(request, body)
     except Refusal as refusal:
         raise pipeline.refuse(method, refusal) from None
-    running = pipeline.serve(method, call, message, stream)
+    running = pipeline.serve(method, call, message, ResponseStream(call, write) if write else None)
     if seconds is None:
         return await running
     try:
@@ -93,10 +93,9 @@ class _Stream:
 
     async def serve(self, pipeline: Pipeline, method: Method) -> web.StreamResponse:
         protocol = self._protocol
-        stream = ResponseStream(protocol.codec, lambda message: self._send(protocol.frame(message)))
         with suppress(Disconnected):
             try:
-                await _run(pipeline, method, self._request, protocol, stream)
+                await _run(pipeline, method, self._request, protocol, self._send_message)
             except Refusal as refusal:
                 if not self._response.prepared:
                     raise
@@ -104,6 +103,9 @@ class _Stream:
             else:
                 await self._send(protocol.end())
         return self._response
+
+    def _send_message(self, message: bytes) -> Awaitable[None]:
+        return self._send(self._protocol.frame(message))
 
     async def _send(self, data: bytes) -> None:
         try:
