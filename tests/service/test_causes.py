@@ -19,6 +19,7 @@ from structlog.testing import capture_logs
 from liarsdice import count_bid, hand_bid, sum_bid
 from liarsdice import v1 as pb
 from liarsdice_server.auth.jwt import Issuer
+from liarsdice_server.fairness import quota
 from liarsdice_server.refusal import Cause, Refusal
 from liarsdice_server.runtime import watches
 from liarsdice_server.service import rate_limit
@@ -529,6 +530,19 @@ async def test_the_servers_limits(start_server, monkeypatch):
         await create(server)
     with because("RATE_LIMITED", retry_after_ms=501):
         await create(server)
+
+
+@over("grpc", "connect_json")
+async def test_a_callers_share_of_memory_and_waiting_calls(start_server, monkeypatch):
+    nothing = quota.Shares(guaranteed=0, connection=0, caller=0, total=0)
+    monkeypatch.setattr(quota, "BUFFERED_BYTES", nothing)
+    monkeypatch.setattr(quota, "WAITING_CALLS", nothing)
+    server = await start_server()
+    monkeypatch.setattr(server.app.queue, "is_busy", lambda: True)
+    with because("TOO_MUCH_BUFFERED", retry_after_ms=1001):
+        await call(server, pb.GetGameRequest(game_id="x" * (quota.LARGE_BUFFER + 1)))
+    with because("TOO_MANY_CALLS", retry_after_ms=1001):
+        await call(server, pb.GetGameRequest())
 
 
 async def test_a_callers_share_of_games(start_server):

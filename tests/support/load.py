@@ -1,0 +1,67 @@
+"""Clients at different addresses, and a server that is busy for as long as a test says."""
+
+import asyncio
+import copy
+from contextlib import asynccontextmanager
+from functools import partial
+from ipaddress import ip_network
+
+from liarsdice_server.fairness import queue
+from tests.support.transports import connect, narrow_channel
+from tests.support.waiting import WAIT_LIMIT, until
+
+# Settings with which a server believes X-Forwarded-For, and has no rate limit.
+BEHIND_A_PROXY = {"trusted_proxies": (ip_network("127.0.0.0/8"),), "guest_rate": 0}
+HERE, ELSEWHERE = "192.0.2.1", "192.0.2.2"
+
+
+class _Forwarded:
+    """A gRPC channel whose calls have that header."""
+
+    def __init__(self, channel, address):
+        self._channel, self._header = channel, ("x-forwarded-for", address)
+
+    def __getattr__(self, kind):
+        return lambda *method: partial(self._call, getattr(self._channel, kind)(*method))
+
+    def _call(self, method, *request, metadata):
+        return method(*request, metadata=(*metadata, self._header))
+
+
+@asynccontextmanager
+async def client_at(address, server, name):
+    """A client with connections of its own, on the transport of that name."""
+    async with narrow_channel(server) as channel:
+        server = copy.copy(server)
+        server.channel = _Forwarded(channel, address)
+        async with connect(server, name) as transport:
+            if session := getattr(transport.wire, "session", None):
+                session.headers["x-forwarded-for"] = address
+            yield transport
+
+
+class Stall:
+    """From `begin` to `end`, every step waits in the fair queue, and none gets its turn."""
+
+    def __init__(self, server, monkeypatch):
+        monkeypatch.setattr(queue, "_LONGEST_CATCH_UP", WAIT_LIMIT)
+        self._app = server.app
+        self._over = None
+
+    def begin(self):
+        self._over = over = asyncio.get_running_loop().create_future()
+        self._app.queue.charge(1)
+        self._app.queue.is_busy = lambda: True
+        self._app.intake.check = lambda: over
+
+    @property
+    def waiting(self):
+        return len(list(self._app.queue.waits()))
+
+    async def until_waiting(self, steps):
+        await until(lambda: self.waiting >= steps)
+
+    def end(self):
+        if self._over and not self._over.done():
+            del self._app.queue.is_busy, self._app.intake.check
+            self._over.set_result(None)
