@@ -94,7 +94,8 @@ class Quota:
                     async with asyncio.timeout_at(waiters.give_up_at):
                         await waiters.gave_back.wait()
         except TimeoutError:
-            raise self._refusal() from None
+            if self.is_short(flow):  # other connections may have made room
+                raise self._refusal() from None
         finally:
             waiters.count -= 1
             if not waiters.count:

@@ -10,7 +10,7 @@ from liarsdice_server.fairness.quota import LARGE_BUFFER, Quota
 
 # What a transport spends on a call. Uncharged, cheap calls would be answered and sent again faster
 # than they can be accepted, and the flood would stay in the queue that everybody shares.
-ACCEPT_SECONDS = 0.0003
+_ACCEPT_SECONDS = 0.0003
 
 
 class Admission:
@@ -33,17 +33,24 @@ class Admission:
         if mover is not None:
             self.arrivals.remove(mover)
 
-    def must_wait(self, flow: Flow, *, is_move: bool) -> bool:
-        """For a new call. Raises RATE_LIMITED for a move, which never waits for room."""
-        if is_move:
+    def must_wait(self, flow: Flow, *, needs_room: bool) -> bool:
+        """For a new call. One that does not wait for room gets RATE_LIMITED if there is none."""
+        if not needs_room:
             self.buffers.check(flow)
-        return self.queue.is_busy() or (not is_move and self.buffers.is_short(flow))
+        return self.queue.is_busy() or (needs_room and self.buffers.is_short(flow))
 
-    async def wait(self, flow: Flow, *, is_move: bool) -> None:
+    async def wait(self, flow: Flow, *, needs_room: bool) -> None:
         """Until it is a new call's turn, and there is room for its reply. Raises RATE_LIMITED."""
         with self._waiting.hold(flow, 1):
-            await take_turn(ACCEPT_SECONDS)
-            if is_move:
+            await take_turn(_ACCEPT_SECONDS)
+            if not needs_room:
                 self.buffers.check(flow)
             elif self.buffers.is_short(flow):
                 await self.buffers.wait_for_room(flow)
+
+    async def pace(self, flow: Flow) -> None:
+        """For a cheap request that bypasses the pipeline. Raises RATE_LIMITED."""
+        if self.queue.is_busy():
+            await self.queue.run(flow, self.wait(flow, needs_room=False))
+        else:
+            self.queue.charge(_ACCEPT_SECONDS)

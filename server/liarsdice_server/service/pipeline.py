@@ -16,6 +16,7 @@ from google.protobuf.message import Message
 
 from liarsdice_server.auth.credentials import Credentials
 from liarsdice_server.fairness.flow import current_flow
+from liarsdice_server.fairness.quota import LARGE_BUFFER
 from liarsdice_server.frozen import Frozen
 from liarsdice_server.observability.metrics import CANCELLED, OK, CallMetrics
 from liarsdice_server.refusal import Cause, Refusal
@@ -78,8 +79,10 @@ class Pipeline:
             admission.enter(flow, message or b"", mover)
             self.calls_in_progress += 1
             try:
-                if admission.must_wait(flow, is_move=method.is_move):
-                    await admission.wait(flow, is_move=method.is_move)
+                # A large request frees room by running.
+                needs_room = not method.is_move and len(message or b"") <= LARGE_BUFFER
+                if admission.must_wait(flow, needs_room=needs_room):
+                    await admission.wait(flow, needs_room=needs_room)
                 started = True
                 response = await self.run(method, call, message, context)
                 if method.server_streaming:

@@ -178,7 +178,8 @@ class Session:
         full, buffers = self._stream.full_message, self._parts.pipeline.admission.buffers
         if buffers.is_short(flow := self._stream.call.flow, full):
             full = _SMALL_MESSAGE
-            await buffers.wait_for_room(flow)
+            if not self._outbox:  # or it could be waiting for room that its own outbox takes
+                await buffers.wait_for_room(flow)
         for command_id in list(self._woken):
             if self._unsent >= full:
                 return

@@ -12,7 +12,6 @@ import grpc
 from liarsdice_server.fairness.intake import Intake
 from liarsdice_server.fairness.quota import AUXILIARY_STREAMS, Quota, too_many_calls
 from liarsdice_server.refusal import Refusal
-from liarsdice_server.service.admission import ACCEPT_SECONDS
 from liarsdice_server.service.pipeline import Pipeline
 from liarsdice_server.transport.grpc.handlers import call_of
 from liarsdice_server.transport.grpc.queue_probe import PROBE_METHOD
@@ -57,11 +56,8 @@ class Auxiliary(grpc.GenericRpcHandler):
     @asynccontextmanager
     async def _admitted(self, context: Context) -> AsyncIterator[None]:
         self._intake.calls[""] += 1
-        flow, queue = call_of(context, context.peer(), self._flows).flow, self._admission.queue
-        if queue.is_busy():
-            await queue.run(flow, self._admission.wait(flow, is_move=True))
-        else:
-            queue.charge(ACCEPT_SECONDS)
+        flow = call_of(context, context.peer(), self._flows).flow
+        await self._admission.pace(flow)
         with self._in_progress.hold(flow, 1):
             yield
 

@@ -14,7 +14,9 @@ from liarsdice_server.transport.http.calls import serve_call
 from liarsdice_server.transport.http.cors import Cors, preflight
 from liarsdice_server.transport.http.errors import error_response
 from liarsdice_server.transport.http.pings import Pings
+from liarsdice_server.transport.http.requests import call_of
 from liarsdice_server.transport.http.websocket import serve_websocket
+from liarsdice_server.transport.json.codec import JSON
 
 _OPENAPI = "/openapi.json"
 _LONGEST_NAME = 64
@@ -43,13 +45,16 @@ class Routes:
 
     async def _route(self, request: web.BaseRequest, headers: dict[str, str]) -> web.StreamResponse:
         verb, path = request.method, request.path
+        method = self._methods.get(path)
+        if method is None or verb != ("GET" if method.client_streaming else "POST"):
+            await self._pipeline.admission.pace(call_of(request, JSON).flow)
         if verb == "OPTIONS":
             return preflight(request)
         if path == _OPENAPI:
             if verb not in ("GET", "HEAD"):
                 return _wrong_verb("GET", "use GET")
             return web.Response(body=self._openapi, content_type="application/json")
-        if (method := self._methods.get(path)) is None:
+        if method is None:
             raise self._unknown(path)
         if method.client_streaming:
             if verb != "GET":
