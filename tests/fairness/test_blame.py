@@ -10,7 +10,7 @@ from tests.support.clock import ManualClock
 
 LIMIT = 0.1
 LATE, VERY_LATE = 0.15, 0.5
-MANY = 32
+MANY = 16
 CALLERS = {
     "flooder": guest("a", 0),
     "housemate": guest("a", "other"),

@@ -29,7 +29,7 @@ def queue(cpu):
 
 
 @pytest.fixture(params=["idle", "busy"])
-def any_queue(request, queue):
+async def any_queue(request, queue):
     queue.charge(request.param == "busy")
     assert queue.is_busy() == (request.param == "busy")
     return queue
@@ -149,14 +149,14 @@ async def test_what_a_call_held_is_freed_without_the_garbage_collector(any_queue
         gc.enable()
 
 
-async def test_a_server_with_time_to_spare_makes_nobody_wait(queue, cpu):
+async def test_short_turns_of_the_loop_make_nobody_wait(queue, cpu):
     async def work():
         cpu.seconds += STEP
 
     for _ in range(100):
         await queue.run(guest(), work())
-        cpu.seconds += 2 * STEP
         assert not queue.is_busy()
+        await asyncio.sleep(0)
 
 
 @pytest.mark.parametrize(
@@ -170,19 +170,20 @@ async def test_a_server_with_time_to_spare_makes_nobody_wait(queue, cpu):
 )
 async def test_a_flood_makes_the_queue_busy_and_others_pass_it(queue, cpu, name, flow):
     order = await order_of(queue, cpu, [("flood", guest("a"), STEP)] * 100 + [(name, flow, STEP)])
-    assert order.index(name) < 10
-    cpu.seconds += 1
+    assert order.index(name) < 20  # twelve run before the queue is busy
+    await asyncio.sleep(0)
     assert not queue.is_busy()
 
 
 @pytest.mark.parametrize("cost", [0.001, 0.005, 0.007, 0.02, 0.1])
 async def test_steps_of_any_length_make_the_queue_busy(queue, cpu, cost):
     calls = [("flood", guest("a"), cost)] * 100 + [("other", guest("b"), cost)]
-    assert (await order_of(queue, cpu, calls)).index("other") < 20
+    assert (await order_of(queue, cpu, calls)).index("other") < 30
 
 
 @pytest.mark.parametrize("flow", [platform(), SERVER], ids=["platform", "server"])
 async def test_all_guests_together_get_one_share(queue, cpu, flow):
+    queue.charge(1)
     guests = [("guest", guest(address), STEP) for address in range(100)]
     order = await order_of(queue, cpu, guests + [("other", flow, STEP)] * 100)
     assert 45 <= order[:100].count("other") <= 55
@@ -190,8 +191,15 @@ async def test_all_guests_together_get_one_share(queue, cpu, flow):
 
 async def test_flows_share_time_and_not_steps(queue, cpu):
     queue.charge(1)
-    calls = [("heavy", guest("a"), 10 * STEP), ("light", guest("b"), STEP)] * 100
-    assert 8 <= (await order_of(queue, cpu, calls))[:100].count("heavy") <= 12
+    calls = [("heavy", guest("a"), 0.004), ("light", guest("b"), 0.001)] * 100
+    assert 18 <= (await order_of(queue, cpu, calls))[:100].count("heavy") <= 22
+
+
+async def test_a_flow_is_not_punished_for_a_pause_of_the_process(queue, cpu):
+    queue.charge(1)
+    calls = [("paused", guest("a"), 1), ("next", guest("a"), STEP)]
+    order = await order_of(queue, cpu, calls + [("other", guest("b"), STEP)] * 100)
+    assert order.index("next") < 10
 
 
 async def test_waits_are_listed_with_the_longest_first(queue, cpu):

@@ -51,7 +51,7 @@ class Stall:
     def begin(self):
         self._over = over = asyncio.get_running_loop().create_future()
         self._app.queue.charge(1)
-        self._app.queue.is_busy = lambda: True
+        self._app.queue.is_busy = self._app.intake.is_behind = lambda: True
         self._app.intake.check = lambda: over
 
     @property
@@ -63,5 +63,5 @@ class Stall:
 
     def end(self):
         if self._over and not self._over.done():
-            del self._app.queue.is_busy, self._app.intake.check
+            del self._app.queue.is_busy, self._app.intake.is_behind, self._app.intake.check
             self._over.set_result(None)

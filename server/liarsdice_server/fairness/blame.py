@@ -4,13 +4,14 @@ Flows take turns, so one whose calls wait long is asking for more than its share
 the share itself is too small, and the group that they belong to is to blame.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from itertools import takewhile
 
 from liarsdice_server.fairness.flow import SERVER, Flow
 
-_MANY = 32
+_MANY = 16
+_FLOOD = 32  # waiting steps of one flow
 # How many times longer other callers must wait before the platform is blamed for them.
 _PLATFORM_GRACE = 4
 
@@ -28,6 +29,10 @@ def blame(waits: Iterable[tuple[float, Flow]], limit: float) -> Blamed:
     blamed.update(("guests", crowd) for crowd in _crowds(flows))
     blamed.update(("platform", crowd) for crowd in _crowds(very_late))
     return blamed
+
+
+def has_flood(waits: Iterable[tuple[float, Flow]]) -> bool:
+    return max(Counter(flow for _, flow in waits).values(), default=0) >= _FLOOD
 
 
 def is_blamed(flow: Flow, blamed: Blamed) -> bool:

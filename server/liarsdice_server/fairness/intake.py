@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from time import monotonic
 
 # Takes as long as a new call waits in gRPC's accept queues.
 Probe = Callable[[], Awaitable[None]]
@@ -11,6 +12,9 @@ Probe = Callable[[], Awaitable[None]]
 _LOOP_TURNS = 6
 # Enough to accept a full backlog of connections, at one for each turn of the loop.
 _MAX_ROUNDS = 1000
+# In seconds. A check costs as much as a call or two.
+_CHECK_EVERY = 0.1
+_LONG_WAIT = 0.05
 
 
 class Intake:
@@ -22,12 +26,17 @@ class Intake:
         self.connections = 0  # on HTTP
         self.late_reads = 0  # on HTTP, from the read pacer's backlog
         self._checked = 0
+        self._checked_at = 0.0
         self._check: asyncio.Task[None] | None = None
 
-    @property
     def is_behind(self) -> bool:
-        """Whether the last check is still waiting."""
-        return self._check is not None and not self._check.done()
+        """Whether calls wait long to be accepted. Asking starts a new check now and then."""
+        age = monotonic() - self._checked_at
+        if self._check and not self._check.done():
+            return age > _LONG_WAIT
+        if age > _CHECK_EVERY:
+            self.check()
+        return False
 
     @property
     def _on_http(self) -> int:
@@ -35,7 +44,8 @@ class Intake:
 
     def check(self) -> asyncio.Task[None] | None:
         """Runs `drained` in the background. None if nothing was accepted since the last check."""
-        if not self.is_behind:
+        if not self._check or self._check.done():
+            self._checked_at = monotonic()
             checked, self._checked = self._checked, self.calls.total() + self._on_http
             self._check = asyncio.create_task(self.drained()) if self._checked > checked else None
         return self._check

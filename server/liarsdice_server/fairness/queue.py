@@ -17,11 +17,17 @@ from liarsdice_server.fairness.round_robin import Group
 # In seconds. Steps run for a slice, and then the transports may catch up on accepting calls.
 _SLICE = 0.008
 _LONGEST_CATCH_UP = 0.04
-# The server is busy if steps took more than this share of the time that their slice lasted.
-_BUSY_SHARE = 2 / 3
+# Each call that is answered may be sent again. They catch up before that is this much work.
+_LARGEST_OVERHEAD = 0.02
+# The server is busy once steps take this long in one turn of the event loop. Until then the loop's
+# own order is fair enough, and far cheaper.
+_LONGEST_TURN = 0.024
 # Steps that are released together. Short ones are cheaper in batches.
 _BATCH_SECONDS = 0.001
 _LARGEST_BATCH = 16
+# A longer step was probably preempted, or ran into a garbage collection. Its flow would then sit
+# out hundreds of rounds for nothing.
+_LARGEST_DEBT = 0.004
 
 _Result = TypeVar("_Result")
 _Waiter = asyncio.Future[None]
@@ -40,8 +46,9 @@ class FairQueue:
     def __init__(self, intake: Intake) -> None:
         self._intake = intake
         self._left = _SLICE  # for steps that do not wait; never positive while any does
-        self._slice_began = perf_counter()
+        self._this_turn: float | None = None  # in whole slices; None once the loop has turned
         self._used = 0.0  # by steps that waited
+        self._overhead = 0.0  # of those steps, since the transports last caught up
         self._groups: Group[_Waiter] = Group()
         self._waiting: dict[_Waiter, tuple[float, Flow]] = {}  # with since when
         self._releasing: asyncio.Task[None] | None = None
@@ -50,12 +57,15 @@ class FairQueue:
         """Whether a step would have to wait."""
         if self._left > 0:
             return False
-        now = perf_counter()
-        is_full = _SLICE - self._left > _BUSY_SHARE * (now - self._slice_began)
-        if self._releasing or self._intake.is_behind or is_full:
+        if self._releasing or self._intake.is_behind():
             return True
-        self._left, self._slice_began = _SLICE, now
-        self._intake.check()
+        if self._this_turn is None:
+            self._this_turn = 0
+            asyncio.get_running_loop().call_soon(self._end_turn)
+        self._this_turn += _SLICE - self._left
+        if self._this_turn >= _LONGEST_TURN:
+            return True
+        self._left = _SLICE
         return False
 
     def charge(self, seconds: float) -> None:
@@ -97,9 +107,13 @@ class FairQueue:
                 if self.is_busy():
                     groups = yield from self._wait(flow, is_move)
                     self._charge(groups, awaited)
+                    self._overhead += awaited
             except BaseException as thrown:
                 error = thrown
                 del awaited  # a future that failed refers to this frame
+
+    def _end_turn(self) -> None:
+        self._this_turn = None
 
     def _wait(self, flow: Flow, is_move: bool) -> Generator[Any, None, list[Group[_Waiter]]]:
         waiter: _Waiter = asyncio.get_running_loop().create_future()
@@ -119,14 +133,16 @@ class FairQueue:
     def _charge(self, groups: list[Group[_Waiter]], seconds: float) -> None:
         self._used += seconds
         for group in groups:
-            group.debt += seconds
+            group.debt += min(seconds, _LARGEST_DEBT)
 
     async def _release(self) -> None:
         batch = 1
         while self._groups.size:
-            if check := self._intake.check():
-                await asyncio.wait([check], timeout=_LONGEST_CATCH_UP)
-            self._used, self._slice_began = 0, perf_counter()
+            if self._overhead > _LARGEST_OVERHEAD or self._intake.is_behind():
+                self._overhead = 0
+                if check := self._intake.check():
+                    await asyncio.wait([check], timeout=_LONGEST_CATCH_UP)
+            self._used = 0
             while self._groups.size and self._used < _SLICE:
                 used = self._used
                 self._release_batch(batch)

@@ -3,7 +3,7 @@
 from collections import deque
 from statistics import median
 
-from liarsdice_server.fairness.blame import Blamed, blame, is_blamed
+from liarsdice_server.fairness.blame import Blamed, blame, has_flood, is_blamed
 from liarsdice_server.fairness.flow import Flow
 from liarsdice_server.fairness.intake import Probe
 from liarsdice_server.fairness.queue import FairQueue
@@ -23,7 +23,7 @@ class LagMonitor:
         self._max_lag = max_lag / SECOND
         self._clock = clock
         self._samples = deque([0.0] * _SAMPLES, maxlen=_SAMPLES)
-        self._blamed: deque[Blamed] = deque(maxlen=_SAMPLES)
+        self._blamed: deque[Blamed] = deque([set()] * _SAMPLES, maxlen=_SAMPLES)
 
     @property
     def seconds(self) -> float:
@@ -38,9 +38,12 @@ class LagMonitor:
         """Whether to refuse this flow a new game."""
         if not self.overloaded:
             return False
-        if any(self._blamed):
-            return sum(is_blamed(flow, blamed) for blamed in self._blamed) > _SAMPLES // 2
-        return not flow.is_platform or self.seconds > self._max_lag * _PLATFORM_GRACE
+        limit = self._max_lag * (_PLATFORM_GRACE if flow.is_platform else 1)
+        verdicts = (
+            is_blamed(flow, blamed) if blamed else seconds > limit
+            for seconds, blamed in zip(self._samples, self._blamed, strict=True)
+        )
+        return sum(verdicts) > _SAMPLES // 2
 
     async def run(self, probe: Probe | None, queue: FairQueue) -> None:
         """Without a probe, the wait inside gRPC is left out."""
@@ -51,7 +54,11 @@ class LagMonitor:
                 await probe()
             to_accept = max(0.0, self._clock.monotonic() - due) / SECOND
             for_a_turn = next((seconds for seconds, _ in queue.waits()), 0.0)
-            blamed = blame(queue.waits(), self._max_lag) if self._max_lag else None
+            # If accepting is slow too, then a few late flows are only the first to suffer.
+            is_general = to_accept > self._max_lag and not has_flood(queue.waits())
+            blamed = (
+                None if is_general or not self._max_lag else blame(queue.waits(), self._max_lag)
+            )
             self.add_sample(to_accept + for_a_turn, blamed)
 
     def add_sample(self, seconds: float, blamed: Blamed | None = None) -> None:
