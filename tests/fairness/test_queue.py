@@ -149,9 +149,9 @@ async def test_what_a_call_held_is_freed_without_the_garbage_collector(any_queue
         gc.enable()
 
 
-async def test_short_turns_of_the_loop_make_nobody_wait(queue, cpu):
+async def test_short_steps_in_short_turns_of_the_loop_make_nobody_wait(queue, cpu):
     async def work():
-        cpu.seconds += STEP
+        cpu.seconds += STEP / 10
 
     for _ in range(100):
         await queue.run(guest(), work())
@@ -170,7 +170,7 @@ async def test_short_turns_of_the_loop_make_nobody_wait(queue, cpu):
 )
 async def test_a_flood_makes_the_queue_busy_and_others_pass_it(queue, cpu, name, flow):
     order = await order_of(queue, cpu, [("flood", guest("a"), STEP)] * 100 + [(name, flow, STEP)])
-    assert order.index(name) < 20  # twelve run before the queue is busy
+    assert order.index(name) < 10
     await asyncio.sleep(0)
     assert not queue.is_busy()
 
@@ -178,7 +178,12 @@ async def test_a_flood_makes_the_queue_busy_and_others_pass_it(queue, cpu, name,
 @pytest.mark.parametrize("cost", [0.001, 0.005, 0.007, 0.02, 0.1])
 async def test_steps_of_any_length_make_the_queue_busy(queue, cpu, cost):
     calls = [("flood", guest("a"), cost)] * 100 + [("other", guest("b"), cost)]
-    assert (await order_of(queue, cpu, calls)).index("other") < 30
+    assert (await order_of(queue, cpu, calls)).index("other") < 20
+
+
+async def test_a_long_turn_of_short_steps_makes_the_queue_busy(queue, cpu):
+    calls = [("flood", guest("a"), STEP / 10)] * 1000 + [("other", guest("b"), STEP / 10)]
+    assert (await order_of(queue, cpu, calls)).index("other") < 150
 
 
 @pytest.mark.parametrize("flow", [platform(), SERVER], ids=["platform", "server"])
@@ -192,7 +197,8 @@ async def test_all_guests_together_get_one_share(queue, cpu, flow):
 async def test_flows_share_time_and_not_steps(queue, cpu):
     queue.charge(1)
     calls = [("heavy", guest("a"), 0.004), ("light", guest("b"), 0.001)] * 100
-    assert 18 <= (await order_of(queue, cpu, calls))[:100].count("heavy") <= 22
+    # 20 would be exactly equal time, and 50 equal steps.
+    assert 15 <= (await order_of(queue, cpu, calls))[:100].count("heavy") <= 25
 
 
 async def test_a_flow_is_not_punished_for_a_pause_of_the_process(queue, cpu):

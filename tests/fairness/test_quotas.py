@@ -141,7 +141,7 @@ async def test_a_shutdown_while_large_requests_wait(server, held, name):
 
 async def test_large_requests_that_wait_on_grpc(server, held):
     client = await server.client(HERE, "grpc")
-    large, larger = (pb.GetGameRequest(game_id="x" * size * KIB) for size in (60, 140))
+    large, larger = (pb.GetGameRequest(game_id="x" * size * KIB) for size in (100, 140))
     server.stall.begin()
     calls = at_once(client.wire.call(large, credential) for credential in [None] * 2 + [KEY] * 9)
     await server.stall.until_waiting(11)

@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
 import grpc
 import pytest
@@ -13,6 +14,7 @@ from liarsdice_server.fairness.intake import Intake
 from liarsdice_server.fairness.queue import FairQueue
 from liarsdice_server.runtime.lag import SAMPLE_EVERY, LagMonitor
 from liarsdice_server.transport.grpc import queue_probe
+from tests.fairness.flows import guest
 from tests.support.clock import ManualClock
 from tests.support.server import bearer
 from tests.support.waiting import until
@@ -65,6 +67,26 @@ async def test_time_spent_in_the_queue_counts():
     measuring.cancel()
     assert monitor.overloaded
     assert monitor.seconds == 2
+
+
+@pytest.mark.parametrize(("waiting", "refuses_others"), [(8, True), (64, False)])
+async def test_slow_accepting_is_blamed_on_a_flood_or_else_on_everybody(waiting, refuses_others):
+    clock = ManualClock()
+    flood = [guest("a", number % 4, "token") for number in range(waiting)]
+    queue = SimpleNamespace(waits=lambda: ((1.0, flow) for flow in flood))
+
+    async def probe():
+        clock.set(clock.now() + 200)
+
+    def overloaded():
+        clock.set(clock.now() + SAMPLE_EVERY)
+        return monitor.overloaded
+
+    monitor = LagMonitor(100, clock)
+    measuring = asyncio.create_task(monitor.run(probe, queue))
+    await until(overloaded)
+    measuring.cancel()
+    assert (monitor.sheds(flood[0]), monitor.sheds(guest("b"))) == (True, refuses_others)
 
 
 async def test_new_games_are_refused_while_running_ones_continue(start_server):

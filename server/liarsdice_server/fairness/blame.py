@@ -11,7 +11,7 @@ from itertools import takewhile
 from liarsdice_server.fairness.flow import SERVER, Flow
 
 _MANY = 16
-_FLOOD = 32  # waiting steps of one flow
+_FLOOD = 32  # waiting steps with one address and credential
 # How many times longer other callers must wait before the platform is blamed for them.
 _PLATFORM_GRACE = 4
 
@@ -32,7 +32,8 @@ def blame(waits: Iterable[tuple[float, Flow]], limit: float) -> Blamed:
 
 
 def has_flood(waits: Iterable[tuple[float, Flow]]) -> bool:
-    return max(Counter(flow for _, flow in waits).values(), default=0) >= _FLOOD
+    clients = Counter((flow.address, flow.credential) for _, flow in waits)
+    return max(clients.values(), default=0) >= _FLOOD
 
 
 def is_blamed(flow: Flow, blamed: Blamed) -> bool:

@@ -19,8 +19,8 @@ _SLICE = 0.008
 _LONGEST_CATCH_UP = 0.04
 # Each call that is answered may be sent again. They catch up before that is this much work.
 _LARGEST_OVERHEAD = 0.02
-# The server is busy once steps take this long in one turn of the event loop. Until then the loop's
-# own order is fair enough, and far cheaper.
+# With short steps and short turns, the event loop's own order is fair enough, and far cheaper.
+_LONG_STEP = 0.0008
 _LONGEST_TURN = 0.024
 # Steps that are released together. Short ones are cheaper in batches.
 _BATCH_SECONDS = 0.001
@@ -47,6 +47,7 @@ class FairQueue:
         self._intake = intake
         self._left = _SLICE  # for steps that do not wait; never positive while any does
         self._this_turn: float | None = None  # in whole slices; None once the loop has turned
+        self._in_long_steps = 0.0  # of the current slice
         self._used = 0.0  # by steps that waited
         self._overhead = 0.0  # of those steps, since the transports last caught up
         self._groups: Group[_Waiter] = Group()
@@ -57,7 +58,7 @@ class FairQueue:
         """Whether a step would have to wait."""
         if self._left > 0:
             return False
-        if self._releasing or self._intake.is_behind():
+        if self._releasing or self._in_long_steps > _SLICE / 2 or self._intake.is_behind():
             return True
         if self._this_turn is None:
             self._this_turn = 0
@@ -65,7 +66,7 @@ class FairQueue:
         self._this_turn += _SLICE - self._left
         if self._this_turn >= _LONGEST_TURN:
             return True
-        self._left = _SLICE
+        self._left, self._in_long_steps = _SLICE, 0
         return False
 
     def charge(self, seconds: float) -> None:
@@ -95,10 +96,13 @@ class FairQueue:
                 result: _Result = done.value
                 return result
             finally:
+                seconds = perf_counter() - began
+                if seconds > _LONG_STEP:
+                    self._in_long_steps += seconds
                 if groups is None:
-                    self._left -= perf_counter() - began
+                    self._left -= seconds
                 else:
-                    self._charge(groups, perf_counter() - began)
+                    self._charge(groups, seconds)
                 groups = error = None
             try:
                 if not isinstance(awaited, float):
@@ -138,18 +142,23 @@ class FairQueue:
     async def _release(self) -> None:
         batch = 1
         while self._groups.size:
-            if self._overhead > _LARGEST_OVERHEAD or self._intake.is_behind():
+            # Accepting a call takes a few turns of the loop, so long steps all but stop it.
+            has_fallen_behind = (
+                self._overhead > _LARGEST_OVERHEAD or self._in_long_steps > _SLICE / 2
+            )
+            if has_fallen_behind or self._intake.is_behind():
                 self._overhead = 0
                 if check := self._intake.check():
                     await asyncio.wait([check], timeout=_LONGEST_CATCH_UP)
-            self._used = 0
+            self._used = self._in_long_steps = 0
             while self._groups.size and self._used < _SLICE:
                 used = self._used
                 self._release_batch(batch)
                 await asyncio.sleep(0)
                 was_short = self._used - used < _BATCH_SECONDS
                 batch = min(2 * batch, _LARGEST_BATCH) if was_short else 1
-        self._left, self._groups, self._releasing = _SLICE - self._used, Group(), None
+        self._left, self._in_long_steps = _SLICE - self._used, 0
+        self._groups, self._releasing = Group(), None
 
     def _release_batch(self, count: int) -> None:
         while count and self._groups.size:
