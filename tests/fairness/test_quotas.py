@@ -233,7 +233,7 @@ async def test_unread_replies_on_grpc(server, held, method, ending):
         unread = []
         while not (unread and unread[-1].done()):
             assert held.total() <= BYTES.connection + 32 * KIB
-            before = held.total()
+            before = held.total() + KIB  # a call that waits counts too, but only as 1
             unread.append(ask_for_events(channel, method, game))
             await until(lambda before=before: held.total() > before or unread[-1].done())
         await too_much_buffered(unread.pop().read())
@@ -255,7 +255,7 @@ async def test_a_slow_reader_is_slowed_down_but_its_moves_are_not(
     async with grpc.aio.insecure_channel(server.address, TINY_WINDOW) as channel:
         unread = []
         while held.total() <= BYTES.connection / 2:
-            before = held.total()
+            before = held.total() + KIB  # a call that waits counts too, but only as 1
             unread.append(ask_for_events(channel, method, game))
             await until(lambda before=before: held.total() > before)
         before = held.total()

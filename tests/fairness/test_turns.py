@@ -138,7 +138,7 @@ async def test_a_call_passes_bots_that_have_no_delay(server):
     server.store.on_commit = server.stall.begin
     await create(server, BOTS * 2, timing=NO_PAUSES)
     server.store.on_commit = lambda: None
-    await server.stall.until_waiting(1)
+    await until(lambda: any(server.app.queue.waits()))
     assert await served_before(server, game.over(other).view(1), game.id) < FEW
     await server.settle()
     assert server.store.log.count("commit") > FLOOD

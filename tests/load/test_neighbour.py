@@ -17,6 +17,7 @@ from benchmarks.neighbour.neighbours import Neighbours, Setup
 from benchmarks.rows.neighbour import neighbour
 from liarsdice_server.auth.jwt import Issuer
 from liarsdice_server.runtime.clock import Clock
+from loadtests.table import Table
 from tests.support.metrics import calls
 from tests.support.waiting import until
 
@@ -106,7 +107,8 @@ async def test_neighbours_have_their_own_addresses_unless_they_share_one(
     )
 
 
-async def test_a_forfeit_is_counted(start_server):
+async def test_a_forfeit_is_counted(start_server, monkeypatch):
+    monkeypatch.setattr(Table, "move", lambda table: until(lambda: table.over))
     server = await start_server(api_keys=(KEY,), allow_guests=True)
     async with playing(server) as neighbours:
 
@@ -114,7 +116,6 @@ async def test_a_forfeit_is_counted(start_server):
             await server.advance(HOUR + 1)
             return neighbours.timeouts
 
-        await until(lambda: neighbours.moves)
         await until(timed_out)
 
 

@@ -6,7 +6,10 @@ from contextlib import asynccontextmanager
 from functools import partial
 from ipaddress import ip_network
 
+import pytest
+
 from liarsdice_server.fairness import queue
+from liarsdice_server.fairness.flow import SERVER
 from tests.support.transports import connect, narrow_channel
 from tests.support.waiting import WAIT_LIMIT, until
 
@@ -47,16 +50,19 @@ class Stall:
         monkeypatch.setattr(queue, "_LONGEST_CATCH_UP", WAIT_LIMIT)
         self._app = server.app
         self._over = None
+        self._patches = pytest.MonkeyPatch()
 
     def begin(self):
         self._over = over = asyncio.get_running_loop().create_future()
         self._app.queue.charge(1)
         self._app.queue.is_busy = self._app.intake.is_behind = lambda: True
         self._app.intake.check = lambda: over
+        # The queue may be in the middle of a slice.
+        self._patches.setattr(self._app.queue, "_release_batch", lambda _: None)
 
     @property
     def waiting(self):
-        return len(list(self._app.queue.waits()))
+        return sum(flow is not SERVER for _, flow in self._app.queue.waits())
 
     async def until_waiting(self, steps):
         await until(lambda: self.waiting >= steps)
@@ -64,4 +70,5 @@ class Stall:
     def end(self):
         if self._over and not self._over.done():
             del self._app.queue.is_busy, self._app.intake.is_behind, self._app.intake.check
+            self._patches.undo()
             self._over.set_result(None)
