@@ -35,7 +35,8 @@ CASES = {
     "odds-6000-http": Case(Odds, "http", 6000),
     "odds-64-grpc": Case(Odds, "grpc", 64),
     "odds-64-http": Case(Odds, "http", 64),
-    "watched-grpc": Case(WatchedBotGames, "grpc", 10),
+    # Opening its streams can take ten seconds.
+    "watched-grpc": Case(WatchedBotGames, "grpc", 10, min_seconds=20),
     "watched-multiplex": Case(WatchedBotGames, "multiplex", 10),
     "watched-websocket": Case(WatchedBotGames, "websocket", 10),
     "bots-grpc": Case(BotGames, "grpc", 150, spends_rate_limit=True),

@@ -25,6 +25,7 @@ NO_KIND = "none"
 # With this much waiting to be sent, no more commands are read.
 _MAX_UNSENT = 1 << 16
 _COMMANDS_PER_YIELD = 64
+_UPDATES_PER_YIELD = 128
 # On an idle server with a local store, a message this small skips the cost of admission.
 _QUICK_MESSAGE = 512
 # The flusher's time is charged to nobody, so it serves only the first watches of a game.
@@ -180,7 +181,9 @@ class Session:
             full = _SMALL_MESSAGE
             if not self._outbox:  # or it could be waiting for room that its own outbox takes
                 await buffers.wait_for_room(flow)
-        for command_id in list(self._woken):
+        for count, command_id in enumerate(list(self._woken), 1):
+            if count % _UPDATES_PER_YIELD == 0:
+                await asyncio.sleep(0)
             if self._unsent >= full:
                 return
             del self._woken[command_id]
