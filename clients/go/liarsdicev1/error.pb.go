@@ -75,9 +75,9 @@ const (
 	// PERMISSION_DENIED: the credential is valid, but does not permit this call, or the server does
 	// not allow the web page's origin.
 	ErrorReason_ERROR_REASON_NOT_ALLOWED ErrorReason = 20
-	// RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly, or has too many calls
-	// or too much data in progress. The time to wait is in `google.rpc.RetryInfo`, and in
-	// milliseconds in the `liarsdice-retry-after-ms` trailer.
+	// RESOURCE_EXHAUSTED: the caller is creating games, joining them or chatting too quickly, or has
+	// too many calls or too much data in progress. The time to wait is in `google.rpc.RetryInfo`, and
+	// in milliseconds in the `liarsdice-retry-after-ms` trailer.
 	ErrorReason_ERROR_REASON_RATE_LIMITED ErrorReason = 21
 	// RESOURCE_EXHAUSTED: the server is not accepting new games at the moment. Running games
 	// continue.

@@ -34,9 +34,10 @@ const (
 	Actor_ACTOR_PLATFORM Actor = 2
 	// A bot, playing its own seat or the seat of a player who is away.
 	Actor_ACTOR_BOT Actor = 3
-	// A missed turn deadline, which causes a bot's move or a forfeit.
+	// A missed turn deadline or disconnect limit, which causes a bot's move or a forfeit.
 	Actor_ACTOR_TIMEOUT Actor = 4
-	// The server, when it fills a quick match, ends an idle game or restarts a turn clock.
+	// The server, when it fills a quick match, ends an idle game, restarts a turn clock, acts on a
+	// disconnection in a lobby, or reports a change in a rematch's lobby.
 	Actor_ACTOR_SERVER Actor = 5
 )
 
@@ -114,6 +115,8 @@ type Event struct {
 	//	*Event_GameEnded
 	//	*Event_RematchOpened
 	//	*Event_ClockRestarted
+	//	*Event_HostChanged
+	//	*Event_RematchChanged
 	Kind          isEvent_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -294,6 +297,24 @@ func (x *Event) GetClockRestarted() *ClockRestarted {
 	return nil
 }
 
+func (x *Event) GetHostChanged() *HostChanged {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_HostChanged); ok {
+			return x.HostChanged
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetRematchChanged() *RematchChanged {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_RematchChanged); ok {
+			return x.RematchChanged
+		}
+	}
+	return nil
+}
+
 type isEvent_Kind interface {
 	isEvent_Kind()
 }
@@ -349,12 +370,12 @@ type Event_AwayChanged struct {
 }
 
 type Event_GameEnded struct {
-	// The game ended. Only `rematch_opened` can follow.
+	// The game ended. Only `rematch_opened` and `rematch_changed` can follow.
 	GameEnded *GameEnded `protobuf:"bytes,14,opt,name=game_ended,json=gameEnded,proto3,oneof"`
 }
 
 type Event_RematchOpened struct {
-	// A player requested a rematch.
+	// A player offered a rematch.
 	RematchOpened *RematchOpened `protobuf:"bytes,15,opt,name=rematch_opened,json=rematchOpened,proto3,oneof"`
 }
 
@@ -362,6 +383,16 @@ type Event_ClockRestarted struct {
 	// The turn has a new deadline, because of an outage, a pause of the server or a change of its
 	// clock.
 	ClockRestarted *ClockRestarted `protobuf:"bytes,16,opt,name=clock_restarted,json=clockRestarted,proto3,oneof"`
+}
+
+type Event_HostChanged struct {
+	// The host was disconnected for too long, and another player has the role.
+	HostChanged *HostChanged `protobuf:"bytes,17,opt,name=host_changed,json=hostChanged,proto3,oneof"`
+}
+
+type Event_RematchChanged struct {
+	// A player accepted or declined a rematch, or the offer was withdrawn.
+	RematchChanged *RematchChanged `protobuf:"bytes,18,opt,name=rematch_changed,json=rematchChanged,proto3,oneof"`
 }
 
 func (*Event_GameCreated) isEvent_Kind() {}
@@ -390,6 +421,10 @@ func (*Event_RematchOpened) isEvent_Kind() {}
 
 func (*Event_ClockRestarted) isEvent_Kind() {}
 
+func (*Event_HostChanged) isEvent_Kind() {}
+
+func (*Event_RematchChanged) isEvent_Kind() {}
+
 // The game's initial state. Each field has the same meaning as in GameView.
 type GameCreated struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -413,8 +448,12 @@ type GameCreated struct {
 	PlatformGame bool `protobuf:"varint,9,opt,name=platform_game,json=platformGame,proto3" json:"platform_game,omitempty"`
 	// The previous game, if this one is a rematch.
 	PreviousGameId string `protobuf:"bytes,10,opt,name=previous_game_id,json=previousGameId,proto3" json:"previous_game_id,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// What the players may send with SendChat.
+	Chat Chat `protobuf:"varint,11,opt,name=chat,proto3,enum=liarsdice.v1.Chat" json:"chat,omitempty"`
+	// Whether ListLobbies shows the lobby.
+	Listed        bool `protobuf:"varint,12,opt,name=listed,proto3" json:"listed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GameCreated) Reset() {
@@ -517,13 +556,29 @@ func (x *GameCreated) GetPreviousGameId() string {
 	return ""
 }
 
+func (x *GameCreated) GetChat() Chat {
+	if x != nil {
+		return x.Chat
+	}
+	return Chat_CHAT_OFF
+}
+
+func (x *GameCreated) GetListed() bool {
+	if x != nil {
+		return x.Listed
+	}
+	return false
+}
+
 // A person or a bot took a seat.
 type PlayerJoined struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The seat's new state.
 	Seat *Seat `protobuf:"bytes,1,opt,name=seat,proto3" json:"seat,omitempty"`
 	// The host's seat after this event.
-	HostSeat      int32 `protobuf:"varint,2,opt,name=host_seat,json=hostSeat,proto3" json:"host_seat,omitempty"`
+	HostSeat int32 `protobuf:"varint,2,opt,name=host_seat,json=hostSeat,proto3" json:"host_seat,omitempty"`
+	// A quick match's new `fill_time`. Set only if the lobby had become empty.
+	FillTime      *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=fill_time,json=fillTime,proto3" json:"fill_time,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -570,6 +625,13 @@ func (x *PlayerJoined) GetHostSeat() int32 {
 		return x.HostSeat
 	}
 	return 0
+}
+
+func (x *PlayerJoined) GetFillTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.FillTime
+	}
+	return nil
 }
 
 // A seat in the lobby became open to anyone again. Leaving a running game produces `player_out`
@@ -1266,7 +1328,7 @@ type RematchOpened struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The new game's id.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// The seat that requested the rematch first.
+	// The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED.
 	Seat          int32 `protobuf:"varint,2,opt,name=seat,proto3" json:"seat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1316,6 +1378,107 @@ func (x *RematchOpened) GetSeat() int32 {
 	return 0
 }
 
+// Where the rematch stands now. It replaces what earlier events said.
+type RematchChanged struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The view's `rematch_game_id`. Empty if there is no offer.
+	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
+	// The seats whose players have a status. Every other seat's is unspecified.
+	Seats         []*RematchChanged_SeatStatus `protobuf:"bytes,2,rep,name=seats,proto3" json:"seats,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RematchChanged) Reset() {
+	*x = RematchChanged{}
+	mi := &file_liarsdice_v1_event_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RematchChanged) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RematchChanged) ProtoMessage() {}
+
+func (x *RematchChanged) ProtoReflect() protoreflect.Message {
+	mi := &file_liarsdice_v1_event_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RematchChanged.ProtoReflect.Descriptor instead.
+func (*RematchChanged) Descriptor() ([]byte, []int) {
+	return file_liarsdice_v1_event_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *RematchChanged) GetGameId() string {
+	if x != nil {
+		return x.GameId
+	}
+	return ""
+}
+
+func (x *RematchChanged) GetSeats() []*RematchChanged_SeatStatus {
+	if x != nil {
+		return x.Seats
+	}
+	return nil
+}
+
+// The host's role passed to another player. The former host keeps their seat.
+type HostChanged struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The new host's seat.
+	HostSeat      int32 `protobuf:"varint,1,opt,name=host_seat,json=hostSeat,proto3" json:"host_seat,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *HostChanged) Reset() {
+	*x = HostChanged{}
+	mi := &file_liarsdice_v1_event_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *HostChanged) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*HostChanged) ProtoMessage() {}
+
+func (x *HostChanged) ProtoReflect() protoreflect.Message {
+	mi := &file_liarsdice_v1_event_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use HostChanged.ProtoReflect.Descriptor instead.
+func (*HostChanged) Descriptor() ([]byte, []int) {
+	return file_liarsdice_v1_event_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *HostChanged) GetHostSeat() int32 {
+	if x != nil {
+		return x.HostSeat
+	}
+	return 0
+}
+
 // The current turn was given a new deadline. It is earlier only if the server's clock was set back.
 type ClockRestarted struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1327,7 +1490,7 @@ type ClockRestarted struct {
 
 func (x *ClockRestarted) Reset() {
 	*x = ClockRestarted{}
-	mi := &file_liarsdice_v1_event_proto_msgTypes[15]
+	mi := &file_liarsdice_v1_event_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1339,7 +1502,7 @@ func (x *ClockRestarted) String() string {
 func (*ClockRestarted) ProtoMessage() {}
 
 func (x *ClockRestarted) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_event_proto_msgTypes[15]
+	mi := &file_liarsdice_v1_event_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1352,7 +1515,7 @@ func (x *ClockRestarted) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClockRestarted.ProtoReflect.Descriptor instead.
 func (*ClockRestarted) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_event_proto_rawDescGZIP(), []int{15}
+	return file_liarsdice_v1_event_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ClockRestarted) GetTurn() *Turn {
@@ -1362,11 +1525,66 @@ func (x *ClockRestarted) GetTurn() *Turn {
 	return nil
 }
 
+// One seat's `rematch`.
+type RematchChanged_SeatStatus struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The seat number.
+	Seat int32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
+	// Where its player stands.
+	Status        RematchStatus `protobuf:"varint,2,opt,name=status,proto3,enum=liarsdice.v1.RematchStatus" json:"status,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RematchChanged_SeatStatus) Reset() {
+	*x = RematchChanged_SeatStatus{}
+	mi := &file_liarsdice_v1_event_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RematchChanged_SeatStatus) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RematchChanged_SeatStatus) ProtoMessage() {}
+
+func (x *RematchChanged_SeatStatus) ProtoReflect() protoreflect.Message {
+	mi := &file_liarsdice_v1_event_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RematchChanged_SeatStatus.ProtoReflect.Descriptor instead.
+func (*RematchChanged_SeatStatus) Descriptor() ([]byte, []int) {
+	return file_liarsdice_v1_event_proto_rawDescGZIP(), []int{15, 0}
+}
+
+func (x *RematchChanged_SeatStatus) GetSeat() int32 {
+	if x != nil {
+		return x.Seat
+	}
+	return 0
+}
+
+func (x *RematchChanged_SeatStatus) GetStatus() RematchStatus {
+	if x != nil {
+		return x.Status
+	}
+	return RematchStatus_REMATCH_STATUS_UNSPECIFIED
+}
+
 var File_liarsdice_v1_event_proto protoreflect.FileDescriptor
 
 const file_liarsdice_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\x18liarsdice/v1/event.proto\x12\fliarsdice.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18liarsdice/v1/rules.proto\x1a\x17liarsdice/v1/view.proto\"\xc3\a\n" +
+	"\x18liarsdice/v1/event.proto\x12\fliarsdice.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18liarsdice/v1/rules.proto\x1a\x17liarsdice/v1/view.proto\"\xcc\b\n" +
 	"\x05Event\x12\x1a\n" +
 	"\brevision\x18\x01 \x01(\x05R\brevision\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12)\n" +
@@ -1388,8 +1606,10 @@ const file_liarsdice_v1_event_proto_rawDesc = "" +
 	"\n" +
 	"game_ended\x18\x0e \x01(\v2\x17.liarsdice.v1.GameEndedH\x00R\tgameEnded\x12D\n" +
 	"\x0erematch_opened\x18\x0f \x01(\v2\x1b.liarsdice.v1.RematchOpenedH\x00R\rrematchOpened\x12G\n" +
-	"\x0fclock_restarted\x18\x10 \x01(\v2\x1c.liarsdice.v1.ClockRestartedH\x00R\x0eclockRestartedB\x06\n" +
-	"\x04kind\"\xfc\x03\n" +
+	"\x0fclock_restarted\x18\x10 \x01(\v2\x1c.liarsdice.v1.ClockRestartedH\x00R\x0eclockRestarted\x12>\n" +
+	"\fhost_changed\x18\x11 \x01(\v2\x19.liarsdice.v1.HostChangedH\x00R\vhostChanged\x12G\n" +
+	"\x0frematch_changed\x18\x12 \x01(\v2\x1c.liarsdice.v1.RematchChangedH\x00R\x0erematchChangedB\x06\n" +
+	"\x04kind\"\xbc\x04\n" +
 	"\vGameCreated\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12)\n" +
 	"\x05rules\x18\x02 \x01(\v2\x13.liarsdice.v1.RulesR\x05rules\x12,\n" +
@@ -1401,13 +1621,16 @@ const file_liarsdice_v1_event_proto_rawDesc = "" +
 	"\tfill_time\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\bfillTime\x12#\n" +
 	"\rplatform_game\x18\t \x01(\bR\fplatformGame\x12(\n" +
 	"\x10previous_game_id\x18\n" +
-	" \x01(\tR\x0epreviousGameId\x1a9\n" +
+	" \x01(\tR\x0epreviousGameId\x12&\n" +
+	"\x04chat\x18\v \x01(\x0e2\x12.liarsdice.v1.ChatR\x04chat\x12\x16\n" +
+	"\x06listed\x18\f \x01(\bR\x06listed\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"S\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x8c\x01\n" +
 	"\fPlayerJoined\x12&\n" +
 	"\x04seat\x18\x01 \x01(\v2\x12.liarsdice.v1.SeatR\x04seat\x12\x1b\n" +
-	"\thost_seat\x18\x02 \x01(\x05R\bhostSeat\"n\n" +
+	"\thost_seat\x18\x02 \x01(\x05R\bhostSeat\x127\n" +
+	"\tfill_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\bfillTime\"n\n" +
 	"\n" +
 	"PlayerLeft\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x12/\n" +
@@ -1459,7 +1682,16 @@ const file_liarsdice_v1_event_proto_rawDesc = "" +
 	"\fabort_reason\x18\x04 \x01(\tR\vabortReason\"<\n" +
 	"\rRematchOpened\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x12\n" +
-	"\x04seat\x18\x02 \x01(\x05R\x04seat\"8\n" +
+	"\x04seat\x18\x02 \x01(\x05R\x04seat\"\xbf\x01\n" +
+	"\x0eRematchChanged\x12\x17\n" +
+	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12=\n" +
+	"\x05seats\x18\x02 \x03(\v2'.liarsdice.v1.RematchChanged.SeatStatusR\x05seats\x1aU\n" +
+	"\n" +
+	"SeatStatus\x12\x12\n" +
+	"\x04seat\x18\x01 \x01(\x05R\x04seat\x123\n" +
+	"\x06status\x18\x02 \x01(\x0e2\x1b.liarsdice.v1.RematchStatusR\x06status\"*\n" +
+	"\vHostChanged\x12\x1b\n" +
+	"\thost_seat\x18\x01 \x01(\x05R\bhostSeat\"8\n" +
 	"\x0eClockRestarted\x12&\n" +
 	"\x04turn\x18\x01 \x01(\v2\x12.liarsdice.v1.TurnR\x04turn*x\n" +
 	"\x05Actor\x12\x15\n" +
@@ -1485,40 +1717,45 @@ func file_liarsdice_v1_event_proto_rawDescGZIP() []byte {
 }
 
 var file_liarsdice_v1_event_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_liarsdice_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
+var file_liarsdice_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
 var file_liarsdice_v1_event_proto_goTypes = []any{
-	(Actor)(0),                    // 0: liarsdice.v1.Actor
-	(*Event)(nil),                 // 1: liarsdice.v1.Event
-	(*GameCreated)(nil),           // 2: liarsdice.v1.GameCreated
-	(*PlayerJoined)(nil),          // 3: liarsdice.v1.PlayerJoined
-	(*PlayerLeft)(nil),            // 4: liarsdice.v1.PlayerLeft
-	(*GameStarted)(nil),           // 5: liarsdice.v1.GameStarted
-	(*OpeningRoll)(nil),           // 6: liarsdice.v1.OpeningRoll
-	(*OpeningDie)(nil),            // 7: liarsdice.v1.OpeningDie
-	(*RoundStarted)(nil),          // 8: liarsdice.v1.RoundStarted
-	(*Stake)(nil),                 // 9: liarsdice.v1.Stake
-	(*BidPlaced)(nil),             // 10: liarsdice.v1.BidPlaced
-	(*RoundVoided)(nil),           // 11: liarsdice.v1.RoundVoided
-	(*PlayerOut)(nil),             // 12: liarsdice.v1.PlayerOut
-	(*AwayChanged)(nil),           // 13: liarsdice.v1.AwayChanged
-	(*GameEnded)(nil),             // 14: liarsdice.v1.GameEnded
-	(*RematchOpened)(nil),         // 15: liarsdice.v1.RematchOpened
-	(*ClockRestarted)(nil),        // 16: liarsdice.v1.ClockRestarted
-	nil,                           // 17: liarsdice.v1.GameCreated.LabelsEntry
-	(*timestamppb.Timestamp)(nil), // 18: google.protobuf.Timestamp
-	(*Reveal)(nil),                // 19: liarsdice.v1.Reveal
-	(*Rules)(nil),                 // 20: liarsdice.v1.Rules
-	(*Timing)(nil),                // 21: liarsdice.v1.Timing
-	(*Seat)(nil),                  // 22: liarsdice.v1.Seat
-	(*Fairness)(nil),              // 23: liarsdice.v1.Fairness
-	(OutReason)(0),                // 24: liarsdice.v1.OutReason
-	(RoundKind)(0),                // 25: liarsdice.v1.RoundKind
-	(*Turn)(nil),                  // 26: liarsdice.v1.Turn
-	(*Bid)(nil),                   // 27: liarsdice.v1.Bid
-	(EndReason)(0),                // 28: liarsdice.v1.EndReason
+	(Actor)(0),                        // 0: liarsdice.v1.Actor
+	(*Event)(nil),                     // 1: liarsdice.v1.Event
+	(*GameCreated)(nil),               // 2: liarsdice.v1.GameCreated
+	(*PlayerJoined)(nil),              // 3: liarsdice.v1.PlayerJoined
+	(*PlayerLeft)(nil),                // 4: liarsdice.v1.PlayerLeft
+	(*GameStarted)(nil),               // 5: liarsdice.v1.GameStarted
+	(*OpeningRoll)(nil),               // 6: liarsdice.v1.OpeningRoll
+	(*OpeningDie)(nil),                // 7: liarsdice.v1.OpeningDie
+	(*RoundStarted)(nil),              // 8: liarsdice.v1.RoundStarted
+	(*Stake)(nil),                     // 9: liarsdice.v1.Stake
+	(*BidPlaced)(nil),                 // 10: liarsdice.v1.BidPlaced
+	(*RoundVoided)(nil),               // 11: liarsdice.v1.RoundVoided
+	(*PlayerOut)(nil),                 // 12: liarsdice.v1.PlayerOut
+	(*AwayChanged)(nil),               // 13: liarsdice.v1.AwayChanged
+	(*GameEnded)(nil),                 // 14: liarsdice.v1.GameEnded
+	(*RematchOpened)(nil),             // 15: liarsdice.v1.RematchOpened
+	(*RematchChanged)(nil),            // 16: liarsdice.v1.RematchChanged
+	(*HostChanged)(nil),               // 17: liarsdice.v1.HostChanged
+	(*ClockRestarted)(nil),            // 18: liarsdice.v1.ClockRestarted
+	nil,                               // 19: liarsdice.v1.GameCreated.LabelsEntry
+	(*RematchChanged_SeatStatus)(nil), // 20: liarsdice.v1.RematchChanged.SeatStatus
+	(*timestamppb.Timestamp)(nil),     // 21: google.protobuf.Timestamp
+	(*Reveal)(nil),                    // 22: liarsdice.v1.Reveal
+	(*Rules)(nil),                     // 23: liarsdice.v1.Rules
+	(*Timing)(nil),                    // 24: liarsdice.v1.Timing
+	(*Seat)(nil),                      // 25: liarsdice.v1.Seat
+	(*Fairness)(nil),                  // 26: liarsdice.v1.Fairness
+	(Chat)(0),                         // 27: liarsdice.v1.Chat
+	(OutReason)(0),                    // 28: liarsdice.v1.OutReason
+	(RoundKind)(0),                    // 29: liarsdice.v1.RoundKind
+	(*Turn)(nil),                      // 30: liarsdice.v1.Turn
+	(*Bid)(nil),                       // 31: liarsdice.v1.Bid
+	(EndReason)(0),                    // 32: liarsdice.v1.EndReason
+	(RematchStatus)(0),                // 33: liarsdice.v1.RematchStatus
 }
 var file_liarsdice_v1_event_proto_depIdxs = []int32{
-	18, // 0: liarsdice.v1.Event.time:type_name -> google.protobuf.Timestamp
+	21, // 0: liarsdice.v1.Event.time:type_name -> google.protobuf.Timestamp
 	0,  // 1: liarsdice.v1.Event.actor:type_name -> liarsdice.v1.Actor
 	2,  // 2: liarsdice.v1.Event.game_created:type_name -> liarsdice.v1.GameCreated
 	3,  // 3: liarsdice.v1.Event.player_joined:type_name -> liarsdice.v1.PlayerJoined
@@ -1526,36 +1763,42 @@ var file_liarsdice_v1_event_proto_depIdxs = []int32{
 	5,  // 5: liarsdice.v1.Event.game_started:type_name -> liarsdice.v1.GameStarted
 	8,  // 6: liarsdice.v1.Event.round_started:type_name -> liarsdice.v1.RoundStarted
 	10, // 7: liarsdice.v1.Event.bid_placed:type_name -> liarsdice.v1.BidPlaced
-	19, // 8: liarsdice.v1.Event.cups_revealed:type_name -> liarsdice.v1.Reveal
+	22, // 8: liarsdice.v1.Event.cups_revealed:type_name -> liarsdice.v1.Reveal
 	11, // 9: liarsdice.v1.Event.round_voided:type_name -> liarsdice.v1.RoundVoided
 	12, // 10: liarsdice.v1.Event.player_out:type_name -> liarsdice.v1.PlayerOut
 	13, // 11: liarsdice.v1.Event.away_changed:type_name -> liarsdice.v1.AwayChanged
 	14, // 12: liarsdice.v1.Event.game_ended:type_name -> liarsdice.v1.GameEnded
 	15, // 13: liarsdice.v1.Event.rematch_opened:type_name -> liarsdice.v1.RematchOpened
-	16, // 14: liarsdice.v1.Event.clock_restarted:type_name -> liarsdice.v1.ClockRestarted
-	20, // 15: liarsdice.v1.GameCreated.rules:type_name -> liarsdice.v1.Rules
-	21, // 16: liarsdice.v1.GameCreated.timing:type_name -> liarsdice.v1.Timing
-	17, // 17: liarsdice.v1.GameCreated.labels:type_name -> liarsdice.v1.GameCreated.LabelsEntry
-	22, // 18: liarsdice.v1.GameCreated.seats:type_name -> liarsdice.v1.Seat
-	23, // 19: liarsdice.v1.GameCreated.fairness:type_name -> liarsdice.v1.Fairness
-	18, // 20: liarsdice.v1.GameCreated.fill_time:type_name -> google.protobuf.Timestamp
-	22, // 21: liarsdice.v1.PlayerJoined.seat:type_name -> liarsdice.v1.Seat
-	24, // 22: liarsdice.v1.PlayerLeft.reason:type_name -> liarsdice.v1.OutReason
-	6,  // 23: liarsdice.v1.GameStarted.opening_rolls:type_name -> liarsdice.v1.OpeningRoll
-	7,  // 24: liarsdice.v1.OpeningRoll.dice:type_name -> liarsdice.v1.OpeningDie
-	25, // 25: liarsdice.v1.RoundStarted.kind:type_name -> liarsdice.v1.RoundKind
-	9,  // 26: liarsdice.v1.RoundStarted.stakes:type_name -> liarsdice.v1.Stake
-	26, // 27: liarsdice.v1.RoundStarted.turn:type_name -> liarsdice.v1.Turn
-	27, // 28: liarsdice.v1.BidPlaced.bid:type_name -> liarsdice.v1.Bid
-	26, // 29: liarsdice.v1.BidPlaced.turn:type_name -> liarsdice.v1.Turn
-	24, // 30: liarsdice.v1.PlayerOut.reason:type_name -> liarsdice.v1.OutReason
-	28, // 31: liarsdice.v1.GameEnded.reason:type_name -> liarsdice.v1.EndReason
-	26, // 32: liarsdice.v1.ClockRestarted.turn:type_name -> liarsdice.v1.Turn
-	33, // [33:33] is the sub-list for method output_type
-	33, // [33:33] is the sub-list for method input_type
-	33, // [33:33] is the sub-list for extension type_name
-	33, // [33:33] is the sub-list for extension extendee
-	0,  // [0:33] is the sub-list for field type_name
+	18, // 14: liarsdice.v1.Event.clock_restarted:type_name -> liarsdice.v1.ClockRestarted
+	17, // 15: liarsdice.v1.Event.host_changed:type_name -> liarsdice.v1.HostChanged
+	16, // 16: liarsdice.v1.Event.rematch_changed:type_name -> liarsdice.v1.RematchChanged
+	23, // 17: liarsdice.v1.GameCreated.rules:type_name -> liarsdice.v1.Rules
+	24, // 18: liarsdice.v1.GameCreated.timing:type_name -> liarsdice.v1.Timing
+	19, // 19: liarsdice.v1.GameCreated.labels:type_name -> liarsdice.v1.GameCreated.LabelsEntry
+	25, // 20: liarsdice.v1.GameCreated.seats:type_name -> liarsdice.v1.Seat
+	26, // 21: liarsdice.v1.GameCreated.fairness:type_name -> liarsdice.v1.Fairness
+	21, // 22: liarsdice.v1.GameCreated.fill_time:type_name -> google.protobuf.Timestamp
+	27, // 23: liarsdice.v1.GameCreated.chat:type_name -> liarsdice.v1.Chat
+	25, // 24: liarsdice.v1.PlayerJoined.seat:type_name -> liarsdice.v1.Seat
+	21, // 25: liarsdice.v1.PlayerJoined.fill_time:type_name -> google.protobuf.Timestamp
+	28, // 26: liarsdice.v1.PlayerLeft.reason:type_name -> liarsdice.v1.OutReason
+	6,  // 27: liarsdice.v1.GameStarted.opening_rolls:type_name -> liarsdice.v1.OpeningRoll
+	7,  // 28: liarsdice.v1.OpeningRoll.dice:type_name -> liarsdice.v1.OpeningDie
+	29, // 29: liarsdice.v1.RoundStarted.kind:type_name -> liarsdice.v1.RoundKind
+	9,  // 30: liarsdice.v1.RoundStarted.stakes:type_name -> liarsdice.v1.Stake
+	30, // 31: liarsdice.v1.RoundStarted.turn:type_name -> liarsdice.v1.Turn
+	31, // 32: liarsdice.v1.BidPlaced.bid:type_name -> liarsdice.v1.Bid
+	30, // 33: liarsdice.v1.BidPlaced.turn:type_name -> liarsdice.v1.Turn
+	28, // 34: liarsdice.v1.PlayerOut.reason:type_name -> liarsdice.v1.OutReason
+	32, // 35: liarsdice.v1.GameEnded.reason:type_name -> liarsdice.v1.EndReason
+	20, // 36: liarsdice.v1.RematchChanged.seats:type_name -> liarsdice.v1.RematchChanged.SeatStatus
+	30, // 37: liarsdice.v1.ClockRestarted.turn:type_name -> liarsdice.v1.Turn
+	33, // 38: liarsdice.v1.RematchChanged.SeatStatus.status:type_name -> liarsdice.v1.RematchStatus
+	39, // [39:39] is the sub-list for method output_type
+	39, // [39:39] is the sub-list for method input_type
+	39, // [39:39] is the sub-list for extension type_name
+	39, // [39:39] is the sub-list for extension extendee
+	0,  // [0:39] is the sub-list for field type_name
 }
 
 func init() { file_liarsdice_v1_event_proto_init() }
@@ -1579,6 +1822,8 @@ func file_liarsdice_v1_event_proto_init() {
 		(*Event_GameEnded)(nil),
 		(*Event_RematchOpened)(nil),
 		(*Event_ClockRestarted)(nil),
+		(*Event_HostChanged)(nil),
+		(*Event_RematchChanged)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1586,7 +1831,7 @@ func file_liarsdice_v1_event_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_liarsdice_v1_event_proto_rawDesc), len(file_liarsdice_v1_event_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   17,
+			NumMessages:   20,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

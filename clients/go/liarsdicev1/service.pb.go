@@ -44,7 +44,14 @@ type CreateGameRequest struct {
 	Labels map[string]string `protobuf:"bytes,7,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Makes the dice and the bots deterministic, for tests. The server must run with `--allow-seeds`,
 	// and the game must have no open seats.
-	Seed          string `protobuf:"bytes,8,opt,name=seed,proto3" json:"seed,omitempty"`
+	Seed string `protobuf:"bytes,8,opt,name=seed,proto3" json:"seed,omitempty"`
+	// What the players may send with SendChat. Defaults to nothing.
+	Chat Chat `protobuf:"varint,9,opt,name=chat,proto3,enum=liarsdice.v1.Chat" json:"chat,omitempty"`
+	// Shows the lobby and its invite code in ListLobbies, while it has a free seat.
+	Listed bool `protobuf:"varint,10,opt,name=listed,proto3" json:"listed,omitempty"`
+	// The list that a listed lobby is in: any text of up to 64 characters, such as a region. It has
+	// nothing to do with the pools of QuickMatch.
+	Pool          string `protobuf:"bytes,11,opt,name=pool,proto3" json:"pool,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -135,16 +142,41 @@ func (x *CreateGameRequest) GetSeed() string {
 	return ""
 }
 
+func (x *CreateGameRequest) GetChat() Chat {
+	if x != nil {
+		return x.Chat
+	}
+	return Chat_CHAT_OFF
+}
+
+func (x *CreateGameRequest) GetListed() bool {
+	if x != nil {
+		return x.Listed
+	}
+	return false
+}
+
+func (x *CreateGameRequest) GetPool() string {
+	if x != nil {
+		return x.Pool
+	}
+	return ""
+}
+
 // A person or a bot to seat in a new game.
 type Player struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The player's id: up to 128 characters, and unique within the game. Setting it requires an API
 	// key, unless the server is open.
 	PlayerId string `protobuf:"bytes,1,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
-	// The name to display: up to 64 characters in any script, with no control characters.
+	// The name to display: up to 64 characters in any script, with no control characters. Invisible
+	// characters that would blank or reorder a line are removed.
 	DisplayName string `protobuf:"bytes,2,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
 	// The level of the bot in this seat. Unset for a person.
-	BotLevel      BotLevel `protobuf:"varint,3,opt,name=bot_level,json=botLevel,proto3,enum=liarsdice.v1.BotLevel" json:"bot_level,omitempty"`
+	BotLevel BotLevel `protobuf:"varint,3,opt,name=bot_level,json=botLevel,proto3,enum=liarsdice.v1.BotLevel" json:"bot_level,omitempty"`
+	// Up to 256 characters that every viewer gets, such as a picture's id. The server never
+	// interprets them.
+	Avatar        string `protobuf:"bytes,4,opt,name=avatar,proto3" json:"avatar,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -198,6 +230,13 @@ func (x *Player) GetBotLevel() BotLevel {
 		return x.BotLevel
 	}
 	return BotLevel_BOT_LEVEL_UNSPECIFIED
+}
+
+func (x *Player) GetAvatar() string {
+	if x != nil {
+		return x.Avatar
+	}
+	return ""
 }
 
 // The new game and its credentials.
@@ -791,9 +830,12 @@ type GetGameResponse struct {
 	// The current view.
 	View *GameView `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
 	// The server's current time. Compare deadlines with this, not with the client's clock.
-	ServerTime    *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=server_time,json=serverTime,proto3" json:"server_time,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	ServerTime *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=server_time,json=serverTime,proto3" json:"server_time,omitempty"`
+	// The people's seats that have a watch or poll open, or have had one or made any call in the last
+	// 10 s, in order.
+	ConnectedSeats []int32 `protobuf:"varint,3,rep,packed,name=connected_seats,json=connectedSeats,proto3" json:"connected_seats,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *GetGameResponse) Reset() {
@@ -840,6 +882,13 @@ func (x *GetGameResponse) GetServerTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *GetGameResponse) GetConnectedSeats() []int32 {
+	if x != nil {
+		return x.ConnectedSeats
+	}
+	return nil
+}
+
 // The request for WatchGame.
 type WatchGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -852,7 +901,13 @@ type WatchGameRequest struct {
 	AfterRevision *int32 `protobuf:"varint,3,opt,name=after_revision,json=afterRevision,proto3,oneof" json:"after_revision,omitempty"`
 	// Keeps the stream open after the game ends, so that the client is notified of a rematch. The
 	// stream then ends with OK when the game is deleted.
-	StayOpen      bool `protobuf:"varint,4,opt,name=stay_open,json=stayOpen,proto3" json:"stay_open,omitempty"`
+	StayOpen bool `protobuf:"varint,4,opt,name=stay_open,json=stayOpen,proto3" json:"stay_open,omitempty"`
+	// Also sends a message when only `connected_seats` has changed. It repeats the view, and has no
+	// events.
+	IncludePresence bool `protobuf:"varint,5,opt,name=include_presence,json=includePresence,proto3" json:"include_presence,omitempty"`
+	// Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+	// A message that is sent only for chat repeats the view, and has no events.
+	AfterChat     *int32 `protobuf:"varint,6,opt,name=after_chat,json=afterChat,proto3,oneof" json:"after_chat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -915,6 +970,20 @@ func (x *WatchGameRequest) GetStayOpen() bool {
 	return false
 }
 
+func (x *WatchGameRequest) GetIncludePresence() bool {
+	if x != nil {
+		return x.IncludePresence
+	}
+	return false
+}
+
+func (x *WatchGameRequest) GetAfterChat() int32 {
+	if x != nil && x.AfterChat != nil {
+		return *x.AfterChat
+	}
+	return 0
+}
+
 // One update to a game. A slow reader receives more events in each message.
 type WatchGameResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -926,7 +995,12 @@ type WatchGameResponse struct {
 	ServerTime *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=server_time,json=serverTime,proto3" json:"server_time,omitempty"`
 	// True if this message was sent only because nothing has happened for 25 s. If heartbeats stop
 	// arriving, reconnect.
-	Heartbeat     bool `protobuf:"varint,4,opt,name=heartbeat,proto3" json:"heartbeat,omitempty"`
+	Heartbeat bool `protobuf:"varint,4,opt,name=heartbeat,proto3" json:"heartbeat,omitempty"`
+	// The people's seats that have a watch or poll open, or have had one or made any call in the last
+	// 10 s, in order.
+	ConnectedSeats []int32 `protobuf:"varint,5,rep,packed,name=connected_seats,json=connectedSeats,proto3" json:"connected_seats,omitempty"`
+	// The chat messages after `after_chat` that have not been sent yet, oldest first.
+	Chat          []*ChatMessage `protobuf:"bytes,6,rep,name=chat,proto3" json:"chat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -989,6 +1063,20 @@ func (x *WatchGameResponse) GetHeartbeat() bool {
 	return false
 }
 
+func (x *WatchGameResponse) GetConnectedSeats() []int32 {
+	if x != nil {
+		return x.ConnectedSeats
+	}
+	return nil
+}
+
+func (x *WatchGameResponse) GetChat() []*ChatMessage {
+	if x != nil {
+		return x.Chat
+	}
+	return nil
+}
+
 // The request for PollGame.
 type PollGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1000,9 +1088,17 @@ type PollGameRequest struct {
 	// response has the current view and no events.
 	AfterRevision *int32 `protobuf:"varint,3,opt,name=after_revision,json=afterRevision,proto3,oneof" json:"after_revision,omitempty"`
 	// How long to wait for an event, from 0 to 60 s. Defaults to 25 s.
-	Wait          *durationpb.Duration `protobuf:"bytes,4,opt,name=wait,proto3" json:"wait,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Wait *durationpb.Duration `protobuf:"bytes,4,opt,name=wait,proto3" json:"wait,omitempty"`
+	// Also answers when only `connected_seats` has changed.
+	IncludePresence bool `protobuf:"varint,5,opt,name=include_presence,json=includePresence,proto3" json:"include_presence,omitempty"`
+	// Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+	// The poll answers as soon as there is one.
+	AfterChat *int32 `protobuf:"varint,6,opt,name=after_chat,json=afterChat,proto3,oneof" json:"after_chat,omitempty"`
+	// With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+	// list has changed since, the poll answers immediately.
+	LastConnectedSeats []int32 `protobuf:"varint,7,rep,packed,name=last_connected_seats,json=lastConnectedSeats,proto3" json:"last_connected_seats,omitempty"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
 }
 
 func (x *PollGameRequest) Reset() {
@@ -1063,6 +1159,27 @@ func (x *PollGameRequest) GetWait() *durationpb.Duration {
 	return nil
 }
 
+func (x *PollGameRequest) GetIncludePresence() bool {
+	if x != nil {
+		return x.IncludePresence
+	}
+	return false
+}
+
+func (x *PollGameRequest) GetAfterChat() int32 {
+	if x != nil && x.AfterChat != nil {
+		return *x.AfterChat
+	}
+	return 0
+}
+
+func (x *PollGameRequest) GetLastConnectedSeats() []int32 {
+	if x != nil {
+		return x.LastConnectedSeats
+	}
+	return nil
+}
+
 // What happened after `after_revision`. Poll again with the view's revision or, if there is no
 // view, with the last event's.
 type PollGameResponse struct {
@@ -1072,7 +1189,12 @@ type PollGameResponse struct {
 	// The view after those events. Absent if there are more events to fetch.
 	View *GameView `protobuf:"bytes,2,opt,name=view,proto3" json:"view,omitempty"`
 	// The server's current time. Compare deadlines with this, not with the client's clock.
-	ServerTime    *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=server_time,json=serverTime,proto3" json:"server_time,omitempty"`
+	ServerTime *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=server_time,json=serverTime,proto3" json:"server_time,omitempty"`
+	// The people's seats that have a watch or poll open, or have had one or made any call in the last
+	// 10 s, in order.
+	ConnectedSeats []int32 `protobuf:"varint,5,rep,packed,name=connected_seats,json=connectedSeats,proto3" json:"connected_seats,omitempty"`
+	// The chat messages after `after_chat`, oldest first.
+	Chat          []*ChatMessage `protobuf:"bytes,6,rep,name=chat,proto3" json:"chat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1124,6 +1246,20 @@ func (x *PollGameResponse) GetView() *GameView {
 func (x *PollGameResponse) GetServerTime() *timestamppb.Timestamp {
 	if x != nil {
 		return x.ServerTime
+	}
+	return nil
+}
+
+func (x *PollGameResponse) GetConnectedSeats() []int32 {
+	if x != nil {
+		return x.ConnectedSeats
+	}
+	return nil
+}
+
+func (x *PollGameResponse) GetChat() []*ChatMessage {
+	if x != nil {
+		return x.Chat
 	}
 	return nil
 }
@@ -1545,15 +1681,20 @@ func (x *Odds) GetExactly() float64 {
 // The request for JoinGame.
 type JoinGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The lobby's invite code. Letter case, spaces and dashes are ignored.
+	// The lobby's invite code. Letter case, character width, spaces, punctuation and invisible
+	// characters are ignored.
 	InviteCode string `protobuf:"bytes,1,opt,name=invite_code,json=inviteCode,proto3" json:"invite_code,omitempty"`
 	// The player to seat, when calling with an API key. On an open server, it is a label for the
 	// seat.
 	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
 	// An idempotency key, which makes the request safe to retry.
 	RequestId string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	// The name to display: up to 64 characters in any script, with no control characters.
-	DisplayName   string `protobuf:"bytes,4,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	// The name to display: up to 64 characters in any script, with no control characters. Invisible
+	// characters that would blank or reorder a line are removed.
+	DisplayName string `protobuf:"bytes,4,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	// Up to 256 characters that every viewer gets, such as a picture's id. The server never
+	// interprets them.
+	Avatar        string `protobuf:"bytes,5,opt,name=avatar,proto3" json:"avatar,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1616,6 +1757,13 @@ func (x *JoinGameRequest) GetDisplayName() string {
 	return ""
 }
 
+func (x *JoinGameRequest) GetAvatar() string {
+	if x != nil {
+		return x.Avatar
+	}
+	return ""
+}
+
 // The caller's seat in the game.
 type JoinGameResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1671,6 +1819,273 @@ func (x *JoinGameResponse) GetToken() string {
 	return ""
 }
 
+// The request for GetLobby.
+type GetLobbyRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The lobby's invite code, which is read as in JoinGame.
+	InviteCode    string `protobuf:"bytes,1,opt,name=invite_code,json=inviteCode,proto3" json:"invite_code,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetLobbyRequest) Reset() {
+	*x = GetLobbyRequest{}
+	mi := &file_liarsdice_v1_service_proto_msgTypes[25]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetLobbyRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetLobbyRequest) ProtoMessage() {}
+
+func (x *GetLobbyRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_liarsdice_v1_service_proto_msgTypes[25]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetLobbyRequest.ProtoReflect.Descriptor instead.
+func (*GetLobbyRequest) Descriptor() ([]byte, []int) {
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{25}
+}
+
+func (x *GetLobbyRequest) GetInviteCode() string {
+	if x != nil {
+		return x.InviteCode
+	}
+	return ""
+}
+
+// A lobby, as somebody who has not joined it sees it.
+type GetLobbyResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The public view.
+	View          *GameView `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetLobbyResponse) Reset() {
+	*x = GetLobbyResponse{}
+	mi := &file_liarsdice_v1_service_proto_msgTypes[26]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetLobbyResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetLobbyResponse) ProtoMessage() {}
+
+func (x *GetLobbyResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_liarsdice_v1_service_proto_msgTypes[26]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetLobbyResponse.ProtoReflect.Descriptor instead.
+func (*GetLobbyResponse) Descriptor() ([]byte, []int) {
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{26}
+}
+
+func (x *GetLobbyResponse) GetView() *GameView {
+	if x != nil {
+		return x.View
+	}
+	return nil
+}
+
+// The request for ListLobbies.
+type ListLobbiesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Lists the lobbies that were created with this `pool`. The empty pool is one of its own.
+	Pool string `protobuf:"bytes,1,opt,name=pool,proto3" json:"pool,omitempty"`
+	// The maximum number of lobbies to return. Defaults to 100. Values above 500 are treated as 500.
+	// A page may hold fewer.
+	PageSize int32 `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The `next_page_token` from the previous page of the same pool.
+	PageToken     string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListLobbiesRequest) Reset() {
+	*x = ListLobbiesRequest{}
+	mi := &file_liarsdice_v1_service_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListLobbiesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListLobbiesRequest) ProtoMessage() {}
+
+func (x *ListLobbiesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_liarsdice_v1_service_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListLobbiesRequest.ProtoReflect.Descriptor instead.
+func (*ListLobbiesRequest) Descriptor() ([]byte, []int) {
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{27}
+}
+
+func (x *ListLobbiesRequest) GetPool() string {
+	if x != nil {
+		return x.Pool
+	}
+	return ""
+}
+
+func (x *ListLobbiesRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListLobbiesRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+// A page of lobbies.
+type ListLobbiesResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The lobbies, newest first.
+	Lobbies []*Lobby `protobuf:"bytes,1,rep,name=lobbies,proto3" json:"lobbies,omitempty"`
+	// The token for the next page. Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListLobbiesResponse) Reset() {
+	*x = ListLobbiesResponse{}
+	mi := &file_liarsdice_v1_service_proto_msgTypes[28]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListLobbiesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListLobbiesResponse) ProtoMessage() {}
+
+func (x *ListLobbiesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_liarsdice_v1_service_proto_msgTypes[28]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListLobbiesResponse.ProtoReflect.Descriptor instead.
+func (*ListLobbiesResponse) Descriptor() ([]byte, []int) {
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{28}
+}
+
+func (x *ListLobbiesResponse) GetLobbies() []*Lobby {
+	if x != nil {
+		return x.Lobbies
+	}
+	return nil
+}
+
+func (x *ListLobbiesResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+// A lobby that anybody may join.
+type Lobby struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The public view.
+	View *GameView `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
+	// The code to pass to JoinGame.
+	InviteCode    string `protobuf:"bytes,2,opt,name=invite_code,json=inviteCode,proto3" json:"invite_code,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Lobby) Reset() {
+	*x = Lobby{}
+	mi := &file_liarsdice_v1_service_proto_msgTypes[29]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Lobby) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Lobby) ProtoMessage() {}
+
+func (x *Lobby) ProtoReflect() protoreflect.Message {
+	mi := &file_liarsdice_v1_service_proto_msgTypes[29]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Lobby.ProtoReflect.Descriptor instead.
+func (*Lobby) Descriptor() ([]byte, []int) {
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{29}
+}
+
+func (x *Lobby) GetView() *GameView {
+	if x != nil {
+		return x.View
+	}
+	return nil
+}
+
+func (x *Lobby) GetInviteCode() string {
+	if x != nil {
+		return x.InviteCode
+	}
+	return ""
+}
+
 // The request for QuickMatch.
 type QuickMatchRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1688,15 +2103,19 @@ type QuickMatchRequest struct {
 	// Any text of up to 64 characters, such as a region or a league. Only players with the same pool
 	// are matched.
 	Pool string `protobuf:"bytes,5,opt,name=pool,proto3" json:"pool,omitempty"`
-	// The name to display: up to 64 characters in any script, with no control characters.
-	DisplayName   string `protobuf:"bytes,6,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	// The name to display: up to 64 characters in any script, with no control characters. Invisible
+	// characters that would blank or reorder a line are removed.
+	DisplayName string `protobuf:"bytes,6,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	// Up to 256 characters that every viewer gets, such as a picture's id. The server never
+	// interprets them.
+	Avatar        string `protobuf:"bytes,7,opt,name=avatar,proto3" json:"avatar,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *QuickMatchRequest) Reset() {
 	*x = QuickMatchRequest{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[25]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1708,7 +2127,7 @@ func (x *QuickMatchRequest) String() string {
 func (*QuickMatchRequest) ProtoMessage() {}
 
 func (x *QuickMatchRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[25]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1721,7 +2140,7 @@ func (x *QuickMatchRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use QuickMatchRequest.ProtoReflect.Descriptor instead.
 func (*QuickMatchRequest) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{25}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *QuickMatchRequest) GetRules() *Rules {
@@ -1766,6 +2185,13 @@ func (x *QuickMatchRequest) GetDisplayName() string {
 	return ""
 }
 
+func (x *QuickMatchRequest) GetAvatar() string {
+	if x != nil {
+		return x.Avatar
+	}
+	return ""
+}
+
 // The caller's seat in the game. Watch the game to find out when it starts.
 type QuickMatchResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1779,7 +2205,7 @@ type QuickMatchResponse struct {
 
 func (x *QuickMatchResponse) Reset() {
 	*x = QuickMatchResponse{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[26]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1791,7 +2217,7 @@ func (x *QuickMatchResponse) String() string {
 func (*QuickMatchResponse) ProtoMessage() {}
 
 func (x *QuickMatchResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[26]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1804,7 +2230,7 @@ func (x *QuickMatchResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use QuickMatchResponse.ProtoReflect.Descriptor instead.
 func (*QuickMatchResponse) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{26}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *QuickMatchResponse) GetView() *GameView {
@@ -1839,7 +2265,7 @@ type StartGameRequest struct {
 
 func (x *StartGameRequest) Reset() {
 	*x = StartGameRequest{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[27]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1851,7 +2277,7 @@ func (x *StartGameRequest) String() string {
 func (*StartGameRequest) ProtoMessage() {}
 
 func (x *StartGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[27]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1864,7 +2290,7 @@ func (x *StartGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StartGameRequest.ProtoReflect.Descriptor instead.
 func (*StartGameRequest) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{27}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *StartGameRequest) GetGameId() string {
@@ -1906,7 +2332,7 @@ type StartGameResponse struct {
 
 func (x *StartGameResponse) Reset() {
 	*x = StartGameResponse{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[28]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1918,7 +2344,7 @@ func (x *StartGameResponse) String() string {
 func (*StartGameResponse) ProtoMessage() {}
 
 func (x *StartGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[28]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1931,7 +2357,7 @@ func (x *StartGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StartGameResponse.ProtoReflect.Descriptor instead.
 func (*StartGameResponse) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{28}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *StartGameResponse) GetView() *GameView {
@@ -1959,7 +2385,7 @@ type RemovePlayerRequest struct {
 
 func (x *RemovePlayerRequest) Reset() {
 	*x = RemovePlayerRequest{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[29]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1971,7 +2397,7 @@ func (x *RemovePlayerRequest) String() string {
 func (*RemovePlayerRequest) ProtoMessage() {}
 
 func (x *RemovePlayerRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[29]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1984,7 +2410,7 @@ func (x *RemovePlayerRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RemovePlayerRequest.ProtoReflect.Descriptor instead.
 func (*RemovePlayerRequest) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{29}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *RemovePlayerRequest) GetGameId() string {
@@ -2026,7 +2452,7 @@ type RemovePlayerResponse struct {
 
 func (x *RemovePlayerResponse) Reset() {
 	*x = RemovePlayerResponse{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[30]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2038,7 +2464,7 @@ func (x *RemovePlayerResponse) String() string {
 func (*RemovePlayerResponse) ProtoMessage() {}
 
 func (x *RemovePlayerResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[30]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2051,7 +2477,7 @@ func (x *RemovePlayerResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RemovePlayerResponse.ProtoReflect.Descriptor instead.
 func (*RemovePlayerResponse) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{30}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *RemovePlayerResponse) GetView() *GameView {
@@ -2076,7 +2502,7 @@ type ReclaimSeatRequest struct {
 
 func (x *ReclaimSeatRequest) Reset() {
 	*x = ReclaimSeatRequest{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[31]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2088,7 +2514,7 @@ func (x *ReclaimSeatRequest) String() string {
 func (*ReclaimSeatRequest) ProtoMessage() {}
 
 func (x *ReclaimSeatRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[31]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2101,7 +2527,7 @@ func (x *ReclaimSeatRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReclaimSeatRequest.ProtoReflect.Descriptor instead.
 func (*ReclaimSeatRequest) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{31}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *ReclaimSeatRequest) GetGameId() string {
@@ -2136,7 +2562,7 @@ type ReclaimSeatResponse struct {
 
 func (x *ReclaimSeatResponse) Reset() {
 	*x = ReclaimSeatResponse{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[32]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2148,7 +2574,7 @@ func (x *ReclaimSeatResponse) String() string {
 func (*ReclaimSeatResponse) ProtoMessage() {}
 
 func (x *ReclaimSeatResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[32]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2161,7 +2587,7 @@ func (x *ReclaimSeatResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReclaimSeatResponse.ProtoReflect.Descriptor instead.
 func (*ReclaimSeatResponse) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{32}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *ReclaimSeatResponse) GetView() *GameView {
@@ -2186,7 +2612,7 @@ type RematchRequest struct {
 
 func (x *RematchRequest) Reset() {
 	*x = RematchRequest{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[33]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2198,7 +2624,7 @@ func (x *RematchRequest) String() string {
 func (*RematchRequest) ProtoMessage() {}
 
 func (x *RematchRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[33]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2211,7 +2637,7 @@ func (x *RematchRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RematchRequest.ProtoReflect.Descriptor instead.
 func (*RematchRequest) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{33}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *RematchRequest) GetGameId() string {
@@ -2248,7 +2674,7 @@ type RematchResponse struct {
 
 func (x *RematchResponse) Reset() {
 	*x = RematchResponse{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[34]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2260,7 +2686,7 @@ func (x *RematchResponse) String() string {
 func (*RematchResponse) ProtoMessage() {}
 
 func (x *RematchResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[34]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2273,7 +2699,7 @@ func (x *RematchResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RematchResponse.ProtoReflect.Descriptor instead.
 func (*RematchResponse) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{34}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *RematchResponse) GetView() *GameView {
@@ -2288,6 +2714,277 @@ func (x *RematchResponse) GetToken() string {
 		return x.Token
 	}
 	return ""
+}
+
+// The request for DeclineRematch.
+type DeclineRematchRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The id of the game that has ended.
+	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
+	// The player to act as, when calling with an API key.
+	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
+	// An idempotency key, which makes the request safe to retry.
+	RequestId     string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeclineRematchRequest) Reset() {
+	*x = DeclineRematchRequest{}
+	mi := &file_liarsdice_v1_service_proto_msgTypes[40]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeclineRematchRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeclineRematchRequest) ProtoMessage() {}
+
+func (x *DeclineRematchRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_liarsdice_v1_service_proto_msgTypes[40]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeclineRematchRequest.ProtoReflect.Descriptor instead.
+func (*DeclineRematchRequest) Descriptor() ([]byte, []int) {
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{40}
+}
+
+func (x *DeclineRematchRequest) GetGameId() string {
+	if x != nil {
+		return x.GameId
+	}
+	return ""
+}
+
+func (x *DeclineRematchRequest) GetAsPlayerId() string {
+	if x != nil {
+		return x.AsPlayerId
+	}
+	return ""
+}
+
+func (x *DeclineRematchRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+// The result of declining a rematch.
+type DeclineRematchResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The current view of the game that has ended.
+	View          *GameView `protobuf:"bytes,1,opt,name=view,proto3" json:"view,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeclineRematchResponse) Reset() {
+	*x = DeclineRematchResponse{}
+	mi := &file_liarsdice_v1_service_proto_msgTypes[41]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeclineRematchResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeclineRematchResponse) ProtoMessage() {}
+
+func (x *DeclineRematchResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_liarsdice_v1_service_proto_msgTypes[41]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeclineRematchResponse.ProtoReflect.Descriptor instead.
+func (*DeclineRematchResponse) Descriptor() ([]byte, []int) {
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{41}
+}
+
+func (x *DeclineRematchResponse) GetView() *GameView {
+	if x != nil {
+		return x.View
+	}
+	return nil
+}
+
+// The request for SendChat. A player may chat in the lobby, after going out, and after the game.
+type SendChatRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The game's id.
+	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
+	// The player to act as, when calling with an API key.
+	AsPlayerId string `protobuf:"bytes,2,opt,name=as_player_id,json=asPlayerId,proto3" json:"as_player_id,omitempty"`
+	// An idempotency key, which makes the request safe to retry.
+	RequestId string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// What to send.
+	//
+	// Types that are valid to be assigned to Content:
+	//
+	//	*SendChatRequest_Text
+	//	*SendChatRequest_Emote
+	Content       isSendChatRequest_Content `protobuf_oneof:"content"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SendChatRequest) Reset() {
+	*x = SendChatRequest{}
+	mi := &file_liarsdice_v1_service_proto_msgTypes[42]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SendChatRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SendChatRequest) ProtoMessage() {}
+
+func (x *SendChatRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_liarsdice_v1_service_proto_msgTypes[42]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SendChatRequest.ProtoReflect.Descriptor instead.
+func (*SendChatRequest) Descriptor() ([]byte, []int) {
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{42}
+}
+
+func (x *SendChatRequest) GetGameId() string {
+	if x != nil {
+		return x.GameId
+	}
+	return ""
+}
+
+func (x *SendChatRequest) GetAsPlayerId() string {
+	if x != nil {
+		return x.AsPlayerId
+	}
+	return ""
+}
+
+func (x *SendChatRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+func (x *SendChatRequest) GetContent() isSendChatRequest_Content {
+	if x != nil {
+		return x.Content
+	}
+	return nil
+}
+
+func (x *SendChatRequest) GetText() string {
+	if x != nil {
+		if x, ok := x.Content.(*SendChatRequest_Text); ok {
+			return x.Text
+		}
+	}
+	return ""
+}
+
+func (x *SendChatRequest) GetEmote() string {
+	if x != nil {
+		if x, ok := x.Content.(*SendChatRequest_Emote); ok {
+			return x.Emote
+		}
+	}
+	return ""
+}
+
+type isSendChatRequest_Content interface {
+	isSendChatRequest_Content()
+}
+
+type SendChatRequest_Text struct {
+	// Up to 200 characters, in a game with CHAT_TEXT. It is cleaned like a name, and line breaks
+	// become spaces.
+	Text string `protobuf:"bytes,4,opt,name=text,proto3,oneof"`
+}
+
+type SendChatRequest_Emote struct {
+	// The name of one of your app's emotes: 1 to 32 of a-z, 0-9 and _.
+	Emote string `protobuf:"bytes,5,opt,name=emote,proto3,oneof"`
+}
+
+func (*SendChatRequest_Text) isSendChatRequest_Content() {}
+
+func (*SendChatRequest_Emote) isSendChatRequest_Content() {}
+
+// The result of sending a chat message.
+type SendChatResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The message's number.
+	Number        int32 `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SendChatResponse) Reset() {
+	*x = SendChatResponse{}
+	mi := &file_liarsdice_v1_service_proto_msgTypes[43]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SendChatResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SendChatResponse) ProtoMessage() {}
+
+func (x *SendChatResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_liarsdice_v1_service_proto_msgTypes[43]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SendChatResponse.ProtoReflect.Descriptor instead.
+func (*SendChatResponse) Descriptor() ([]byte, []int) {
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{43}
+}
+
+func (x *SendChatResponse) GetNumber() int32 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
 }
 
 // The request for ListGames.
@@ -2308,7 +3005,7 @@ type ListGamesRequest struct {
 
 func (x *ListGamesRequest) Reset() {
 	*x = ListGamesRequest{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[35]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2320,7 +3017,7 @@ func (x *ListGamesRequest) String() string {
 func (*ListGamesRequest) ProtoMessage() {}
 
 func (x *ListGamesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[35]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2333,7 +3030,7 @@ func (x *ListGamesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListGamesRequest.ProtoReflect.Descriptor instead.
 func (*ListGamesRequest) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{35}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *ListGamesRequest) GetState() GameState {
@@ -2377,7 +3074,7 @@ type ListGamesResponse struct {
 
 func (x *ListGamesResponse) Reset() {
 	*x = ListGamesResponse{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[36]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2389,7 +3086,7 @@ func (x *ListGamesResponse) String() string {
 func (*ListGamesResponse) ProtoMessage() {}
 
 func (x *ListGamesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[36]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2402,7 +3099,7 @@ func (x *ListGamesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListGamesResponse.ProtoReflect.Descriptor instead.
 func (*ListGamesResponse) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{36}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *ListGamesResponse) GetGames() []*GameView {
@@ -2437,7 +3134,7 @@ type RotateSeatTokenRequest struct {
 
 func (x *RotateSeatTokenRequest) Reset() {
 	*x = RotateSeatTokenRequest{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[37]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2449,7 +3146,7 @@ func (x *RotateSeatTokenRequest) String() string {
 func (*RotateSeatTokenRequest) ProtoMessage() {}
 
 func (x *RotateSeatTokenRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[37]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2462,7 +3159,7 @@ func (x *RotateSeatTokenRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RotateSeatTokenRequest.ProtoReflect.Descriptor instead.
 func (*RotateSeatTokenRequest) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{37}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *RotateSeatTokenRequest) GetGameId() string {
@@ -2505,7 +3202,7 @@ type RotateSeatTokenResponse struct {
 
 func (x *RotateSeatTokenResponse) Reset() {
 	*x = RotateSeatTokenResponse{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[38]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2517,7 +3214,7 @@ func (x *RotateSeatTokenResponse) String() string {
 func (*RotateSeatTokenResponse) ProtoMessage() {}
 
 func (x *RotateSeatTokenResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[38]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2530,7 +3227,7 @@ func (x *RotateSeatTokenResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RotateSeatTokenResponse.ProtoReflect.Descriptor instead.
 func (*RotateSeatTokenResponse) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{38}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *RotateSeatTokenResponse) GetToken() string {
@@ -2558,7 +3255,7 @@ type AbortGameRequest struct {
 
 func (x *AbortGameRequest) Reset() {
 	*x = AbortGameRequest{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[39]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2570,7 +3267,7 @@ func (x *AbortGameRequest) String() string {
 func (*AbortGameRequest) ProtoMessage() {}
 
 func (x *AbortGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[39]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2583,7 +3280,7 @@ func (x *AbortGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbortGameRequest.ProtoReflect.Descriptor instead.
 func (*AbortGameRequest) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{39}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *AbortGameRequest) GetGameId() string {
@@ -2625,7 +3322,7 @@ type AbortGameResponse struct {
 
 func (x *AbortGameResponse) Reset() {
 	*x = AbortGameResponse{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[40]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2637,7 +3334,7 @@ func (x *AbortGameResponse) String() string {
 func (*AbortGameResponse) ProtoMessage() {}
 
 func (x *AbortGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[40]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2650,7 +3347,7 @@ func (x *AbortGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbortGameResponse.ProtoReflect.Descriptor instead.
 func (*AbortGameResponse) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{40}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *AbortGameResponse) GetView() *GameView {
@@ -2672,7 +3369,7 @@ type MultiplexRequest struct {
 
 func (x *MultiplexRequest) Reset() {
 	*x = MultiplexRequest{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[41]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2684,7 +3381,7 @@ func (x *MultiplexRequest) String() string {
 func (*MultiplexRequest) ProtoMessage() {}
 
 func (x *MultiplexRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[41]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2697,7 +3394,7 @@ func (x *MultiplexRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MultiplexRequest.ProtoReflect.Descriptor instead.
 func (*MultiplexRequest) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{41}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *MultiplexRequest) GetCommands() []*Command {
@@ -2724,6 +3421,7 @@ type Command struct {
 	//	*Command_SubmitBid
 	//	*Command_CallLiar
 	//	*Command_CallSpotOn
+	//	*Command_SendChat
 	Kind          isCommand_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2731,7 +3429,7 @@ type Command struct {
 
 func (x *Command) Reset() {
 	*x = Command{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[42]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2743,7 +3441,7 @@ func (x *Command) String() string {
 func (*Command) ProtoMessage() {}
 
 func (x *Command) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[42]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2756,7 +3454,7 @@ func (x *Command) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Command.ProtoReflect.Descriptor instead.
 func (*Command) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{42}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{51}
 }
 
 func (x *Command) GetId() int32 {
@@ -2825,6 +3523,15 @@ func (x *Command) GetCallSpotOn() *CallSpotOnRequest {
 	return nil
 }
 
+func (x *Command) GetSendChat() *SendChatRequest {
+	if x != nil {
+		if x, ok := x.Kind.(*Command_SendChat); ok {
+			return x.SendChat
+		}
+	}
+	return nil
+}
+
 type isCommand_Kind interface {
 	isCommand_Kind()
 }
@@ -2855,6 +3562,11 @@ type Command_CallSpotOn struct {
 	CallSpotOn *CallSpotOnRequest `protobuf:"bytes,7,opt,name=call_spot_on,json=callSpotOn,proto3,oneof"`
 }
 
+type Command_SendChat struct {
+	// Sends a chat message. The server sends `ack` or `error`.
+	SendChat *SendChatRequest `protobuf:"bytes,8,opt,name=send_chat,json=sendChat,proto3,oneof"`
+}
+
 func (*Command_Watch) isCommand_Kind() {}
 
 func (*Command_Unwatch) isCommand_Kind() {}
@@ -2864,6 +3576,8 @@ func (*Command_SubmitBid) isCommand_Kind() {}
 func (*Command_CallLiar) isCommand_Kind() {}
 
 func (*Command_CallSpotOn) isCommand_Kind() {}
+
+func (*Command_SendChat) isCommand_Kind() {}
 
 // Stops a watch.
 type Unwatch struct {
@@ -2876,7 +3590,7 @@ type Unwatch struct {
 
 func (x *Unwatch) Reset() {
 	*x = Unwatch{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[43]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[52]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2888,7 +3602,7 @@ func (x *Unwatch) String() string {
 func (*Unwatch) ProtoMessage() {}
 
 func (x *Unwatch) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[43]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[52]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2901,7 +3615,7 @@ func (x *Unwatch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Unwatch.ProtoReflect.Descriptor instead.
 func (*Unwatch) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{43}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{52}
 }
 
 func (x *Unwatch) GetId() int32 {
@@ -2922,7 +3636,7 @@ type MultiplexResponse struct {
 
 func (x *MultiplexResponse) Reset() {
 	*x = MultiplexResponse{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[44]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[53]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2934,7 +3648,7 @@ func (x *MultiplexResponse) String() string {
 func (*MultiplexResponse) ProtoMessage() {}
 
 func (x *MultiplexResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[44]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[53]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2947,7 +3661,7 @@ func (x *MultiplexResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MultiplexResponse.ProtoReflect.Descriptor instead.
 func (*MultiplexResponse) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{44}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{53}
 }
 
 func (x *MultiplexResponse) GetUpdates() []*Update {
@@ -2977,7 +3691,7 @@ type Update struct {
 
 func (x *Update) Reset() {
 	*x = Update{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[45]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[54]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2989,7 +3703,7 @@ func (x *Update) String() string {
 func (*Update) ProtoMessage() {}
 
 func (x *Update) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[45]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[54]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3002,7 +3716,7 @@ func (x *Update) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Update.ProtoReflect.Descriptor instead.
 func (*Update) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{45}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{54}
 }
 
 func (x *Update) GetId() int32 {
@@ -3096,7 +3810,7 @@ type WatchEnded struct {
 
 func (x *WatchEnded) Reset() {
 	*x = WatchEnded{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[46]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[55]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3108,7 +3822,7 @@ func (x *WatchEnded) String() string {
 func (*WatchEnded) ProtoMessage() {}
 
 func (x *WatchEnded) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[46]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[55]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3121,13 +3835,14 @@ func (x *WatchEnded) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchEnded.ProtoReflect.Descriptor instead.
 func (*WatchEnded) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{46}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{55}
 }
 
 // Confirms that a command succeeded.
 type Ack struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The revision of the move's last event, even if the command was a retry. 0 for `unwatch`.
+	// The revision of the move's last event, even if the command was a retry. 0 for `unwatch` and
+	// `send_chat`.
 	Revision      int32 `protobuf:"varint,1,opt,name=revision,proto3" json:"revision,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -3135,7 +3850,7 @@ type Ack struct {
 
 func (x *Ack) Reset() {
 	*x = Ack{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[47]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[56]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3147,7 +3862,7 @@ func (x *Ack) String() string {
 func (*Ack) ProtoMessage() {}
 
 func (x *Ack) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[47]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[56]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3160,7 +3875,7 @@ func (x *Ack) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Ack.ProtoReflect.Descriptor instead.
 func (*Ack) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{47}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{56}
 }
 
 func (x *Ack) GetRevision() int32 {
@@ -3188,7 +3903,7 @@ type CommandError struct {
 
 func (x *CommandError) Reset() {
 	*x = CommandError{}
-	mi := &file_liarsdice_v1_service_proto_msgTypes[48]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[57]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3200,7 +3915,7 @@ func (x *CommandError) String() string {
 func (*CommandError) ProtoMessage() {}
 
 func (x *CommandError) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_service_proto_msgTypes[48]
+	mi := &file_liarsdice_v1_service_proto_msgTypes[57]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3213,7 +3928,7 @@ func (x *CommandError) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CommandError.ProtoReflect.Descriptor instead.
 func (*CommandError) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{48}
+	return file_liarsdice_v1_service_proto_rawDescGZIP(), []int{57}
 }
 
 func (x *CommandError) GetCode() int32 {
@@ -3248,7 +3963,7 @@ var File_liarsdice_v1_service_proto protoreflect.FileDescriptor
 
 const file_liarsdice_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1aliarsdice/v1/service.proto\x12\fliarsdice.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18liarsdice/v1/event.proto\x1a\x18liarsdice/v1/rules.proto\x1a\x17liarsdice/v1/view.proto\"\x89\x03\n" +
+	"\x1aliarsdice/v1/service.proto\x12\fliarsdice.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18liarsdice/v1/event.proto\x1a\x18liarsdice/v1/rules.proto\x1a\x17liarsdice/v1/view.proto\"\xdd\x03\n" +
 	"\x11CreateGameRequest\x12)\n" +
 	"\x05rules\x18\x01 \x01(\v2\x13.liarsdice.v1.RulesR\x05rules\x12*\n" +
 	"\x05seats\x18\x02 \x03(\v2\x14.liarsdice.v1.PlayerR\x05seats\x12\x1d\n" +
@@ -3260,14 +3975,19 @@ const file_liarsdice_v1_service_proto_rawDesc = "" +
 	"\n" +
 	"first_seat\x18\x06 \x01(\x05R\tfirstSeat\x12C\n" +
 	"\x06labels\x18\a \x03(\v2+.liarsdice.v1.CreateGameRequest.LabelsEntryR\x06labels\x12\x12\n" +
-	"\x04seed\x18\b \x01(\tR\x04seed\x1a9\n" +
+	"\x04seed\x18\b \x01(\tR\x04seed\x12&\n" +
+	"\x04chat\x18\t \x01(\x0e2\x12.liarsdice.v1.ChatR\x04chat\x12\x16\n" +
+	"\x06listed\x18\n" +
+	" \x01(\bR\x06listed\x12\x12\n" +
+	"\x04pool\x18\v \x01(\tR\x04pool\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"}\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x95\x01\n" +
 	"\x06Player\x12\x1b\n" +
 	"\tplayer_id\x18\x01 \x01(\tR\bplayerId\x12!\n" +
 	"\fdisplay_name\x18\x02 \x01(\tR\vdisplayName\x123\n" +
-	"\tbot_level\x18\x03 \x01(\x0e2\x16.liarsdice.v1.BotLevelR\bbotLevel\"\xc4\x01\n" +
+	"\tbot_level\x18\x03 \x01(\x0e2\x16.liarsdice.v1.BotLevelR\bbotLevel\x12\x16\n" +
+	"\x06avatar\x18\x04 \x01(\tR\x06avatar\"\xc4\x01\n" +
 	"\x12CreateGameResponse\x12*\n" +
 	"\x04view\x18\x01 \x01(\v2\x16.liarsdice.v1.GameViewR\x04view\x128\n" +
 	"\vseat_tokens\x18\x02 \x03(\v2\x17.liarsdice.v1.SeatTokenR\n" +
@@ -3316,36 +4036,50 @@ const file_liarsdice_v1_service_proto_rawDesc = "" +
 	"\x0eGetGameRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12 \n" +
 	"\fas_player_id\x18\x02 \x01(\tR\n" +
-	"asPlayerId\"z\n" +
+	"asPlayerId\"\xa3\x01\n" +
 	"\x0fGetGameResponse\x12*\n" +
 	"\x04view\x18\x01 \x01(\v2\x16.liarsdice.v1.GameViewR\x04view\x12;\n" +
 	"\vserver_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"serverTime\"\xa9\x01\n" +
+	"serverTime\x12'\n" +
+	"\x0fconnected_seats\x18\x03 \x03(\x05R\x0econnectedSeats\"\x87\x02\n" +
 	"\x10WatchGameRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12 \n" +
 	"\fas_player_id\x18\x02 \x01(\tR\n" +
 	"asPlayerId\x12*\n" +
 	"\x0eafter_revision\x18\x03 \x01(\x05H\x00R\rafterRevision\x88\x01\x01\x12\x1b\n" +
-	"\tstay_open\x18\x04 \x01(\bR\bstayOpenB\x11\n" +
-	"\x0f_after_revision\"\xc7\x01\n" +
+	"\tstay_open\x18\x04 \x01(\bR\bstayOpen\x12)\n" +
+	"\x10include_presence\x18\x05 \x01(\bR\x0fincludePresence\x12\"\n" +
+	"\n" +
+	"after_chat\x18\x06 \x01(\x05H\x01R\tafterChat\x88\x01\x01B\x11\n" +
+	"\x0f_after_revisionB\r\n" +
+	"\v_after_chat\"\x9f\x02\n" +
 	"\x11WatchGameResponse\x12+\n" +
 	"\x06events\x18\x01 \x03(\v2\x13.liarsdice.v1.EventR\x06events\x12*\n" +
 	"\x04view\x18\x02 \x01(\v2\x16.liarsdice.v1.GameViewR\x04view\x12;\n" +
 	"\vserver_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"serverTime\x12\x1c\n" +
-	"\theartbeat\x18\x04 \x01(\bR\theartbeat\"\xba\x01\n" +
+	"\theartbeat\x18\x04 \x01(\bR\theartbeat\x12'\n" +
+	"\x0fconnected_seats\x18\x05 \x03(\x05R\x0econnectedSeats\x12-\n" +
+	"\x04chat\x18\x06 \x03(\v2\x19.liarsdice.v1.ChatMessageR\x04chat\"\xca\x02\n" +
 	"\x0fPollGameRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12 \n" +
 	"\fas_player_id\x18\x02 \x01(\tR\n" +
 	"asPlayerId\x12*\n" +
 	"\x0eafter_revision\x18\x03 \x01(\x05H\x00R\rafterRevision\x88\x01\x01\x12-\n" +
-	"\x04wait\x18\x04 \x01(\v2\x19.google.protobuf.DurationR\x04waitB\x11\n" +
-	"\x0f_after_revision\"\xa8\x01\n" +
+	"\x04wait\x18\x04 \x01(\v2\x19.google.protobuf.DurationR\x04wait\x12)\n" +
+	"\x10include_presence\x18\x05 \x01(\bR\x0fincludePresence\x12\"\n" +
+	"\n" +
+	"after_chat\x18\x06 \x01(\x05H\x01R\tafterChat\x88\x01\x01\x120\n" +
+	"\x14last_connected_seats\x18\a \x03(\x05R\x12lastConnectedSeatsB\x11\n" +
+	"\x0f_after_revisionB\r\n" +
+	"\v_after_chat\"\x80\x02\n" +
 	"\x10PollGameResponse\x12+\n" +
 	"\x06events\x18\x01 \x03(\v2\x13.liarsdice.v1.EventR\x06events\x12*\n" +
 	"\x04view\x18\x02 \x01(\v2\x16.liarsdice.v1.GameViewR\x04view\x12;\n" +
 	"\vserver_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"serverTime\"\x8a\x01\n" +
+	"serverTime\x12'\n" +
+	"\x0fconnected_seats\x18\x05 \x03(\x05R\x0econnectedSeats\x12-\n" +
+	"\x04chat\x18\x06 \x03(\v2\x19.liarsdice.v1.ChatMessageR\x04chat\"\x8a\x01\n" +
 	"\x11ListEventsRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12 \n" +
 	"\fas_player_id\x18\x02 \x01(\tR\n" +
@@ -3374,7 +4108,7 @@ const file_liarsdice_v1_service_proto_rawDesc = "" +
 	"\x04Odds\x12#\n" +
 	"\x03bid\x18\x01 \x01(\v2\x11.liarsdice.v1.BidR\x03bid\x12\x19\n" +
 	"\bat_least\x18\x02 \x01(\x01R\aatLeast\x12\x18\n" +
-	"\aexactly\x18\x03 \x01(\x01R\aexactly\"\x96\x01\n" +
+	"\aexactly\x18\x03 \x01(\x01R\aexactly\"\xae\x01\n" +
 	"\x0fJoinGameRequest\x12\x1f\n" +
 	"\vinvite_code\x18\x01 \x01(\tR\n" +
 	"inviteCode\x12 \n" +
@@ -3382,10 +4116,28 @@ const file_liarsdice_v1_service_proto_rawDesc = "" +
 	"asPlayerId\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x03 \x01(\tR\trequestId\x12!\n" +
-	"\fdisplay_name\x18\x04 \x01(\tR\vdisplayName\"T\n" +
+	"\fdisplay_name\x18\x04 \x01(\tR\vdisplayName\x12\x16\n" +
+	"\x06avatar\x18\x05 \x01(\tR\x06avatar\"T\n" +
 	"\x10JoinGameResponse\x12*\n" +
 	"\x04view\x18\x01 \x01(\v2\x16.liarsdice.v1.GameViewR\x04view\x12\x14\n" +
-	"\x05token\x18\x02 \x01(\tR\x05token\"\xd5\x01\n" +
+	"\x05token\x18\x02 \x01(\tR\x05token\"2\n" +
+	"\x0fGetLobbyRequest\x12\x1f\n" +
+	"\vinvite_code\x18\x01 \x01(\tR\n" +
+	"inviteCode\">\n" +
+	"\x10GetLobbyResponse\x12*\n" +
+	"\x04view\x18\x01 \x01(\v2\x16.liarsdice.v1.GameViewR\x04view\"d\n" +
+	"\x12ListLobbiesRequest\x12\x12\n" +
+	"\x04pool\x18\x01 \x01(\tR\x04pool\x12\x1b\n" +
+	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x03 \x01(\tR\tpageToken\"l\n" +
+	"\x13ListLobbiesResponse\x12-\n" +
+	"\alobbies\x18\x01 \x03(\v2\x13.liarsdice.v1.LobbyR\alobbies\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"T\n" +
+	"\x05Lobby\x12*\n" +
+	"\x04view\x18\x01 \x01(\v2\x16.liarsdice.v1.GameViewR\x04view\x12\x1f\n" +
+	"\vinvite_code\x18\x02 \x01(\tR\n" +
+	"inviteCode\"\xed\x01\n" +
 	"\x11QuickMatchRequest\x12)\n" +
 	"\x05rules\x18\x01 \x01(\v2\x13.liarsdice.v1.RulesR\x05rules\x12 \n" +
 	"\fas_player_id\x18\x02 \x01(\tR\n" +
@@ -3395,7 +4147,8 @@ const file_liarsdice_v1_service_proto_rawDesc = "" +
 	"\n" +
 	"seat_count\x18\x04 \x01(\x05R\tseatCount\x12\x12\n" +
 	"\x04pool\x18\x05 \x01(\tR\x04pool\x12!\n" +
-	"\fdisplay_name\x18\x06 \x01(\tR\vdisplayName\"V\n" +
+	"\fdisplay_name\x18\x06 \x01(\tR\vdisplayName\x12\x16\n" +
+	"\x06avatar\x18\a \x01(\tR\x06avatar\"V\n" +
 	"\x12QuickMatchResponse\x12*\n" +
 	"\x04view\x18\x01 \x01(\v2\x16.liarsdice.v1.GameViewR\x04view\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\"\xa1\x01\n" +
@@ -3433,7 +4186,26 @@ const file_liarsdice_v1_service_proto_rawDesc = "" +
 	"request_id\x18\x03 \x01(\tR\trequestId\"S\n" +
 	"\x0fRematchResponse\x12*\n" +
 	"\x04view\x18\x01 \x01(\v2\x16.liarsdice.v1.GameViewR\x04view\x12\x14\n" +
-	"\x05token\x18\x02 \x01(\tR\x05token\"\x9f\x01\n" +
+	"\x05token\x18\x02 \x01(\tR\x05token\"q\n" +
+	"\x15DeclineRematchRequest\x12\x17\n" +
+	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12 \n" +
+	"\fas_player_id\x18\x02 \x01(\tR\n" +
+	"asPlayerId\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x03 \x01(\tR\trequestId\"D\n" +
+	"\x16DeclineRematchResponse\x12*\n" +
+	"\x04view\x18\x01 \x01(\v2\x16.liarsdice.v1.GameViewR\x04view\"\xa4\x01\n" +
+	"\x0fSendChatRequest\x12\x17\n" +
+	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12 \n" +
+	"\fas_player_id\x18\x02 \x01(\tR\n" +
+	"asPlayerId\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x03 \x01(\tR\trequestId\x12\x14\n" +
+	"\x04text\x18\x04 \x01(\tH\x00R\x04text\x12\x16\n" +
+	"\x05emote\x18\x05 \x01(\tH\x00R\x05emoteB\t\n" +
+	"\acontent\"*\n" +
+	"\x10SendChatResponse\x12\x16\n" +
+	"\x06number\x18\x01 \x01(\x05R\x06number\"\x9f\x01\n" +
 	"\x10ListGamesRequest\x12-\n" +
 	"\x05state\x18\x01 \x01(\x0e2\x17.liarsdice.v1.GameStateR\x05state\x12 \n" +
 	"\fas_player_id\x18\x02 \x01(\tR\n" +
@@ -3463,7 +4235,7 @@ const file_liarsdice_v1_service_proto_rawDesc = "" +
 	"\x11AbortGameResponse\x12*\n" +
 	"\x04view\x18\x01 \x01(\v2\x16.liarsdice.v1.GameViewR\x04view\"E\n" +
 	"\x10MultiplexRequest\x121\n" +
-	"\bcommands\x18\x01 \x03(\v2\x15.liarsdice.v1.CommandR\bcommands\"\xe6\x02\n" +
+	"\bcommands\x18\x01 \x03(\v2\x15.liarsdice.v1.CommandR\bcommands\"\xa4\x03\n" +
 	"\aCommand\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\x126\n" +
@@ -3473,7 +4245,8 @@ const file_liarsdice_v1_service_proto_rawDesc = "" +
 	"submit_bid\x18\x05 \x01(\v2\x1e.liarsdice.v1.SubmitBidRequestH\x00R\tsubmitBid\x12<\n" +
 	"\tcall_liar\x18\x06 \x01(\v2\x1d.liarsdice.v1.CallLiarRequestH\x00R\bcallLiar\x12C\n" +
 	"\fcall_spot_on\x18\a \x01(\v2\x1f.liarsdice.v1.CallSpotOnRequestH\x00R\n" +
-	"callSpotOnB\x06\n" +
+	"callSpotOn\x12<\n" +
+	"\tsend_chat\x18\b \x01(\v2\x1d.liarsdice.v1.SendChatRequestH\x00R\bsendChatB\x06\n" +
 	"\x04kind\"\x19\n" +
 	"\aUnwatch\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\"C\n" +
@@ -3498,7 +4271,7 @@ const file_liarsdice_v1_service_proto_rawDesc = "" +
 	"\bmetadata\x18\x04 \x03(\v2(.liarsdice.v1.CommandError.MetadataEntryR\bmetadata\x1a;\n" +
 	"\rMetadataEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x012\xdb\f\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x012\xac\x0f\n" +
 	"\vGameService\x12O\n" +
 	"\n" +
 	"CreateGame\x12\x1f.liarsdice.v1.CreateGameRequest\x1a .liarsdice.v1.CreateGameResponse\x12L\n" +
@@ -3513,13 +4286,17 @@ const file_liarsdice_v1_service_proto_rawDesc = "" +
 	"ListEvents\x12\x1f.liarsdice.v1.ListEventsRequest\x1a .liarsdice.v1.ListEventsResponse\"\x03\x90\x02\x01\x12L\n" +
 	"\tLeaveGame\x12\x1e.liarsdice.v1.LeaveGameRequest\x1a\x1f.liarsdice.v1.LeaveGameResponse\x12K\n" +
 	"\aGetOdds\x12\x1c.liarsdice.v1.GetOddsRequest\x1a\x1d.liarsdice.v1.GetOddsResponse\"\x03\x90\x02\x01\x12I\n" +
-	"\bJoinGame\x12\x1d.liarsdice.v1.JoinGameRequest\x1a\x1e.liarsdice.v1.JoinGameResponse\x12O\n" +
+	"\bJoinGame\x12\x1d.liarsdice.v1.JoinGameRequest\x1a\x1e.liarsdice.v1.JoinGameResponse\x12N\n" +
+	"\bGetLobby\x12\x1d.liarsdice.v1.GetLobbyRequest\x1a\x1e.liarsdice.v1.GetLobbyResponse\"\x03\x90\x02\x01\x12W\n" +
+	"\vListLobbies\x12 .liarsdice.v1.ListLobbiesRequest\x1a!.liarsdice.v1.ListLobbiesResponse\"\x03\x90\x02\x01\x12O\n" +
 	"\n" +
 	"QuickMatch\x12\x1f.liarsdice.v1.QuickMatchRequest\x1a .liarsdice.v1.QuickMatchResponse\x12L\n" +
 	"\tStartGame\x12\x1e.liarsdice.v1.StartGameRequest\x1a\x1f.liarsdice.v1.StartGameResponse\x12U\n" +
 	"\fRemovePlayer\x12!.liarsdice.v1.RemovePlayerRequest\x1a\".liarsdice.v1.RemovePlayerResponse\x12R\n" +
 	"\vReclaimSeat\x12 .liarsdice.v1.ReclaimSeatRequest\x1a!.liarsdice.v1.ReclaimSeatResponse\x12F\n" +
-	"\aRematch\x12\x1c.liarsdice.v1.RematchRequest\x1a\x1d.liarsdice.v1.RematchResponse\x12Q\n" +
+	"\aRematch\x12\x1c.liarsdice.v1.RematchRequest\x1a\x1d.liarsdice.v1.RematchResponse\x12[\n" +
+	"\x0eDeclineRematch\x12#.liarsdice.v1.DeclineRematchRequest\x1a$.liarsdice.v1.DeclineRematchResponse\x12I\n" +
+	"\bSendChat\x12\x1d.liarsdice.v1.SendChatRequest\x1a\x1e.liarsdice.v1.SendChatResponse\x12Q\n" +
 	"\tListGames\x12\x1e.liarsdice.v1.ListGamesRequest\x1a\x1f.liarsdice.v1.ListGamesResponse\"\x03\x90\x02\x01\x12^\n" +
 	"\x0fRotateSeatToken\x12$.liarsdice.v1.RotateSeatTokenRequest\x1a%.liarsdice.v1.RotateSeatTokenResponse\x12L\n" +
 	"\tAbortGame\x12\x1e.liarsdice.v1.AbortGameRequest\x1a\x1f.liarsdice.v1.AbortGameResponse\x12P\n" +
@@ -3538,7 +4315,7 @@ func file_liarsdice_v1_service_proto_rawDescGZIP() []byte {
 	return file_liarsdice_v1_service_proto_rawDescData
 }
 
-var file_liarsdice_v1_service_proto_msgTypes = make([]protoimpl.MessageInfo, 51)
+var file_liarsdice_v1_service_proto_msgTypes = make([]protoimpl.MessageInfo, 60)
 var file_liarsdice_v1_service_proto_goTypes = []any{
 	(*CreateGameRequest)(nil),       // 0: liarsdice.v1.CreateGameRequest
 	(*Player)(nil),                  // 1: liarsdice.v1.Player
@@ -3565,139 +4342,166 @@ var file_liarsdice_v1_service_proto_goTypes = []any{
 	(*Odds)(nil),                    // 22: liarsdice.v1.Odds
 	(*JoinGameRequest)(nil),         // 23: liarsdice.v1.JoinGameRequest
 	(*JoinGameResponse)(nil),        // 24: liarsdice.v1.JoinGameResponse
-	(*QuickMatchRequest)(nil),       // 25: liarsdice.v1.QuickMatchRequest
-	(*QuickMatchResponse)(nil),      // 26: liarsdice.v1.QuickMatchResponse
-	(*StartGameRequest)(nil),        // 27: liarsdice.v1.StartGameRequest
-	(*StartGameResponse)(nil),       // 28: liarsdice.v1.StartGameResponse
-	(*RemovePlayerRequest)(nil),     // 29: liarsdice.v1.RemovePlayerRequest
-	(*RemovePlayerResponse)(nil),    // 30: liarsdice.v1.RemovePlayerResponse
-	(*ReclaimSeatRequest)(nil),      // 31: liarsdice.v1.ReclaimSeatRequest
-	(*ReclaimSeatResponse)(nil),     // 32: liarsdice.v1.ReclaimSeatResponse
-	(*RematchRequest)(nil),          // 33: liarsdice.v1.RematchRequest
-	(*RematchResponse)(nil),         // 34: liarsdice.v1.RematchResponse
-	(*ListGamesRequest)(nil),        // 35: liarsdice.v1.ListGamesRequest
-	(*ListGamesResponse)(nil),       // 36: liarsdice.v1.ListGamesResponse
-	(*RotateSeatTokenRequest)(nil),  // 37: liarsdice.v1.RotateSeatTokenRequest
-	(*RotateSeatTokenResponse)(nil), // 38: liarsdice.v1.RotateSeatTokenResponse
-	(*AbortGameRequest)(nil),        // 39: liarsdice.v1.AbortGameRequest
-	(*AbortGameResponse)(nil),       // 40: liarsdice.v1.AbortGameResponse
-	(*MultiplexRequest)(nil),        // 41: liarsdice.v1.MultiplexRequest
-	(*Command)(nil),                 // 42: liarsdice.v1.Command
-	(*Unwatch)(nil),                 // 43: liarsdice.v1.Unwatch
-	(*MultiplexResponse)(nil),       // 44: liarsdice.v1.MultiplexResponse
-	(*Update)(nil),                  // 45: liarsdice.v1.Update
-	(*WatchEnded)(nil),              // 46: liarsdice.v1.WatchEnded
-	(*Ack)(nil),                     // 47: liarsdice.v1.Ack
-	(*CommandError)(nil),            // 48: liarsdice.v1.CommandError
-	nil,                             // 49: liarsdice.v1.CreateGameRequest.LabelsEntry
-	nil,                             // 50: liarsdice.v1.CommandError.MetadataEntry
-	(*Rules)(nil),                   // 51: liarsdice.v1.Rules
-	(*Timing)(nil),                  // 52: liarsdice.v1.Timing
-	(BotLevel)(0),                   // 53: liarsdice.v1.BotLevel
-	(*GameView)(nil),                // 54: liarsdice.v1.GameView
-	(*Bid)(nil),                     // 55: liarsdice.v1.Bid
-	(*Event)(nil),                   // 56: liarsdice.v1.Event
-	(*timestamppb.Timestamp)(nil),   // 57: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),     // 58: google.protobuf.Duration
-	(GameState)(0),                  // 59: liarsdice.v1.GameState
+	(*GetLobbyRequest)(nil),         // 25: liarsdice.v1.GetLobbyRequest
+	(*GetLobbyResponse)(nil),        // 26: liarsdice.v1.GetLobbyResponse
+	(*ListLobbiesRequest)(nil),      // 27: liarsdice.v1.ListLobbiesRequest
+	(*ListLobbiesResponse)(nil),     // 28: liarsdice.v1.ListLobbiesResponse
+	(*Lobby)(nil),                   // 29: liarsdice.v1.Lobby
+	(*QuickMatchRequest)(nil),       // 30: liarsdice.v1.QuickMatchRequest
+	(*QuickMatchResponse)(nil),      // 31: liarsdice.v1.QuickMatchResponse
+	(*StartGameRequest)(nil),        // 32: liarsdice.v1.StartGameRequest
+	(*StartGameResponse)(nil),       // 33: liarsdice.v1.StartGameResponse
+	(*RemovePlayerRequest)(nil),     // 34: liarsdice.v1.RemovePlayerRequest
+	(*RemovePlayerResponse)(nil),    // 35: liarsdice.v1.RemovePlayerResponse
+	(*ReclaimSeatRequest)(nil),      // 36: liarsdice.v1.ReclaimSeatRequest
+	(*ReclaimSeatResponse)(nil),     // 37: liarsdice.v1.ReclaimSeatResponse
+	(*RematchRequest)(nil),          // 38: liarsdice.v1.RematchRequest
+	(*RematchResponse)(nil),         // 39: liarsdice.v1.RematchResponse
+	(*DeclineRematchRequest)(nil),   // 40: liarsdice.v1.DeclineRematchRequest
+	(*DeclineRematchResponse)(nil),  // 41: liarsdice.v1.DeclineRematchResponse
+	(*SendChatRequest)(nil),         // 42: liarsdice.v1.SendChatRequest
+	(*SendChatResponse)(nil),        // 43: liarsdice.v1.SendChatResponse
+	(*ListGamesRequest)(nil),        // 44: liarsdice.v1.ListGamesRequest
+	(*ListGamesResponse)(nil),       // 45: liarsdice.v1.ListGamesResponse
+	(*RotateSeatTokenRequest)(nil),  // 46: liarsdice.v1.RotateSeatTokenRequest
+	(*RotateSeatTokenResponse)(nil), // 47: liarsdice.v1.RotateSeatTokenResponse
+	(*AbortGameRequest)(nil),        // 48: liarsdice.v1.AbortGameRequest
+	(*AbortGameResponse)(nil),       // 49: liarsdice.v1.AbortGameResponse
+	(*MultiplexRequest)(nil),        // 50: liarsdice.v1.MultiplexRequest
+	(*Command)(nil),                 // 51: liarsdice.v1.Command
+	(*Unwatch)(nil),                 // 52: liarsdice.v1.Unwatch
+	(*MultiplexResponse)(nil),       // 53: liarsdice.v1.MultiplexResponse
+	(*Update)(nil),                  // 54: liarsdice.v1.Update
+	(*WatchEnded)(nil),              // 55: liarsdice.v1.WatchEnded
+	(*Ack)(nil),                     // 56: liarsdice.v1.Ack
+	(*CommandError)(nil),            // 57: liarsdice.v1.CommandError
+	nil,                             // 58: liarsdice.v1.CreateGameRequest.LabelsEntry
+	nil,                             // 59: liarsdice.v1.CommandError.MetadataEntry
+	(*Rules)(nil),                   // 60: liarsdice.v1.Rules
+	(*Timing)(nil),                  // 61: liarsdice.v1.Timing
+	(Chat)(0),                       // 62: liarsdice.v1.Chat
+	(BotLevel)(0),                   // 63: liarsdice.v1.BotLevel
+	(*GameView)(nil),                // 64: liarsdice.v1.GameView
+	(*Bid)(nil),                     // 65: liarsdice.v1.Bid
+	(*Event)(nil),                   // 66: liarsdice.v1.Event
+	(*timestamppb.Timestamp)(nil),   // 67: google.protobuf.Timestamp
+	(*ChatMessage)(nil),             // 68: liarsdice.v1.ChatMessage
+	(*durationpb.Duration)(nil),     // 69: google.protobuf.Duration
+	(GameState)(0),                  // 70: liarsdice.v1.GameState
 }
 var file_liarsdice_v1_service_proto_depIdxs = []int32{
-	51, // 0: liarsdice.v1.CreateGameRequest.rules:type_name -> liarsdice.v1.Rules
+	60, // 0: liarsdice.v1.CreateGameRequest.rules:type_name -> liarsdice.v1.Rules
 	1,  // 1: liarsdice.v1.CreateGameRequest.seats:type_name -> liarsdice.v1.Player
-	52, // 2: liarsdice.v1.CreateGameRequest.timing:type_name -> liarsdice.v1.Timing
-	49, // 3: liarsdice.v1.CreateGameRequest.labels:type_name -> liarsdice.v1.CreateGameRequest.LabelsEntry
-	53, // 4: liarsdice.v1.Player.bot_level:type_name -> liarsdice.v1.BotLevel
-	54, // 5: liarsdice.v1.CreateGameResponse.view:type_name -> liarsdice.v1.GameView
-	3,  // 6: liarsdice.v1.CreateGameResponse.seat_tokens:type_name -> liarsdice.v1.SeatToken
-	55, // 7: liarsdice.v1.SubmitBidRequest.bid:type_name -> liarsdice.v1.Bid
-	54, // 8: liarsdice.v1.SubmitBidResponse.view:type_name -> liarsdice.v1.GameView
-	56, // 9: liarsdice.v1.SubmitBidResponse.events:type_name -> liarsdice.v1.Event
-	54, // 10: liarsdice.v1.CallLiarResponse.view:type_name -> liarsdice.v1.GameView
-	56, // 11: liarsdice.v1.CallLiarResponse.events:type_name -> liarsdice.v1.Event
-	54, // 12: liarsdice.v1.CallSpotOnResponse.view:type_name -> liarsdice.v1.GameView
-	56, // 13: liarsdice.v1.CallSpotOnResponse.events:type_name -> liarsdice.v1.Event
-	54, // 14: liarsdice.v1.GetGameResponse.view:type_name -> liarsdice.v1.GameView
-	57, // 15: liarsdice.v1.GetGameResponse.server_time:type_name -> google.protobuf.Timestamp
-	56, // 16: liarsdice.v1.WatchGameResponse.events:type_name -> liarsdice.v1.Event
-	54, // 17: liarsdice.v1.WatchGameResponse.view:type_name -> liarsdice.v1.GameView
-	57, // 18: liarsdice.v1.WatchGameResponse.server_time:type_name -> google.protobuf.Timestamp
-	58, // 19: liarsdice.v1.PollGameRequest.wait:type_name -> google.protobuf.Duration
-	56, // 20: liarsdice.v1.PollGameResponse.events:type_name -> liarsdice.v1.Event
-	54, // 21: liarsdice.v1.PollGameResponse.view:type_name -> liarsdice.v1.GameView
-	57, // 22: liarsdice.v1.PollGameResponse.server_time:type_name -> google.protobuf.Timestamp
-	56, // 23: liarsdice.v1.ListEventsResponse.events:type_name -> liarsdice.v1.Event
-	54, // 24: liarsdice.v1.LeaveGameResponse.view:type_name -> liarsdice.v1.GameView
-	55, // 25: liarsdice.v1.GetOddsRequest.bids:type_name -> liarsdice.v1.Bid
-	22, // 26: liarsdice.v1.GetOddsResponse.odds:type_name -> liarsdice.v1.Odds
-	55, // 27: liarsdice.v1.Odds.bid:type_name -> liarsdice.v1.Bid
-	54, // 28: liarsdice.v1.JoinGameResponse.view:type_name -> liarsdice.v1.GameView
-	51, // 29: liarsdice.v1.QuickMatchRequest.rules:type_name -> liarsdice.v1.Rules
-	54, // 30: liarsdice.v1.QuickMatchResponse.view:type_name -> liarsdice.v1.GameView
-	53, // 31: liarsdice.v1.StartGameRequest.fill_with:type_name -> liarsdice.v1.BotLevel
-	54, // 32: liarsdice.v1.StartGameResponse.view:type_name -> liarsdice.v1.GameView
-	54, // 33: liarsdice.v1.RemovePlayerResponse.view:type_name -> liarsdice.v1.GameView
-	54, // 34: liarsdice.v1.ReclaimSeatResponse.view:type_name -> liarsdice.v1.GameView
-	54, // 35: liarsdice.v1.RematchResponse.view:type_name -> liarsdice.v1.GameView
-	59, // 36: liarsdice.v1.ListGamesRequest.state:type_name -> liarsdice.v1.GameState
-	54, // 37: liarsdice.v1.ListGamesResponse.games:type_name -> liarsdice.v1.GameView
-	54, // 38: liarsdice.v1.AbortGameResponse.view:type_name -> liarsdice.v1.GameView
-	42, // 39: liarsdice.v1.MultiplexRequest.commands:type_name -> liarsdice.v1.Command
-	12, // 40: liarsdice.v1.Command.watch:type_name -> liarsdice.v1.WatchGameRequest
-	43, // 41: liarsdice.v1.Command.unwatch:type_name -> liarsdice.v1.Unwatch
-	4,  // 42: liarsdice.v1.Command.submit_bid:type_name -> liarsdice.v1.SubmitBidRequest
-	6,  // 43: liarsdice.v1.Command.call_liar:type_name -> liarsdice.v1.CallLiarRequest
-	8,  // 44: liarsdice.v1.Command.call_spot_on:type_name -> liarsdice.v1.CallSpotOnRequest
-	45, // 45: liarsdice.v1.MultiplexResponse.updates:type_name -> liarsdice.v1.Update
-	13, // 46: liarsdice.v1.Update.watch:type_name -> liarsdice.v1.WatchGameResponse
-	46, // 47: liarsdice.v1.Update.watch_ended:type_name -> liarsdice.v1.WatchEnded
-	47, // 48: liarsdice.v1.Update.ack:type_name -> liarsdice.v1.Ack
-	48, // 49: liarsdice.v1.Update.error:type_name -> liarsdice.v1.CommandError
-	50, // 50: liarsdice.v1.CommandError.metadata:type_name -> liarsdice.v1.CommandError.MetadataEntry
-	0,  // 51: liarsdice.v1.GameService.CreateGame:input_type -> liarsdice.v1.CreateGameRequest
-	4,  // 52: liarsdice.v1.GameService.SubmitBid:input_type -> liarsdice.v1.SubmitBidRequest
-	6,  // 53: liarsdice.v1.GameService.CallLiar:input_type -> liarsdice.v1.CallLiarRequest
-	8,  // 54: liarsdice.v1.GameService.CallSpotOn:input_type -> liarsdice.v1.CallSpotOnRequest
-	10, // 55: liarsdice.v1.GameService.GetGame:input_type -> liarsdice.v1.GetGameRequest
-	12, // 56: liarsdice.v1.GameService.WatchGame:input_type -> liarsdice.v1.WatchGameRequest
-	14, // 57: liarsdice.v1.GameService.PollGame:input_type -> liarsdice.v1.PollGameRequest
-	16, // 58: liarsdice.v1.GameService.ListEvents:input_type -> liarsdice.v1.ListEventsRequest
-	18, // 59: liarsdice.v1.GameService.LeaveGame:input_type -> liarsdice.v1.LeaveGameRequest
-	20, // 60: liarsdice.v1.GameService.GetOdds:input_type -> liarsdice.v1.GetOddsRequest
-	23, // 61: liarsdice.v1.GameService.JoinGame:input_type -> liarsdice.v1.JoinGameRequest
-	25, // 62: liarsdice.v1.GameService.QuickMatch:input_type -> liarsdice.v1.QuickMatchRequest
-	27, // 63: liarsdice.v1.GameService.StartGame:input_type -> liarsdice.v1.StartGameRequest
-	29, // 64: liarsdice.v1.GameService.RemovePlayer:input_type -> liarsdice.v1.RemovePlayerRequest
-	31, // 65: liarsdice.v1.GameService.ReclaimSeat:input_type -> liarsdice.v1.ReclaimSeatRequest
-	33, // 66: liarsdice.v1.GameService.Rematch:input_type -> liarsdice.v1.RematchRequest
-	35, // 67: liarsdice.v1.GameService.ListGames:input_type -> liarsdice.v1.ListGamesRequest
-	37, // 68: liarsdice.v1.GameService.RotateSeatToken:input_type -> liarsdice.v1.RotateSeatTokenRequest
-	39, // 69: liarsdice.v1.GameService.AbortGame:input_type -> liarsdice.v1.AbortGameRequest
-	41, // 70: liarsdice.v1.GameService.Multiplex:input_type -> liarsdice.v1.MultiplexRequest
-	2,  // 71: liarsdice.v1.GameService.CreateGame:output_type -> liarsdice.v1.CreateGameResponse
-	5,  // 72: liarsdice.v1.GameService.SubmitBid:output_type -> liarsdice.v1.SubmitBidResponse
-	7,  // 73: liarsdice.v1.GameService.CallLiar:output_type -> liarsdice.v1.CallLiarResponse
-	9,  // 74: liarsdice.v1.GameService.CallSpotOn:output_type -> liarsdice.v1.CallSpotOnResponse
-	11, // 75: liarsdice.v1.GameService.GetGame:output_type -> liarsdice.v1.GetGameResponse
-	13, // 76: liarsdice.v1.GameService.WatchGame:output_type -> liarsdice.v1.WatchGameResponse
-	15, // 77: liarsdice.v1.GameService.PollGame:output_type -> liarsdice.v1.PollGameResponse
-	17, // 78: liarsdice.v1.GameService.ListEvents:output_type -> liarsdice.v1.ListEventsResponse
-	19, // 79: liarsdice.v1.GameService.LeaveGame:output_type -> liarsdice.v1.LeaveGameResponse
-	21, // 80: liarsdice.v1.GameService.GetOdds:output_type -> liarsdice.v1.GetOddsResponse
-	24, // 81: liarsdice.v1.GameService.JoinGame:output_type -> liarsdice.v1.JoinGameResponse
-	26, // 82: liarsdice.v1.GameService.QuickMatch:output_type -> liarsdice.v1.QuickMatchResponse
-	28, // 83: liarsdice.v1.GameService.StartGame:output_type -> liarsdice.v1.StartGameResponse
-	30, // 84: liarsdice.v1.GameService.RemovePlayer:output_type -> liarsdice.v1.RemovePlayerResponse
-	32, // 85: liarsdice.v1.GameService.ReclaimSeat:output_type -> liarsdice.v1.ReclaimSeatResponse
-	34, // 86: liarsdice.v1.GameService.Rematch:output_type -> liarsdice.v1.RematchResponse
-	36, // 87: liarsdice.v1.GameService.ListGames:output_type -> liarsdice.v1.ListGamesResponse
-	38, // 88: liarsdice.v1.GameService.RotateSeatToken:output_type -> liarsdice.v1.RotateSeatTokenResponse
-	40, // 89: liarsdice.v1.GameService.AbortGame:output_type -> liarsdice.v1.AbortGameResponse
-	44, // 90: liarsdice.v1.GameService.Multiplex:output_type -> liarsdice.v1.MultiplexResponse
-	71, // [71:91] is the sub-list for method output_type
-	51, // [51:71] is the sub-list for method input_type
-	51, // [51:51] is the sub-list for extension type_name
-	51, // [51:51] is the sub-list for extension extendee
-	0,  // [0:51] is the sub-list for field type_name
+	61, // 2: liarsdice.v1.CreateGameRequest.timing:type_name -> liarsdice.v1.Timing
+	58, // 3: liarsdice.v1.CreateGameRequest.labels:type_name -> liarsdice.v1.CreateGameRequest.LabelsEntry
+	62, // 4: liarsdice.v1.CreateGameRequest.chat:type_name -> liarsdice.v1.Chat
+	63, // 5: liarsdice.v1.Player.bot_level:type_name -> liarsdice.v1.BotLevel
+	64, // 6: liarsdice.v1.CreateGameResponse.view:type_name -> liarsdice.v1.GameView
+	3,  // 7: liarsdice.v1.CreateGameResponse.seat_tokens:type_name -> liarsdice.v1.SeatToken
+	65, // 8: liarsdice.v1.SubmitBidRequest.bid:type_name -> liarsdice.v1.Bid
+	64, // 9: liarsdice.v1.SubmitBidResponse.view:type_name -> liarsdice.v1.GameView
+	66, // 10: liarsdice.v1.SubmitBidResponse.events:type_name -> liarsdice.v1.Event
+	64, // 11: liarsdice.v1.CallLiarResponse.view:type_name -> liarsdice.v1.GameView
+	66, // 12: liarsdice.v1.CallLiarResponse.events:type_name -> liarsdice.v1.Event
+	64, // 13: liarsdice.v1.CallSpotOnResponse.view:type_name -> liarsdice.v1.GameView
+	66, // 14: liarsdice.v1.CallSpotOnResponse.events:type_name -> liarsdice.v1.Event
+	64, // 15: liarsdice.v1.GetGameResponse.view:type_name -> liarsdice.v1.GameView
+	67, // 16: liarsdice.v1.GetGameResponse.server_time:type_name -> google.protobuf.Timestamp
+	66, // 17: liarsdice.v1.WatchGameResponse.events:type_name -> liarsdice.v1.Event
+	64, // 18: liarsdice.v1.WatchGameResponse.view:type_name -> liarsdice.v1.GameView
+	67, // 19: liarsdice.v1.WatchGameResponse.server_time:type_name -> google.protobuf.Timestamp
+	68, // 20: liarsdice.v1.WatchGameResponse.chat:type_name -> liarsdice.v1.ChatMessage
+	69, // 21: liarsdice.v1.PollGameRequest.wait:type_name -> google.protobuf.Duration
+	66, // 22: liarsdice.v1.PollGameResponse.events:type_name -> liarsdice.v1.Event
+	64, // 23: liarsdice.v1.PollGameResponse.view:type_name -> liarsdice.v1.GameView
+	67, // 24: liarsdice.v1.PollGameResponse.server_time:type_name -> google.protobuf.Timestamp
+	68, // 25: liarsdice.v1.PollGameResponse.chat:type_name -> liarsdice.v1.ChatMessage
+	66, // 26: liarsdice.v1.ListEventsResponse.events:type_name -> liarsdice.v1.Event
+	64, // 27: liarsdice.v1.LeaveGameResponse.view:type_name -> liarsdice.v1.GameView
+	65, // 28: liarsdice.v1.GetOddsRequest.bids:type_name -> liarsdice.v1.Bid
+	22, // 29: liarsdice.v1.GetOddsResponse.odds:type_name -> liarsdice.v1.Odds
+	65, // 30: liarsdice.v1.Odds.bid:type_name -> liarsdice.v1.Bid
+	64, // 31: liarsdice.v1.JoinGameResponse.view:type_name -> liarsdice.v1.GameView
+	64, // 32: liarsdice.v1.GetLobbyResponse.view:type_name -> liarsdice.v1.GameView
+	29, // 33: liarsdice.v1.ListLobbiesResponse.lobbies:type_name -> liarsdice.v1.Lobby
+	64, // 34: liarsdice.v1.Lobby.view:type_name -> liarsdice.v1.GameView
+	60, // 35: liarsdice.v1.QuickMatchRequest.rules:type_name -> liarsdice.v1.Rules
+	64, // 36: liarsdice.v1.QuickMatchResponse.view:type_name -> liarsdice.v1.GameView
+	63, // 37: liarsdice.v1.StartGameRequest.fill_with:type_name -> liarsdice.v1.BotLevel
+	64, // 38: liarsdice.v1.StartGameResponse.view:type_name -> liarsdice.v1.GameView
+	64, // 39: liarsdice.v1.RemovePlayerResponse.view:type_name -> liarsdice.v1.GameView
+	64, // 40: liarsdice.v1.ReclaimSeatResponse.view:type_name -> liarsdice.v1.GameView
+	64, // 41: liarsdice.v1.RematchResponse.view:type_name -> liarsdice.v1.GameView
+	64, // 42: liarsdice.v1.DeclineRematchResponse.view:type_name -> liarsdice.v1.GameView
+	70, // 43: liarsdice.v1.ListGamesRequest.state:type_name -> liarsdice.v1.GameState
+	64, // 44: liarsdice.v1.ListGamesResponse.games:type_name -> liarsdice.v1.GameView
+	64, // 45: liarsdice.v1.AbortGameResponse.view:type_name -> liarsdice.v1.GameView
+	51, // 46: liarsdice.v1.MultiplexRequest.commands:type_name -> liarsdice.v1.Command
+	12, // 47: liarsdice.v1.Command.watch:type_name -> liarsdice.v1.WatchGameRequest
+	52, // 48: liarsdice.v1.Command.unwatch:type_name -> liarsdice.v1.Unwatch
+	4,  // 49: liarsdice.v1.Command.submit_bid:type_name -> liarsdice.v1.SubmitBidRequest
+	6,  // 50: liarsdice.v1.Command.call_liar:type_name -> liarsdice.v1.CallLiarRequest
+	8,  // 51: liarsdice.v1.Command.call_spot_on:type_name -> liarsdice.v1.CallSpotOnRequest
+	42, // 52: liarsdice.v1.Command.send_chat:type_name -> liarsdice.v1.SendChatRequest
+	54, // 53: liarsdice.v1.MultiplexResponse.updates:type_name -> liarsdice.v1.Update
+	13, // 54: liarsdice.v1.Update.watch:type_name -> liarsdice.v1.WatchGameResponse
+	55, // 55: liarsdice.v1.Update.watch_ended:type_name -> liarsdice.v1.WatchEnded
+	56, // 56: liarsdice.v1.Update.ack:type_name -> liarsdice.v1.Ack
+	57, // 57: liarsdice.v1.Update.error:type_name -> liarsdice.v1.CommandError
+	59, // 58: liarsdice.v1.CommandError.metadata:type_name -> liarsdice.v1.CommandError.MetadataEntry
+	0,  // 59: liarsdice.v1.GameService.CreateGame:input_type -> liarsdice.v1.CreateGameRequest
+	4,  // 60: liarsdice.v1.GameService.SubmitBid:input_type -> liarsdice.v1.SubmitBidRequest
+	6,  // 61: liarsdice.v1.GameService.CallLiar:input_type -> liarsdice.v1.CallLiarRequest
+	8,  // 62: liarsdice.v1.GameService.CallSpotOn:input_type -> liarsdice.v1.CallSpotOnRequest
+	10, // 63: liarsdice.v1.GameService.GetGame:input_type -> liarsdice.v1.GetGameRequest
+	12, // 64: liarsdice.v1.GameService.WatchGame:input_type -> liarsdice.v1.WatchGameRequest
+	14, // 65: liarsdice.v1.GameService.PollGame:input_type -> liarsdice.v1.PollGameRequest
+	16, // 66: liarsdice.v1.GameService.ListEvents:input_type -> liarsdice.v1.ListEventsRequest
+	18, // 67: liarsdice.v1.GameService.LeaveGame:input_type -> liarsdice.v1.LeaveGameRequest
+	20, // 68: liarsdice.v1.GameService.GetOdds:input_type -> liarsdice.v1.GetOddsRequest
+	23, // 69: liarsdice.v1.GameService.JoinGame:input_type -> liarsdice.v1.JoinGameRequest
+	25, // 70: liarsdice.v1.GameService.GetLobby:input_type -> liarsdice.v1.GetLobbyRequest
+	27, // 71: liarsdice.v1.GameService.ListLobbies:input_type -> liarsdice.v1.ListLobbiesRequest
+	30, // 72: liarsdice.v1.GameService.QuickMatch:input_type -> liarsdice.v1.QuickMatchRequest
+	32, // 73: liarsdice.v1.GameService.StartGame:input_type -> liarsdice.v1.StartGameRequest
+	34, // 74: liarsdice.v1.GameService.RemovePlayer:input_type -> liarsdice.v1.RemovePlayerRequest
+	36, // 75: liarsdice.v1.GameService.ReclaimSeat:input_type -> liarsdice.v1.ReclaimSeatRequest
+	38, // 76: liarsdice.v1.GameService.Rematch:input_type -> liarsdice.v1.RematchRequest
+	40, // 77: liarsdice.v1.GameService.DeclineRematch:input_type -> liarsdice.v1.DeclineRematchRequest
+	42, // 78: liarsdice.v1.GameService.SendChat:input_type -> liarsdice.v1.SendChatRequest
+	44, // 79: liarsdice.v1.GameService.ListGames:input_type -> liarsdice.v1.ListGamesRequest
+	46, // 80: liarsdice.v1.GameService.RotateSeatToken:input_type -> liarsdice.v1.RotateSeatTokenRequest
+	48, // 81: liarsdice.v1.GameService.AbortGame:input_type -> liarsdice.v1.AbortGameRequest
+	50, // 82: liarsdice.v1.GameService.Multiplex:input_type -> liarsdice.v1.MultiplexRequest
+	2,  // 83: liarsdice.v1.GameService.CreateGame:output_type -> liarsdice.v1.CreateGameResponse
+	5,  // 84: liarsdice.v1.GameService.SubmitBid:output_type -> liarsdice.v1.SubmitBidResponse
+	7,  // 85: liarsdice.v1.GameService.CallLiar:output_type -> liarsdice.v1.CallLiarResponse
+	9,  // 86: liarsdice.v1.GameService.CallSpotOn:output_type -> liarsdice.v1.CallSpotOnResponse
+	11, // 87: liarsdice.v1.GameService.GetGame:output_type -> liarsdice.v1.GetGameResponse
+	13, // 88: liarsdice.v1.GameService.WatchGame:output_type -> liarsdice.v1.WatchGameResponse
+	15, // 89: liarsdice.v1.GameService.PollGame:output_type -> liarsdice.v1.PollGameResponse
+	17, // 90: liarsdice.v1.GameService.ListEvents:output_type -> liarsdice.v1.ListEventsResponse
+	19, // 91: liarsdice.v1.GameService.LeaveGame:output_type -> liarsdice.v1.LeaveGameResponse
+	21, // 92: liarsdice.v1.GameService.GetOdds:output_type -> liarsdice.v1.GetOddsResponse
+	24, // 93: liarsdice.v1.GameService.JoinGame:output_type -> liarsdice.v1.JoinGameResponse
+	26, // 94: liarsdice.v1.GameService.GetLobby:output_type -> liarsdice.v1.GetLobbyResponse
+	28, // 95: liarsdice.v1.GameService.ListLobbies:output_type -> liarsdice.v1.ListLobbiesResponse
+	31, // 96: liarsdice.v1.GameService.QuickMatch:output_type -> liarsdice.v1.QuickMatchResponse
+	33, // 97: liarsdice.v1.GameService.StartGame:output_type -> liarsdice.v1.StartGameResponse
+	35, // 98: liarsdice.v1.GameService.RemovePlayer:output_type -> liarsdice.v1.RemovePlayerResponse
+	37, // 99: liarsdice.v1.GameService.ReclaimSeat:output_type -> liarsdice.v1.ReclaimSeatResponse
+	39, // 100: liarsdice.v1.GameService.Rematch:output_type -> liarsdice.v1.RematchResponse
+	41, // 101: liarsdice.v1.GameService.DeclineRematch:output_type -> liarsdice.v1.DeclineRematchResponse
+	43, // 102: liarsdice.v1.GameService.SendChat:output_type -> liarsdice.v1.SendChatResponse
+	45, // 103: liarsdice.v1.GameService.ListGames:output_type -> liarsdice.v1.ListGamesResponse
+	47, // 104: liarsdice.v1.GameService.RotateSeatToken:output_type -> liarsdice.v1.RotateSeatTokenResponse
+	49, // 105: liarsdice.v1.GameService.AbortGame:output_type -> liarsdice.v1.AbortGameResponse
+	53, // 106: liarsdice.v1.GameService.Multiplex:output_type -> liarsdice.v1.MultiplexResponse
+	83, // [83:107] is the sub-list for method output_type
+	59, // [59:83] is the sub-list for method input_type
+	59, // [59:59] is the sub-list for extension type_name
+	59, // [59:59] is the sub-list for extension extendee
+	0,  // [0:59] is the sub-list for field type_name
 }
 
 func init() { file_liarsdice_v1_service_proto_init() }
@@ -3711,13 +4515,18 @@ func file_liarsdice_v1_service_proto_init() {
 	file_liarsdice_v1_service_proto_msgTypes[12].OneofWrappers = []any{}
 	file_liarsdice_v1_service_proto_msgTypes[14].OneofWrappers = []any{}
 	file_liarsdice_v1_service_proto_msgTypes[42].OneofWrappers = []any{
+		(*SendChatRequest_Text)(nil),
+		(*SendChatRequest_Emote)(nil),
+	}
+	file_liarsdice_v1_service_proto_msgTypes[51].OneofWrappers = []any{
 		(*Command_Watch)(nil),
 		(*Command_Unwatch)(nil),
 		(*Command_SubmitBid)(nil),
 		(*Command_CallLiar)(nil),
 		(*Command_CallSpotOn)(nil),
+		(*Command_SendChat)(nil),
 	}
-	file_liarsdice_v1_service_proto_msgTypes[45].OneofWrappers = []any{
+	file_liarsdice_v1_service_proto_msgTypes[54].OneofWrappers = []any{
 		(*Update_Watch)(nil),
 		(*Update_WatchEnded)(nil),
 		(*Update_Ack)(nil),
@@ -3729,7 +4538,7 @@ func file_liarsdice_v1_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_liarsdice_v1_service_proto_rawDesc), len(file_liarsdice_v1_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   51,
+			NumMessages:   60,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -30,11 +30,15 @@ const (
 	GameService_LeaveGame_FullMethodName       = "/liarsdice.v1.GameService/LeaveGame"
 	GameService_GetOdds_FullMethodName         = "/liarsdice.v1.GameService/GetOdds"
 	GameService_JoinGame_FullMethodName        = "/liarsdice.v1.GameService/JoinGame"
+	GameService_GetLobby_FullMethodName        = "/liarsdice.v1.GameService/GetLobby"
+	GameService_ListLobbies_FullMethodName     = "/liarsdice.v1.GameService/ListLobbies"
 	GameService_QuickMatch_FullMethodName      = "/liarsdice.v1.GameService/QuickMatch"
 	GameService_StartGame_FullMethodName       = "/liarsdice.v1.GameService/StartGame"
 	GameService_RemovePlayer_FullMethodName    = "/liarsdice.v1.GameService/RemovePlayer"
 	GameService_ReclaimSeat_FullMethodName     = "/liarsdice.v1.GameService/ReclaimSeat"
 	GameService_Rematch_FullMethodName         = "/liarsdice.v1.GameService/Rematch"
+	GameService_DeclineRematch_FullMethodName  = "/liarsdice.v1.GameService/DeclineRematch"
+	GameService_SendChat_FullMethodName        = "/liarsdice.v1.GameService/SendChat"
 	GameService_ListGames_FullMethodName       = "/liarsdice.v1.GameService/ListGames"
 	GameService_RotateSeatToken_FullMethodName = "/liarsdice.v1.GameService/RotateSeatToken"
 	GameService_AbortGame_FullMethodName       = "/liarsdice.v1.GameService/AbortGame"
@@ -77,21 +81,36 @@ type GameServiceClient interface {
 	// Lists a game's events, oldest first, one page at a time.
 	ListEvents(ctx context.Context, in *ListEventsRequest, opts ...grpc.CallOption) (*ListEventsResponse, error)
 	// Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
+	// If they are out already and only bots are still in, the bots finish the game at once.
 	LeaveGame(ctx context.Context, in *LeaveGameRequest, opts ...grpc.CallOption) (*LeaveGameResponse, error)
 	// Returns the probability that each bid is true, based on the dice that the caller can see.
 	GetOdds(ctx context.Context, in *GetOddsRequest, opts ...grpc.CallOption) (*GetOddsResponse, error)
 	// Takes a seat in a lobby by invite code. A caller who is already seated gets the same seat.
 	JoinGame(ctx context.Context, in *JoinGameRequest, opts ...grpc.CallOption) (*JoinGameResponse, error)
-	// Matches the caller with other players who asked for the same pool, rules and seat count.
+	// Returns the public view of the lobby that an invite code leads to, without joining it.
+	GetLobby(ctx context.Context, in *GetLobbyRequest, opts ...grpc.CallOption) (*GetLobbyResponse, error)
+	// Lists the listed lobbies of a pool that have a free seat, newest first, one page at a time.
+	ListLobbies(ctx context.Context, in *ListLobbiesRequest, opts ...grpc.CallOption) (*ListLobbiesResponse, error)
+	// Matches the caller with other players who asked for the same pool, rules and seat count. A
+	// player who is already waiting gets the same seat. A guest is recognized by sending the token
+	// of their last quick match.
 	QuickMatch(ctx context.Context, in *QuickMatchRequest, opts ...grpc.CallOption) (*QuickMatchResponse, error)
 	// Starts a game whose lobby is not full. Only the host or the platform may call it.
 	StartGame(ctx context.Context, in *StartGameRequest, opts ...grpc.CallOption) (*StartGameResponse, error)
-	// Removes a player from a seat. The host may call it in a lobby, and the platform at any time.
+	// Removes a player from a seat. The host may call it in a lobby, and the platform at any time. A
+	// player with a verified id cannot join that game again.
 	RemovePlayer(ctx context.Context, in *RemovePlayerRequest, opts ...grpc.CallOption) (*RemovePlayerResponse, error)
 	// Takes a seat back from the bot that is playing it, without making a move.
 	ReclaimSeat(ctx context.Context, in *ReclaimSeatRequest, opts ...grpc.CallOption) (*ReclaimSeatResponse, error)
 	// Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
+	// If only bots are still in the game, they finish it first, at once.
 	Rematch(ctx context.Context, in *RematchRequest, opts ...grpc.CallOption) (*RematchResponse, error)
+	// Says no to a rematch, and frees the caller's seat in it, whether held or taken. Call it on the
+	// ended game. The offer is withdrawn once no person is left in the rematch's lobby.
+	DeclineRematch(ctx context.Context, in *DeclineRematchRequest, opts ...grpc.CallOption) (*DeclineRematchResponse, error)
+	// Sends text or an emote to everybody who watches the game with `after_chat`. A seat may send one
+	// message a second, in bursts of 5.
+	SendChat(ctx context.Context, in *SendChatRequest, opts ...grpc.CallOption) (*SendChatResponse, error)
 	// Lists games, newest first, one page at a time. A JWT lists that player's games, and an API key
 	// can list all games.
 	ListGames(ctx context.Context, in *ListGamesRequest, opts ...grpc.CallOption) (*ListGamesResponse, error)
@@ -235,6 +254,26 @@ func (c *gameServiceClient) JoinGame(ctx context.Context, in *JoinGameRequest, o
 	return out, nil
 }
 
+func (c *gameServiceClient) GetLobby(ctx context.Context, in *GetLobbyRequest, opts ...grpc.CallOption) (*GetLobbyResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetLobbyResponse)
+	err := c.cc.Invoke(ctx, GameService_GetLobby_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gameServiceClient) ListLobbies(ctx context.Context, in *ListLobbiesRequest, opts ...grpc.CallOption) (*ListLobbiesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListLobbiesResponse)
+	err := c.cc.Invoke(ctx, GameService_ListLobbies_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *gameServiceClient) QuickMatch(ctx context.Context, in *QuickMatchRequest, opts ...grpc.CallOption) (*QuickMatchResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(QuickMatchResponse)
@@ -279,6 +318,26 @@ func (c *gameServiceClient) Rematch(ctx context.Context, in *RematchRequest, opt
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(RematchResponse)
 	err := c.cc.Invoke(ctx, GameService_Rematch_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gameServiceClient) DeclineRematch(ctx context.Context, in *DeclineRematchRequest, opts ...grpc.CallOption) (*DeclineRematchResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DeclineRematchResponse)
+	err := c.cc.Invoke(ctx, GameService_DeclineRematch_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gameServiceClient) SendChat(ctx context.Context, in *SendChatRequest, opts ...grpc.CallOption) (*SendChatResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SendChatResponse)
+	err := c.cc.Invoke(ctx, GameService_SendChat_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -364,21 +423,36 @@ type GameServiceServer interface {
 	// Lists a game's events, oldest first, one page at a time.
 	ListEvents(context.Context, *ListEventsRequest) (*ListEventsResponse, error)
 	// Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
+	// If they are out already and only bots are still in, the bots finish the game at once.
 	LeaveGame(context.Context, *LeaveGameRequest) (*LeaveGameResponse, error)
 	// Returns the probability that each bid is true, based on the dice that the caller can see.
 	GetOdds(context.Context, *GetOddsRequest) (*GetOddsResponse, error)
 	// Takes a seat in a lobby by invite code. A caller who is already seated gets the same seat.
 	JoinGame(context.Context, *JoinGameRequest) (*JoinGameResponse, error)
-	// Matches the caller with other players who asked for the same pool, rules and seat count.
+	// Returns the public view of the lobby that an invite code leads to, without joining it.
+	GetLobby(context.Context, *GetLobbyRequest) (*GetLobbyResponse, error)
+	// Lists the listed lobbies of a pool that have a free seat, newest first, one page at a time.
+	ListLobbies(context.Context, *ListLobbiesRequest) (*ListLobbiesResponse, error)
+	// Matches the caller with other players who asked for the same pool, rules and seat count. A
+	// player who is already waiting gets the same seat. A guest is recognized by sending the token
+	// of their last quick match.
 	QuickMatch(context.Context, *QuickMatchRequest) (*QuickMatchResponse, error)
 	// Starts a game whose lobby is not full. Only the host or the platform may call it.
 	StartGame(context.Context, *StartGameRequest) (*StartGameResponse, error)
-	// Removes a player from a seat. The host may call it in a lobby, and the platform at any time.
+	// Removes a player from a seat. The host may call it in a lobby, and the platform at any time. A
+	// player with a verified id cannot join that game again.
 	RemovePlayer(context.Context, *RemovePlayerRequest) (*RemovePlayerResponse, error)
 	// Takes a seat back from the bot that is playing it, without making a move.
 	ReclaimSeat(context.Context, *ReclaimSeatRequest) (*ReclaimSeatResponse, error)
 	// Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
+	// If only bots are still in the game, they finish it first, at once.
 	Rematch(context.Context, *RematchRequest) (*RematchResponse, error)
+	// Says no to a rematch, and frees the caller's seat in it, whether held or taken. Call it on the
+	// ended game. The offer is withdrawn once no person is left in the rematch's lobby.
+	DeclineRematch(context.Context, *DeclineRematchRequest) (*DeclineRematchResponse, error)
+	// Sends text or an emote to everybody who watches the game with `after_chat`. A seat may send one
+	// message a second, in bursts of 5.
+	SendChat(context.Context, *SendChatRequest) (*SendChatResponse, error)
 	// Lists games, newest first, one page at a time. A JWT lists that player's games, and an API key
 	// can list all games.
 	ListGames(context.Context, *ListGamesRequest) (*ListGamesResponse, error)
@@ -436,6 +510,12 @@ func (UnimplementedGameServiceServer) GetOdds(context.Context, *GetOddsRequest) 
 func (UnimplementedGameServiceServer) JoinGame(context.Context, *JoinGameRequest) (*JoinGameResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method JoinGame not implemented")
 }
+func (UnimplementedGameServiceServer) GetLobby(context.Context, *GetLobbyRequest) (*GetLobbyResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetLobby not implemented")
+}
+func (UnimplementedGameServiceServer) ListLobbies(context.Context, *ListLobbiesRequest) (*ListLobbiesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListLobbies not implemented")
+}
 func (UnimplementedGameServiceServer) QuickMatch(context.Context, *QuickMatchRequest) (*QuickMatchResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method QuickMatch not implemented")
 }
@@ -450,6 +530,12 @@ func (UnimplementedGameServiceServer) ReclaimSeat(context.Context, *ReclaimSeatR
 }
 func (UnimplementedGameServiceServer) Rematch(context.Context, *RematchRequest) (*RematchResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Rematch not implemented")
+}
+func (UnimplementedGameServiceServer) DeclineRematch(context.Context, *DeclineRematchRequest) (*DeclineRematchResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeclineRematch not implemented")
+}
+func (UnimplementedGameServiceServer) SendChat(context.Context, *SendChatRequest) (*SendChatResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SendChat not implemented")
 }
 func (UnimplementedGameServiceServer) ListGames(context.Context, *ListGamesRequest) (*ListGamesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListGames not implemented")
@@ -675,6 +761,42 @@ func _GameService_JoinGame_Handler(srv interface{}, ctx context.Context, dec fun
 	return interceptor(ctx, in, info, handler)
 }
 
+func _GameService_GetLobby_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetLobbyRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GameServiceServer).GetLobby(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GameService_GetLobby_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GameServiceServer).GetLobby(ctx, req.(*GetLobbyRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GameService_ListLobbies_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListLobbiesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GameServiceServer).ListLobbies(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GameService_ListLobbies_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GameServiceServer).ListLobbies(ctx, req.(*ListLobbiesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _GameService_QuickMatch_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(QuickMatchRequest)
 	if err := dec(in); err != nil {
@@ -761,6 +883,42 @@ func _GameService_Rematch_Handler(srv interface{}, ctx context.Context, dec func
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(GameServiceServer).Rematch(ctx, req.(*RematchRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GameService_DeclineRematch_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeclineRematchRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GameServiceServer).DeclineRematch(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GameService_DeclineRematch_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GameServiceServer).DeclineRematch(ctx, req.(*DeclineRematchRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GameService_SendChat_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SendChatRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GameServiceServer).SendChat(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GameService_SendChat_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GameServiceServer).SendChat(ctx, req.(*SendChatRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -874,6 +1032,14 @@ var GameService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _GameService_JoinGame_Handler,
 		},
 		{
+			MethodName: "GetLobby",
+			Handler:    _GameService_GetLobby_Handler,
+		},
+		{
+			MethodName: "ListLobbies",
+			Handler:    _GameService_ListLobbies_Handler,
+		},
+		{
 			MethodName: "QuickMatch",
 			Handler:    _GameService_QuickMatch_Handler,
 		},
@@ -892,6 +1058,14 @@ var GameService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Rematch",
 			Handler:    _GameService_Rematch_Handler,
+		},
+		{
+			MethodName: "DeclineRematch",
+			Handler:    _GameService_DeclineRematch_Handler,
+		},
+		{
+			MethodName: "SendChat",
+			Handler:    _GameService_SendChat_Handler,
 		},
 		{
 			MethodName: "ListGames",

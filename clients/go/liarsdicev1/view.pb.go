@@ -23,6 +23,59 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// What a game's players may say to each other.
+type Chat int32
+
+const (
+	// Nothing. This is the default.
+	Chat_CHAT_OFF Chat = 0
+	// Emotes only.
+	Chat_CHAT_EMOTES Chat = 1
+	// Text and emotes.
+	Chat_CHAT_TEXT Chat = 2
+)
+
+// Enum value maps for Chat.
+var (
+	Chat_name = map[int32]string{
+		0: "CHAT_OFF",
+		1: "CHAT_EMOTES",
+		2: "CHAT_TEXT",
+	}
+	Chat_value = map[string]int32{
+		"CHAT_OFF":    0,
+		"CHAT_EMOTES": 1,
+		"CHAT_TEXT":   2,
+	}
+)
+
+func (x Chat) Enum() *Chat {
+	p := new(Chat)
+	*p = x
+	return p
+}
+
+func (x Chat) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Chat) Descriptor() protoreflect.EnumDescriptor {
+	return file_liarsdice_v1_view_proto_enumTypes[0].Descriptor()
+}
+
+func (Chat) Type() protoreflect.EnumType {
+	return &file_liarsdice_v1_view_proto_enumTypes[0]
+}
+
+func (x Chat) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Chat.Descriptor instead.
+func (Chat) EnumDescriptor() ([]byte, []int) {
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{0}
+}
+
 // The states of a game.
 type GameState int32
 
@@ -68,11 +121,11 @@ func (x GameState) String() string {
 }
 
 func (GameState) Descriptor() protoreflect.EnumDescriptor {
-	return file_liarsdice_v1_view_proto_enumTypes[0].Descriptor()
+	return file_liarsdice_v1_view_proto_enumTypes[1].Descriptor()
 }
 
 func (GameState) Type() protoreflect.EnumType {
-	return &file_liarsdice_v1_view_proto_enumTypes[0]
+	return &file_liarsdice_v1_view_proto_enumTypes[1]
 }
 
 func (x GameState) Number() protoreflect.EnumNumber {
@@ -81,7 +134,7 @@ func (x GameState) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use GameState.Descriptor instead.
 func (GameState) EnumDescriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{0}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{1}
 }
 
 // Why a game ended.
@@ -94,8 +147,9 @@ const (
 	EndReason_END_REASON_LAST_STANDING EndReason = 1
 	// The platform called AbortGame.
 	EndReason_END_REASON_ABORTED EndReason = 2
-	// The game went too long without a person acting, or everyone left a quick match's lobby. A
-	// timed game ends this way only if every person still in it has missed their latest deadline.
+	// The game went too long without a person acting, or everyone left the lobby of a quick match or
+	// a rematch. A timed game ends this way only if every person still in it has missed their latest
+	// deadline.
 	EndReason_END_REASON_IDLE EndReason = 3
 	// The game reached the limit of 1,000 rounds.
 	EndReason_END_REASON_ROUND_LIMIT EndReason = 4
@@ -130,11 +184,11 @@ func (x EndReason) String() string {
 }
 
 func (EndReason) Descriptor() protoreflect.EnumDescriptor {
-	return file_liarsdice_v1_view_proto_enumTypes[1].Descriptor()
+	return file_liarsdice_v1_view_proto_enumTypes[2].Descriptor()
 }
 
 func (EndReason) Type() protoreflect.EnumType {
-	return &file_liarsdice_v1_view_proto_enumTypes[1]
+	return &file_liarsdice_v1_view_proto_enumTypes[2]
 }
 
 func (x EndReason) Number() protoreflect.EnumNumber {
@@ -143,7 +197,7 @@ func (x EndReason) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use EndReason.Descriptor instead.
 func (EndReason) EnumDescriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{1}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{2}
 }
 
 // What happens when a person misses the turn deadline.
@@ -183,11 +237,11 @@ func (x OnTimeout) String() string {
 }
 
 func (OnTimeout) Descriptor() protoreflect.EnumDescriptor {
-	return file_liarsdice_v1_view_proto_enumTypes[2].Descriptor()
+	return file_liarsdice_v1_view_proto_enumTypes[3].Descriptor()
 }
 
 func (OnTimeout) Type() protoreflect.EnumType {
-	return &file_liarsdice_v1_view_proto_enumTypes[2]
+	return &file_liarsdice_v1_view_proto_enumTypes[3]
 }
 
 func (x OnTimeout) Number() protoreflect.EnumNumber {
@@ -196,7 +250,65 @@ func (x OnTimeout) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use OnTimeout.Descriptor instead.
 func (OnTimeout) EnumDescriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{2}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{3}
+}
+
+// Where a player stands on a rematch. Withdrawing an offer resets every player's status.
+type RematchStatus int32
+
+const (
+	// The player has not answered, or the seat is a bot's.
+	RematchStatus_REMATCH_STATUS_UNSPECIFIED RematchStatus = 0
+	// The player has a seat in the rematch.
+	RematchStatus_REMATCH_STATUS_ACCEPTED RematchStatus = 1
+	// The player called DeclineRematch, or left the rematch's lobby. Rematch still gives them their
+	// seat, until somebody else takes it or the game starts.
+	RematchStatus_REMATCH_STATUS_DECLINED RematchStatus = 2
+	// The host removed the player or freed their seat, or started the rematch without them.
+	RematchStatus_REMATCH_STATUS_EXCLUDED RematchStatus = 3
+)
+
+// Enum value maps for RematchStatus.
+var (
+	RematchStatus_name = map[int32]string{
+		0: "REMATCH_STATUS_UNSPECIFIED",
+		1: "REMATCH_STATUS_ACCEPTED",
+		2: "REMATCH_STATUS_DECLINED",
+		3: "REMATCH_STATUS_EXCLUDED",
+	}
+	RematchStatus_value = map[string]int32{
+		"REMATCH_STATUS_UNSPECIFIED": 0,
+		"REMATCH_STATUS_ACCEPTED":    1,
+		"REMATCH_STATUS_DECLINED":    2,
+		"REMATCH_STATUS_EXCLUDED":    3,
+	}
+)
+
+func (x RematchStatus) Enum() *RematchStatus {
+	p := new(RematchStatus)
+	*p = x
+	return p
+}
+
+func (x RematchStatus) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (RematchStatus) Descriptor() protoreflect.EnumDescriptor {
+	return file_liarsdice_v1_view_proto_enumTypes[4].Descriptor()
+}
+
+func (RematchStatus) Type() protoreflect.EnumType {
+	return &file_liarsdice_v1_view_proto_enumTypes[4]
+}
+
+func (x RematchStatus) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use RematchStatus.Descriptor instead.
+func (RematchStatus) EnumDescriptor() ([]byte, []int) {
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{4}
 }
 
 // The strength of a bot.
@@ -240,11 +352,11 @@ func (x BotLevel) String() string {
 }
 
 func (BotLevel) Descriptor() protoreflect.EnumDescriptor {
-	return file_liarsdice_v1_view_proto_enumTypes[3].Descriptor()
+	return file_liarsdice_v1_view_proto_enumTypes[5].Descriptor()
 }
 
 func (BotLevel) Type() protoreflect.EnumType {
-	return &file_liarsdice_v1_view_proto_enumTypes[3]
+	return &file_liarsdice_v1_view_proto_enumTypes[5]
 }
 
 func (x BotLevel) Number() protoreflect.EnumNumber {
@@ -253,7 +365,7 @@ func (x BotLevel) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use BotLevel.Descriptor instead.
 func (BotLevel) EnumDescriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{3}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{5}
 }
 
 // Why a player is out, or left a lobby.
@@ -264,9 +376,10 @@ const (
 	OutReason_OUT_REASON_UNSPECIFIED OutReason = 0
 	// The player lost under the rules of the game.
 	OutReason_OUT_REASON_LOST OutReason = 1
-	// The player called LeaveGame.
+	// The player called LeaveGame. If the event's actor is the server, the player was disconnected in
+	// a quick match's lobby.
 	OutReason_OUT_REASON_LEFT OutReason = 2
-	// The player missed a turn deadline in a game with ON_TIMEOUT_FORFEIT.
+	// The player timed out in a game with ON_TIMEOUT_FORFEIT.
 	OutReason_OUT_REASON_TIMED_OUT OutReason = 3
 	// The player was removed with RemovePlayer.
 	OutReason_OUT_REASON_REMOVED OutReason = 4
@@ -301,11 +414,11 @@ func (x OutReason) String() string {
 }
 
 func (OutReason) Descriptor() protoreflect.EnumDescriptor {
-	return file_liarsdice_v1_view_proto_enumTypes[4].Descriptor()
+	return file_liarsdice_v1_view_proto_enumTypes[6].Descriptor()
 }
 
 func (OutReason) Type() protoreflect.EnumType {
-	return &file_liarsdice_v1_view_proto_enumTypes[4]
+	return &file_liarsdice_v1_view_proto_enumTypes[6]
 }
 
 func (x OutReason) Number() protoreflect.EnumNumber {
@@ -314,7 +427,7 @@ func (x OutReason) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use OutReason.Descriptor instead.
 func (OutReason) EnumDescriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{4}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{6}
 }
 
 // The kinds of round.
@@ -362,11 +475,11 @@ func (x RoundKind) String() string {
 }
 
 func (RoundKind) Descriptor() protoreflect.EnumDescriptor {
-	return file_liarsdice_v1_view_proto_enumTypes[5].Descriptor()
+	return file_liarsdice_v1_view_proto_enumTypes[7].Descriptor()
 }
 
 func (RoundKind) Type() protoreflect.EnumType {
-	return &file_liarsdice_v1_view_proto_enumTypes[5]
+	return &file_liarsdice_v1_view_proto_enumTypes[7]
 }
 
 func (x RoundKind) Number() protoreflect.EnumNumber {
@@ -375,7 +488,7 @@ func (x RoundKind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use RoundKind.Descriptor instead.
 func (RoundKind) EnumDescriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{5}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{7}
 }
 
 // The two calls that end a round.
@@ -415,11 +528,11 @@ func (x Call) String() string {
 }
 
 func (Call) Descriptor() protoreflect.EnumDescriptor {
-	return file_liarsdice_v1_view_proto_enumTypes[6].Descriptor()
+	return file_liarsdice_v1_view_proto_enumTypes[8].Descriptor()
 }
 
 func (Call) Type() protoreflect.EnumType {
-	return &file_liarsdice_v1_view_proto_enumTypes[6]
+	return &file_liarsdice_v1_view_proto_enumTypes[8]
 }
 
 func (x Call) Number() protoreflect.EnumNumber {
@@ -428,7 +541,7 @@ func (x Call) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Call.Descriptor instead.
 func (Call) EnumDescriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{6}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{8}
 }
 
 // Everything that a client needs to display a game. Only `you` differs between viewers, and a view
@@ -453,8 +566,9 @@ type GameView struct {
 	// The seats, in order. Seats that are still open when the game starts are removed, so the numbers
 	// can have gaps.
 	Seats []*Seat `protobuf:"bytes,8,rep,name=seats,proto3" json:"seats,omitempty"`
-	// The seat that may start the game and remove players from the lobby. 0 after the game starts,
-	// and in a quick match.
+	// The seat that may start the game and remove players from the lobby. It passes to another player
+	// when the host leaves, or has been disconnected for 60 s. 0 after the game starts, and in a quick
+	// match.
 	HostSeat int32 `protobuf:"varint,9,opt,name=host_seat,json=hostSeat,proto3" json:"host_seat,omitempty"`
 	// The current round. Set only while the game is being played.
 	Round *Round `protobuf:"bytes,10,opt,name=round,proto3" json:"round,omitempty"`
@@ -468,7 +582,7 @@ type GameView struct {
 	WinnerSeat int32 `protobuf:"varint,14,opt,name=winner_seat,json=winnerSeat,proto3" json:"winner_seat,omitempty"`
 	// The data needed to verify the dice.
 	Fairness *Fairness `protobuf:"bytes,15,opt,name=fairness,proto3" json:"fairness,omitempty"`
-	// The id of the rematch, once a player has called Rematch.
+	// The id of the rematch, once a player has called Rematch. Empty again if the offer is withdrawn.
 	RematchGameId string `protobuf:"bytes,16,opt,name=rematch_game_id,json=rematchGameId,proto3" json:"rematch_game_id,omitempty"`
 	// When the game was created.
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,17,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
@@ -484,8 +598,12 @@ type GameView struct {
 	PlatformGame bool `protobuf:"varint,21,opt,name=platform_game,json=platformGame,proto3" json:"platform_game,omitempty"`
 	// The previous game, if this one is a rematch. A rematch inherits that game's labels.
 	PreviousGameId string `protobuf:"bytes,22,opt,name=previous_game_id,json=previousGameId,proto3" json:"previous_game_id,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// What the players may send with SendChat.
+	Chat Chat `protobuf:"varint,23,opt,name=chat,proto3,enum=liarsdice.v1.Chat" json:"chat,omitempty"`
+	// Whether ListLobbies shows this game's lobby, and its invite code, while it has a free seat.
+	Listed        bool `protobuf:"varint,24,opt,name=listed,proto3" json:"listed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GameView) Reset() {
@@ -672,6 +790,144 @@ func (x *GameView) GetPreviousGameId() string {
 	return ""
 }
 
+func (x *GameView) GetChat() Chat {
+	if x != nil {
+		return x.Chat
+	}
+	return Chat_CHAT_OFF
+}
+
+func (x *GameView) GetListed() bool {
+	if x != nil {
+		return x.Listed
+	}
+	return false
+}
+
+// One message in a game's chat. It is not an event, and is in no record or webhook.
+type ChatMessage struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The message's position in the game's chat: 1, 2, 3, ...
+	Number int32 `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
+	// The sender's seat.
+	Seat int32 `protobuf:"varint,2,opt,name=seat,proto3" json:"seat,omitempty"`
+	// When the server accepted it.
+	Time *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=time,proto3" json:"time,omitempty"`
+	// What was sent.
+	//
+	// Types that are valid to be assigned to Content:
+	//
+	//	*ChatMessage_Text
+	//	*ChatMessage_Emote
+	Content isChatMessage_Content `protobuf_oneof:"content"`
+	// The sender's name. In a lobby, somebody else may have the seat by now.
+	DisplayName   string `protobuf:"bytes,6,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ChatMessage) Reset() {
+	*x = ChatMessage{}
+	mi := &file_liarsdice_v1_view_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChatMessage) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChatMessage) ProtoMessage() {}
+
+func (x *ChatMessage) ProtoReflect() protoreflect.Message {
+	mi := &file_liarsdice_v1_view_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChatMessage.ProtoReflect.Descriptor instead.
+func (*ChatMessage) Descriptor() ([]byte, []int) {
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *ChatMessage) GetNumber() int32 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
+}
+
+func (x *ChatMessage) GetSeat() int32 {
+	if x != nil {
+		return x.Seat
+	}
+	return 0
+}
+
+func (x *ChatMessage) GetTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Time
+	}
+	return nil
+}
+
+func (x *ChatMessage) GetContent() isChatMessage_Content {
+	if x != nil {
+		return x.Content
+	}
+	return nil
+}
+
+func (x *ChatMessage) GetText() string {
+	if x != nil {
+		if x, ok := x.Content.(*ChatMessage_Text); ok {
+			return x.Text
+		}
+	}
+	return ""
+}
+
+func (x *ChatMessage) GetEmote() string {
+	if x != nil {
+		if x, ok := x.Content.(*ChatMessage_Emote); ok {
+			return x.Emote
+		}
+	}
+	return ""
+}
+
+func (x *ChatMessage) GetDisplayName() string {
+	if x != nil {
+		return x.DisplayName
+	}
+	return ""
+}
+
+type isChatMessage_Content interface {
+	isChatMessage_Content()
+}
+
+type ChatMessage_Text struct {
+	// Cleaned like a name, so it is empty if nothing in it was visible. It is untrusted input, so
+	// display it as plain text.
+	Text string `protobuf:"bytes,4,opt,name=text,proto3,oneof"`
+}
+
+type ChatMessage_Emote struct {
+	// The name of an emote. Ignore names that your app does not have.
+	Emote string `protobuf:"bytes,5,opt,name=emote,proto3,oneof"`
+}
+
+func (*ChatMessage_Text) isChatMessage_Content() {}
+
+func (*ChatMessage_Emote) isChatMessage_Content() {}
+
 // A game's timing settings. Durations have millisecond precision.
 type Timing struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -682,15 +938,19 @@ type Timing struct {
 	// Time for clients to show the cups after a reveal: 0 to 60 s. Defaults to 3 s. It delays bots
 	// and extends the turn deadline, but people may move immediately.
 	RevealPause *durationpb.Duration `protobuf:"bytes,3,opt,name=reveal_pause,json=revealPause,proto3" json:"reveal_pause,omitempty"`
-	// What happens when a person misses the turn deadline.
-	OnTimeout     OnTimeout `protobuf:"varint,4,opt,name=on_timeout,json=onTimeout,proto3,enum=liarsdice.v1.OnTimeout" json:"on_timeout,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// What happens when a person misses the turn deadline, or exceeds `disconnect_limit`.
+	OnTimeout OnTimeout `protobuf:"varint,4,opt,name=on_timeout,json=onTimeout,proto3,enum=liarsdice.v1.OnTimeout" json:"on_timeout,omitempty"`
+	// A person on turn who has been disconnected this long times out: 1 s to 7 days. If unset, there
+	// is no limit. A seat is disconnected once it has had a watch or poll, and is no longer in
+	// `connected_seats`. `turn.deadline` does not show this limit.
+	DisconnectLimit *durationpb.Duration `protobuf:"bytes,5,opt,name=disconnect_limit,json=disconnectLimit,proto3" json:"disconnect_limit,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Timing) Reset() {
 	*x = Timing{}
-	mi := &file_liarsdice_v1_view_proto_msgTypes[1]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -702,7 +962,7 @@ func (x *Timing) String() string {
 func (*Timing) ProtoMessage() {}
 
 func (x *Timing) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_view_proto_msgTypes[1]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -715,7 +975,7 @@ func (x *Timing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Timing.ProtoReflect.Descriptor instead.
 func (*Timing) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{1}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Timing) GetTurnLimit() *durationpb.Duration {
@@ -744,6 +1004,13 @@ func (x *Timing) GetOnTimeout() OnTimeout {
 		return x.OnTimeout
 	}
 	return OnTimeout_ON_TIMEOUT_UNSPECIFIED
+}
+
+func (x *Timing) GetDisconnectLimit() *durationpb.Duration {
+	if x != nil {
+		return x.DisconnectLimit
+	}
+	return nil
 }
 
 // The public state of one seat.
@@ -778,14 +1045,18 @@ type Seat struct {
 	// go out together share a place.
 	Place int32 `protobuf:"varint,12,opt,name=place,proto3" json:"place,omitempty"`
 	// Whether this open seat is reserved for the player named here, who takes it by calling Rematch.
-	Held          bool `protobuf:"varint,13,opt,name=held,proto3" json:"held,omitempty"`
+	Held bool `protobuf:"varint,13,opt,name=held,proto3" json:"held,omitempty"`
+	// What the player gave as their avatar. It is untrusted input, which the server never interprets.
+	Avatar string `protobuf:"bytes,14,opt,name=avatar,proto3" json:"avatar,omitempty"`
+	// In an ended game, where this player stands on a rematch.
+	Rematch       RematchStatus `protobuf:"varint,15,opt,name=rematch,proto3,enum=liarsdice.v1.RematchStatus" json:"rematch,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Seat) Reset() {
 	*x = Seat{}
-	mi := &file_liarsdice_v1_view_proto_msgTypes[2]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -797,7 +1068,7 @@ func (x *Seat) String() string {
 func (*Seat) ProtoMessage() {}
 
 func (x *Seat) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_view_proto_msgTypes[2]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -810,7 +1081,7 @@ func (x *Seat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Seat.ProtoReflect.Descriptor instead.
 func (*Seat) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{2}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Seat) GetSeat() int32 {
@@ -904,6 +1175,20 @@ func (x *Seat) GetHeld() bool {
 	return false
 }
 
+func (x *Seat) GetAvatar() string {
+	if x != nil {
+		return x.Avatar
+	}
+	return ""
+}
+
+func (x *Seat) GetRematch() RematchStatus {
+	if x != nil {
+		return x.Rematch
+	}
+	return RematchStatus_REMATCH_STATUS_UNSPECIFIED
+}
+
 // One roll of the dice, and the bids made on it.
 type Round struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -921,7 +1206,7 @@ type Round struct {
 
 func (x *Round) Reset() {
 	*x = Round{}
-	mi := &file_liarsdice_v1_view_proto_msgTypes[3]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -933,7 +1218,7 @@ func (x *Round) String() string {
 func (*Round) ProtoMessage() {}
 
 func (x *Round) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_view_proto_msgTypes[3]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -946,7 +1231,7 @@ func (x *Round) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Round.ProtoReflect.Descriptor instead.
 func (*Round) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{3}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Round) GetNumber() int32 {
@@ -990,7 +1275,7 @@ type PlacedBid struct {
 
 func (x *PlacedBid) Reset() {
 	*x = PlacedBid{}
-	mi := &file_liarsdice_v1_view_proto_msgTypes[4]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1002,7 +1287,7 @@ func (x *PlacedBid) String() string {
 func (*PlacedBid) ProtoMessage() {}
 
 func (x *PlacedBid) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_view_proto_msgTypes[4]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1015,7 +1300,7 @@ func (x *PlacedBid) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlacedBid.ProtoReflect.Descriptor instead.
 func (*PlacedBid) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{4}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *PlacedBid) GetSeat() int32 {
@@ -1048,7 +1333,7 @@ type Turn struct {
 
 func (x *Turn) Reset() {
 	*x = Turn{}
-	mi := &file_liarsdice_v1_view_proto_msgTypes[5]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1060,7 +1345,7 @@ func (x *Turn) String() string {
 func (*Turn) ProtoMessage() {}
 
 func (x *Turn) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_view_proto_msgTypes[5]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1073,7 +1358,7 @@ func (x *Turn) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Turn.ProtoReflect.Descriptor instead.
 func (*Turn) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{5}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Turn) GetNumber() int32 {
@@ -1114,7 +1399,7 @@ type You struct {
 
 func (x *You) Reset() {
 	*x = You{}
-	mi := &file_liarsdice_v1_view_proto_msgTypes[6]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1126,7 +1411,7 @@ func (x *You) String() string {
 func (*You) ProtoMessage() {}
 
 func (x *You) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_view_proto_msgTypes[6]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1139,7 +1424,7 @@ func (x *You) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use You.ProtoReflect.Descriptor instead.
 func (*You) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{6}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *You) GetSeat() int32 {
@@ -1195,7 +1480,7 @@ type LegalMoves struct {
 
 func (x *LegalMoves) Reset() {
 	*x = LegalMoves{}
-	mi := &file_liarsdice_v1_view_proto_msgTypes[7]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1207,7 +1492,7 @@ func (x *LegalMoves) String() string {
 func (*LegalMoves) ProtoMessage() {}
 
 func (x *LegalMoves) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_view_proto_msgTypes[7]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1220,7 +1505,7 @@ func (x *LegalMoves) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LegalMoves.ProtoReflect.Descriptor instead.
 func (*LegalMoves) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{7}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *LegalMoves) GetCountBids() []*CountRange {
@@ -1287,7 +1572,7 @@ type CountRange struct {
 
 func (x *CountRange) Reset() {
 	*x = CountRange{}
-	mi := &file_liarsdice_v1_view_proto_msgTypes[8]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1299,7 +1584,7 @@ func (x *CountRange) String() string {
 func (*CountRange) ProtoMessage() {}
 
 func (x *CountRange) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_view_proto_msgTypes[8]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1312,7 +1597,7 @@ func (x *CountRange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CountRange.ProtoReflect.Descriptor instead.
 func (*CountRange) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{8}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *CountRange) GetFace() int32 {
@@ -1349,7 +1634,7 @@ type SumRange struct {
 
 func (x *SumRange) Reset() {
 	*x = SumRange{}
-	mi := &file_liarsdice_v1_view_proto_msgTypes[9]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1361,7 +1646,7 @@ func (x *SumRange) String() string {
 func (*SumRange) ProtoMessage() {}
 
 func (x *SumRange) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_view_proto_msgTypes[9]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1374,7 +1659,7 @@ func (x *SumRange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SumRange.ProtoReflect.Descriptor instead.
 func (*SumRange) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{9}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *SumRange) GetMinTotal() int32 {
@@ -1425,7 +1710,7 @@ type Reveal struct {
 
 func (x *Reveal) Reset() {
 	*x = Reveal{}
-	mi := &file_liarsdice_v1_view_proto_msgTypes[10]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1437,7 +1722,7 @@ func (x *Reveal) String() string {
 func (*Reveal) ProtoMessage() {}
 
 func (x *Reveal) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_view_proto_msgTypes[10]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1450,7 +1735,7 @@ func (x *Reveal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reveal.ProtoReflect.Descriptor instead.
 func (*Reveal) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{10}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Reveal) GetRound() int32 {
@@ -1583,7 +1868,7 @@ type Cup struct {
 
 func (x *Cup) Reset() {
 	*x = Cup{}
-	mi := &file_liarsdice_v1_view_proto_msgTypes[11]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1595,7 +1880,7 @@ func (x *Cup) String() string {
 func (*Cup) ProtoMessage() {}
 
 func (x *Cup) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_view_proto_msgTypes[11]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1608,7 +1893,7 @@ func (x *Cup) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cup.ProtoReflect.Descriptor instead.
 func (*Cup) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{11}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Cup) GetSeat() int32 {
@@ -1646,7 +1931,7 @@ type Change struct {
 
 func (x *Change) Reset() {
 	*x = Change{}
-	mi := &file_liarsdice_v1_view_proto_msgTypes[12]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1658,7 +1943,7 @@ func (x *Change) String() string {
 func (*Change) ProtoMessage() {}
 
 func (x *Change) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_view_proto_msgTypes[12]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1671,7 +1956,7 @@ func (x *Change) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Change.ProtoReflect.Descriptor instead.
 func (*Change) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{12}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Change) GetSeat() int32 {
@@ -1703,7 +1988,7 @@ type Fairness struct {
 
 func (x *Fairness) Reset() {
 	*x = Fairness{}
-	mi := &file_liarsdice_v1_view_proto_msgTypes[13]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1715,7 +2000,7 @@ func (x *Fairness) String() string {
 func (*Fairness) ProtoMessage() {}
 
 func (x *Fairness) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_view_proto_msgTypes[13]
+	mi := &file_liarsdice_v1_view_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1728,7 +2013,7 @@ func (x *Fairness) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fairness.ProtoReflect.Descriptor instead.
 func (*Fairness) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{13}
+	return file_liarsdice_v1_view_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Fairness) GetCommitment() string {
@@ -1756,7 +2041,7 @@ var File_liarsdice_v1_view_proto protoreflect.FileDescriptor
 
 const file_liarsdice_v1_view_proto_rawDesc = "" +
 	"\n" +
-	"\x17liarsdice/v1/view.proto\x12\fliarsdice.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18liarsdice/v1/rules.proto\"\x88\b\n" +
+	"\x17liarsdice/v1/view.proto\x12\fliarsdice.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18liarsdice/v1/rules.proto\"\xc8\b\n" +
 	"\bGameView\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1a\n" +
 	"\brevision\x18\x02 \x01(\x05R\brevision\x12-\n" +
@@ -1784,17 +2069,28 @@ const file_liarsdice_v1_view_proto_rawDesc = "" +
 	"\tfill_time\x18\x13 \x01(\v2\x1a.google.protobuf.TimestampR\bfillTime\x12!\n" +
 	"\fabort_reason\x18\x14 \x01(\tR\vabortReason\x12#\n" +
 	"\rplatform_game\x18\x15 \x01(\bR\fplatformGame\x12(\n" +
-	"\x10previous_game_id\x18\x16 \x01(\tR\x0epreviousGameId\x1a9\n" +
+	"\x10previous_game_id\x18\x16 \x01(\tR\x0epreviousGameId\x12&\n" +
+	"\x04chat\x18\x17 \x01(\x0e2\x12.liarsdice.v1.ChatR\x04chat\x12\x16\n" +
+	"\x06listed\x18\x18 \x01(\bR\x06listed\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xf0\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xc5\x01\n" +
+	"\vChatMessage\x12\x16\n" +
+	"\x06number\x18\x01 \x01(\x05R\x06number\x12\x12\n" +
+	"\x04seat\x18\x02 \x01(\x05R\x04seat\x12.\n" +
+	"\x04time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x14\n" +
+	"\x04text\x18\x04 \x01(\tH\x00R\x04text\x12\x16\n" +
+	"\x05emote\x18\x05 \x01(\tH\x00R\x05emote\x12!\n" +
+	"\fdisplay_name\x18\x06 \x01(\tR\vdisplayNameB\t\n" +
+	"\acontent\"\xb6\x02\n" +
 	"\x06Timing\x128\n" +
 	"\n" +
 	"turn_limit\x18\x01 \x01(\v2\x19.google.protobuf.DurationR\tturnLimit\x126\n" +
 	"\tbot_delay\x18\x02 \x01(\v2\x19.google.protobuf.DurationR\bbotDelay\x12<\n" +
 	"\freveal_pause\x18\x03 \x01(\v2\x19.google.protobuf.DurationR\vrevealPause\x126\n" +
 	"\n" +
-	"on_timeout\x18\x04 \x01(\x0e2\x17.liarsdice.v1.OnTimeoutR\tonTimeout\"\xff\x02\n" +
+	"on_timeout\x18\x04 \x01(\x0e2\x17.liarsdice.v1.OnTimeoutR\tonTimeout\x12D\n" +
+	"\x10disconnect_limit\x18\x05 \x01(\v2\x19.google.protobuf.DurationR\x0fdisconnectLimit\"\xce\x03\n" +
 	"\x04Seat\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x12\x12\n" +
 	"\x04open\x18\x02 \x01(\bR\x04open\x12\x1b\n" +
@@ -1812,7 +2108,9 @@ const file_liarsdice_v1_view_proto_rawDesc = "" +
 	"\n" +
 	"out_reason\x18\v \x01(\x0e2\x17.liarsdice.v1.OutReasonR\toutReason\x12\x14\n" +
 	"\x05place\x18\f \x01(\x05R\x05place\x12\x12\n" +
-	"\x04held\x18\r \x01(\bR\x04held\"\x96\x01\n" +
+	"\x04held\x18\r \x01(\bR\x04held\x12\x16\n" +
+	"\x06avatar\x18\x0e \x01(\tR\x06avatar\x125\n" +
+	"\arematch\x18\x0f \x01(\x0e2\x1b.liarsdice.v1.RematchStatusR\arematch\"\x96\x01\n" +
 	"\x05Round\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\x05R\x06number\x12+\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x17.liarsdice.v1.RoundKindR\x04kind\x12\x1b\n" +
@@ -1879,7 +2177,11 @@ const file_liarsdice_v1_view_proto_rawDesc = "" +
 	"commitment\x12\x16\n" +
 	"\x06seeded\x18\x02 \x01(\bR\x06seeded\x12\x1f\n" +
 	"\vserver_seed\x18\x03 \x01(\tR\n" +
-	"serverSeed*\x86\x01\n" +
+	"serverSeed*4\n" +
+	"\x04Chat\x12\f\n" +
+	"\bCHAT_OFF\x10\x00\x12\x0f\n" +
+	"\vCHAT_EMOTES\x10\x01\x12\r\n" +
+	"\tCHAT_TEXT\x10\x02*\x86\x01\n" +
 	"\tGameState\x12\x1a\n" +
 	"\x16GAME_STATE_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10GAME_STATE_LOBBY\x10\x01\x12\x16\n" +
@@ -1895,7 +2197,12 @@ const file_liarsdice_v1_view_proto_rawDesc = "" +
 	"\tOnTimeout\x12\x1a\n" +
 	"\x16ON_TIMEOUT_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14ON_TIMEOUT_BOT_PLAYS\x10\x01\x12\x16\n" +
-	"\x12ON_TIMEOUT_FORFEIT\x10\x02*c\n" +
+	"\x12ON_TIMEOUT_FORFEIT\x10\x02*\x86\x01\n" +
+	"\rRematchStatus\x12\x1e\n" +
+	"\x1aREMATCH_STATUS_UNSPECIFIED\x10\x00\x12\x1b\n" +
+	"\x17REMATCH_STATUS_ACCEPTED\x10\x01\x12\x1b\n" +
+	"\x17REMATCH_STATUS_DECLINED\x10\x02\x12\x1b\n" +
+	"\x17REMATCH_STATUS_EXCLUDED\x10\x03*c\n" +
 	"\bBotLevel\x12\x19\n" +
 	"\x15BOT_LEVEL_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eBOT_LEVEL_EASY\x10\x01\x12\x14\n" +
@@ -1931,76 +2238,83 @@ func file_liarsdice_v1_view_proto_rawDescGZIP() []byte {
 	return file_liarsdice_v1_view_proto_rawDescData
 }
 
-var file_liarsdice_v1_view_proto_enumTypes = make([]protoimpl.EnumInfo, 7)
-var file_liarsdice_v1_view_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
+var file_liarsdice_v1_view_proto_enumTypes = make([]protoimpl.EnumInfo, 9)
+var file_liarsdice_v1_view_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_liarsdice_v1_view_proto_goTypes = []any{
-	(GameState)(0),                // 0: liarsdice.v1.GameState
-	(EndReason)(0),                // 1: liarsdice.v1.EndReason
-	(OnTimeout)(0),                // 2: liarsdice.v1.OnTimeout
-	(BotLevel)(0),                 // 3: liarsdice.v1.BotLevel
-	(OutReason)(0),                // 4: liarsdice.v1.OutReason
-	(RoundKind)(0),                // 5: liarsdice.v1.RoundKind
-	(Call)(0),                     // 6: liarsdice.v1.Call
-	(*GameView)(nil),              // 7: liarsdice.v1.GameView
-	(*Timing)(nil),                // 8: liarsdice.v1.Timing
-	(*Seat)(nil),                  // 9: liarsdice.v1.Seat
-	(*Round)(nil),                 // 10: liarsdice.v1.Round
-	(*PlacedBid)(nil),             // 11: liarsdice.v1.PlacedBid
-	(*Turn)(nil),                  // 12: liarsdice.v1.Turn
-	(*You)(nil),                   // 13: liarsdice.v1.You
-	(*LegalMoves)(nil),            // 14: liarsdice.v1.LegalMoves
-	(*CountRange)(nil),            // 15: liarsdice.v1.CountRange
-	(*SumRange)(nil),              // 16: liarsdice.v1.SumRange
-	(*Reveal)(nil),                // 17: liarsdice.v1.Reveal
-	(*Cup)(nil),                   // 18: liarsdice.v1.Cup
-	(*Change)(nil),                // 19: liarsdice.v1.Change
-	(*Fairness)(nil),              // 20: liarsdice.v1.Fairness
-	nil,                           // 21: liarsdice.v1.GameView.LabelsEntry
-	(*Rules)(nil),                 // 22: liarsdice.v1.Rules
-	(*timestamppb.Timestamp)(nil), // 23: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),   // 24: google.protobuf.Duration
-	(*Bid)(nil),                   // 25: liarsdice.v1.Bid
-	(*HandBid)(nil),               // 26: liarsdice.v1.HandBid
+	(Chat)(0),                     // 0: liarsdice.v1.Chat
+	(GameState)(0),                // 1: liarsdice.v1.GameState
+	(EndReason)(0),                // 2: liarsdice.v1.EndReason
+	(OnTimeout)(0),                // 3: liarsdice.v1.OnTimeout
+	(RematchStatus)(0),            // 4: liarsdice.v1.RematchStatus
+	(BotLevel)(0),                 // 5: liarsdice.v1.BotLevel
+	(OutReason)(0),                // 6: liarsdice.v1.OutReason
+	(RoundKind)(0),                // 7: liarsdice.v1.RoundKind
+	(Call)(0),                     // 8: liarsdice.v1.Call
+	(*GameView)(nil),              // 9: liarsdice.v1.GameView
+	(*ChatMessage)(nil),           // 10: liarsdice.v1.ChatMessage
+	(*Timing)(nil),                // 11: liarsdice.v1.Timing
+	(*Seat)(nil),                  // 12: liarsdice.v1.Seat
+	(*Round)(nil),                 // 13: liarsdice.v1.Round
+	(*PlacedBid)(nil),             // 14: liarsdice.v1.PlacedBid
+	(*Turn)(nil),                  // 15: liarsdice.v1.Turn
+	(*You)(nil),                   // 16: liarsdice.v1.You
+	(*LegalMoves)(nil),            // 17: liarsdice.v1.LegalMoves
+	(*CountRange)(nil),            // 18: liarsdice.v1.CountRange
+	(*SumRange)(nil),              // 19: liarsdice.v1.SumRange
+	(*Reveal)(nil),                // 20: liarsdice.v1.Reveal
+	(*Cup)(nil),                   // 21: liarsdice.v1.Cup
+	(*Change)(nil),                // 22: liarsdice.v1.Change
+	(*Fairness)(nil),              // 23: liarsdice.v1.Fairness
+	nil,                           // 24: liarsdice.v1.GameView.LabelsEntry
+	(*Rules)(nil),                 // 25: liarsdice.v1.Rules
+	(*timestamppb.Timestamp)(nil), // 26: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),   // 27: google.protobuf.Duration
+	(*Bid)(nil),                   // 28: liarsdice.v1.Bid
+	(*HandBid)(nil),               // 29: liarsdice.v1.HandBid
 }
 var file_liarsdice_v1_view_proto_depIdxs = []int32{
-	0,  // 0: liarsdice.v1.GameView.state:type_name -> liarsdice.v1.GameState
-	1,  // 1: liarsdice.v1.GameView.end_reason:type_name -> liarsdice.v1.EndReason
-	22, // 2: liarsdice.v1.GameView.rules:type_name -> liarsdice.v1.Rules
-	8,  // 3: liarsdice.v1.GameView.timing:type_name -> liarsdice.v1.Timing
-	21, // 4: liarsdice.v1.GameView.labels:type_name -> liarsdice.v1.GameView.LabelsEntry
-	9,  // 5: liarsdice.v1.GameView.seats:type_name -> liarsdice.v1.Seat
-	10, // 6: liarsdice.v1.GameView.round:type_name -> liarsdice.v1.Round
-	12, // 7: liarsdice.v1.GameView.turn:type_name -> liarsdice.v1.Turn
-	13, // 8: liarsdice.v1.GameView.you:type_name -> liarsdice.v1.You
-	17, // 9: liarsdice.v1.GameView.last_reveal:type_name -> liarsdice.v1.Reveal
-	20, // 10: liarsdice.v1.GameView.fairness:type_name -> liarsdice.v1.Fairness
-	23, // 11: liarsdice.v1.GameView.create_time:type_name -> google.protobuf.Timestamp
-	23, // 12: liarsdice.v1.GameView.end_time:type_name -> google.protobuf.Timestamp
-	23, // 13: liarsdice.v1.GameView.fill_time:type_name -> google.protobuf.Timestamp
-	24, // 14: liarsdice.v1.Timing.turn_limit:type_name -> google.protobuf.Duration
-	24, // 15: liarsdice.v1.Timing.bot_delay:type_name -> google.protobuf.Duration
-	24, // 16: liarsdice.v1.Timing.reveal_pause:type_name -> google.protobuf.Duration
-	2,  // 17: liarsdice.v1.Timing.on_timeout:type_name -> liarsdice.v1.OnTimeout
-	3,  // 18: liarsdice.v1.Seat.bot_level:type_name -> liarsdice.v1.BotLevel
-	4,  // 19: liarsdice.v1.Seat.out_reason:type_name -> liarsdice.v1.OutReason
-	5,  // 20: liarsdice.v1.Round.kind:type_name -> liarsdice.v1.RoundKind
-	11, // 21: liarsdice.v1.Round.bids:type_name -> liarsdice.v1.PlacedBid
-	25, // 22: liarsdice.v1.PlacedBid.bid:type_name -> liarsdice.v1.Bid
-	23, // 23: liarsdice.v1.Turn.deadline:type_name -> google.protobuf.Timestamp
-	14, // 24: liarsdice.v1.You.legal:type_name -> liarsdice.v1.LegalMoves
-	15, // 25: liarsdice.v1.LegalMoves.count_bids:type_name -> liarsdice.v1.CountRange
-	16, // 26: liarsdice.v1.LegalMoves.sum_bids:type_name -> liarsdice.v1.SumRange
-	26, // 27: liarsdice.v1.LegalMoves.hand_bids:type_name -> liarsdice.v1.HandBid
-	6,  // 28: liarsdice.v1.Reveal.call:type_name -> liarsdice.v1.Call
-	25, // 29: liarsdice.v1.Reveal.bid:type_name -> liarsdice.v1.Bid
-	26, // 30: liarsdice.v1.Reveal.actual_hand:type_name -> liarsdice.v1.HandBid
-	18, // 31: liarsdice.v1.Reveal.cups:type_name -> liarsdice.v1.Cup
-	19, // 32: liarsdice.v1.Reveal.changes:type_name -> liarsdice.v1.Change
-	33, // [33:33] is the sub-list for method output_type
-	33, // [33:33] is the sub-list for method input_type
-	33, // [33:33] is the sub-list for extension type_name
-	33, // [33:33] is the sub-list for extension extendee
-	0,  // [0:33] is the sub-list for field type_name
+	1,  // 0: liarsdice.v1.GameView.state:type_name -> liarsdice.v1.GameState
+	2,  // 1: liarsdice.v1.GameView.end_reason:type_name -> liarsdice.v1.EndReason
+	25, // 2: liarsdice.v1.GameView.rules:type_name -> liarsdice.v1.Rules
+	11, // 3: liarsdice.v1.GameView.timing:type_name -> liarsdice.v1.Timing
+	24, // 4: liarsdice.v1.GameView.labels:type_name -> liarsdice.v1.GameView.LabelsEntry
+	12, // 5: liarsdice.v1.GameView.seats:type_name -> liarsdice.v1.Seat
+	13, // 6: liarsdice.v1.GameView.round:type_name -> liarsdice.v1.Round
+	15, // 7: liarsdice.v1.GameView.turn:type_name -> liarsdice.v1.Turn
+	16, // 8: liarsdice.v1.GameView.you:type_name -> liarsdice.v1.You
+	20, // 9: liarsdice.v1.GameView.last_reveal:type_name -> liarsdice.v1.Reveal
+	23, // 10: liarsdice.v1.GameView.fairness:type_name -> liarsdice.v1.Fairness
+	26, // 11: liarsdice.v1.GameView.create_time:type_name -> google.protobuf.Timestamp
+	26, // 12: liarsdice.v1.GameView.end_time:type_name -> google.protobuf.Timestamp
+	26, // 13: liarsdice.v1.GameView.fill_time:type_name -> google.protobuf.Timestamp
+	0,  // 14: liarsdice.v1.GameView.chat:type_name -> liarsdice.v1.Chat
+	26, // 15: liarsdice.v1.ChatMessage.time:type_name -> google.protobuf.Timestamp
+	27, // 16: liarsdice.v1.Timing.turn_limit:type_name -> google.protobuf.Duration
+	27, // 17: liarsdice.v1.Timing.bot_delay:type_name -> google.protobuf.Duration
+	27, // 18: liarsdice.v1.Timing.reveal_pause:type_name -> google.protobuf.Duration
+	3,  // 19: liarsdice.v1.Timing.on_timeout:type_name -> liarsdice.v1.OnTimeout
+	27, // 20: liarsdice.v1.Timing.disconnect_limit:type_name -> google.protobuf.Duration
+	5,  // 21: liarsdice.v1.Seat.bot_level:type_name -> liarsdice.v1.BotLevel
+	6,  // 22: liarsdice.v1.Seat.out_reason:type_name -> liarsdice.v1.OutReason
+	4,  // 23: liarsdice.v1.Seat.rematch:type_name -> liarsdice.v1.RematchStatus
+	7,  // 24: liarsdice.v1.Round.kind:type_name -> liarsdice.v1.RoundKind
+	14, // 25: liarsdice.v1.Round.bids:type_name -> liarsdice.v1.PlacedBid
+	28, // 26: liarsdice.v1.PlacedBid.bid:type_name -> liarsdice.v1.Bid
+	26, // 27: liarsdice.v1.Turn.deadline:type_name -> google.protobuf.Timestamp
+	17, // 28: liarsdice.v1.You.legal:type_name -> liarsdice.v1.LegalMoves
+	18, // 29: liarsdice.v1.LegalMoves.count_bids:type_name -> liarsdice.v1.CountRange
+	19, // 30: liarsdice.v1.LegalMoves.sum_bids:type_name -> liarsdice.v1.SumRange
+	29, // 31: liarsdice.v1.LegalMoves.hand_bids:type_name -> liarsdice.v1.HandBid
+	8,  // 32: liarsdice.v1.Reveal.call:type_name -> liarsdice.v1.Call
+	28, // 33: liarsdice.v1.Reveal.bid:type_name -> liarsdice.v1.Bid
+	29, // 34: liarsdice.v1.Reveal.actual_hand:type_name -> liarsdice.v1.HandBid
+	21, // 35: liarsdice.v1.Reveal.cups:type_name -> liarsdice.v1.Cup
+	22, // 36: liarsdice.v1.Reveal.changes:type_name -> liarsdice.v1.Change
+	37, // [37:37] is the sub-list for method output_type
+	37, // [37:37] is the sub-list for method input_type
+	37, // [37:37] is the sub-list for extension type_name
+	37, // [37:37] is the sub-list for extension extendee
+	0,  // [0:37] is the sub-list for field type_name
 }
 
 func init() { file_liarsdice_v1_view_proto_init() }
@@ -2009,7 +2323,11 @@ func file_liarsdice_v1_view_proto_init() {
 		return
 	}
 	file_liarsdice_v1_rules_proto_init()
-	file_liarsdice_v1_view_proto_msgTypes[10].OneofWrappers = []any{
+	file_liarsdice_v1_view_proto_msgTypes[1].OneofWrappers = []any{
+		(*ChatMessage_Text)(nil),
+		(*ChatMessage_Emote)(nil),
+	}
+	file_liarsdice_v1_view_proto_msgTypes[11].OneofWrappers = []any{
 		(*Reveal_ActualCount)(nil),
 		(*Reveal_ActualTotal)(nil),
 		(*Reveal_ActualHand)(nil),
@@ -2019,8 +2337,8 @@ func file_liarsdice_v1_view_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_liarsdice_v1_view_proto_rawDesc), len(file_liarsdice_v1_view_proto_rawDesc)),
-			NumEnums:      7,
-			NumMessages:   15,
+			NumEnums:      9,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -73,9 +73,9 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     not allow the web page's origin.
     """
     ERROR_REASON_RATE_LIMITED: _ErrorReason.ValueType  # 21
-    """RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly, or has too many calls
-    or too much data in progress. The time to wait is in `google.rpc.RetryInfo`, and in
-    milliseconds in the `liarsdice-retry-after-ms` trailer.
+    """RESOURCE_EXHAUSTED: the caller is creating games, joining them or chatting too quickly, or has
+    too many calls or too much data in progress. The time to wait is in `google.rpc.RetryInfo`, and
+    in milliseconds in the `liarsdice-retry-after-ms` trailer.
     """
     ERROR_REASON_SERVER_FULL: _ErrorReason.ValueType  # 22
     """RESOURCE_EXHAUSTED: the server is not accepting new games at the moment. Running games
@@ -161,9 +161,9 @@ ERROR_REASON_NOT_ALLOWED: ErrorReason.ValueType  # 20
 not allow the web page's origin.
 """
 ERROR_REASON_RATE_LIMITED: ErrorReason.ValueType  # 21
-"""RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly, or has too many calls
-or too much data in progress. The time to wait is in `google.rpc.RetryInfo`, and in
-milliseconds in the `liarsdice-retry-after-ms` trailer.
+"""RESOURCE_EXHAUSTED: the caller is creating games, joining them or chatting too quickly, or has
+too many calls or too much data in progress. The time to wait is in `google.rpc.RetryInfo`, and
+in milliseconds in the `liarsdice-retry-after-ms` trailer.
 """
 ERROR_REASON_SERVER_FULL: ErrorReason.ValueType  # 22
 """RESOURCE_EXHAUSTED: the server is not accepting new games at the moment. Running games

@@ -37,9 +37,11 @@ class _ActorEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Actor.ValueType
     ACTOR_BOT: _Actor.ValueType  # 3
     """A bot, playing its own seat or the seat of a player who is away."""
     ACTOR_TIMEOUT: _Actor.ValueType  # 4
-    """A missed turn deadline, which causes a bot's move or a forfeit."""
+    """A missed turn deadline or disconnect limit, which causes a bot's move or a forfeit."""
     ACTOR_SERVER: _Actor.ValueType  # 5
-    """The server, when it fills a quick match, ends an idle game or restarts a turn clock."""
+    """The server, when it fills a quick match, ends an idle game, restarts a turn clock, acts on a
+    disconnection in a lobby, or reports a change in a rematch's lobby.
+    """
 
 class Actor(_Actor, metaclass=_ActorEnumTypeWrapper):
     """Who actually made a change, whichever seat it was made for."""
@@ -53,9 +55,11 @@ ACTOR_PLATFORM: Actor.ValueType  # 2
 ACTOR_BOT: Actor.ValueType  # 3
 """A bot, playing its own seat or the seat of a player who is away."""
 ACTOR_TIMEOUT: Actor.ValueType  # 4
-"""A missed turn deadline, which causes a bot's move or a forfeit."""
+"""A missed turn deadline or disconnect limit, which causes a bot's move or a forfeit."""
 ACTOR_SERVER: Actor.ValueType  # 5
-"""The server, when it fills a quick match, ends an idle game or restarts a turn clock."""
+"""The server, when it fills a quick match, ends an idle game, restarts a turn clock, acts on a
+disconnection in a lobby, or reports a change in a rematch's lobby.
+"""
 Global___Actor: _TypeAlias = Actor  # noqa: Y015
 
 @_typing.final
@@ -82,6 +86,8 @@ class Event(_message.Message):
     GAME_ENDED_FIELD_NUMBER: _builtins.int
     REMATCH_OPENED_FIELD_NUMBER: _builtins.int
     CLOCK_RESTARTED_FIELD_NUMBER: _builtins.int
+    HOST_CHANGED_FIELD_NUMBER: _builtins.int
+    REMATCH_CHANGED_FIELD_NUMBER: _builtins.int
     revision: _builtins.int
     """The event's position in the game's history: 1, 2, 3, ... with no gaps."""
     actor: Global___Actor.ValueType
@@ -132,17 +138,25 @@ class Event(_message.Message):
 
     @_builtins.property
     def game_ended(self) -> Global___GameEnded:
-        """The game ended. Only `rematch_opened` can follow."""
+        """The game ended. Only `rematch_opened` and `rematch_changed` can follow."""
 
     @_builtins.property
     def rematch_opened(self) -> Global___RematchOpened:
-        """A player requested a rematch."""
+        """A player offered a rematch."""
 
     @_builtins.property
     def clock_restarted(self) -> Global___ClockRestarted:
         """The turn has a new deadline, because of an outage, a pause of the server or a change of its
         clock.
         """
+
+    @_builtins.property
+    def host_changed(self) -> Global___HostChanged:
+        """The host was disconnected for too long, and another player has the role."""
+
+    @_builtins.property
+    def rematch_changed(self) -> Global___RematchChanged:
+        """A player accepted or declined a rematch, or the offer was withdrawn."""
 
     def __init__(
         self,
@@ -163,12 +177,14 @@ class Event(_message.Message):
         game_ended: Global___GameEnded | None = ...,
         rematch_opened: Global___RematchOpened | None = ...,
         clock_restarted: Global___ClockRestarted | None = ...,
+        host_changed: Global___HostChanged | None = ...,
+        rematch_changed: Global___RematchChanged | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["away_changed", b"away_changed", "bid_placed", b"bid_placed", "clock_restarted", b"clock_restarted", "cups_revealed", b"cups_revealed", "game_created", b"game_created", "game_ended", b"game_ended", "game_started", b"game_started", "kind", b"kind", "player_joined", b"player_joined", "player_left", b"player_left", "player_out", b"player_out", "rematch_opened", b"rematch_opened", "round_started", b"round_started", "round_voided", b"round_voided", "time", b"time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["away_changed", b"away_changed", "bid_placed", b"bid_placed", "clock_restarted", b"clock_restarted", "cups_revealed", b"cups_revealed", "game_created", b"game_created", "game_ended", b"game_ended", "game_started", b"game_started", "host_changed", b"host_changed", "kind", b"kind", "player_joined", b"player_joined", "player_left", b"player_left", "player_out", b"player_out", "rematch_changed", b"rematch_changed", "rematch_opened", b"rematch_opened", "round_started", b"round_started", "round_voided", b"round_voided", "time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "away_changed", b"away_changed", "bid_placed", b"bid_placed", "clock_restarted", b"clock_restarted", "cups_revealed", b"cups_revealed", "game_created", b"game_created", "game_ended", b"game_ended", "game_started", b"game_started", "kind", b"kind", "player_joined", b"player_joined", "player_left", b"player_left", "player_out", b"player_out", "rematch_opened", b"rematch_opened", "revision", b"revision", "round_started", b"round_started", "round_voided", b"round_voided", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "away_changed", b"away_changed", "bid_placed", b"bid_placed", "clock_restarted", b"clock_restarted", "cups_revealed", b"cups_revealed", "game_created", b"game_created", "game_ended", b"game_ended", "game_started", b"game_started", "host_changed", b"host_changed", "kind", b"kind", "player_joined", b"player_joined", "player_left", b"player_left", "player_out", b"player_out", "rematch_changed", b"rematch_changed", "rematch_opened", b"rematch_opened", "revision", b"revision", "round_started", b"round_started", "round_voided", b"round_voided", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["game_created", "player_joined", "player_left", "game_started", "round_started", "bid_placed", "cups_revealed", "round_voided", "player_out", "away_changed", "game_ended", "rematch_opened", "clock_restarted"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["game_created", "player_joined", "player_left", "game_started", "round_started", "bid_placed", "cups_revealed", "round_voided", "player_out", "away_changed", "game_ended", "rematch_opened", "clock_restarted", "host_changed", "rematch_changed"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -210,6 +226,8 @@ class GameCreated(_message.Message):
     FILL_TIME_FIELD_NUMBER: _builtins.int
     PLATFORM_GAME_FIELD_NUMBER: _builtins.int
     PREVIOUS_GAME_ID_FIELD_NUMBER: _builtins.int
+    CHAT_FIELD_NUMBER: _builtins.int
+    LISTED_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game's id."""
     host_seat: _builtins.int
@@ -218,6 +236,10 @@ class GameCreated(_message.Message):
     """Whether the platform created the game."""
     previous_game_id: _builtins.str
     """The previous game, if this one is a rematch."""
+    chat: _view_pb2.Chat.ValueType
+    """What the players may send with SendChat."""
+    listed: _builtins.bool
+    """Whether ListLobbies shows the lobby."""
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
         """The game's rules."""
@@ -255,10 +277,12 @@ class GameCreated(_message.Message):
         fill_time: _timestamp_pb2.Timestamp | None = ...,
         platform_game: _builtins.bool = ...,
         previous_game_id: _builtins.str = ...,
+        chat: _view_pb2.Chat.ValueType = ...,
+        listed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["fairness", b"fairness", "fill_time", b"fill_time", "rules", b"rules", "timing", b"timing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fairness", b"fairness", "fill_time", b"fill_time", "game_id", b"game_id", "host_seat", b"host_seat", "labels", b"labels", "platform_game", b"platform_game", "previous_game_id", b"previous_game_id", "rules", b"rules", "seats", b"seats", "timing", b"timing"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "fairness", b"fairness", "fill_time", b"fill_time", "game_id", b"game_id", "host_seat", b"host_seat", "labels", b"labels", "listed", b"listed", "platform_game", b"platform_game", "previous_game_id", b"previous_game_id", "rules", b"rules", "seats", b"seats", "timing", b"timing"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -272,21 +296,27 @@ class PlayerJoined(_message.Message):
 
     SEAT_FIELD_NUMBER: _builtins.int
     HOST_SEAT_FIELD_NUMBER: _builtins.int
+    FILL_TIME_FIELD_NUMBER: _builtins.int
     host_seat: _builtins.int
     """The host's seat after this event."""
     @_builtins.property
     def seat(self) -> _view_pb2.Seat:
         """The seat's new state."""
 
+    @_builtins.property
+    def fill_time(self) -> _timestamp_pb2.Timestamp:
+        """A quick match's new `fill_time`. Set only if the lobby had become empty."""
+
     def __init__(
         self,
         *,
         seat: _view_pb2.Seat | None = ...,
         host_seat: _builtins.int = ...,
+        fill_time: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["fill_time", b"fill_time", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["host_seat", b"host_seat", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fill_time", b"fill_time", "host_seat", b"host_seat", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -645,7 +675,7 @@ class RematchOpened(_message.Message):
     game_id: _builtins.str
     """The new game's id."""
     seat: _builtins.int
-    """The seat that requested the rematch first."""
+    """The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED."""
     def __init__(
         self,
         *,
@@ -659,6 +689,80 @@ class RematchOpened(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RematchOpened: _TypeAlias = RematchOpened  # noqa: Y015
+
+@_typing.final
+class RematchChanged(_message.Message):
+    """Where the rematch stands now. It replaces what earlier events said."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class SeatStatus(_message.Message):
+        """One seat's `rematch`."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SEAT_FIELD_NUMBER: _builtins.int
+        STATUS_FIELD_NUMBER: _builtins.int
+        seat: _builtins.int
+        """The seat number."""
+        status: _view_pb2.RematchStatus.ValueType
+        """Where its player stands."""
+        def __init__(
+            self,
+            *,
+            seat: _builtins.int = ...,
+            status: _view_pb2.RematchStatus.ValueType = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat", "status", b"status"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The view's `rematch_game_id`. Empty if there is no offer."""
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___RematchChanged.SeatStatus]:
+        """The seats whose players have a status. Every other seat's is unspecified."""
+
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        seats: _abc.Iterable[Global___RematchChanged.SeatStatus] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "seats", b"seats"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RematchChanged: _TypeAlias = RematchChanged  # noqa: Y015
+
+@_typing.final
+class HostChanged(_message.Message):
+    """The host's role passed to another player. The former host keeps their seat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HOST_SEAT_FIELD_NUMBER: _builtins.int
+    host_seat: _builtins.int
+    """The new host's seat."""
+    def __init__(
+        self,
+        *,
+        host_seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["host_seat", b"host_seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HostChanged: _TypeAlias = HostChanged  # noqa: Y015
 
 @_typing.final
 class ClockRestarted(_message.Message):

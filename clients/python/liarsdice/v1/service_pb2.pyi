@@ -57,6 +57,9 @@ class CreateGameRequest(_message.Message):
     FIRST_SEAT_FIELD_NUMBER: _builtins.int
     LABELS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    CHAT_FIELD_NUMBER: _builtins.int
+    LISTED_FIELD_NUMBER: _builtins.int
+    POOL_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """An idempotency key, which makes the request safe to retry."""
     open_seats: _builtins.int
@@ -68,6 +71,14 @@ class CreateGameRequest(_message.Message):
     seed: _builtins.str
     """Makes the dice and the bots deterministic, for tests. The server must run with `--allow-seeds`,
     and the game must have no open seats.
+    """
+    chat: _view_pb2.Chat.ValueType
+    """What the players may send with SendChat. Defaults to nothing."""
+    listed: _builtins.bool
+    """Shows the lobby and its invite code in ListLobbies, while it has a free seat."""
+    pool: _builtins.str
+    """The list that a listed lobby is in: any text of up to 64 characters, such as a region. It has
+    nothing to do with the pools of QuickMatch.
     """
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
@@ -98,10 +109,13 @@ class CreateGameRequest(_message.Message):
         first_seat: _builtins.int = ...,
         labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         seed: _builtins.str = ...,
+        chat: _view_pb2.Chat.ValueType = ...,
+        listed: _builtins.bool = ...,
+        pool: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "timing", b"timing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["first_seat", b"first_seat", "labels", b"labels", "open_seats", b"open_seats", "request_id", b"request_id", "rules", b"rules", "seats", b"seats", "seed", b"seed", "timing", b"timing"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "first_seat", b"first_seat", "labels", b"labels", "listed", b"listed", "open_seats", b"open_seats", "pool", b"pool", "request_id", b"request_id", "rules", b"rules", "seats", b"seats", "seed", b"seed", "timing", b"timing"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -116,24 +130,32 @@ class Player(_message.Message):
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     BOT_LEVEL_FIELD_NUMBER: _builtins.int
+    AVATAR_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """The player's id: up to 128 characters, and unique within the game. Setting it requires an API
     key, unless the server is open.
     """
     display_name: _builtins.str
-    """The name to display: up to 64 characters in any script, with no control characters."""
+    """The name to display: up to 64 characters in any script, with no control characters. Invisible
+    characters that would blank or reorder a line are removed.
+    """
     bot_level: _view_pb2.BotLevel.ValueType
     """The level of the bot in this seat. Unset for a person."""
+    avatar: _builtins.str
+    """Up to 256 characters that every viewer gets, such as a picture's id. The server never
+    interprets them.
+    """
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
         display_name: _builtins.str = ...,
         bot_level: _view_pb2.BotLevel.ValueType = ...,
+        avatar: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_level", b"bot_level", "display_name", b"display_name", "player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["avatar", b"avatar", "bot_level", b"bot_level", "display_name", b"display_name", "player_id", b"player_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -441,6 +463,7 @@ class GetGameResponse(_message.Message):
 
     VIEW_FIELD_NUMBER: _builtins.int
     SERVER_TIME_FIELD_NUMBER: _builtins.int
+    CONNECTED_SEATS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> _view_pb2.GameView:
         """The current view."""
@@ -449,15 +472,22 @@ class GetGameResponse(_message.Message):
     def server_time(self) -> _timestamp_pb2.Timestamp:
         """The server's current time. Compare deadlines with this, not with the client's clock."""
 
+    @_builtins.property
+    def connected_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The people's seats that have a watch or poll open, or have had one or made any call in the last
+        10 s, in order.
+        """
+
     def __init__(
         self,
         *,
         view: _view_pb2.GameView | None = ...,
         server_time: _timestamp_pb2.Timestamp | None = ...,
+        connected_seats: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["server_time", b"server_time", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["server_time", b"server_time", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["connected_seats", b"connected_seats", "server_time", b"server_time", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -473,6 +503,8 @@ class WatchGameRequest(_message.Message):
     AS_PLAYER_ID_FIELD_NUMBER: _builtins.int
     AFTER_REVISION_FIELD_NUMBER: _builtins.int
     STAY_OPEN_FIELD_NUMBER: _builtins.int
+    INCLUDE_PRESENCE_FIELD_NUMBER: _builtins.int
+    AFTER_CHAT_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game's id."""
     as_player_id: _builtins.str
@@ -485,6 +517,14 @@ class WatchGameRequest(_message.Message):
     """Keeps the stream open after the game ends, so that the client is notified of a rematch. The
     stream then ends with OK when the game is deleted.
     """
+    include_presence: _builtins.bool
+    """Also sends a message when only `connected_seats` has changed. It repeats the view, and has no
+    events.
+    """
+    after_chat: _builtins.int
+    """Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+    A message that is sent only for chat repeats the view, and has no events.
+    """
     def __init__(
         self,
         *,
@@ -492,13 +532,20 @@ class WatchGameRequest(_message.Message):
         as_player_id: _builtins.str = ...,
         after_revision: _builtins.int | None = ...,
         stay_open: _builtins.bool = ...,
+        include_presence: _builtins.bool = ...,
+        after_chat: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_after_revision", b"_after_revision", "after_revision", b"after_revision"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_after_chat", b"_after_chat", "_after_revision", b"_after_revision", "after_chat", b"after_chat", "after_revision", b"after_revision"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_revision", b"_after_revision", "after_revision", b"after_revision", "as_player_id", b"as_player_id", "game_id", b"game_id", "stay_open", b"stay_open"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_chat", b"_after_chat", "_after_revision", b"_after_revision", "after_chat", b"after_chat", "after_revision", b"after_revision", "as_player_id", b"as_player_id", "game_id", b"game_id", "include_presence", b"include_presence", "stay_open", b"stay_open"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__after_chat: _TypeAlias = _typing.Literal["after_chat"]  # noqa: Y015
+    _WhichOneofArgType__after_chat: _TypeAlias = _typing.Literal["_after_chat", b"_after_chat"]  # noqa: Y015
     _WhichOneofReturnType__after_revision: _TypeAlias = _typing.Literal["after_revision"]  # noqa: Y015
     _WhichOneofArgType__after_revision: _TypeAlias = _typing.Literal["_after_revision", b"_after_revision"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__after_chat) -> _WhichOneofReturnType__after_chat | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__after_revision) -> _WhichOneofReturnType__after_revision | None: ...
 
 Global___WatchGameRequest: _TypeAlias = WatchGameRequest  # noqa: Y015
@@ -513,6 +560,8 @@ class WatchGameResponse(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     SERVER_TIME_FIELD_NUMBER: _builtins.int
     HEARTBEAT_FIELD_NUMBER: _builtins.int
+    CONNECTED_SEATS_FIELD_NUMBER: _builtins.int
+    CHAT_FIELD_NUMBER: _builtins.int
     heartbeat: _builtins.bool
     """True if this message was sent only because nothing has happened for 25 s. If heartbeats stop
     arriving, reconnect.
@@ -529,6 +578,16 @@ class WatchGameResponse(_message.Message):
     def server_time(self) -> _timestamp_pb2.Timestamp:
         """The server's current time. Compare deadlines with this, not with the client's clock."""
 
+    @_builtins.property
+    def connected_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The people's seats that have a watch or poll open, or have had one or made any call in the last
+        10 s, in order.
+        """
+
+    @_builtins.property
+    def chat(self) -> _containers.RepeatedCompositeFieldContainer[_view_pb2.ChatMessage]:
+        """The chat messages after `after_chat` that have not been sent yet, oldest first."""
+
     def __init__(
         self,
         *,
@@ -536,10 +595,12 @@ class WatchGameResponse(_message.Message):
         view: _view_pb2.GameView | None = ...,
         server_time: _timestamp_pb2.Timestamp | None = ...,
         heartbeat: _builtins.bool = ...,
+        connected_seats: _abc.Iterable[_builtins.int] | None = ...,
+        chat: _abc.Iterable[_view_pb2.ChatMessage] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["server_time", b"server_time", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "heartbeat", b"heartbeat", "server_time", b"server_time", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "connected_seats", b"connected_seats", "events", b"events", "heartbeat", b"heartbeat", "server_time", b"server_time", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -555,6 +616,9 @@ class PollGameRequest(_message.Message):
     AS_PLAYER_ID_FIELD_NUMBER: _builtins.int
     AFTER_REVISION_FIELD_NUMBER: _builtins.int
     WAIT_FIELD_NUMBER: _builtins.int
+    INCLUDE_PRESENCE_FIELD_NUMBER: _builtins.int
+    AFTER_CHAT_FIELD_NUMBER: _builtins.int
+    LAST_CONNECTED_SEATS_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game's id."""
     as_player_id: _builtins.str
@@ -563,9 +627,21 @@ class PollGameRequest(_message.Message):
     """The last revision that the client has received, or 0 for the whole history. If unset, the
     response has the current view and no events.
     """
+    include_presence: _builtins.bool
+    """Also answers when only `connected_seats` has changed."""
+    after_chat: _builtins.int
+    """Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+    The poll answers as soon as there is one.
+    """
     @_builtins.property
     def wait(self) -> _duration_pb2.Duration:
         """How long to wait for an event, from 0 to 60 s. Defaults to 25 s."""
+
+    @_builtins.property
+    def last_connected_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+        list has changed since, the poll answers immediately.
+        """
 
     def __init__(
         self,
@@ -574,13 +650,21 @@ class PollGameRequest(_message.Message):
         as_player_id: _builtins.str = ...,
         after_revision: _builtins.int | None = ...,
         wait: _duration_pb2.Duration | None = ...,
+        include_presence: _builtins.bool = ...,
+        after_chat: _builtins.int | None = ...,
+        last_connected_seats: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_after_revision", b"_after_revision", "after_revision", b"after_revision", "wait", b"wait"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_after_chat", b"_after_chat", "_after_revision", b"_after_revision", "after_chat", b"after_chat", "after_revision", b"after_revision", "wait", b"wait"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_revision", b"_after_revision", "after_revision", b"after_revision", "as_player_id", b"as_player_id", "game_id", b"game_id", "wait", b"wait"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_chat", b"_after_chat", "_after_revision", b"_after_revision", "after_chat", b"after_chat", "after_revision", b"after_revision", "as_player_id", b"as_player_id", "game_id", b"game_id", "include_presence", b"include_presence", "last_connected_seats", b"last_connected_seats", "wait", b"wait"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__after_chat: _TypeAlias = _typing.Literal["after_chat"]  # noqa: Y015
+    _WhichOneofArgType__after_chat: _TypeAlias = _typing.Literal["_after_chat", b"_after_chat"]  # noqa: Y015
     _WhichOneofReturnType__after_revision: _TypeAlias = _typing.Literal["after_revision"]  # noqa: Y015
     _WhichOneofArgType__after_revision: _TypeAlias = _typing.Literal["_after_revision", b"_after_revision"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__after_chat) -> _WhichOneofReturnType__after_chat | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__after_revision) -> _WhichOneofReturnType__after_revision | None: ...
 
 Global___PollGameRequest: _TypeAlias = PollGameRequest  # noqa: Y015
@@ -596,6 +680,8 @@ class PollGameResponse(_message.Message):
     EVENTS_FIELD_NUMBER: _builtins.int
     VIEW_FIELD_NUMBER: _builtins.int
     SERVER_TIME_FIELD_NUMBER: _builtins.int
+    CONNECTED_SEATS_FIELD_NUMBER: _builtins.int
+    CHAT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]:
         """Up to 500 events. Empty if nothing happened before `wait` was over."""
@@ -608,16 +694,28 @@ class PollGameResponse(_message.Message):
     def server_time(self) -> _timestamp_pb2.Timestamp:
         """The server's current time. Compare deadlines with this, not with the client's clock."""
 
+    @_builtins.property
+    def connected_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The people's seats that have a watch or poll open, or have had one or made any call in the last
+        10 s, in order.
+        """
+
+    @_builtins.property
+    def chat(self) -> _containers.RepeatedCompositeFieldContainer[_view_pb2.ChatMessage]:
+        """The chat messages after `after_chat`, oldest first."""
+
     def __init__(
         self,
         *,
         events: _abc.Iterable[_event_pb2.Event] | None = ...,
         view: _view_pb2.GameView | None = ...,
         server_time: _timestamp_pb2.Timestamp | None = ...,
+        connected_seats: _abc.Iterable[_builtins.int] | None = ...,
+        chat: _abc.Iterable[_view_pb2.ChatMessage] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["server_time", b"server_time", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "server_time", b"server_time", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "connected_seats", b"connected_seats", "events", b"events", "server_time", b"server_time", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -841,8 +939,11 @@ class JoinGameRequest(_message.Message):
     AS_PLAYER_ID_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     DISPLAY_NAME_FIELD_NUMBER: _builtins.int
+    AVATAR_FIELD_NUMBER: _builtins.int
     invite_code: _builtins.str
-    """The lobby's invite code. Letter case, spaces and dashes are ignored."""
+    """The lobby's invite code. Letter case, character width, spaces, punctuation and invisible
+    characters are ignored.
+    """
     as_player_id: _builtins.str
     """The player to seat, when calling with an API key. On an open server, it is a label for the
     seat.
@@ -850,7 +951,13 @@ class JoinGameRequest(_message.Message):
     request_id: _builtins.str
     """An idempotency key, which makes the request safe to retry."""
     display_name: _builtins.str
-    """The name to display: up to 64 characters in any script, with no control characters."""
+    """The name to display: up to 64 characters in any script, with no control characters. Invisible
+    characters that would blank or reorder a line are removed.
+    """
+    avatar: _builtins.str
+    """Up to 256 characters that every viewer gets, such as a picture's id. The server never
+    interprets them.
+    """
     def __init__(
         self,
         *,
@@ -858,10 +965,11 @@ class JoinGameRequest(_message.Message):
         as_player_id: _builtins.str = ...,
         request_id: _builtins.str = ...,
         display_name: _builtins.str = ...,
+        avatar: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_player_id", b"as_player_id", "display_name", b"display_name", "invite_code", b"invite_code", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_player_id", b"as_player_id", "avatar", b"avatar", "display_name", b"display_name", "invite_code", b"invite_code", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -896,6 +1004,140 @@ class JoinGameResponse(_message.Message):
 Global___JoinGameResponse: _TypeAlias = JoinGameResponse  # noqa: Y015
 
 @_typing.final
+class GetLobbyRequest(_message.Message):
+    """The request for GetLobby."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INVITE_CODE_FIELD_NUMBER: _builtins.int
+    invite_code: _builtins.str
+    """The lobby's invite code, which is read as in JoinGame."""
+    def __init__(
+        self,
+        *,
+        invite_code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invite_code", b"invite_code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetLobbyRequest: _TypeAlias = GetLobbyRequest  # noqa: Y015
+
+@_typing.final
+class GetLobbyResponse(_message.Message):
+    """A lobby, as somebody who has not joined it sees it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VIEW_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def view(self) -> _view_pb2.GameView:
+        """The public view."""
+
+    def __init__(
+        self,
+        *,
+        view: _view_pb2.GameView | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetLobbyResponse: _TypeAlias = GetLobbyResponse  # noqa: Y015
+
+@_typing.final
+class ListLobbiesRequest(_message.Message):
+    """The request for ListLobbies."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POOL_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    pool: _builtins.str
+    """Lists the lobbies that were created with this `pool`. The empty pool is one of its own."""
+    page_size: _builtins.int
+    """The maximum number of lobbies to return. Defaults to 100. Values above 500 are treated as 500.
+    A page may hold fewer.
+    """
+    page_token: _builtins.str
+    """The `next_page_token` from the previous page of the same pool."""
+    def __init__(
+        self,
+        *,
+        pool: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "pool", b"pool"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLobbiesRequest: _TypeAlias = ListLobbiesRequest  # noqa: Y015
+
+@_typing.final
+class ListLobbiesResponse(_message.Message):
+    """A page of lobbies."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LOBBIES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """The token for the next page. Empty on the last page."""
+    @_builtins.property
+    def lobbies(self) -> _containers.RepeatedCompositeFieldContainer[Global___Lobby]:
+        """The lobbies, newest first."""
+
+    def __init__(
+        self,
+        *,
+        lobbies: _abc.Iterable[Global___Lobby] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["lobbies", b"lobbies", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLobbiesResponse: _TypeAlias = ListLobbiesResponse  # noqa: Y015
+
+@_typing.final
+class Lobby(_message.Message):
+    """A lobby that anybody may join."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VIEW_FIELD_NUMBER: _builtins.int
+    INVITE_CODE_FIELD_NUMBER: _builtins.int
+    invite_code: _builtins.str
+    """The code to pass to JoinGame."""
+    @_builtins.property
+    def view(self) -> _view_pb2.GameView:
+        """The public view."""
+
+    def __init__(
+        self,
+        *,
+        view: _view_pb2.GameView | None = ...,
+        invite_code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invite_code", b"invite_code", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Lobby: _TypeAlias = Lobby  # noqa: Y015
+
+@_typing.final
 class QuickMatchRequest(_message.Message):
     """The request for QuickMatch."""
 
@@ -907,6 +1149,7 @@ class QuickMatchRequest(_message.Message):
     SEAT_COUNT_FIELD_NUMBER: _builtins.int
     POOL_FIELD_NUMBER: _builtins.int
     DISPLAY_NAME_FIELD_NUMBER: _builtins.int
+    AVATAR_FIELD_NUMBER: _builtins.int
     as_player_id: _builtins.str
     """The player to seat, when calling with an API key. On an open server, it is a label for the
     seat.
@@ -922,7 +1165,13 @@ class QuickMatchRequest(_message.Message):
     are matched.
     """
     display_name: _builtins.str
-    """The name to display: up to 64 characters in any script, with no control characters."""
+    """The name to display: up to 64 characters in any script, with no control characters. Invisible
+    characters that would blank or reorder a line are removed.
+    """
+    avatar: _builtins.str
+    """Up to 256 characters that every viewer gets, such as a picture's id. The server never
+    interprets them.
+    """
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
         """The variant and its options. Defaults to Classic. Two requests match if their rules are equal
@@ -938,10 +1187,11 @@ class QuickMatchRequest(_message.Message):
         seat_count: _builtins.int = ...,
         pool: _builtins.str = ...,
         display_name: _builtins.str = ...,
+        avatar: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_player_id", b"as_player_id", "display_name", b"display_name", "pool", b"pool", "request_id", b"request_id", "rules", b"rules", "seat_count", b"seat_count"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_player_id", b"as_player_id", "avatar", b"avatar", "display_name", b"display_name", "pool", b"pool", "request_id", b"request_id", "rules", b"rules", "seat_count", b"seat_count"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1208,6 +1458,124 @@ class RematchResponse(_message.Message):
 Global___RematchResponse: _TypeAlias = RematchResponse  # noqa: Y015
 
 @_typing.final
+class DeclineRematchRequest(_message.Message):
+    """The request for DeclineRematch."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    AS_PLAYER_ID_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The id of the game that has ended."""
+    as_player_id: _builtins.str
+    """The player to act as, when calling with an API key."""
+    request_id: _builtins.str
+    """An idempotency key, which makes the request safe to retry."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        as_player_id: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_player_id", b"as_player_id", "game_id", b"game_id", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeclineRematchRequest: _TypeAlias = DeclineRematchRequest  # noqa: Y015
+
+@_typing.final
+class DeclineRematchResponse(_message.Message):
+    """The result of declining a rematch."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VIEW_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def view(self) -> _view_pb2.GameView:
+        """The current view of the game that has ended."""
+
+    def __init__(
+        self,
+        *,
+        view: _view_pb2.GameView | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeclineRematchResponse: _TypeAlias = DeclineRematchResponse  # noqa: Y015
+
+@_typing.final
+class SendChatRequest(_message.Message):
+    """The request for SendChat. A player may chat in the lobby, after going out, and after the game."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    AS_PLAYER_ID_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    EMOTE_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game's id."""
+    as_player_id: _builtins.str
+    """The player to act as, when calling with an API key."""
+    request_id: _builtins.str
+    """An idempotency key, which makes the request safe to retry."""
+    text: _builtins.str
+    """Up to 200 characters, in a game with CHAT_TEXT. It is cleaned like a name, and line breaks
+    become spaces.
+    """
+    emote: _builtins.str
+    """The name of one of your app's emotes: 1 to 32 of a-z, 0-9 and _."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        as_player_id: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        text: _builtins.str = ...,
+        emote: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "emote", b"emote", "text", b"text"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_player_id", b"as_player_id", "content", b"content", "emote", b"emote", "game_id", b"game_id", "request_id", b"request_id", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_content: _TypeAlias = _typing.Literal["text", "emote"]  # noqa: Y015
+    _WhichOneofArgType_content: _TypeAlias = _typing.Literal["content", b"content"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_content) -> _WhichOneofReturnType_content | None: ...
+
+Global___SendChatRequest: _TypeAlias = SendChatRequest  # noqa: Y015
+
+@_typing.final
+class SendChatResponse(_message.Message):
+    """The result of sending a chat message."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    """The message's number."""
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["number", b"number"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SendChatResponse: _TypeAlias = SendChatResponse  # noqa: Y015
+
+@_typing.final
 class ListGamesRequest(_message.Message):
     """The request for ListGames."""
 
@@ -1430,6 +1798,7 @@ class Command(_message.Message):
     SUBMIT_BID_FIELD_NUMBER: _builtins.int
     CALL_LIAR_FIELD_NUMBER: _builtins.int
     CALL_SPOT_ON_FIELD_NUMBER: _builtins.int
+    SEND_CHAT_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """An id chosen by the client, and repeated in each update for this command. Two open watches
     cannot have the same id.
@@ -1458,6 +1827,10 @@ class Command(_message.Message):
     def call_spot_on(self) -> Global___CallSpotOnRequest:
         """Calls Spot On. The server sends `ack` or `error`."""
 
+    @_builtins.property
+    def send_chat(self) -> Global___SendChatRequest:
+        """Sends a chat message. The server sends `ack` or `error`."""
+
     def __init__(
         self,
         *,
@@ -1468,12 +1841,13 @@ class Command(_message.Message):
         submit_bid: Global___SubmitBidRequest | None = ...,
         call_liar: Global___CallLiarRequest | None = ...,
         call_spot_on: Global___CallSpotOnRequest | None = ...,
+        send_chat: Global___SendChatRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["call_liar", b"call_liar", "call_spot_on", b"call_spot_on", "kind", b"kind", "submit_bid", b"submit_bid", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["call_liar", b"call_liar", "call_spot_on", b"call_spot_on", "kind", b"kind", "send_chat", b"send_chat", "submit_bid", b"submit_bid", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["call_liar", b"call_liar", "call_spot_on", b"call_spot_on", "id", b"id", "kind", b"kind", "submit_bid", b"submit_bid", "token", b"token", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["call_liar", b"call_liar", "call_spot_on", b"call_spot_on", "id", b"id", "kind", b"kind", "send_chat", b"send_chat", "submit_bid", b"submit_bid", "token", b"token", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["watch", "unwatch", "submit_bid", "call_liar", "call_spot_on"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["watch", "unwatch", "submit_bid", "call_liar", "call_spot_on", "send_chat"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -1598,7 +1972,9 @@ class Ack(_message.Message):
 
     REVISION_FIELD_NUMBER: _builtins.int
     revision: _builtins.int
-    """The revision of the move's last event, even if the command was a retry. 0 for `unwatch`."""
+    """The revision of the move's last event, even if the command was a retry. 0 for `unwatch` and
+    `send_chat`.
+    """
     def __init__(
         self,
         *,

@@ -99,6 +99,16 @@ class GameServiceStub:
                 request_serializer=liarsdice_dot_v1_dot_service__pb2.JoinGameRequest.SerializeToString,
                 response_deserializer=liarsdice_dot_v1_dot_service__pb2.JoinGameResponse.FromString,
                 _registered_method=True)
+        self.GetLobby = channel.unary_unary(
+                '/liarsdice.v1.GameService/GetLobby',
+                request_serializer=liarsdice_dot_v1_dot_service__pb2.GetLobbyRequest.SerializeToString,
+                response_deserializer=liarsdice_dot_v1_dot_service__pb2.GetLobbyResponse.FromString,
+                _registered_method=True)
+        self.ListLobbies = channel.unary_unary(
+                '/liarsdice.v1.GameService/ListLobbies',
+                request_serializer=liarsdice_dot_v1_dot_service__pb2.ListLobbiesRequest.SerializeToString,
+                response_deserializer=liarsdice_dot_v1_dot_service__pb2.ListLobbiesResponse.FromString,
+                _registered_method=True)
         self.QuickMatch = channel.unary_unary(
                 '/liarsdice.v1.GameService/QuickMatch',
                 request_serializer=liarsdice_dot_v1_dot_service__pb2.QuickMatchRequest.SerializeToString,
@@ -123,6 +133,16 @@ class GameServiceStub:
                 '/liarsdice.v1.GameService/Rematch',
                 request_serializer=liarsdice_dot_v1_dot_service__pb2.RematchRequest.SerializeToString,
                 response_deserializer=liarsdice_dot_v1_dot_service__pb2.RematchResponse.FromString,
+                _registered_method=True)
+        self.DeclineRematch = channel.unary_unary(
+                '/liarsdice.v1.GameService/DeclineRematch',
+                request_serializer=liarsdice_dot_v1_dot_service__pb2.DeclineRematchRequest.SerializeToString,
+                response_deserializer=liarsdice_dot_v1_dot_service__pb2.DeclineRematchResponse.FromString,
+                _registered_method=True)
+        self.SendChat = channel.unary_unary(
+                '/liarsdice.v1.GameService/SendChat',
+                request_serializer=liarsdice_dot_v1_dot_service__pb2.SendChatRequest.SerializeToString,
+                response_deserializer=liarsdice_dot_v1_dot_service__pb2.SendChatResponse.FromString,
                 _registered_method=True)
         self.ListGames = channel.unary_unary(
                 '/liarsdice.v1.GameService/ListGames',
@@ -221,6 +241,7 @@ class GameServiceServicer:
 
     def LeaveGame(self, request, context):
         """Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
+        If they are out already and only bots are still in, the bots finish the game at once.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -240,8 +261,24 @@ class GameServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetLobby(self, request, context):
+        """Returns the public view of the lobby that an invite code leads to, without joining it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListLobbies(self, request, context):
+        """Lists the listed lobbies of a pool that have a free seat, newest first, one page at a time.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def QuickMatch(self, request, context):
-        """Matches the caller with other players who asked for the same pool, rules and seat count.
+        """Matches the caller with other players who asked for the same pool, rules and seat count. A
+        player who is already waiting gets the same seat. A guest is recognized by sending the token
+        of their last quick match.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -255,7 +292,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RemovePlayer(self, request, context):
-        """Removes a player from a seat. The host may call it in a lobby, and the platform at any time.
+        """Removes a player from a seat. The host may call it in a lobby, and the platform at any time. A
+        player with a verified id cannot join that game again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -270,6 +308,23 @@ class GameServiceServicer:
 
     def Rematch(self, request, context):
         """Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
+        If only bots are still in the game, they finish it first, at once.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeclineRematch(self, request, context):
+        """Says no to a rematch, and frees the caller's seat in it, whether held or taken. Call it on the
+        ended game. The offer is withdrawn once no person is left in the rematch's lobby.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SendChat(self, request, context):
+        """Sends text or an emote to everybody who watches the game with `after_chat`. A seat may send one
+        message a second, in bursts of 5.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -367,6 +422,16 @@ def add_GameServiceServicer_to_server(servicer, server):
                     request_deserializer=liarsdice_dot_v1_dot_service__pb2.JoinGameRequest.FromString,
                     response_serializer=liarsdice_dot_v1_dot_service__pb2.JoinGameResponse.SerializeToString,
             ),
+            'GetLobby': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetLobby,
+                    request_deserializer=liarsdice_dot_v1_dot_service__pb2.GetLobbyRequest.FromString,
+                    response_serializer=liarsdice_dot_v1_dot_service__pb2.GetLobbyResponse.SerializeToString,
+            ),
+            'ListLobbies': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListLobbies,
+                    request_deserializer=liarsdice_dot_v1_dot_service__pb2.ListLobbiesRequest.FromString,
+                    response_serializer=liarsdice_dot_v1_dot_service__pb2.ListLobbiesResponse.SerializeToString,
+            ),
             'QuickMatch': grpc.unary_unary_rpc_method_handler(
                     servicer.QuickMatch,
                     request_deserializer=liarsdice_dot_v1_dot_service__pb2.QuickMatchRequest.FromString,
@@ -391,6 +456,16 @@ def add_GameServiceServicer_to_server(servicer, server):
                     servicer.Rematch,
                     request_deserializer=liarsdice_dot_v1_dot_service__pb2.RematchRequest.FromString,
                     response_serializer=liarsdice_dot_v1_dot_service__pb2.RematchResponse.SerializeToString,
+            ),
+            'DeclineRematch': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeclineRematch,
+                    request_deserializer=liarsdice_dot_v1_dot_service__pb2.DeclineRematchRequest.FromString,
+                    response_serializer=liarsdice_dot_v1_dot_service__pb2.DeclineRematchResponse.SerializeToString,
+            ),
+            'SendChat': grpc.unary_unary_rpc_method_handler(
+                    servicer.SendChat,
+                    request_deserializer=liarsdice_dot_v1_dot_service__pb2.SendChatRequest.FromString,
+                    response_serializer=liarsdice_dot_v1_dot_service__pb2.SendChatResponse.SerializeToString,
             ),
             'ListGames': grpc.unary_unary_rpc_method_handler(
                     servicer.ListGames,
@@ -731,6 +806,60 @@ class GameService:
             _registered_method=True)
 
     @staticmethod
+    def GetLobby(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/liarsdice.v1.GameService/GetLobby',
+            liarsdice_dot_v1_dot_service__pb2.GetLobbyRequest.SerializeToString,
+            liarsdice_dot_v1_dot_service__pb2.GetLobbyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListLobbies(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/liarsdice.v1.GameService/ListLobbies',
+            liarsdice_dot_v1_dot_service__pb2.ListLobbiesRequest.SerializeToString,
+            liarsdice_dot_v1_dot_service__pb2.ListLobbiesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def QuickMatch(request,
             target,
             options=(),
@@ -855,6 +984,60 @@ class GameService:
             '/liarsdice.v1.GameService/Rematch',
             liarsdice_dot_v1_dot_service__pb2.RematchRequest.SerializeToString,
             liarsdice_dot_v1_dot_service__pb2.RematchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeclineRematch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/liarsdice.v1.GameService/DeclineRematch',
+            liarsdice_dot_v1_dot_service__pb2.DeclineRematchRequest.SerializeToString,
+            liarsdice_dot_v1_dot_service__pb2.DeclineRematchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SendChat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/liarsdice.v1.GameService/SendChat',
+            liarsdice_dot_v1_dot_service__pb2.SendChatRequest.SerializeToString,
+            liarsdice_dot_v1_dot_service__pb2.SendChatResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -66,21 +66,42 @@ class GameServiceStub:
     ListEvents: _grpc.UnaryUnaryMultiCallable[_service_pb2.ListEventsRequest, _service_pb2.ListEventsResponse]
     """Lists a game's events, oldest first, one page at a time."""
     LeaveGame: _grpc.UnaryUnaryMultiCallable[_service_pb2.LeaveGameRequest, _service_pb2.LeaveGameResponse]
-    """Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out."""
+    """Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
+    If they are out already and only bots are still in, the bots finish the game at once.
+    """
     GetOdds: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetOddsRequest, _service_pb2.GetOddsResponse]
     """Returns the probability that each bid is true, based on the dice that the caller can see."""
     JoinGame: _grpc.UnaryUnaryMultiCallable[_service_pb2.JoinGameRequest, _service_pb2.JoinGameResponse]
     """Takes a seat in a lobby by invite code. A caller who is already seated gets the same seat."""
+    GetLobby: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetLobbyRequest, _service_pb2.GetLobbyResponse]
+    """Returns the public view of the lobby that an invite code leads to, without joining it."""
+    ListLobbies: _grpc.UnaryUnaryMultiCallable[_service_pb2.ListLobbiesRequest, _service_pb2.ListLobbiesResponse]
+    """Lists the listed lobbies of a pool that have a free seat, newest first, one page at a time."""
     QuickMatch: _grpc.UnaryUnaryMultiCallable[_service_pb2.QuickMatchRequest, _service_pb2.QuickMatchResponse]
-    """Matches the caller with other players who asked for the same pool, rules and seat count."""
+    """Matches the caller with other players who asked for the same pool, rules and seat count. A
+    player who is already waiting gets the same seat. A guest is recognized by sending the token
+    of their last quick match.
+    """
     StartGame: _grpc.UnaryUnaryMultiCallable[_service_pb2.StartGameRequest, _service_pb2.StartGameResponse]
     """Starts a game whose lobby is not full. Only the host or the platform may call it."""
     RemovePlayer: _grpc.UnaryUnaryMultiCallable[_service_pb2.RemovePlayerRequest, _service_pb2.RemovePlayerResponse]
-    """Removes a player from a seat. The host may call it in a lobby, and the platform at any time."""
+    """Removes a player from a seat. The host may call it in a lobby, and the platform at any time. A
+    player with a verified id cannot join that game again.
+    """
     ReclaimSeat: _grpc.UnaryUnaryMultiCallable[_service_pb2.ReclaimSeatRequest, _service_pb2.ReclaimSeatResponse]
     """Takes a seat back from the bot that is playing it, without making a move."""
     Rematch: _grpc.UnaryUnaryMultiCallable[_service_pb2.RematchRequest, _service_pb2.RematchResponse]
-    """Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game."""
+    """Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
+    If only bots are still in the game, they finish it first, at once.
+    """
+    DeclineRematch: _grpc.UnaryUnaryMultiCallable[_service_pb2.DeclineRematchRequest, _service_pb2.DeclineRematchResponse]
+    """Says no to a rematch, and frees the caller's seat in it, whether held or taken. Call it on the
+    ended game. The offer is withdrawn once no person is left in the rematch's lobby.
+    """
+    SendChat: _grpc.UnaryUnaryMultiCallable[_service_pb2.SendChatRequest, _service_pb2.SendChatResponse]
+    """Sends text or an emote to everybody who watches the game with `after_chat`. A seat may send one
+    message a second, in bursts of 5.
+    """
     ListGames: _grpc.UnaryUnaryMultiCallable[_service_pb2.ListGamesRequest, _service_pb2.ListGamesResponse]
     """Lists games, newest first, one page at a time. A JWT lists that player's games, and an API key
     can list all games.
@@ -137,21 +158,42 @@ class GameServiceAsyncStub(GameServiceStub):
     ListEvents: _aio.UnaryUnaryMultiCallable[_service_pb2.ListEventsRequest, _service_pb2.ListEventsResponse]  # type: ignore[assignment]
     """Lists a game's events, oldest first, one page at a time."""
     LeaveGame: _aio.UnaryUnaryMultiCallable[_service_pb2.LeaveGameRequest, _service_pb2.LeaveGameResponse]  # type: ignore[assignment]
-    """Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out."""
+    """Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
+    If they are out already and only bots are still in, the bots finish the game at once.
+    """
     GetOdds: _aio.UnaryUnaryMultiCallable[_service_pb2.GetOddsRequest, _service_pb2.GetOddsResponse]  # type: ignore[assignment]
     """Returns the probability that each bid is true, based on the dice that the caller can see."""
     JoinGame: _aio.UnaryUnaryMultiCallable[_service_pb2.JoinGameRequest, _service_pb2.JoinGameResponse]  # type: ignore[assignment]
     """Takes a seat in a lobby by invite code. A caller who is already seated gets the same seat."""
+    GetLobby: _aio.UnaryUnaryMultiCallable[_service_pb2.GetLobbyRequest, _service_pb2.GetLobbyResponse]  # type: ignore[assignment]
+    """Returns the public view of the lobby that an invite code leads to, without joining it."""
+    ListLobbies: _aio.UnaryUnaryMultiCallable[_service_pb2.ListLobbiesRequest, _service_pb2.ListLobbiesResponse]  # type: ignore[assignment]
+    """Lists the listed lobbies of a pool that have a free seat, newest first, one page at a time."""
     QuickMatch: _aio.UnaryUnaryMultiCallable[_service_pb2.QuickMatchRequest, _service_pb2.QuickMatchResponse]  # type: ignore[assignment]
-    """Matches the caller with other players who asked for the same pool, rules and seat count."""
+    """Matches the caller with other players who asked for the same pool, rules and seat count. A
+    player who is already waiting gets the same seat. A guest is recognized by sending the token
+    of their last quick match.
+    """
     StartGame: _aio.UnaryUnaryMultiCallable[_service_pb2.StartGameRequest, _service_pb2.StartGameResponse]  # type: ignore[assignment]
     """Starts a game whose lobby is not full. Only the host or the platform may call it."""
     RemovePlayer: _aio.UnaryUnaryMultiCallable[_service_pb2.RemovePlayerRequest, _service_pb2.RemovePlayerResponse]  # type: ignore[assignment]
-    """Removes a player from a seat. The host may call it in a lobby, and the platform at any time."""
+    """Removes a player from a seat. The host may call it in a lobby, and the platform at any time. A
+    player with a verified id cannot join that game again.
+    """
     ReclaimSeat: _aio.UnaryUnaryMultiCallable[_service_pb2.ReclaimSeatRequest, _service_pb2.ReclaimSeatResponse]  # type: ignore[assignment]
     """Takes a seat back from the bot that is playing it, without making a move."""
     Rematch: _aio.UnaryUnaryMultiCallable[_service_pb2.RematchRequest, _service_pb2.RematchResponse]  # type: ignore[assignment]
-    """Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game."""
+    """Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
+    If only bots are still in the game, they finish it first, at once.
+    """
+    DeclineRematch: _aio.UnaryUnaryMultiCallable[_service_pb2.DeclineRematchRequest, _service_pb2.DeclineRematchResponse]  # type: ignore[assignment]
+    """Says no to a rematch, and frees the caller's seat in it, whether held or taken. Call it on the
+    ended game. The offer is withdrawn once no person is left in the rematch's lobby.
+    """
+    SendChat: _aio.UnaryUnaryMultiCallable[_service_pb2.SendChatRequest, _service_pb2.SendChatResponse]  # type: ignore[assignment]
+    """Sends text or an emote to everybody who watches the game with `after_chat`. A seat may send one
+    message a second, in bursts of 5.
+    """
     ListGames: _aio.UnaryUnaryMultiCallable[_service_pb2.ListGamesRequest, _service_pb2.ListGamesResponse]  # type: ignore[assignment]
     """Lists games, newest first, one page at a time. A JWT lists that player's games, and an API key
     can list all games.
@@ -259,7 +301,9 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.LeaveGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.LeaveGameResponse, _abc.Awaitable[_service_pb2.LeaveGameResponse]]:
-        """Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out."""
+        """Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
+        If they are out already and only bots are still in, the bots finish the game at once.
+        """
 
     @_abc_1.abstractmethod
     def GetOdds(
@@ -278,12 +322,31 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         """Takes a seat in a lobby by invite code. A caller who is already seated gets the same seat."""
 
     @_abc_1.abstractmethod
+    def GetLobby(
+        self,
+        request: _service_pb2.GetLobbyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.GetLobbyResponse, _abc.Awaitable[_service_pb2.GetLobbyResponse]]:
+        """Returns the public view of the lobby that an invite code leads to, without joining it."""
+
+    @_abc_1.abstractmethod
+    def ListLobbies(
+        self,
+        request: _service_pb2.ListLobbiesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.ListLobbiesResponse, _abc.Awaitable[_service_pb2.ListLobbiesResponse]]:
+        """Lists the listed lobbies of a pool that have a free seat, newest first, one page at a time."""
+
+    @_abc_1.abstractmethod
     def QuickMatch(
         self,
         request: _service_pb2.QuickMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.QuickMatchResponse, _abc.Awaitable[_service_pb2.QuickMatchResponse]]:
-        """Matches the caller with other players who asked for the same pool, rules and seat count."""
+        """Matches the caller with other players who asked for the same pool, rules and seat count. A
+        player who is already waiting gets the same seat. A guest is recognized by sending the token
+        of their last quick match.
+        """
 
     @_abc_1.abstractmethod
     def StartGame(
@@ -299,7 +362,9 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.RemovePlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.RemovePlayerResponse, _abc.Awaitable[_service_pb2.RemovePlayerResponse]]:
-        """Removes a player from a seat. The host may call it in a lobby, and the platform at any time."""
+        """Removes a player from a seat. The host may call it in a lobby, and the platform at any time. A
+        player with a verified id cannot join that game again.
+        """
 
     @_abc_1.abstractmethod
     def ReclaimSeat(
@@ -315,7 +380,29 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.RematchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.RematchResponse, _abc.Awaitable[_service_pb2.RematchResponse]]:
-        """Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game."""
+        """Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
+        If only bots are still in the game, they finish it first, at once.
+        """
+
+    @_abc_1.abstractmethod
+    def DeclineRematch(
+        self,
+        request: _service_pb2.DeclineRematchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.DeclineRematchResponse, _abc.Awaitable[_service_pb2.DeclineRematchResponse]]:
+        """Says no to a rematch, and frees the caller's seat in it, whether held or taken. Call it on the
+        ended game. The offer is withdrawn once no person is left in the rematch's lobby.
+        """
+
+    @_abc_1.abstractmethod
+    def SendChat(
+        self,
+        request: _service_pb2.SendChatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.SendChatResponse, _abc.Awaitable[_service_pb2.SendChatResponse]]:
+        """Sends text or an emote to everybody who watches the game with `after_chat`. A seat may send one
+        message a second, in bursts of 5.
+        """
 
     @_abc_1.abstractmethod
     def ListGames(

@@ -27,7 +27,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from liarsdice.v1 import rules_pb2 as liarsdice_dot_v1_dot_rules__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17liarsdice/v1/view.proto\x12\x0cliarsdice.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18liarsdice/v1/rules.proto\"\xa3\x06\n\x08GameView\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12&\n\x05state\x18\x03 \x01(\x0e\x32\x17.liarsdice.v1.GameState\x12+\n\nend_reason\x18\x04 \x01(\x0e\x32\x17.liarsdice.v1.EndReason\x12\"\n\x05rules\x18\x05 \x01(\x0b\x32\x13.liarsdice.v1.Rules\x12$\n\x06timing\x18\x06 \x01(\x0b\x32\x14.liarsdice.v1.Timing\x12\x32\n\x06labels\x18\x07 \x03(\x0b\x32\".liarsdice.v1.GameView.LabelsEntry\x12!\n\x05seats\x18\x08 \x03(\x0b\x32\x12.liarsdice.v1.Seat\x12\x11\n\thost_seat\x18\t \x01(\x05\x12\"\n\x05round\x18\n \x01(\x0b\x32\x13.liarsdice.v1.Round\x12 \n\x04turn\x18\x0b \x01(\x0b\x32\x12.liarsdice.v1.Turn\x12\x1e\n\x03you\x18\x0c \x01(\x0b\x32\x11.liarsdice.v1.You\x12)\n\x0blast_reveal\x18\r \x01(\x0b\x32\x14.liarsdice.v1.Reveal\x12\x13\n\x0bwinner_seat\x18\x0e \x01(\x05\x12(\n\x08\x66\x61irness\x18\x0f \x01(\x0b\x32\x16.liarsdice.v1.Fairness\x12\x17\n\x0frematch_game_id\x18\x10 \x01(\t\x12/\n\x0b\x63reate_time\x18\x11 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x12 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12-\n\tfill_time\x18\x13 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x0c\x61\x62ort_reason\x18\x14 \x01(\t\x12\x15\n\rplatform_game\x18\x15 \x01(\x08\x12\x18\n\x10previous_game_id\x18\x16 \x01(\t\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xc3\x01\n\x06Timing\x12-\n\nturn_limit\x18\x01 \x01(\x0b\x32\x19.google.protobuf.Duration\x12,\n\tbot_delay\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12/\n\x0creveal_pause\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12+\n\non_timeout\x18\x04 \x01(\x0e\x32\x17.liarsdice.v1.OnTimeout\"\x92\x02\n\x04Seat\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04open\x18\x02 \x01(\x08\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x04 \x01(\t\x12)\n\tbot_level\x18\x05 \x01(\x0e\x32\x16.liarsdice.v1.BotLevel\x12\x12\n\ndice_count\x18\x06 \x01(\x05\x12\r\n\x05lives\x18\x07 \x01(\x05\x12\x12\n\nshown_dice\x18\x08 \x03(\x05\x12\x0c\n\x04\x61way\x18\t \x01(\x08\x12\x0b\n\x03out\x18\n \x01(\x08\x12+\n\nout_reason\x18\x0b \x01(\x0e\x32\x17.liarsdice.v1.OutReason\x12\r\n\x05place\x18\x0c \x01(\x05\x12\x0c\n\x04held\x18\r \x01(\x08\"x\n\x05Round\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12%\n\x04kind\x18\x02 \x01(\x0e\x32\x17.liarsdice.v1.RoundKind\x12\x11\n\twild_ones\x18\x03 \x01(\x08\x12%\n\x04\x62ids\x18\x04 \x03(\x0b\x32\x17.liarsdice.v1.PlacedBid\"9\n\tPlacedBid\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x1e\n\x03\x62id\x18\x02 \x01(\x0b\x32\x11.liarsdice.v1.Bid\"R\n\x04Turn\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12,\n\x08\x64\x65\x61\x64line\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"_\n\x03You\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x64ice\x18\x02 \x03(\x05\x12\'\n\x05legal\x18\x03 \x01(\x0b\x32\x18.liarsdice.v1.LegalMoves\x12\x13\n\x0binvite_code\x18\x04 \x01(\t\"\xe9\x01\n\nLegalMoves\x12,\n\ncount_bids\x18\x01 \x03(\x0b\x32\x18.liarsdice.v1.CountRange\x12(\n\x08sum_bids\x18\x02 \x01(\x0b\x32\x16.liarsdice.v1.SumRange\x12(\n\thand_bids\x18\x03 \x03(\x0b\x32\x15.liarsdice.v1.HandBid\x12\x15\n\rcan_call_liar\x18\x04 \x01(\x08\x12\x18\n\x10\x63\x61n_call_spot_on\x18\x05 \x01(\x08\x12\x15\n\rcan_show_dice\x18\x06 \x01(\x08\x12\x11\n\tcan_start\x18\x07 \x01(\x08\"F\n\nCountRange\x12\x0c\n\x04\x66\x61\x63\x65\x18\x01 \x01(\x05\x12\x14\n\x0cmin_quantity\x18\x02 \x01(\x05\x12\x14\n\x0cmax_quantity\x18\x03 \x01(\x05\"0\n\x08SumRange\x12\x11\n\tmin_total\x18\x01 \x01(\x05\x12\x11\n\tmax_total\x18\x02 \x01(\x05\"\xcd\x02\n\x06Reveal\x12\r\n\x05round\x18\x01 \x01(\x05\x12 \n\x04\x63\x61ll\x18\x02 \x01(\x0e\x32\x12.liarsdice.v1.Call\x12\x13\n\x0b\x63\x61ller_seat\x18\x03 \x01(\x05\x12\x13\n\x0b\x62idder_seat\x18\x04 \x01(\x05\x12\x1e\n\x03\x62id\x18\x05 \x01(\x0b\x32\x11.liarsdice.v1.Bid\x12\x18\n\x10\x63\x61ller_was_right\x18\x06 \x01(\x08\x12\x16\n\x0c\x61\x63tual_count\x18\x07 \x01(\x05H\x00\x12\x16\n\x0c\x61\x63tual_total\x18\x08 \x01(\x05H\x00\x12,\n\x0b\x61\x63tual_hand\x18\t \x01(\x0b\x32\x15.liarsdice.v1.HandBidH\x00\x12\x1f\n\x04\x63ups\x18\n \x03(\x0b\x32\x11.liarsdice.v1.Cup\x12%\n\x07\x63hanges\x18\x0b \x03(\x0b\x32\x14.liarsdice.v1.ChangeB\x08\n\x06\x61\x63tual\"3\n\x03\x43up\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x64ice\x18\x02 \x03(\x05\x12\x10\n\x08matching\x18\x03 \x03(\x08\"%\n\x06\x43hange\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05\x64\x65lta\x18\x02 \x01(\x05\"C\n\x08\x46\x61irness\x12\x12\n\ncommitment\x18\x01 \x01(\t\x12\x0e\n\x06seeded\x18\x02 \x01(\x08\x12\x13\n\x0bserver_seed\x18\x03 \x01(\t*\x86\x01\n\tGameState\x12\x1a\n\x16GAME_STATE_UNSPECIFIED\x10\x00\x12\x14\n\x10GAME_STATE_LOBBY\x10\x01\x12\x16\n\x12GAME_STATE_PLAYING\x10\x02\x12\x17\n\x13GAME_STATE_FINISHED\x10\x03\x12\x16\n\x12GAME_STATE_ABORTED\x10\x04*\x8e\x01\n\tEndReason\x12\x1a\n\x16\x45ND_REASON_UNSPECIFIED\x10\x00\x12\x1c\n\x18\x45ND_REASON_LAST_STANDING\x10\x01\x12\x16\n\x12\x45ND_REASON_ABORTED\x10\x02\x12\x13\n\x0f\x45ND_REASON_IDLE\x10\x03\x12\x1a\n\x16\x45ND_REASON_ROUND_LIMIT\x10\x04*Y\n\tOnTimeout\x12\x1a\n\x16ON_TIMEOUT_UNSPECIFIED\x10\x00\x12\x18\n\x14ON_TIMEOUT_BOT_PLAYS\x10\x01\x12\x16\n\x12ON_TIMEOUT_FORFEIT\x10\x02*c\n\x08\x42otLevel\x12\x19\n\x15\x42OT_LEVEL_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x42OT_LEVEL_EASY\x10\x01\x12\x14\n\x10\x42OT_LEVEL_MEDIUM\x10\x02\x12\x12\n\x0e\x42OT_LEVEL_HARD\x10\x03*\x83\x01\n\tOutReason\x12\x1a\n\x16OUT_REASON_UNSPECIFIED\x10\x00\x12\x13\n\x0fOUT_REASON_LOST\x10\x01\x12\x13\n\x0fOUT_REASON_LEFT\x10\x02\x12\x18\n\x14OUT_REASON_TIMED_OUT\x10\x03\x12\x16\n\x12OUT_REASON_REMOVED\x10\x04*\x80\x01\n\tRoundKind\x12\x1a\n\x16ROUND_KIND_UNSPECIFIED\x10\x00\x12\x15\n\x11ROUND_KIND_NORMAL\x10\x01\x12\x17\n\x13ROUND_KIND_PALIFICO\x10\x02\x12\x12\n\x0eROUND_KIND_SUM\x10\x03\x12\x13\n\x0fROUND_KIND_HAND\x10\x04*=\n\x04\x43\x61ll\x12\x14\n\x10\x43\x41LL_UNSPECIFIED\x10\x00\x12\r\n\tCALL_LIAR\x10\x01\x12\x10\n\x0c\x43\x41LL_SPOT_ON\x10\x02\x42_\n\x0cliarsdice.v1B\tViewProtoP\x01Z!liarsdice/liarsdicev1;liarsdicev1\xa2\x02\x03LDX\xaa\x02\x0cLiarsDice.V1\xba\x02\tLiarsDiceb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17liarsdice/v1/view.proto\x12\x0cliarsdice.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18liarsdice/v1/rules.proto\"\xd5\x06\n\x08GameView\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12&\n\x05state\x18\x03 \x01(\x0e\x32\x17.liarsdice.v1.GameState\x12+\n\nend_reason\x18\x04 \x01(\x0e\x32\x17.liarsdice.v1.EndReason\x12\"\n\x05rules\x18\x05 \x01(\x0b\x32\x13.liarsdice.v1.Rules\x12$\n\x06timing\x18\x06 \x01(\x0b\x32\x14.liarsdice.v1.Timing\x12\x32\n\x06labels\x18\x07 \x03(\x0b\x32\".liarsdice.v1.GameView.LabelsEntry\x12!\n\x05seats\x18\x08 \x03(\x0b\x32\x12.liarsdice.v1.Seat\x12\x11\n\thost_seat\x18\t \x01(\x05\x12\"\n\x05round\x18\n \x01(\x0b\x32\x13.liarsdice.v1.Round\x12 \n\x04turn\x18\x0b \x01(\x0b\x32\x12.liarsdice.v1.Turn\x12\x1e\n\x03you\x18\x0c \x01(\x0b\x32\x11.liarsdice.v1.You\x12)\n\x0blast_reveal\x18\r \x01(\x0b\x32\x14.liarsdice.v1.Reveal\x12\x13\n\x0bwinner_seat\x18\x0e \x01(\x05\x12(\n\x08\x66\x61irness\x18\x0f \x01(\x0b\x32\x16.liarsdice.v1.Fairness\x12\x17\n\x0frematch_game_id\x18\x10 \x01(\t\x12/\n\x0b\x63reate_time\x18\x11 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x12 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12-\n\tfill_time\x18\x13 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x0c\x61\x62ort_reason\x18\x14 \x01(\t\x12\x15\n\rplatform_game\x18\x15 \x01(\x08\x12\x18\n\x10previous_game_id\x18\x16 \x01(\t\x12 \n\x04\x63hat\x18\x17 \x01(\x0e\x32\x12.liarsdice.v1.Chat\x12\x0e\n\x06listed\x18\x18 \x01(\x08\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x97\x01\n\x0b\x43hatMessage\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x04text\x18\x04 \x01(\tH\x00\x12\x0f\n\x05\x65mote\x18\x05 \x01(\tH\x00\x12\x14\n\x0c\x64isplay_name\x18\x06 \x01(\tB\t\n\x07\x63ontent\"\xf8\x01\n\x06Timing\x12-\n\nturn_limit\x18\x01 \x01(\x0b\x32\x19.google.protobuf.Duration\x12,\n\tbot_delay\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12/\n\x0creveal_pause\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12+\n\non_timeout\x18\x04 \x01(\x0e\x32\x17.liarsdice.v1.OnTimeout\x12\x33\n\x10\x64isconnect_limit\x18\x05 \x01(\x0b\x32\x19.google.protobuf.Duration\"\xd0\x02\n\x04Seat\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04open\x18\x02 \x01(\x08\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x04 \x01(\t\x12)\n\tbot_level\x18\x05 \x01(\x0e\x32\x16.liarsdice.v1.BotLevel\x12\x12\n\ndice_count\x18\x06 \x01(\x05\x12\r\n\x05lives\x18\x07 \x01(\x05\x12\x12\n\nshown_dice\x18\x08 \x03(\x05\x12\x0c\n\x04\x61way\x18\t \x01(\x08\x12\x0b\n\x03out\x18\n \x01(\x08\x12+\n\nout_reason\x18\x0b \x01(\x0e\x32\x17.liarsdice.v1.OutReason\x12\r\n\x05place\x18\x0c \x01(\x05\x12\x0c\n\x04held\x18\r \x01(\x08\x12\x0e\n\x06\x61vatar\x18\x0e \x01(\t\x12,\n\x07rematch\x18\x0f \x01(\x0e\x32\x1b.liarsdice.v1.RematchStatus\"x\n\x05Round\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12%\n\x04kind\x18\x02 \x01(\x0e\x32\x17.liarsdice.v1.RoundKind\x12\x11\n\twild_ones\x18\x03 \x01(\x08\x12%\n\x04\x62ids\x18\x04 \x03(\x0b\x32\x17.liarsdice.v1.PlacedBid\"9\n\tPlacedBid\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x1e\n\x03\x62id\x18\x02 \x01(\x0b\x32\x11.liarsdice.v1.Bid\"R\n\x04Turn\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12,\n\x08\x64\x65\x61\x64line\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"_\n\x03You\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x64ice\x18\x02 \x03(\x05\x12\'\n\x05legal\x18\x03 \x01(\x0b\x32\x18.liarsdice.v1.LegalMoves\x12\x13\n\x0binvite_code\x18\x04 \x01(\t\"\xe9\x01\n\nLegalMoves\x12,\n\ncount_bids\x18\x01 \x03(\x0b\x32\x18.liarsdice.v1.CountRange\x12(\n\x08sum_bids\x18\x02 \x01(\x0b\x32\x16.liarsdice.v1.SumRange\x12(\n\thand_bids\x18\x03 \x03(\x0b\x32\x15.liarsdice.v1.HandBid\x12\x15\n\rcan_call_liar\x18\x04 \x01(\x08\x12\x18\n\x10\x63\x61n_call_spot_on\x18\x05 \x01(\x08\x12\x15\n\rcan_show_dice\x18\x06 \x01(\x08\x12\x11\n\tcan_start\x18\x07 \x01(\x08\"F\n\nCountRange\x12\x0c\n\x04\x66\x61\x63\x65\x18\x01 \x01(\x05\x12\x14\n\x0cmin_quantity\x18\x02 \x01(\x05\x12\x14\n\x0cmax_quantity\x18\x03 \x01(\x05\"0\n\x08SumRange\x12\x11\n\tmin_total\x18\x01 \x01(\x05\x12\x11\n\tmax_total\x18\x02 \x01(\x05\"\xcd\x02\n\x06Reveal\x12\r\n\x05round\x18\x01 \x01(\x05\x12 \n\x04\x63\x61ll\x18\x02 \x01(\x0e\x32\x12.liarsdice.v1.Call\x12\x13\n\x0b\x63\x61ller_seat\x18\x03 \x01(\x05\x12\x13\n\x0b\x62idder_seat\x18\x04 \x01(\x05\x12\x1e\n\x03\x62id\x18\x05 \x01(\x0b\x32\x11.liarsdice.v1.Bid\x12\x18\n\x10\x63\x61ller_was_right\x18\x06 \x01(\x08\x12\x16\n\x0c\x61\x63tual_count\x18\x07 \x01(\x05H\x00\x12\x16\n\x0c\x61\x63tual_total\x18\x08 \x01(\x05H\x00\x12,\n\x0b\x61\x63tual_hand\x18\t \x01(\x0b\x32\x15.liarsdice.v1.HandBidH\x00\x12\x1f\n\x04\x63ups\x18\n \x03(\x0b\x32\x11.liarsdice.v1.Cup\x12%\n\x07\x63hanges\x18\x0b \x03(\x0b\x32\x14.liarsdice.v1.ChangeB\x08\n\x06\x61\x63tual\"3\n\x03\x43up\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x64ice\x18\x02 \x03(\x05\x12\x10\n\x08matching\x18\x03 \x03(\x08\"%\n\x06\x43hange\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05\x64\x65lta\x18\x02 \x01(\x05\"C\n\x08\x46\x61irness\x12\x12\n\ncommitment\x18\x01 \x01(\t\x12\x0e\n\x06seeded\x18\x02 \x01(\x08\x12\x13\n\x0bserver_seed\x18\x03 \x01(\t*4\n\x04\x43hat\x12\x0c\n\x08\x43HAT_OFF\x10\x00\x12\x0f\n\x0b\x43HAT_EMOTES\x10\x01\x12\r\n\tCHAT_TEXT\x10\x02*\x86\x01\n\tGameState\x12\x1a\n\x16GAME_STATE_UNSPECIFIED\x10\x00\x12\x14\n\x10GAME_STATE_LOBBY\x10\x01\x12\x16\n\x12GAME_STATE_PLAYING\x10\x02\x12\x17\n\x13GAME_STATE_FINISHED\x10\x03\x12\x16\n\x12GAME_STATE_ABORTED\x10\x04*\x8e\x01\n\tEndReason\x12\x1a\n\x16\x45ND_REASON_UNSPECIFIED\x10\x00\x12\x1c\n\x18\x45ND_REASON_LAST_STANDING\x10\x01\x12\x16\n\x12\x45ND_REASON_ABORTED\x10\x02\x12\x13\n\x0f\x45ND_REASON_IDLE\x10\x03\x12\x1a\n\x16\x45ND_REASON_ROUND_LIMIT\x10\x04*Y\n\tOnTimeout\x12\x1a\n\x16ON_TIMEOUT_UNSPECIFIED\x10\x00\x12\x18\n\x14ON_TIMEOUT_BOT_PLAYS\x10\x01\x12\x16\n\x12ON_TIMEOUT_FORFEIT\x10\x02*\x86\x01\n\rRematchStatus\x12\x1e\n\x1aREMATCH_STATUS_UNSPECIFIED\x10\x00\x12\x1b\n\x17REMATCH_STATUS_ACCEPTED\x10\x01\x12\x1b\n\x17REMATCH_STATUS_DECLINED\x10\x02\x12\x1b\n\x17REMATCH_STATUS_EXCLUDED\x10\x03*c\n\x08\x42otLevel\x12\x19\n\x15\x42OT_LEVEL_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x42OT_LEVEL_EASY\x10\x01\x12\x14\n\x10\x42OT_LEVEL_MEDIUM\x10\x02\x12\x12\n\x0e\x42OT_LEVEL_HARD\x10\x03*\x83\x01\n\tOutReason\x12\x1a\n\x16OUT_REASON_UNSPECIFIED\x10\x00\x12\x13\n\x0fOUT_REASON_LOST\x10\x01\x12\x13\n\x0fOUT_REASON_LEFT\x10\x02\x12\x18\n\x14OUT_REASON_TIMED_OUT\x10\x03\x12\x16\n\x12OUT_REASON_REMOVED\x10\x04*\x80\x01\n\tRoundKind\x12\x1a\n\x16ROUND_KIND_UNSPECIFIED\x10\x00\x12\x15\n\x11ROUND_KIND_NORMAL\x10\x01\x12\x17\n\x13ROUND_KIND_PALIFICO\x10\x02\x12\x12\n\x0eROUND_KIND_SUM\x10\x03\x12\x13\n\x0fROUND_KIND_HAND\x10\x04*=\n\x04\x43\x61ll\x12\x14\n\x10\x43\x41LL_UNSPECIFIED\x10\x00\x12\r\n\tCALL_LIAR\x10\x01\x12\x10\n\x0c\x43\x41LL_SPOT_ON\x10\x02\x42_\n\x0cliarsdice.v1B\tViewProtoP\x01Z!liarsdice/liarsdicev1;liarsdicev1\xa2\x02\x03LDX\xaa\x02\x0cLiarsDice.V1\xba\x02\tLiarsDiceb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,48 +37,54 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'\n\014liarsdice.v1B\tViewProtoP\001Z!liarsdice/liarsdicev1;liarsdicev1\242\002\003LDX\252\002\014LiarsDice.V1\272\002\tLiarsDice'
   _globals['_GAMEVIEW_LABELSENTRY']._loaded_options = None
   _globals['_GAMEVIEW_LABELSENTRY']._serialized_options = b'8\001'
-  _globals['_GAMESTATE']._serialized_start=2631
-  _globals['_GAMESTATE']._serialized_end=2765
-  _globals['_ENDREASON']._serialized_start=2768
-  _globals['_ENDREASON']._serialized_end=2910
-  _globals['_ONTIMEOUT']._serialized_start=2912
-  _globals['_ONTIMEOUT']._serialized_end=3001
-  _globals['_BOTLEVEL']._serialized_start=3003
-  _globals['_BOTLEVEL']._serialized_end=3102
-  _globals['_OUTREASON']._serialized_start=3105
-  _globals['_OUTREASON']._serialized_end=3236
-  _globals['_ROUNDKIND']._serialized_start=3239
-  _globals['_ROUNDKIND']._serialized_end=3367
-  _globals['_CALL']._serialized_start=3369
-  _globals['_CALL']._serialized_end=3430
+  _globals['_CHAT']._serialized_start=2949
+  _globals['_CHAT']._serialized_end=3001
+  _globals['_GAMESTATE']._serialized_start=3004
+  _globals['_GAMESTATE']._serialized_end=3138
+  _globals['_ENDREASON']._serialized_start=3141
+  _globals['_ENDREASON']._serialized_end=3283
+  _globals['_ONTIMEOUT']._serialized_start=3285
+  _globals['_ONTIMEOUT']._serialized_end=3374
+  _globals['_REMATCHSTATUS']._serialized_start=3377
+  _globals['_REMATCHSTATUS']._serialized_end=3511
+  _globals['_BOTLEVEL']._serialized_start=3513
+  _globals['_BOTLEVEL']._serialized_end=3612
+  _globals['_OUTREASON']._serialized_start=3615
+  _globals['_OUTREASON']._serialized_end=3746
+  _globals['_ROUNDKIND']._serialized_start=3749
+  _globals['_ROUNDKIND']._serialized_end=3877
+  _globals['_CALL']._serialized_start=3879
+  _globals['_CALL']._serialized_end=3940
   _globals['_GAMEVIEW']._serialized_start=133
-  _globals['_GAMEVIEW']._serialized_end=936
-  _globals['_GAMEVIEW_LABELSENTRY']._serialized_start=891
-  _globals['_GAMEVIEW_LABELSENTRY']._serialized_end=936
-  _globals['_TIMING']._serialized_start=939
-  _globals['_TIMING']._serialized_end=1134
-  _globals['_SEAT']._serialized_start=1137
-  _globals['_SEAT']._serialized_end=1411
-  _globals['_ROUND']._serialized_start=1413
-  _globals['_ROUND']._serialized_end=1533
-  _globals['_PLACEDBID']._serialized_start=1535
-  _globals['_PLACEDBID']._serialized_end=1592
-  _globals['_TURN']._serialized_start=1594
-  _globals['_TURN']._serialized_end=1676
-  _globals['_YOU']._serialized_start=1678
-  _globals['_YOU']._serialized_end=1773
-  _globals['_LEGALMOVES']._serialized_start=1776
-  _globals['_LEGALMOVES']._serialized_end=2009
-  _globals['_COUNTRANGE']._serialized_start=2011
-  _globals['_COUNTRANGE']._serialized_end=2081
-  _globals['_SUMRANGE']._serialized_start=2083
-  _globals['_SUMRANGE']._serialized_end=2131
-  _globals['_REVEAL']._serialized_start=2134
-  _globals['_REVEAL']._serialized_end=2467
-  _globals['_CUP']._serialized_start=2469
-  _globals['_CUP']._serialized_end=2520
-  _globals['_CHANGE']._serialized_start=2522
-  _globals['_CHANGE']._serialized_end=2559
-  _globals['_FAIRNESS']._serialized_start=2561
-  _globals['_FAIRNESS']._serialized_end=2628
+  _globals['_GAMEVIEW']._serialized_end=986
+  _globals['_GAMEVIEW_LABELSENTRY']._serialized_start=941
+  _globals['_GAMEVIEW_LABELSENTRY']._serialized_end=986
+  _globals['_CHATMESSAGE']._serialized_start=989
+  _globals['_CHATMESSAGE']._serialized_end=1140
+  _globals['_TIMING']._serialized_start=1143
+  _globals['_TIMING']._serialized_end=1391
+  _globals['_SEAT']._serialized_start=1394
+  _globals['_SEAT']._serialized_end=1730
+  _globals['_ROUND']._serialized_start=1732
+  _globals['_ROUND']._serialized_end=1852
+  _globals['_PLACEDBID']._serialized_start=1854
+  _globals['_PLACEDBID']._serialized_end=1911
+  _globals['_TURN']._serialized_start=1913
+  _globals['_TURN']._serialized_end=1995
+  _globals['_YOU']._serialized_start=1997
+  _globals['_YOU']._serialized_end=2092
+  _globals['_LEGALMOVES']._serialized_start=2095
+  _globals['_LEGALMOVES']._serialized_end=2328
+  _globals['_COUNTRANGE']._serialized_start=2330
+  _globals['_COUNTRANGE']._serialized_end=2400
+  _globals['_SUMRANGE']._serialized_start=2402
+  _globals['_SUMRANGE']._serialized_end=2450
+  _globals['_REVEAL']._serialized_start=2453
+  _globals['_REVEAL']._serialized_end=2786
+  _globals['_CUP']._serialized_start=2788
+  _globals['_CUP']._serialized_end=2839
+  _globals['_CHANGE']._serialized_start=2841
+  _globals['_CHANGE']._serialized_end=2878
+  _globals['_FAIRNESS']._serialized_start=2880
+  _globals['_FAIRNESS']._serialized_end=2947
 # @@protoc_insertion_point(module_scope)

@@ -22,6 +22,30 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _Chat:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ChatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Chat.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CHAT_OFF: _Chat.ValueType  # 0
+    """Nothing. This is the default."""
+    CHAT_EMOTES: _Chat.ValueType  # 1
+    """Emotes only."""
+    CHAT_TEXT: _Chat.ValueType  # 2
+    """Text and emotes."""
+
+class Chat(_Chat, metaclass=_ChatEnumTypeWrapper):
+    """What a game's players may say to each other."""
+
+CHAT_OFF: Chat.ValueType  # 0
+"""Nothing. This is the default."""
+CHAT_EMOTES: Chat.ValueType  # 1
+"""Emotes only."""
+CHAT_TEXT: Chat.ValueType  # 2
+"""Text and emotes."""
+Global___Chat: _TypeAlias = Chat  # noqa: Y015
+
 class _GameState:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -67,8 +91,9 @@ class _EndReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EndReason.V
     END_REASON_ABORTED: _EndReason.ValueType  # 2
     """The platform called AbortGame."""
     END_REASON_IDLE: _EndReason.ValueType  # 3
-    """The game went too long without a person acting, or everyone left a quick match's lobby. A
-    timed game ends this way only if every person still in it has missed their latest deadline.
+    """The game went too long without a person acting, or everyone left the lobby of a quick match or
+    a rematch. A timed game ends this way only if every person still in it has missed their latest
+    deadline.
     """
     END_REASON_ROUND_LIMIT: _EndReason.ValueType  # 4
     """The game reached the limit of 1,000 rounds."""
@@ -83,8 +108,9 @@ END_REASON_LAST_STANDING: EndReason.ValueType  # 1
 END_REASON_ABORTED: EndReason.ValueType  # 2
 """The platform called AbortGame."""
 END_REASON_IDLE: EndReason.ValueType  # 3
-"""The game went too long without a person acting, or everyone left a quick match's lobby. A
-timed game ends this way only if every person still in it has missed their latest deadline.
+"""The game went too long without a person acting, or everyone left the lobby of a quick match or
+a rematch. A timed game ends this way only if every person still in it has missed their latest
+deadline.
 """
 END_REASON_ROUND_LIMIT: EndReason.ValueType  # 4
 """The game reached the limit of 1,000 rounds."""
@@ -113,6 +139,38 @@ ON_TIMEOUT_BOT_PLAYS: OnTimeout.ValueType  # 1
 ON_TIMEOUT_FORFEIT: OnTimeout.ValueType  # 2
 """The player forfeits, and is out of the game."""
 Global___OnTimeout: _TypeAlias = OnTimeout  # noqa: Y015
+
+class _RematchStatus:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RematchStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RematchStatus.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    REMATCH_STATUS_UNSPECIFIED: _RematchStatus.ValueType  # 0
+    """The player has not answered, or the seat is a bot's."""
+    REMATCH_STATUS_ACCEPTED: _RematchStatus.ValueType  # 1
+    """The player has a seat in the rematch."""
+    REMATCH_STATUS_DECLINED: _RematchStatus.ValueType  # 2
+    """The player called DeclineRematch, or left the rematch's lobby. Rematch still gives them their
+    seat, until somebody else takes it or the game starts.
+    """
+    REMATCH_STATUS_EXCLUDED: _RematchStatus.ValueType  # 3
+    """The host removed the player or freed their seat, or started the rematch without them."""
+
+class RematchStatus(_RematchStatus, metaclass=_RematchStatusEnumTypeWrapper):
+    """Where a player stands on a rematch. Withdrawing an offer resets every player's status."""
+
+REMATCH_STATUS_UNSPECIFIED: RematchStatus.ValueType  # 0
+"""The player has not answered, or the seat is a bot's."""
+REMATCH_STATUS_ACCEPTED: RematchStatus.ValueType  # 1
+"""The player has a seat in the rematch."""
+REMATCH_STATUS_DECLINED: RematchStatus.ValueType  # 2
+"""The player called DeclineRematch, or left the rematch's lobby. Rematch still gives them their
+seat, until somebody else takes it or the game starts.
+"""
+REMATCH_STATUS_EXCLUDED: RematchStatus.ValueType  # 3
+"""The host removed the player or freed their seat, or started the rematch without them."""
+Global___RematchStatus: _TypeAlias = RematchStatus  # noqa: Y015
 
 class _BotLevel:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -153,9 +211,11 @@ class _OutReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_OutReason.V
     OUT_REASON_LOST: _OutReason.ValueType  # 1
     """The player lost under the rules of the game."""
     OUT_REASON_LEFT: _OutReason.ValueType  # 2
-    """The player called LeaveGame."""
+    """The player called LeaveGame. If the event's actor is the server, the player was disconnected in
+    a quick match's lobby.
+    """
     OUT_REASON_TIMED_OUT: _OutReason.ValueType  # 3
-    """The player missed a turn deadline in a game with ON_TIMEOUT_FORFEIT."""
+    """The player timed out in a game with ON_TIMEOUT_FORFEIT."""
     OUT_REASON_REMOVED: _OutReason.ValueType  # 4
     """The player was removed with RemovePlayer."""
 
@@ -167,9 +227,11 @@ OUT_REASON_UNSPECIFIED: OutReason.ValueType  # 0
 OUT_REASON_LOST: OutReason.ValueType  # 1
 """The player lost under the rules of the game."""
 OUT_REASON_LEFT: OutReason.ValueType  # 2
-"""The player called LeaveGame."""
+"""The player called LeaveGame. If the event's actor is the server, the player was disconnected in
+a quick match's lobby.
+"""
 OUT_REASON_TIMED_OUT: OutReason.ValueType  # 3
-"""The player missed a turn deadline in a game with ON_TIMEOUT_FORFEIT."""
+"""The player timed out in a game with ON_TIMEOUT_FORFEIT."""
 OUT_REASON_REMOVED: OutReason.ValueType  # 4
 """The player was removed with RemovePlayer."""
 Global___OutReason: _TypeAlias = OutReason  # noqa: Y015
@@ -280,6 +342,8 @@ class GameView(_message.Message):
     ABORT_REASON_FIELD_NUMBER: _builtins.int
     PLATFORM_GAME_FIELD_NUMBER: _builtins.int
     PREVIOUS_GAME_ID_FIELD_NUMBER: _builtins.int
+    CHAT_FIELD_NUMBER: _builtins.int
+    LISTED_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game's id. It is not a secret, and grants no access by itself."""
     revision: _builtins.int
@@ -289,13 +353,14 @@ class GameView(_message.Message):
     end_reason: Global___EndReason.ValueType
     """Why the game ended. Unset until it ends."""
     host_seat: _builtins.int
-    """The seat that may start the game and remove players from the lobby. 0 after the game starts,
-    and in a quick match.
+    """The seat that may start the game and remove players from the lobby. It passes to another player
+    when the host leaves, or has been disconnected for 60 s. 0 after the game starts, and in a quick
+    match.
     """
     winner_seat: _builtins.int
     """The winner's seat, if the game is finished."""
     rematch_game_id: _builtins.str
-    """The id of the rematch, once a player has called Rematch."""
+    """The id of the rematch, once a player has called Rematch. Empty again if the offer is withdrawn."""
     abort_reason: _builtins.str
     """The `reason` that was passed to AbortGame."""
     platform_game: _builtins.bool
@@ -305,6 +370,10 @@ class GameView(_message.Message):
     """
     previous_game_id: _builtins.str
     """The previous game, if this one is a rematch. A rematch inherits that game's labels."""
+    chat: Global___Chat.ValueType
+    """What the players may send with SendChat."""
+    listed: _builtins.bool
+    """Whether ListLobbies shows this game's lobby, and its invite code, while it has a free seat."""
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules:
         """The rules, with exactly the options that the variant supports. Pass them to CreateGame to
@@ -382,14 +451,64 @@ class GameView(_message.Message):
         abort_reason: _builtins.str = ...,
         platform_game: _builtins.bool = ...,
         previous_game_id: _builtins.str = ...,
+        chat: Global___Chat.ValueType = ...,
+        listed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "fairness", b"fairness", "fill_time", b"fill_time", "last_reveal", b"last_reveal", "round", b"round", "rules", b"rules", "timing", b"timing", "turn", b"turn", "you", b"you"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abort_reason", b"abort_reason", "create_time", b"create_time", "end_reason", b"end_reason", "end_time", b"end_time", "fairness", b"fairness", "fill_time", b"fill_time", "game_id", b"game_id", "host_seat", b"host_seat", "labels", b"labels", "last_reveal", b"last_reveal", "platform_game", b"platform_game", "previous_game_id", b"previous_game_id", "rematch_game_id", b"rematch_game_id", "revision", b"revision", "round", b"round", "rules", b"rules", "seats", b"seats", "state", b"state", "timing", b"timing", "turn", b"turn", "winner_seat", b"winner_seat", "you", b"you"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abort_reason", b"abort_reason", "chat", b"chat", "create_time", b"create_time", "end_reason", b"end_reason", "end_time", b"end_time", "fairness", b"fairness", "fill_time", b"fill_time", "game_id", b"game_id", "host_seat", b"host_seat", "labels", b"labels", "last_reveal", b"last_reveal", "listed", b"listed", "platform_game", b"platform_game", "previous_game_id", b"previous_game_id", "rematch_game_id", b"rematch_game_id", "revision", b"revision", "round", b"round", "rules", b"rules", "seats", b"seats", "state", b"state", "timing", b"timing", "turn", b"turn", "winner_seat", b"winner_seat", "you", b"you"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GameView: _TypeAlias = GameView  # noqa: Y015
+
+@_typing.final
+class ChatMessage(_message.Message):
+    """One message in a game's chat. It is not an event, and is in no record or webhook."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    TIME_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    EMOTE_FIELD_NUMBER: _builtins.int
+    DISPLAY_NAME_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    """The message's position in the game's chat: 1, 2, 3, ..."""
+    seat: _builtins.int
+    """The sender's seat."""
+    text: _builtins.str
+    """Cleaned like a name, so it is empty if nothing in it was visible. It is untrusted input, so
+    display it as plain text.
+    """
+    emote: _builtins.str
+    """The name of an emote. Ignore names that your app does not have."""
+    display_name: _builtins.str
+    """The sender's name. In a lobby, somebody else may have the seat by now."""
+    @_builtins.property
+    def time(self) -> _timestamp_pb2.Timestamp:
+        """When the server accepted it."""
+
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+        seat: _builtins.int = ...,
+        time: _timestamp_pb2.Timestamp | None = ...,
+        text: _builtins.str = ...,
+        emote: _builtins.str = ...,
+        display_name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "emote", b"emote", "text", b"text", "time", b"time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "display_name", b"display_name", "emote", b"emote", "number", b"number", "seat", b"seat", "text", b"text", "time", b"time"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_content: _TypeAlias = _typing.Literal["text", "emote"]  # noqa: Y015
+    _WhichOneofArgType_content: _TypeAlias = _typing.Literal["content", b"content"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_content) -> _WhichOneofReturnType_content | None: ...
+
+Global___ChatMessage: _TypeAlias = ChatMessage  # noqa: Y015
 
 @_typing.final
 class Timing(_message.Message):
@@ -401,8 +520,9 @@ class Timing(_message.Message):
     BOT_DELAY_FIELD_NUMBER: _builtins.int
     REVEAL_PAUSE_FIELD_NUMBER: _builtins.int
     ON_TIMEOUT_FIELD_NUMBER: _builtins.int
+    DISCONNECT_LIMIT_FIELD_NUMBER: _builtins.int
     on_timeout: Global___OnTimeout.ValueType
-    """What happens when a person misses the turn deadline."""
+    """What happens when a person misses the turn deadline, or exceeds `disconnect_limit`."""
     @_builtins.property
     def turn_limit(self) -> _duration_pb2.Duration:
         """How long a person has to make a move: 1 s to 7 days. If unset, there is no limit."""
@@ -417,6 +537,13 @@ class Timing(_message.Message):
         and extends the turn deadline, but people may move immediately.
         """
 
+    @_builtins.property
+    def disconnect_limit(self) -> _duration_pb2.Duration:
+        """A person on turn who has been disconnected this long times out: 1 s to 7 days. If unset, there
+        is no limit. A seat is disconnected once it has had a watch or poll, and is no longer in
+        `connected_seats`. `turn.deadline` does not show this limit.
+        """
+
     def __init__(
         self,
         *,
@@ -424,10 +551,11 @@ class Timing(_message.Message):
         bot_delay: _duration_pb2.Duration | None = ...,
         reveal_pause: _duration_pb2.Duration | None = ...,
         on_timeout: Global___OnTimeout.ValueType = ...,
+        disconnect_limit: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bot_delay", b"bot_delay", "reveal_pause", b"reveal_pause", "turn_limit", b"turn_limit"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bot_delay", b"bot_delay", "disconnect_limit", b"disconnect_limit", "reveal_pause", b"reveal_pause", "turn_limit", b"turn_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_delay", b"bot_delay", "on_timeout", b"on_timeout", "reveal_pause", b"reveal_pause", "turn_limit", b"turn_limit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_delay", b"bot_delay", "disconnect_limit", b"disconnect_limit", "on_timeout", b"on_timeout", "reveal_pause", b"reveal_pause", "turn_limit", b"turn_limit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -452,6 +580,8 @@ class Seat(_message.Message):
     OUT_REASON_FIELD_NUMBER: _builtins.int
     PLACE_FIELD_NUMBER: _builtins.int
     HELD_FIELD_NUMBER: _builtins.int
+    AVATAR_FIELD_NUMBER: _builtins.int
+    REMATCH_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat number, which never changes."""
     open: _builtins.bool
@@ -484,6 +614,10 @@ class Seat(_message.Message):
     """
     held: _builtins.bool
     """Whether this open seat is reserved for the player named here, who takes it by calling Rematch."""
+    avatar: _builtins.str
+    """What the player gave as their avatar. It is untrusted input, which the server never interprets."""
+    rematch: Global___RematchStatus.ValueType
+    """In an ended game, where this player stands on a rematch."""
     @_builtins.property
     def shown_dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The dice shown in this round, in the order that they were shown."""
@@ -504,10 +638,12 @@ class Seat(_message.Message):
         out_reason: Global___OutReason.ValueType = ...,
         place: _builtins.int = ...,
         held: _builtins.bool = ...,
+        avatar: _builtins.str = ...,
+        rematch: Global___RematchStatus.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "bot_level", b"bot_level", "dice_count", b"dice_count", "display_name", b"display_name", "held", b"held", "lives", b"lives", "open", b"open", "out", b"out", "out_reason", b"out_reason", "place", b"place", "player_id", b"player_id", "seat", b"seat", "shown_dice", b"shown_dice"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["avatar", b"avatar", "away", b"away", "bot_level", b"bot_level", "dice_count", b"dice_count", "display_name", b"display_name", "held", b"held", "lives", b"lives", "open", b"open", "out", b"out", "out_reason", b"out_reason", "place", b"place", "player_id", b"player_id", "rematch", b"rematch", "seat", b"seat", "shown_dice", b"shown_dice"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

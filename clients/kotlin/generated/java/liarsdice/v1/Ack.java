@@ -24,7 +24,8 @@ public  final class Ack extends
   private int revision_;
   /**
    * <pre>
-   * The revision of the move's last event, even if the command was a retry. 0 for `unwatch`.
+   * The revision of the move's last event, even if the command was a retry. 0 for `unwatch` and
+   * `send_chat`.
    * </pre>
    *
    * <code>int32 revision = 1 [json_name = "revision"];</code>
@@ -36,7 +37,8 @@ public  final class Ack extends
   }
   /**
    * <pre>
-   * The revision of the move's last event, even if the command was a retry. 0 for `unwatch`.
+   * The revision of the move's last event, even if the command was a retry. 0 for `unwatch` and
+   * `send_chat`.
    * </pre>
    *
    * <code>int32 revision = 1 [json_name = "revision"];</code>
@@ -48,7 +50,8 @@ public  final class Ack extends
   }
   /**
    * <pre>
-   * The revision of the move's last event, even if the command was a retry. 0 for `unwatch`.
+   * The revision of the move's last event, even if the command was a retry. 0 for `unwatch` and
+   * `send_chat`.
    * </pre>
    *
    * <code>int32 revision = 1 [json_name = "revision"];</code>
@@ -161,7 +164,8 @@ public  final class Ack extends
 
     /**
      * <pre>
-     * The revision of the move's last event, even if the command was a retry. 0 for `unwatch`.
+     * The revision of the move's last event, even if the command was a retry. 0 for `unwatch` and
+     * `send_chat`.
      * </pre>
      *
      * <code>int32 revision = 1 [json_name = "revision"];</code>
@@ -173,7 +177,8 @@ public  final class Ack extends
     }
     /**
      * <pre>
-     * The revision of the move's last event, even if the command was a retry. 0 for `unwatch`.
+     * The revision of the move's last event, even if the command was a retry. 0 for `unwatch` and
+     * `send_chat`.
      * </pre>
      *
      * <code>int32 revision = 1 [json_name = "revision"];</code>
@@ -187,7 +192,8 @@ public  final class Ack extends
     }
     /**
      * <pre>
-     * The revision of the move's last event, even if the command was a retry. 0 for `unwatch`.
+     * The revision of the move's last event, even if the command was a retry. 0 for `unwatch` and
+     * `send_chat`.
      * </pre>
      *
      * <code>int32 revision = 1 [json_name = "revision"];</code>

@@ -12,7 +12,8 @@ public interface AckOrBuilder extends
 
   /**
    * <pre>
-   * The revision of the move's last event, even if the command was a retry. 0 for `unwatch`.
+   * The revision of the move's last event, even if the command was a retry. 0 for `unwatch` and
+   * `send_chat`.
    * </pre>
    *
    * <code>int32 revision = 1 [json_name = "revision"];</code>

@@ -49,7 +49,7 @@ public enum Actor
   ACTOR_BOT(3),
   /**
    * <pre>
-   * A missed turn deadline, which causes a bot's move or a forfeit.
+   * A missed turn deadline or disconnect limit, which causes a bot's move or a forfeit.
    * </pre>
    *
    * <code>ACTOR_TIMEOUT = 4;</code>
@@ -57,7 +57,8 @@ public enum Actor
   ACTOR_TIMEOUT(4),
   /**
    * <pre>
-   * The server, when it fills a quick match, ends an idle game or restarts a turn clock.
+   * The server, when it fills a quick match, ends an idle game, restarts a turn clock, acts on a
+   * disconnection in a lobby, or reports a change in a rematch's lobby.
    * </pre>
    *
    * <code>ACTOR_SERVER = 5;</code>
@@ -100,7 +101,7 @@ public enum Actor
   public static final int ACTOR_BOT_VALUE = 3;
   /**
    * <pre>
-   * A missed turn deadline, which causes a bot's move or a forfeit.
+   * A missed turn deadline or disconnect limit, which causes a bot's move or a forfeit.
    * </pre>
    *
    * <code>ACTOR_TIMEOUT = 4;</code>
@@ -108,7 +109,8 @@ public enum Actor
   public static final int ACTOR_TIMEOUT_VALUE = 4;
   /**
    * <pre>
-   * The server, when it fills a quick match, ends an idle game or restarts a turn clock.
+   * The server, when it fills a quick match, ends an idle game, restarts a turn clock, acts on a
+   * disconnection in a lobby, or reports a change in a rematch's lobby.
    * </pre>
    *
    * <code>ACTOR_SERVER = 5;</code>

@@ -30,6 +30,7 @@ public  final class Command extends
     SUBMIT_BID(5),
     CALL_LIAR(6),
     CALL_SPOT_ON(7),
+    SEND_CHAT(8),
     KIND_NOT_SET(0);
     private final int value;
     private KindCase(int value) {
@@ -50,6 +51,7 @@ public  final class Command extends
         case 5: return SUBMIT_BID;
         case 6: return CALL_LIAR;
         case 7: return CALL_SPOT_ON;
+        case 8: return SEND_CHAT;
         case 0: return KIND_NOT_SET;
         default: return null;
       }
@@ -529,6 +531,76 @@ public  final class Command extends
    */
   private void clearCallSpotOn() {
     if (kindCase_ == 7) {
+      kindCase_ = 0;
+      kind_ = null;
+    }
+  }
+
+  public static final int SEND_CHAT_FIELD_NUMBER = 8;
+  /**
+   * <pre>
+   * Sends a chat message. The server sends `ack` or `error`.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.SendChatRequest send_chat = 8 [json_name = "sendChat"];</code>
+   */
+  @java.lang.Override
+  public boolean hasSendChat() {
+    return kindCase_ == 8;
+  }
+  /**
+   * <pre>
+   * Sends a chat message. The server sends `ack` or `error`.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.SendChatRequest send_chat = 8 [json_name = "sendChat"];</code>
+   */
+  @java.lang.Override
+  public liarsdice.v1.SendChatRequest getSendChat() {
+    if (kindCase_ == 8) {
+       return (liarsdice.v1.SendChatRequest) kind_;
+    }
+    return liarsdice.v1.SendChatRequest.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * Sends a chat message. The server sends `ack` or `error`.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.SendChatRequest send_chat = 8 [json_name = "sendChat"];</code>
+   */
+  private void setSendChat(liarsdice.v1.SendChatRequest value) {
+    java.util.Objects.requireNonNull(value);
+    kind_ = value;
+    kindCase_ = 8;
+  }
+  /**
+   * <pre>
+   * Sends a chat message. The server sends `ack` or `error`.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.SendChatRequest send_chat = 8 [json_name = "sendChat"];</code>
+   */
+  private void mergeSendChat(liarsdice.v1.SendChatRequest value) {
+    java.util.Objects.requireNonNull(value);
+    if (kindCase_ == 8 &&
+        kind_ != liarsdice.v1.SendChatRequest.getDefaultInstance()) {
+      kind_ = liarsdice.v1.SendChatRequest.newBuilder((liarsdice.v1.SendChatRequest) kind_)
+          .mergeFrom(value).buildPartial();
+    } else {
+      kind_ = value;
+    }
+    kindCase_ = 8;
+  }
+  /**
+   * <pre>
+   * Sends a chat message. The server sends `ack` or `error`.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.SendChatRequest send_chat = 8 [json_name = "sendChat"];</code>
+   */
+  private void clearSendChat() {
+    if (kindCase_ == 8) {
       kindCase_ = 0;
       kind_ = null;
     }
@@ -1125,6 +1197,78 @@ public  final class Command extends
       return this;
     }
 
+    /**
+     * <pre>
+     * Sends a chat message. The server sends `ack` or `error`.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.SendChatRequest send_chat = 8 [json_name = "sendChat"];</code>
+     */
+    @java.lang.Override
+    public boolean hasSendChat() {
+      return instance.hasSendChat();
+    }
+    /**
+     * <pre>
+     * Sends a chat message. The server sends `ack` or `error`.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.SendChatRequest send_chat = 8 [json_name = "sendChat"];</code>
+     */
+    @java.lang.Override
+    public liarsdice.v1.SendChatRequest getSendChat() {
+      return instance.getSendChat();
+    }
+    /**
+     * <pre>
+     * Sends a chat message. The server sends `ack` or `error`.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.SendChatRequest send_chat = 8 [json_name = "sendChat"];</code>
+     */
+    public Builder setSendChat(liarsdice.v1.SendChatRequest value) {
+      copyOnWrite();
+      instance.setSendChat(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * Sends a chat message. The server sends `ack` or `error`.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.SendChatRequest send_chat = 8 [json_name = "sendChat"];</code>
+     */
+    public Builder setSendChat(
+        liarsdice.v1.SendChatRequest.Builder builderForValue) {
+      copyOnWrite();
+      instance.setSendChat(builderForValue.build());
+      return this;
+    }
+    /**
+     * <pre>
+     * Sends a chat message. The server sends `ack` or `error`.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.SendChatRequest send_chat = 8 [json_name = "sendChat"];</code>
+     */
+    public Builder mergeSendChat(liarsdice.v1.SendChatRequest value) {
+      copyOnWrite();
+      instance.mergeSendChat(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * Sends a chat message. The server sends `ack` or `error`.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.SendChatRequest send_chat = 8 [json_name = "sendChat"];</code>
+     */
+    public Builder clearSendChat() {
+      copyOnWrite();
+      instance.clearSendChat();
+      return this;
+    }
+
     // @@protoc_insertion_point(builder_scope:liarsdice.v1.Command)
   }
   @java.lang.Override
@@ -1150,10 +1294,11 @@ public  final class Command extends
             liarsdice.v1.SubmitBidRequest.class,
             liarsdice.v1.CallLiarRequest.class,
             liarsdice.v1.CallSpotOnRequest.class,
+            liarsdice.v1.SendChatRequest.class,
           };
           java.lang.String info =
-              "\u0000\u0007\u0001\u0000\u0001\u0007\u0007\u0000\u0000\u0000\u0001\u0004\u0002\u0208" +
-              "\u0003<\u0000\u0004<\u0000\u0005<\u0000\u0006<\u0000\u0007<\u0000";
+              "\u0000\b\u0001\u0000\u0001\b\b\u0000\u0000\u0000\u0001\u0004\u0002\u0208\u0003<\u0000" +
+              "\u0004<\u0000\u0005<\u0000\u0006<\u0000\u0007<\u0000\b<\u0000";
           return newMessageInfo(DEFAULT_INSTANCE, info, objects);
       }
       case GET_DEFAULT_INSTANCE: {

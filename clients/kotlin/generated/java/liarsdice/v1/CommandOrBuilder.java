@@ -138,5 +138,24 @@ public interface CommandOrBuilder extends
    */
   liarsdice.v1.CallSpotOnRequest getCallSpotOn();
 
+  /**
+   * <pre>
+   * Sends a chat message. The server sends `ack` or `error`.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.SendChatRequest send_chat = 8 [json_name = "sendChat"];</code>
+   * @return Whether the sendChat field is set.
+   */
+  boolean hasSendChat();
+  /**
+   * <pre>
+   * Sends a chat message. The server sends `ack` or `error`.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.SendChatRequest send_chat = 8 [json_name = "sendChat"];</code>
+   * @return The sendChat.
+   */
+  liarsdice.v1.SendChatRequest getSendChat();
+
   public liarsdice.v1.Command.KindCase getKindCase();
 }

@@ -22,6 +22,7 @@ public  final class CreateGameRequest extends
     seats_ = emptyProtobufList();
     requestId_ = "";
     seed_ = "";
+    pool_ = "";
   }
   private int bitField0_;
   public static final int RULES_FIELD_NUMBER = 1;
@@ -633,6 +634,179 @@ java.lang.String defaultValue) {
       com.google.protobuf.ByteString value) {
     checkByteStringIsUtf8(value);
     seed_ = value.toStringUtf8();
+
+  }
+
+  public static final int CHAT_FIELD_NUMBER = 9;
+  private int chat_;
+  /**
+   * <pre>
+   * What the players may send with SendChat. Defaults to nothing.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 9 [json_name = "chat"];</code>
+   * @return The enum numeric value on the wire for chat.
+   */
+  @java.lang.Override
+  public int getChatValue() {
+    return chat_;
+  }
+  /**
+   * <pre>
+   * What the players may send with SendChat. Defaults to nothing.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 9 [json_name = "chat"];</code>
+   * @return The chat.
+   */
+  @java.lang.Override
+  public liarsdice.v1.Chat getChat() {
+    liarsdice.v1.Chat result = liarsdice.v1.Chat.forNumber(chat_);
+    return result == null ? liarsdice.v1.Chat.UNRECOGNIZED : result;
+  }
+  /**
+   * <pre>
+   * What the players may send with SendChat. Defaults to nothing.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 9 [json_name = "chat"];</code>
+   * @param value The enum numeric value on the wire for chat to set.
+   */
+  private void setChatValue(int value) {
+      chat_ = value;
+  }
+  /**
+   * <pre>
+   * What the players may send with SendChat. Defaults to nothing.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 9 [json_name = "chat"];</code>
+   * @param value The chat to set.
+   * @throws IllegalArgumentException if UNRECOGNIZED is provided.
+   */
+  private void setChat(liarsdice.v1.Chat value) {
+    chat_ = value.getNumber();
+
+  }
+  /**
+   * <pre>
+   * What the players may send with SendChat. Defaults to nothing.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 9 [json_name = "chat"];</code>
+   */
+  private void clearChat() {
+
+    chat_ = 0;
+  }
+
+  public static final int LISTED_FIELD_NUMBER = 10;
+  private boolean listed_;
+  /**
+   * <pre>
+   * Shows the lobby and its invite code in ListLobbies, while it has a free seat.
+   * </pre>
+   *
+   * <code>bool listed = 10 [json_name = "listed"];</code>
+   * @return The listed.
+   */
+  @java.lang.Override
+  public boolean getListed() {
+    return listed_;
+  }
+  /**
+   * <pre>
+   * Shows the lobby and its invite code in ListLobbies, while it has a free seat.
+   * </pre>
+   *
+   * <code>bool listed = 10 [json_name = "listed"];</code>
+   * @param value The listed to set.
+   */
+  private void setListed(boolean value) {
+    
+    listed_ = value;
+  }
+  /**
+   * <pre>
+   * Shows the lobby and its invite code in ListLobbies, while it has a free seat.
+   * </pre>
+   *
+   * <code>bool listed = 10 [json_name = "listed"];</code>
+   */
+  private void clearListed() {
+
+    listed_ = false;
+  }
+
+  public static final int POOL_FIELD_NUMBER = 11;
+  private java.lang.String pool_;
+  /**
+   * <pre>
+   * The list that a listed lobby is in: any text of up to 64 characters, such as a region. It has
+   * nothing to do with the pools of QuickMatch.
+   * </pre>
+   *
+   * <code>string pool = 11 [json_name = "pool"];</code>
+   * @return The pool.
+   */
+  @java.lang.Override
+  public java.lang.String getPool() {
+    return pool_;
+  }
+  /**
+   * <pre>
+   * The list that a listed lobby is in: any text of up to 64 characters, such as a region. It has
+   * nothing to do with the pools of QuickMatch.
+   * </pre>
+   *
+   * <code>string pool = 11 [json_name = "pool"];</code>
+   * @return The bytes for pool.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getPoolBytes() {
+    return com.google.protobuf.ByteString.copyFromUtf8(pool_);
+  }
+  /**
+   * <pre>
+   * The list that a listed lobby is in: any text of up to 64 characters, such as a region. It has
+   * nothing to do with the pools of QuickMatch.
+   * </pre>
+   *
+   * <code>string pool = 11 [json_name = "pool"];</code>
+   * @param value The pool to set.
+   */
+  private void setPool(
+      java.lang.String value) {
+    java.util.Objects.requireNonNull(value);
+
+    pool_ = value;
+  }
+  /**
+   * <pre>
+   * The list that a listed lobby is in: any text of up to 64 characters, such as a region. It has
+   * nothing to do with the pools of QuickMatch.
+   * </pre>
+   *
+   * <code>string pool = 11 [json_name = "pool"];</code>
+   */
+  private void clearPool() {
+
+    pool_ = getDefaultInstance().getPool();
+  }
+  /**
+   * <pre>
+   * The list that a listed lobby is in: any text of up to 64 characters, such as a region. It has
+   * nothing to do with the pools of QuickMatch.
+   * </pre>
+   *
+   * <code>string pool = 11 [json_name = "pool"];</code>
+   * @param value The bytes for pool to set.
+   */
+  private void setPoolBytes(
+      com.google.protobuf.ByteString value) {
+    checkByteStringIsUtf8(value);
+    pool_ = value.toStringUtf8();
 
   }
 
@@ -1390,6 +1564,187 @@ java.lang.String defaultValue) {
       return this;
     }
 
+    /**
+     * <pre>
+     * What the players may send with SendChat. Defaults to nothing.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.Chat chat = 9 [json_name = "chat"];</code>
+     * @return The enum numeric value on the wire for chat.
+     */
+    @java.lang.Override
+    public int getChatValue() {
+      return instance.getChatValue();
+    }
+    /**
+     * <pre>
+     * What the players may send with SendChat. Defaults to nothing.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.Chat chat = 9 [json_name = "chat"];</code>
+     * @param value The chat to set.
+     * @throws IllegalArgumentException if UNRECOGNIZED is provided.
+     * @return This builder for chaining.
+     */
+    public Builder setChatValue(int value) {
+      copyOnWrite();
+      instance.setChatValue(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * What the players may send with SendChat. Defaults to nothing.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.Chat chat = 9 [json_name = "chat"];</code>
+     * @return The chat.
+     */
+    @java.lang.Override
+    public liarsdice.v1.Chat getChat() {
+      return instance.getChat();
+    }
+    /**
+     * <pre>
+     * What the players may send with SendChat. Defaults to nothing.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.Chat chat = 9 [json_name = "chat"];</code>
+     * @param value The enum numeric value on the wire for chat to set.
+     * @return This builder for chaining.
+     */
+    public Builder setChat(liarsdice.v1.Chat value) {
+      copyOnWrite();
+      instance.setChat(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * What the players may send with SendChat. Defaults to nothing.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.Chat chat = 9 [json_name = "chat"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearChat() {
+      copyOnWrite();
+      instance.clearChat();
+      return this;
+    }
+
+    /**
+     * <pre>
+     * Shows the lobby and its invite code in ListLobbies, while it has a free seat.
+     * </pre>
+     *
+     * <code>bool listed = 10 [json_name = "listed"];</code>
+     * @return The listed.
+     */
+    @java.lang.Override
+    public boolean getListed() {
+      return instance.getListed();
+    }
+    /**
+     * <pre>
+     * Shows the lobby and its invite code in ListLobbies, while it has a free seat.
+     * </pre>
+     *
+     * <code>bool listed = 10 [json_name = "listed"];</code>
+     * @param value The listed to set.
+     * @return This builder for chaining.
+     */
+    public Builder setListed(boolean value) {
+      copyOnWrite();
+      instance.setListed(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * Shows the lobby and its invite code in ListLobbies, while it has a free seat.
+     * </pre>
+     *
+     * <code>bool listed = 10 [json_name = "listed"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearListed() {
+      copyOnWrite();
+      instance.clearListed();
+      return this;
+    }
+
+    /**
+     * <pre>
+     * The list that a listed lobby is in: any text of up to 64 characters, such as a region. It has
+     * nothing to do with the pools of QuickMatch.
+     * </pre>
+     *
+     * <code>string pool = 11 [json_name = "pool"];</code>
+     * @return The pool.
+     */
+    @java.lang.Override
+    public java.lang.String getPool() {
+      return instance.getPool();
+    }
+    /**
+     * <pre>
+     * The list that a listed lobby is in: any text of up to 64 characters, such as a region. It has
+     * nothing to do with the pools of QuickMatch.
+     * </pre>
+     *
+     * <code>string pool = 11 [json_name = "pool"];</code>
+     * @return The bytes for pool.
+     */
+    @java.lang.Override
+    public com.google.protobuf.ByteString
+        getPoolBytes() {
+      return instance.getPoolBytes();
+    }
+    /**
+     * <pre>
+     * The list that a listed lobby is in: any text of up to 64 characters, such as a region. It has
+     * nothing to do with the pools of QuickMatch.
+     * </pre>
+     *
+     * <code>string pool = 11 [json_name = "pool"];</code>
+     * @param value The pool to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPool(
+        java.lang.String value) {
+      copyOnWrite();
+      instance.setPool(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * The list that a listed lobby is in: any text of up to 64 characters, such as a region. It has
+     * nothing to do with the pools of QuickMatch.
+     * </pre>
+     *
+     * <code>string pool = 11 [json_name = "pool"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearPool() {
+      copyOnWrite();
+      instance.clearPool();
+      return this;
+    }
+    /**
+     * <pre>
+     * The list that a listed lobby is in: any text of up to 64 characters, such as a region. It has
+     * nothing to do with the pools of QuickMatch.
+     * </pre>
+     *
+     * <code>string pool = 11 [json_name = "pool"];</code>
+     * @param value The bytes for pool to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPoolBytes(
+        com.google.protobuf.ByteString value) {
+      copyOnWrite();
+      instance.setPoolBytes(value);
+      return this;
+    }
+
     // @@protoc_insertion_point(builder_scope:liarsdice.v1.CreateGameRequest)
   }
   @java.lang.Override
@@ -1417,10 +1772,14 @@ java.lang.String defaultValue) {
             "labels_",
             LabelsDefaultEntryHolder.defaultEntry,
             "seed_",
+            "chat_",
+            "listed_",
+            "pool_",
           };
           java.lang.String info =
-              "\u0000\b\u0000\u0001\u0001\b\b\u0001\u0001\u0000\u0001\u1009\u0000\u0002\u001b\u0003" +
-              "\u0208\u0004\u0004\u0005\u1009\u0001\u0006\u0004\u00072\b\u0208";
+              "\u0000\u000b\u0000\u0001\u0001\u000b\u000b\u0001\u0001\u0000\u0001\u1009\u0000\u0002" +
+              "\u001b\u0003\u0208\u0004\u0004\u0005\u1009\u0001\u0006\u0004\u00072\b\u0208\t\f\n" +
+              "\u0007\u000b\u0208";
           return newMessageInfo(DEFAULT_INSTANCE, info, objects);
       }
       case GET_DEFAULT_INSTANCE: {

@@ -197,4 +197,55 @@ java.lang.String defaultValue);
    */
   com.google.protobuf.ByteString
       getSeedBytes();
+
+  /**
+   * <pre>
+   * What the players may send with SendChat. Defaults to nothing.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 9 [json_name = "chat"];</code>
+   * @return The enum numeric value on the wire for chat.
+   */
+  int getChatValue();
+  /**
+   * <pre>
+   * What the players may send with SendChat. Defaults to nothing.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 9 [json_name = "chat"];</code>
+   * @return The chat.
+   */
+  liarsdice.v1.Chat getChat();
+
+  /**
+   * <pre>
+   * Shows the lobby and its invite code in ListLobbies, while it has a free seat.
+   * </pre>
+   *
+   * <code>bool listed = 10 [json_name = "listed"];</code>
+   * @return The listed.
+   */
+  boolean getListed();
+
+  /**
+   * <pre>
+   * The list that a listed lobby is in: any text of up to 64 characters, such as a region. It has
+   * nothing to do with the pools of QuickMatch.
+   * </pre>
+   *
+   * <code>string pool = 11 [json_name = "pool"];</code>
+   * @return The pool.
+   */
+  java.lang.String getPool();
+  /**
+   * <pre>
+   * The list that a listed lobby is in: any text of up to 64 characters, such as a region. It has
+   * nothing to do with the pools of QuickMatch.
+   * </pre>
+   *
+   * <code>string pool = 11 [json_name = "pool"];</code>
+   * @return The bytes for pool.
+   */
+  com.google.protobuf.ByteString
+      getPoolBytes();
 }

@@ -41,8 +41,9 @@ public enum EndReason
   END_REASON_ABORTED(2),
   /**
    * <pre>
-   * The game went too long without a person acting, or everyone left a quick match's lobby. A
-   * timed game ends this way only if every person still in it has missed their latest deadline.
+   * The game went too long without a person acting, or everyone left the lobby of a quick match or
+   * a rematch. A timed game ends this way only if every person still in it has missed their latest
+   * deadline.
    * </pre>
    *
    * <code>END_REASON_IDLE = 3;</code>
@@ -85,8 +86,9 @@ public enum EndReason
   public static final int END_REASON_ABORTED_VALUE = 2;
   /**
    * <pre>
-   * The game went too long without a person acting, or everyone left a quick match's lobby. A
-   * timed game ends this way only if every person still in it has missed their latest deadline.
+   * The game went too long without a person acting, or everyone left the lobby of a quick match or
+   * a rematch. A timed game ends this way only if every person still in it has missed their latest
+   * deadline.
    * </pre>
    *
    * <code>END_REASON_IDLE = 3;</code>

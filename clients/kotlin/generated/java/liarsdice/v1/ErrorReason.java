@@ -193,9 +193,9 @@ public enum ErrorReason
   ERROR_REASON_NOT_ALLOWED(20),
   /**
    * <pre>
-   * RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly, or has too many calls
-   * or too much data in progress. The time to wait is in `google.rpc.RetryInfo`, and in
-   * milliseconds in the `liarsdice-retry-after-ms` trailer.
+   * RESOURCE_EXHAUSTED: the caller is creating games, joining them or chatting too quickly, or has
+   * too many calls or too much data in progress. The time to wait is in `google.rpc.RetryInfo`, and
+   * in milliseconds in the `liarsdice-retry-after-ms` trailer.
    * </pre>
    *
    * <code>ERROR_REASON_RATE_LIMITED = 21;</code>
@@ -446,9 +446,9 @@ public enum ErrorReason
   public static final int ERROR_REASON_NOT_ALLOWED_VALUE = 20;
   /**
    * <pre>
-   * RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly, or has too many calls
-   * or too much data in progress. The time to wait is in `google.rpc.RetryInfo`, and in
-   * milliseconds in the `liarsdice-retry-after-ms` trailer.
+   * RESOURCE_EXHAUSTED: the caller is creating games, joining them or chatting too quickly, or has
+   * too many calls or too much data in progress. The time to wait is in `google.rpc.RetryInfo`, and
+   * in milliseconds in the `liarsdice-retry-after-ms` trailer.
    * </pre>
    *
    * <code>ERROR_REASON_RATE_LIMITED = 21;</code>

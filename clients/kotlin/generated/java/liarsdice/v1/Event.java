@@ -39,6 +39,8 @@ public  final class Event extends
     GAME_ENDED(14),
     REMATCH_OPENED(15),
     CLOCK_RESTARTED(16),
+    HOST_CHANGED(17),
+    REMATCH_CHANGED(18),
     KIND_NOT_SET(0);
     private final int value;
     private KindCase(int value) {
@@ -67,6 +69,8 @@ public  final class Event extends
         case 14: return GAME_ENDED;
         case 15: return REMATCH_OPENED;
         case 16: return CLOCK_RESTARTED;
+        case 17: return HOST_CHANGED;
+        case 18: return REMATCH_CHANGED;
         case 0: return KIND_NOT_SET;
         default: return null;
       }
@@ -959,7 +963,7 @@ public  final class Event extends
   public static final int GAME_ENDED_FIELD_NUMBER = 14;
   /**
    * <pre>
-   * The game ended. Only `rematch_opened` can follow.
+   * The game ended. Only `rematch_opened` and `rematch_changed` can follow.
    * </pre>
    *
    * <code>.liarsdice.v1.GameEnded game_ended = 14 [json_name = "gameEnded"];</code>
@@ -970,7 +974,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * The game ended. Only `rematch_opened` can follow.
+   * The game ended. Only `rematch_opened` and `rematch_changed` can follow.
    * </pre>
    *
    * <code>.liarsdice.v1.GameEnded game_ended = 14 [json_name = "gameEnded"];</code>
@@ -984,7 +988,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * The game ended. Only `rematch_opened` can follow.
+   * The game ended. Only `rematch_opened` and `rematch_changed` can follow.
    * </pre>
    *
    * <code>.liarsdice.v1.GameEnded game_ended = 14 [json_name = "gameEnded"];</code>
@@ -996,7 +1000,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * The game ended. Only `rematch_opened` can follow.
+   * The game ended. Only `rematch_opened` and `rematch_changed` can follow.
    * </pre>
    *
    * <code>.liarsdice.v1.GameEnded game_ended = 14 [json_name = "gameEnded"];</code>
@@ -1014,7 +1018,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * The game ended. Only `rematch_opened` can follow.
+   * The game ended. Only `rematch_opened` and `rematch_changed` can follow.
    * </pre>
    *
    * <code>.liarsdice.v1.GameEnded game_ended = 14 [json_name = "gameEnded"];</code>
@@ -1029,7 +1033,7 @@ public  final class Event extends
   public static final int REMATCH_OPENED_FIELD_NUMBER = 15;
   /**
    * <pre>
-   * A player requested a rematch.
+   * A player offered a rematch.
    * </pre>
    *
    * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -1040,7 +1044,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A player requested a rematch.
+   * A player offered a rematch.
    * </pre>
    *
    * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -1054,7 +1058,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A player requested a rematch.
+   * A player offered a rematch.
    * </pre>
    *
    * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -1066,7 +1070,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A player requested a rematch.
+   * A player offered a rematch.
    * </pre>
    *
    * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -1084,7 +1088,7 @@ public  final class Event extends
   }
   /**
    * <pre>
-   * A player requested a rematch.
+   * A player offered a rematch.
    * </pre>
    *
    * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -1166,6 +1170,146 @@ public  final class Event extends
    */
   private void clearClockRestarted() {
     if (kindCase_ == 16) {
+      kindCase_ = 0;
+      kind_ = null;
+    }
+  }
+
+  public static final int HOST_CHANGED_FIELD_NUMBER = 17;
+  /**
+   * <pre>
+   * The host was disconnected for too long, and another player has the role.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.HostChanged host_changed = 17 [json_name = "hostChanged"];</code>
+   */
+  @java.lang.Override
+  public boolean hasHostChanged() {
+    return kindCase_ == 17;
+  }
+  /**
+   * <pre>
+   * The host was disconnected for too long, and another player has the role.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.HostChanged host_changed = 17 [json_name = "hostChanged"];</code>
+   */
+  @java.lang.Override
+  public liarsdice.v1.HostChanged getHostChanged() {
+    if (kindCase_ == 17) {
+       return (liarsdice.v1.HostChanged) kind_;
+    }
+    return liarsdice.v1.HostChanged.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * The host was disconnected for too long, and another player has the role.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.HostChanged host_changed = 17 [json_name = "hostChanged"];</code>
+   */
+  private void setHostChanged(liarsdice.v1.HostChanged value) {
+    java.util.Objects.requireNonNull(value);
+    kind_ = value;
+    kindCase_ = 17;
+  }
+  /**
+   * <pre>
+   * The host was disconnected for too long, and another player has the role.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.HostChanged host_changed = 17 [json_name = "hostChanged"];</code>
+   */
+  private void mergeHostChanged(liarsdice.v1.HostChanged value) {
+    java.util.Objects.requireNonNull(value);
+    if (kindCase_ == 17 &&
+        kind_ != liarsdice.v1.HostChanged.getDefaultInstance()) {
+      kind_ = liarsdice.v1.HostChanged.newBuilder((liarsdice.v1.HostChanged) kind_)
+          .mergeFrom(value).buildPartial();
+    } else {
+      kind_ = value;
+    }
+    kindCase_ = 17;
+  }
+  /**
+   * <pre>
+   * The host was disconnected for too long, and another player has the role.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.HostChanged host_changed = 17 [json_name = "hostChanged"];</code>
+   */
+  private void clearHostChanged() {
+    if (kindCase_ == 17) {
+      kindCase_ = 0;
+      kind_ = null;
+    }
+  }
+
+  public static final int REMATCH_CHANGED_FIELD_NUMBER = 18;
+  /**
+   * <pre>
+   * A player accepted or declined a rematch, or the offer was withdrawn.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.RematchChanged rematch_changed = 18 [json_name = "rematchChanged"];</code>
+   */
+  @java.lang.Override
+  public boolean hasRematchChanged() {
+    return kindCase_ == 18;
+  }
+  /**
+   * <pre>
+   * A player accepted or declined a rematch, or the offer was withdrawn.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.RematchChanged rematch_changed = 18 [json_name = "rematchChanged"];</code>
+   */
+  @java.lang.Override
+  public liarsdice.v1.RematchChanged getRematchChanged() {
+    if (kindCase_ == 18) {
+       return (liarsdice.v1.RematchChanged) kind_;
+    }
+    return liarsdice.v1.RematchChanged.getDefaultInstance();
+  }
+  /**
+   * <pre>
+   * A player accepted or declined a rematch, or the offer was withdrawn.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.RematchChanged rematch_changed = 18 [json_name = "rematchChanged"];</code>
+   */
+  private void setRematchChanged(liarsdice.v1.RematchChanged value) {
+    java.util.Objects.requireNonNull(value);
+    kind_ = value;
+    kindCase_ = 18;
+  }
+  /**
+   * <pre>
+   * A player accepted or declined a rematch, or the offer was withdrawn.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.RematchChanged rematch_changed = 18 [json_name = "rematchChanged"];</code>
+   */
+  private void mergeRematchChanged(liarsdice.v1.RematchChanged value) {
+    java.util.Objects.requireNonNull(value);
+    if (kindCase_ == 18 &&
+        kind_ != liarsdice.v1.RematchChanged.getDefaultInstance()) {
+      kind_ = liarsdice.v1.RematchChanged.newBuilder((liarsdice.v1.RematchChanged) kind_)
+          .mergeFrom(value).buildPartial();
+    } else {
+      kind_ = value;
+    }
+    kindCase_ = 18;
+  }
+  /**
+   * <pre>
+   * A player accepted or declined a rematch, or the offer was withdrawn.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.RematchChanged rematch_changed = 18 [json_name = "rematchChanged"];</code>
+   */
+  private void clearRematchChanged() {
+    if (kindCase_ == 18) {
       kindCase_ = 0;
       kind_ = null;
     }
@@ -2185,7 +2329,7 @@ public  final class Event extends
 
     /**
      * <pre>
-     * The game ended. Only `rematch_opened` can follow.
+     * The game ended. Only `rematch_opened` and `rematch_changed` can follow.
      * </pre>
      *
      * <code>.liarsdice.v1.GameEnded game_ended = 14 [json_name = "gameEnded"];</code>
@@ -2196,7 +2340,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * The game ended. Only `rematch_opened` can follow.
+     * The game ended. Only `rematch_opened` and `rematch_changed` can follow.
      * </pre>
      *
      * <code>.liarsdice.v1.GameEnded game_ended = 14 [json_name = "gameEnded"];</code>
@@ -2207,7 +2351,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * The game ended. Only `rematch_opened` can follow.
+     * The game ended. Only `rematch_opened` and `rematch_changed` can follow.
      * </pre>
      *
      * <code>.liarsdice.v1.GameEnded game_ended = 14 [json_name = "gameEnded"];</code>
@@ -2219,7 +2363,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * The game ended. Only `rematch_opened` can follow.
+     * The game ended. Only `rematch_opened` and `rematch_changed` can follow.
      * </pre>
      *
      * <code>.liarsdice.v1.GameEnded game_ended = 14 [json_name = "gameEnded"];</code>
@@ -2232,7 +2376,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * The game ended. Only `rematch_opened` can follow.
+     * The game ended. Only `rematch_opened` and `rematch_changed` can follow.
      * </pre>
      *
      * <code>.liarsdice.v1.GameEnded game_ended = 14 [json_name = "gameEnded"];</code>
@@ -2244,7 +2388,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * The game ended. Only `rematch_opened` can follow.
+     * The game ended. Only `rematch_opened` and `rematch_changed` can follow.
      * </pre>
      *
      * <code>.liarsdice.v1.GameEnded game_ended = 14 [json_name = "gameEnded"];</code>
@@ -2257,7 +2401,7 @@ public  final class Event extends
 
     /**
      * <pre>
-     * A player requested a rematch.
+     * A player offered a rematch.
      * </pre>
      *
      * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -2268,7 +2412,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A player requested a rematch.
+     * A player offered a rematch.
      * </pre>
      *
      * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -2279,7 +2423,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A player requested a rematch.
+     * A player offered a rematch.
      * </pre>
      *
      * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -2291,7 +2435,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A player requested a rematch.
+     * A player offered a rematch.
      * </pre>
      *
      * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -2304,7 +2448,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A player requested a rematch.
+     * A player offered a rematch.
      * </pre>
      *
      * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -2316,7 +2460,7 @@ public  final class Event extends
     }
     /**
      * <pre>
-     * A player requested a rematch.
+     * A player offered a rematch.
      * </pre>
      *
      * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -2405,6 +2549,150 @@ public  final class Event extends
       return this;
     }
 
+    /**
+     * <pre>
+     * The host was disconnected for too long, and another player has the role.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.HostChanged host_changed = 17 [json_name = "hostChanged"];</code>
+     */
+    @java.lang.Override
+    public boolean hasHostChanged() {
+      return instance.hasHostChanged();
+    }
+    /**
+     * <pre>
+     * The host was disconnected for too long, and another player has the role.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.HostChanged host_changed = 17 [json_name = "hostChanged"];</code>
+     */
+    @java.lang.Override
+    public liarsdice.v1.HostChanged getHostChanged() {
+      return instance.getHostChanged();
+    }
+    /**
+     * <pre>
+     * The host was disconnected for too long, and another player has the role.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.HostChanged host_changed = 17 [json_name = "hostChanged"];</code>
+     */
+    public Builder setHostChanged(liarsdice.v1.HostChanged value) {
+      copyOnWrite();
+      instance.setHostChanged(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * The host was disconnected for too long, and another player has the role.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.HostChanged host_changed = 17 [json_name = "hostChanged"];</code>
+     */
+    public Builder setHostChanged(
+        liarsdice.v1.HostChanged.Builder builderForValue) {
+      copyOnWrite();
+      instance.setHostChanged(builderForValue.build());
+      return this;
+    }
+    /**
+     * <pre>
+     * The host was disconnected for too long, and another player has the role.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.HostChanged host_changed = 17 [json_name = "hostChanged"];</code>
+     */
+    public Builder mergeHostChanged(liarsdice.v1.HostChanged value) {
+      copyOnWrite();
+      instance.mergeHostChanged(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * The host was disconnected for too long, and another player has the role.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.HostChanged host_changed = 17 [json_name = "hostChanged"];</code>
+     */
+    public Builder clearHostChanged() {
+      copyOnWrite();
+      instance.clearHostChanged();
+      return this;
+    }
+
+    /**
+     * <pre>
+     * A player accepted or declined a rematch, or the offer was withdrawn.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.RematchChanged rematch_changed = 18 [json_name = "rematchChanged"];</code>
+     */
+    @java.lang.Override
+    public boolean hasRematchChanged() {
+      return instance.hasRematchChanged();
+    }
+    /**
+     * <pre>
+     * A player accepted or declined a rematch, or the offer was withdrawn.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.RematchChanged rematch_changed = 18 [json_name = "rematchChanged"];</code>
+     */
+    @java.lang.Override
+    public liarsdice.v1.RematchChanged getRematchChanged() {
+      return instance.getRematchChanged();
+    }
+    /**
+     * <pre>
+     * A player accepted or declined a rematch, or the offer was withdrawn.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.RematchChanged rematch_changed = 18 [json_name = "rematchChanged"];</code>
+     */
+    public Builder setRematchChanged(liarsdice.v1.RematchChanged value) {
+      copyOnWrite();
+      instance.setRematchChanged(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * A player accepted or declined a rematch, or the offer was withdrawn.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.RematchChanged rematch_changed = 18 [json_name = "rematchChanged"];</code>
+     */
+    public Builder setRematchChanged(
+        liarsdice.v1.RematchChanged.Builder builderForValue) {
+      copyOnWrite();
+      instance.setRematchChanged(builderForValue.build());
+      return this;
+    }
+    /**
+     * <pre>
+     * A player accepted or declined a rematch, or the offer was withdrawn.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.RematchChanged rematch_changed = 18 [json_name = "rematchChanged"];</code>
+     */
+    public Builder mergeRematchChanged(liarsdice.v1.RematchChanged value) {
+      copyOnWrite();
+      instance.mergeRematchChanged(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * A player accepted or declined a rematch, or the offer was withdrawn.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.RematchChanged rematch_changed = 18 [json_name = "rematchChanged"];</code>
+     */
+    public Builder clearRematchChanged() {
+      copyOnWrite();
+      instance.clearRematchChanged();
+      return this;
+    }
+
     // @@protoc_insertion_point(builder_scope:liarsdice.v1.Event)
   }
   @java.lang.Override
@@ -2440,11 +2728,14 @@ public  final class Event extends
             liarsdice.v1.GameEnded.class,
             liarsdice.v1.RematchOpened.class,
             liarsdice.v1.ClockRestarted.class,
+            liarsdice.v1.HostChanged.class,
+            liarsdice.v1.RematchChanged.class,
           };
           java.lang.String info =
-              "\u0000\u0010\u0001\u0001\u0001\u0010\u0010\u0000\u0000\u0000\u0001\u0004\u0002\u1009" +
+              "\u0000\u0012\u0001\u0001\u0001\u0012\u0012\u0000\u0000\u0000\u0001\u0004\u0002\u1009" +
               "\u0000\u0003\f\u0004<\u0000\u0005<\u0000\u0006<\u0000\u0007<\u0000\b<\u0000\t<\u0000" +
-              "\n<\u0000\u000b<\u0000\f<\u0000\r<\u0000\u000e<\u0000\u000f<\u0000\u0010<\u0000";
+              "\n<\u0000\u000b<\u0000\f<\u0000\r<\u0000\u000e<\u0000\u000f<\u0000\u0010<\u0000\u0011" +
+              "<\u0000\u0012<\u0000";
           return newMessageInfo(DEFAULT_INSTANCE, info, objects);
       }
       case GET_DEFAULT_INSTANCE: {

@@ -250,7 +250,7 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * The game ended. Only `rematch_opened` can follow.
+   * The game ended. Only `rematch_opened` and `rematch_changed` can follow.
    * </pre>
    *
    * <code>.liarsdice.v1.GameEnded game_ended = 14 [json_name = "gameEnded"];</code>
@@ -259,7 +259,7 @@ public interface EventOrBuilder extends
   boolean hasGameEnded();
   /**
    * <pre>
-   * The game ended. Only `rematch_opened` can follow.
+   * The game ended. Only `rematch_opened` and `rematch_changed` can follow.
    * </pre>
    *
    * <code>.liarsdice.v1.GameEnded game_ended = 14 [json_name = "gameEnded"];</code>
@@ -269,7 +269,7 @@ public interface EventOrBuilder extends
 
   /**
    * <pre>
-   * A player requested a rematch.
+   * A player offered a rematch.
    * </pre>
    *
    * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -278,7 +278,7 @@ public interface EventOrBuilder extends
   boolean hasRematchOpened();
   /**
    * <pre>
-   * A player requested a rematch.
+   * A player offered a rematch.
    * </pre>
    *
    * <code>.liarsdice.v1.RematchOpened rematch_opened = 15 [json_name = "rematchOpened"];</code>
@@ -306,6 +306,44 @@ public interface EventOrBuilder extends
    * @return The clockRestarted.
    */
   liarsdice.v1.ClockRestarted getClockRestarted();
+
+  /**
+   * <pre>
+   * The host was disconnected for too long, and another player has the role.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.HostChanged host_changed = 17 [json_name = "hostChanged"];</code>
+   * @return Whether the hostChanged field is set.
+   */
+  boolean hasHostChanged();
+  /**
+   * <pre>
+   * The host was disconnected for too long, and another player has the role.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.HostChanged host_changed = 17 [json_name = "hostChanged"];</code>
+   * @return The hostChanged.
+   */
+  liarsdice.v1.HostChanged getHostChanged();
+
+  /**
+   * <pre>
+   * A player accepted or declined a rematch, or the offer was withdrawn.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.RematchChanged rematch_changed = 18 [json_name = "rematchChanged"];</code>
+   * @return Whether the rematchChanged field is set.
+   */
+  boolean hasRematchChanged();
+  /**
+   * <pre>
+   * A player accepted or declined a rematch, or the offer was withdrawn.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.RematchChanged rematch_changed = 18 [json_name = "rematchChanged"];</code>
+   * @return The rematchChanged.
+   */
+  liarsdice.v1.RematchChanged getRematchChanged();
 
   public liarsdice.v1.Event.KindCase getKindCase();
 }

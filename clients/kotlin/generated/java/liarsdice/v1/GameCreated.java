@@ -757,6 +757,107 @@ java.lang.String defaultValue) {
 
   }
 
+  public static final int CHAT_FIELD_NUMBER = 11;
+  private int chat_;
+  /**
+   * <pre>
+   * What the players may send with SendChat.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 11 [json_name = "chat"];</code>
+   * @return The enum numeric value on the wire for chat.
+   */
+  @java.lang.Override
+  public int getChatValue() {
+    return chat_;
+  }
+  /**
+   * <pre>
+   * What the players may send with SendChat.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 11 [json_name = "chat"];</code>
+   * @return The chat.
+   */
+  @java.lang.Override
+  public liarsdice.v1.Chat getChat() {
+    liarsdice.v1.Chat result = liarsdice.v1.Chat.forNumber(chat_);
+    return result == null ? liarsdice.v1.Chat.UNRECOGNIZED : result;
+  }
+  /**
+   * <pre>
+   * What the players may send with SendChat.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 11 [json_name = "chat"];</code>
+   * @param value The enum numeric value on the wire for chat to set.
+   */
+  private void setChatValue(int value) {
+      chat_ = value;
+  }
+  /**
+   * <pre>
+   * What the players may send with SendChat.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 11 [json_name = "chat"];</code>
+   * @param value The chat to set.
+   * @throws IllegalArgumentException if UNRECOGNIZED is provided.
+   */
+  private void setChat(liarsdice.v1.Chat value) {
+    chat_ = value.getNumber();
+
+  }
+  /**
+   * <pre>
+   * What the players may send with SendChat.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 11 [json_name = "chat"];</code>
+   */
+  private void clearChat() {
+
+    chat_ = 0;
+  }
+
+  public static final int LISTED_FIELD_NUMBER = 12;
+  private boolean listed_;
+  /**
+   * <pre>
+   * Whether ListLobbies shows the lobby.
+   * </pre>
+   *
+   * <code>bool listed = 12 [json_name = "listed"];</code>
+   * @return The listed.
+   */
+  @java.lang.Override
+  public boolean getListed() {
+    return listed_;
+  }
+  /**
+   * <pre>
+   * Whether ListLobbies shows the lobby.
+   * </pre>
+   *
+   * <code>bool listed = 12 [json_name = "listed"];</code>
+   * @param value The listed to set.
+   */
+  private void setListed(boolean value) {
+    
+    listed_ = value;
+  }
+  /**
+   * <pre>
+   * Whether ListLobbies shows the lobby.
+   * </pre>
+   *
+   * <code>bool listed = 12 [json_name = "listed"];</code>
+   */
+  private void clearListed() {
+
+    listed_ = false;
+  }
+
   public static liarsdice.v1.GameCreated parseFrom(
       java.nio.ByteBuffer data)
       throws com.google.protobuf.InvalidProtocolBufferException {
@@ -1638,6 +1739,113 @@ java.lang.String defaultValue) {
       return this;
     }
 
+    /**
+     * <pre>
+     * What the players may send with SendChat.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.Chat chat = 11 [json_name = "chat"];</code>
+     * @return The enum numeric value on the wire for chat.
+     */
+    @java.lang.Override
+    public int getChatValue() {
+      return instance.getChatValue();
+    }
+    /**
+     * <pre>
+     * What the players may send with SendChat.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.Chat chat = 11 [json_name = "chat"];</code>
+     * @param value The chat to set.
+     * @throws IllegalArgumentException if UNRECOGNIZED is provided.
+     * @return This builder for chaining.
+     */
+    public Builder setChatValue(int value) {
+      copyOnWrite();
+      instance.setChatValue(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * What the players may send with SendChat.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.Chat chat = 11 [json_name = "chat"];</code>
+     * @return The chat.
+     */
+    @java.lang.Override
+    public liarsdice.v1.Chat getChat() {
+      return instance.getChat();
+    }
+    /**
+     * <pre>
+     * What the players may send with SendChat.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.Chat chat = 11 [json_name = "chat"];</code>
+     * @param value The enum numeric value on the wire for chat to set.
+     * @return This builder for chaining.
+     */
+    public Builder setChat(liarsdice.v1.Chat value) {
+      copyOnWrite();
+      instance.setChat(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * What the players may send with SendChat.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.Chat chat = 11 [json_name = "chat"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearChat() {
+      copyOnWrite();
+      instance.clearChat();
+      return this;
+    }
+
+    /**
+     * <pre>
+     * Whether ListLobbies shows the lobby.
+     * </pre>
+     *
+     * <code>bool listed = 12 [json_name = "listed"];</code>
+     * @return The listed.
+     */
+    @java.lang.Override
+    public boolean getListed() {
+      return instance.getListed();
+    }
+    /**
+     * <pre>
+     * Whether ListLobbies shows the lobby.
+     * </pre>
+     *
+     * <code>bool listed = 12 [json_name = "listed"];</code>
+     * @param value The listed to set.
+     * @return This builder for chaining.
+     */
+    public Builder setListed(boolean value) {
+      copyOnWrite();
+      instance.setListed(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * Whether ListLobbies shows the lobby.
+     * </pre>
+     *
+     * <code>bool listed = 12 [json_name = "listed"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearListed() {
+      copyOnWrite();
+      instance.clearListed();
+      return this;
+    }
+
     // @@protoc_insertion_point(builder_scope:liarsdice.v1.GameCreated)
   }
   @java.lang.Override
@@ -1667,11 +1875,13 @@ java.lang.String defaultValue) {
             "fillTime_",
             "platformGame_",
             "previousGameId_",
+            "chat_",
+            "listed_",
           };
           java.lang.String info =
-              "\u0000\n\u0000\u0001\u0001\n\n\u0001\u0001\u0000\u0001\u0208\u0002\u1009\u0000\u0003" +
+              "\u0000\f\u0000\u0001\u0001\f\f\u0001\u0001\u0000\u0001\u0208\u0002\u1009\u0000\u0003" +
               "\u1009\u0001\u00042\u0005\u001b\u0006\u0004\u0007\u1009\u0002\b\u1009\u0003\t\u0007" +
-              "\n\u0208";
+              "\n\u0208\u000b\f\f\u0007";
           return newMessageInfo(DEFAULT_INSTANCE, info, objects);
       }
       case GET_DEFAULT_INSTANCE: {

@@ -227,4 +227,33 @@ java.lang.String defaultValue);
    */
   com.google.protobuf.ByteString
       getPreviousGameIdBytes();
+
+  /**
+   * <pre>
+   * What the players may send with SendChat.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 11 [json_name = "chat"];</code>
+   * @return The enum numeric value on the wire for chat.
+   */
+  int getChatValue();
+  /**
+   * <pre>
+   * What the players may send with SendChat.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 11 [json_name = "chat"];</code>
+   * @return The chat.
+   */
+  liarsdice.v1.Chat getChat();
+
+  /**
+   * <pre>
+   * Whether ListLobbies shows the lobby.
+   * </pre>
+   *
+   * <code>bool listed = 12 [json_name = "listed"];</code>
+   * @return The listed.
+   */
+  boolean getListed();
 }

@@ -357,6 +357,68 @@ public final class GameServiceGrpc {
     return getJoinGameMethod;
   }
 
+  private static volatile io.grpc.MethodDescriptor<liarsdice.v1.GetLobbyRequest,
+      liarsdice.v1.GetLobbyResponse> getGetLobbyMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "GetLobby",
+      requestType = liarsdice.v1.GetLobbyRequest.class,
+      responseType = liarsdice.v1.GetLobbyResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<liarsdice.v1.GetLobbyRequest,
+      liarsdice.v1.GetLobbyResponse> getGetLobbyMethod() {
+    io.grpc.MethodDescriptor<liarsdice.v1.GetLobbyRequest, liarsdice.v1.GetLobbyResponse> getGetLobbyMethod;
+    if ((getGetLobbyMethod = GameServiceGrpc.getGetLobbyMethod) == null) {
+      synchronized (GameServiceGrpc.class) {
+        if ((getGetLobbyMethod = GameServiceGrpc.getGetLobbyMethod) == null) {
+          GameServiceGrpc.getGetLobbyMethod = getGetLobbyMethod =
+              io.grpc.MethodDescriptor.<liarsdice.v1.GetLobbyRequest, liarsdice.v1.GetLobbyResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "GetLobby"))
+              .setSafe(true)
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.lite.ProtoLiteUtils.marshaller(
+                  liarsdice.v1.GetLobbyRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.lite.ProtoLiteUtils.marshaller(
+                  liarsdice.v1.GetLobbyResponse.getDefaultInstance()))
+              .build();
+        }
+      }
+    }
+    return getGetLobbyMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<liarsdice.v1.ListLobbiesRequest,
+      liarsdice.v1.ListLobbiesResponse> getListLobbiesMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "ListLobbies",
+      requestType = liarsdice.v1.ListLobbiesRequest.class,
+      responseType = liarsdice.v1.ListLobbiesResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<liarsdice.v1.ListLobbiesRequest,
+      liarsdice.v1.ListLobbiesResponse> getListLobbiesMethod() {
+    io.grpc.MethodDescriptor<liarsdice.v1.ListLobbiesRequest, liarsdice.v1.ListLobbiesResponse> getListLobbiesMethod;
+    if ((getListLobbiesMethod = GameServiceGrpc.getListLobbiesMethod) == null) {
+      synchronized (GameServiceGrpc.class) {
+        if ((getListLobbiesMethod = GameServiceGrpc.getListLobbiesMethod) == null) {
+          GameServiceGrpc.getListLobbiesMethod = getListLobbiesMethod =
+              io.grpc.MethodDescriptor.<liarsdice.v1.ListLobbiesRequest, liarsdice.v1.ListLobbiesResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "ListLobbies"))
+              .setSafe(true)
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.lite.ProtoLiteUtils.marshaller(
+                  liarsdice.v1.ListLobbiesRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.lite.ProtoLiteUtils.marshaller(
+                  liarsdice.v1.ListLobbiesResponse.getDefaultInstance()))
+              .build();
+        }
+      }
+    }
+    return getListLobbiesMethod;
+  }
+
   private static volatile io.grpc.MethodDescriptor<liarsdice.v1.QuickMatchRequest,
       liarsdice.v1.QuickMatchResponse> getQuickMatchMethod;
 
@@ -505,6 +567,66 @@ public final class GameServiceGrpc {
       }
     }
     return getRematchMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<liarsdice.v1.DeclineRematchRequest,
+      liarsdice.v1.DeclineRematchResponse> getDeclineRematchMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "DeclineRematch",
+      requestType = liarsdice.v1.DeclineRematchRequest.class,
+      responseType = liarsdice.v1.DeclineRematchResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<liarsdice.v1.DeclineRematchRequest,
+      liarsdice.v1.DeclineRematchResponse> getDeclineRematchMethod() {
+    io.grpc.MethodDescriptor<liarsdice.v1.DeclineRematchRequest, liarsdice.v1.DeclineRematchResponse> getDeclineRematchMethod;
+    if ((getDeclineRematchMethod = GameServiceGrpc.getDeclineRematchMethod) == null) {
+      synchronized (GameServiceGrpc.class) {
+        if ((getDeclineRematchMethod = GameServiceGrpc.getDeclineRematchMethod) == null) {
+          GameServiceGrpc.getDeclineRematchMethod = getDeclineRematchMethod =
+              io.grpc.MethodDescriptor.<liarsdice.v1.DeclineRematchRequest, liarsdice.v1.DeclineRematchResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "DeclineRematch"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.lite.ProtoLiteUtils.marshaller(
+                  liarsdice.v1.DeclineRematchRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.lite.ProtoLiteUtils.marshaller(
+                  liarsdice.v1.DeclineRematchResponse.getDefaultInstance()))
+              .build();
+        }
+      }
+    }
+    return getDeclineRematchMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<liarsdice.v1.SendChatRequest,
+      liarsdice.v1.SendChatResponse> getSendChatMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "SendChat",
+      requestType = liarsdice.v1.SendChatRequest.class,
+      responseType = liarsdice.v1.SendChatResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<liarsdice.v1.SendChatRequest,
+      liarsdice.v1.SendChatResponse> getSendChatMethod() {
+    io.grpc.MethodDescriptor<liarsdice.v1.SendChatRequest, liarsdice.v1.SendChatResponse> getSendChatMethod;
+    if ((getSendChatMethod = GameServiceGrpc.getSendChatMethod) == null) {
+      synchronized (GameServiceGrpc.class) {
+        if ((getSendChatMethod = GameServiceGrpc.getSendChatMethod) == null) {
+          GameServiceGrpc.getSendChatMethod = getSendChatMethod =
+              io.grpc.MethodDescriptor.<liarsdice.v1.SendChatRequest, liarsdice.v1.SendChatResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "SendChat"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.lite.ProtoLiteUtils.marshaller(
+                  liarsdice.v1.SendChatRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.lite.ProtoLiteUtils.marshaller(
+                  liarsdice.v1.SendChatResponse.getDefaultInstance()))
+              .build();
+        }
+      }
+    }
+    return getSendChatMethod;
   }
 
   private static volatile io.grpc.MethodDescriptor<liarsdice.v1.ListGamesRequest,
@@ -788,6 +910,7 @@ public final class GameServiceGrpc {
     /**
      * <pre>
      * Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
+     * If they are out already and only bots are still in, the bots finish the game at once.
      * </pre>
      */
     default void leaveGame(liarsdice.v1.LeaveGameRequest request,
@@ -817,7 +940,29 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Matches the caller with other players who asked for the same pool, rules and seat count.
+     * Returns the public view of the lobby that an invite code leads to, without joining it.
+     * </pre>
+     */
+    default void getLobby(liarsdice.v1.GetLobbyRequest request,
+        io.grpc.stub.StreamObserver<liarsdice.v1.GetLobbyResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getGetLobbyMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists the listed lobbies of a pool that have a free seat, newest first, one page at a time.
+     * </pre>
+     */
+    default void listLobbies(liarsdice.v1.ListLobbiesRequest request,
+        io.grpc.stub.StreamObserver<liarsdice.v1.ListLobbiesResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getListLobbiesMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Matches the caller with other players who asked for the same pool, rules and seat count. A
+     * player who is already waiting gets the same seat. A guest is recognized by sending the token
+     * of their last quick match.
      * </pre>
      */
     default void quickMatch(liarsdice.v1.QuickMatchRequest request,
@@ -837,7 +982,8 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Removes a player from a seat. The host may call it in a lobby, and the platform at any time.
+     * Removes a player from a seat. The host may call it in a lobby, and the platform at any time. A
+     * player with a verified id cannot join that game again.
      * </pre>
      */
     default void removePlayer(liarsdice.v1.RemovePlayerRequest request,
@@ -858,11 +1004,34 @@ public final class GameServiceGrpc {
     /**
      * <pre>
      * Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
+     * If only bots are still in the game, they finish it first, at once.
      * </pre>
      */
     default void rematch(liarsdice.v1.RematchRequest request,
         io.grpc.stub.StreamObserver<liarsdice.v1.RematchResponse> responseObserver) {
       io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getRematchMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Says no to a rematch, and frees the caller's seat in it, whether held or taken. Call it on the
+     * ended game. The offer is withdrawn once no person is left in the rematch's lobby.
+     * </pre>
+     */
+    default void declineRematch(liarsdice.v1.DeclineRematchRequest request,
+        io.grpc.stub.StreamObserver<liarsdice.v1.DeclineRematchResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getDeclineRematchMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Sends text or an emote to everybody who watches the game with `after_chat`. A seat may send one
+     * message a second, in bursts of 5.
+     * </pre>
+     */
+    default void sendChat(liarsdice.v1.SendChatRequest request,
+        io.grpc.stub.StreamObserver<liarsdice.v1.SendChatResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getSendChatMethod(), responseObserver);
     }
 
     /**
@@ -1054,6 +1223,7 @@ public final class GameServiceGrpc {
     /**
      * <pre>
      * Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
+     * If they are out already and only bots are still in, the bots finish the game at once.
      * </pre>
      */
     public void leaveGame(liarsdice.v1.LeaveGameRequest request,
@@ -1086,7 +1256,31 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Matches the caller with other players who asked for the same pool, rules and seat count.
+     * Returns the public view of the lobby that an invite code leads to, without joining it.
+     * </pre>
+     */
+    public void getLobby(liarsdice.v1.GetLobbyRequest request,
+        io.grpc.stub.StreamObserver<liarsdice.v1.GetLobbyResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getGetLobbyMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Lists the listed lobbies of a pool that have a free seat, newest first, one page at a time.
+     * </pre>
+     */
+    public void listLobbies(liarsdice.v1.ListLobbiesRequest request,
+        io.grpc.stub.StreamObserver<liarsdice.v1.ListLobbiesResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getListLobbiesMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Matches the caller with other players who asked for the same pool, rules and seat count. A
+     * player who is already waiting gets the same seat. A guest is recognized by sending the token
+     * of their last quick match.
      * </pre>
      */
     public void quickMatch(liarsdice.v1.QuickMatchRequest request,
@@ -1108,7 +1302,8 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Removes a player from a seat. The host may call it in a lobby, and the platform at any time.
+     * Removes a player from a seat. The host may call it in a lobby, and the platform at any time. A
+     * player with a verified id cannot join that game again.
      * </pre>
      */
     public void removePlayer(liarsdice.v1.RemovePlayerRequest request,
@@ -1131,12 +1326,37 @@ public final class GameServiceGrpc {
     /**
      * <pre>
      * Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
+     * If only bots are still in the game, they finish it first, at once.
      * </pre>
      */
     public void rematch(liarsdice.v1.RematchRequest request,
         io.grpc.stub.StreamObserver<liarsdice.v1.RematchResponse> responseObserver) {
       io.grpc.stub.ClientCalls.asyncUnaryCall(
           getChannel().newCall(getRematchMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Says no to a rematch, and frees the caller's seat in it, whether held or taken. Call it on the
+     * ended game. The offer is withdrawn once no person is left in the rematch's lobby.
+     * </pre>
+     */
+    public void declineRematch(liarsdice.v1.DeclineRematchRequest request,
+        io.grpc.stub.StreamObserver<liarsdice.v1.DeclineRematchResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getDeclineRematchMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Sends text or an emote to everybody who watches the game with `after_chat`. A seat may send one
+     * message a second, in bursts of 5.
+     * </pre>
+     */
+    public void sendChat(liarsdice.v1.SendChatRequest request,
+        io.grpc.stub.StreamObserver<liarsdice.v1.SendChatResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getSendChatMethod(), getCallOptions()), request, responseObserver);
     }
 
     /**
@@ -1305,6 +1525,7 @@ public final class GameServiceGrpc {
     /**
      * <pre>
      * Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
+     * If they are out already and only bots are still in, the bots finish the game at once.
      * </pre>
      */
     public liarsdice.v1.LeaveGameResponse leaveGame(liarsdice.v1.LeaveGameRequest request) throws io.grpc.StatusException {
@@ -1334,7 +1555,29 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Matches the caller with other players who asked for the same pool, rules and seat count.
+     * Returns the public view of the lobby that an invite code leads to, without joining it.
+     * </pre>
+     */
+    public liarsdice.v1.GetLobbyResponse getLobby(liarsdice.v1.GetLobbyRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getGetLobbyMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists the listed lobbies of a pool that have a free seat, newest first, one page at a time.
+     * </pre>
+     */
+    public liarsdice.v1.ListLobbiesResponse listLobbies(liarsdice.v1.ListLobbiesRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getListLobbiesMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Matches the caller with other players who asked for the same pool, rules and seat count. A
+     * player who is already waiting gets the same seat. A guest is recognized by sending the token
+     * of their last quick match.
      * </pre>
      */
     public liarsdice.v1.QuickMatchResponse quickMatch(liarsdice.v1.QuickMatchRequest request) throws io.grpc.StatusException {
@@ -1354,7 +1597,8 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Removes a player from a seat. The host may call it in a lobby, and the platform at any time.
+     * Removes a player from a seat. The host may call it in a lobby, and the platform at any time. A
+     * player with a verified id cannot join that game again.
      * </pre>
      */
     public liarsdice.v1.RemovePlayerResponse removePlayer(liarsdice.v1.RemovePlayerRequest request) throws io.grpc.StatusException {
@@ -1375,11 +1619,34 @@ public final class GameServiceGrpc {
     /**
      * <pre>
      * Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
+     * If only bots are still in the game, they finish it first, at once.
      * </pre>
      */
     public liarsdice.v1.RematchResponse rematch(liarsdice.v1.RematchRequest request) throws io.grpc.StatusException {
       return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
           getChannel(), getRematchMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Says no to a rematch, and frees the caller's seat in it, whether held or taken. Call it on the
+     * ended game. The offer is withdrawn once no person is left in the rematch's lobby.
+     * </pre>
+     */
+    public liarsdice.v1.DeclineRematchResponse declineRematch(liarsdice.v1.DeclineRematchRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getDeclineRematchMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Sends text or an emote to everybody who watches the game with `after_chat`. A seat may send one
+     * message a second, in bursts of 5.
+     * </pre>
+     */
+    public liarsdice.v1.SendChatResponse sendChat(liarsdice.v1.SendChatRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getSendChatMethod(), getCallOptions(), request);
     }
 
     /**
@@ -1545,6 +1812,7 @@ public final class GameServiceGrpc {
     /**
      * <pre>
      * Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
+     * If they are out already and only bots are still in, the bots finish the game at once.
      * </pre>
      */
     public liarsdice.v1.LeaveGameResponse leaveGame(liarsdice.v1.LeaveGameRequest request) {
@@ -1574,7 +1842,29 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Matches the caller with other players who asked for the same pool, rules and seat count.
+     * Returns the public view of the lobby that an invite code leads to, without joining it.
+     * </pre>
+     */
+    public liarsdice.v1.GetLobbyResponse getLobby(liarsdice.v1.GetLobbyRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getGetLobbyMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Lists the listed lobbies of a pool that have a free seat, newest first, one page at a time.
+     * </pre>
+     */
+    public liarsdice.v1.ListLobbiesResponse listLobbies(liarsdice.v1.ListLobbiesRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getListLobbiesMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Matches the caller with other players who asked for the same pool, rules and seat count. A
+     * player who is already waiting gets the same seat. A guest is recognized by sending the token
+     * of their last quick match.
      * </pre>
      */
     public liarsdice.v1.QuickMatchResponse quickMatch(liarsdice.v1.QuickMatchRequest request) {
@@ -1594,7 +1884,8 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Removes a player from a seat. The host may call it in a lobby, and the platform at any time.
+     * Removes a player from a seat. The host may call it in a lobby, and the platform at any time. A
+     * player with a verified id cannot join that game again.
      * </pre>
      */
     public liarsdice.v1.RemovePlayerResponse removePlayer(liarsdice.v1.RemovePlayerRequest request) {
@@ -1615,11 +1906,34 @@ public final class GameServiceGrpc {
     /**
      * <pre>
      * Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
+     * If only bots are still in the game, they finish it first, at once.
      * </pre>
      */
     public liarsdice.v1.RematchResponse rematch(liarsdice.v1.RematchRequest request) {
       return io.grpc.stub.ClientCalls.blockingUnaryCall(
           getChannel(), getRematchMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Says no to a rematch, and frees the caller's seat in it, whether held or taken. Call it on the
+     * ended game. The offer is withdrawn once no person is left in the rematch's lobby.
+     * </pre>
+     */
+    public liarsdice.v1.DeclineRematchResponse declineRematch(liarsdice.v1.DeclineRematchRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getDeclineRematchMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Sends text or an emote to everybody who watches the game with `after_chat`. A seat may send one
+     * message a second, in bursts of 5.
+     * </pre>
+     */
+    public liarsdice.v1.SendChatResponse sendChat(liarsdice.v1.SendChatRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getSendChatMethod(), getCallOptions(), request);
     }
 
     /**
@@ -1764,6 +2078,7 @@ public final class GameServiceGrpc {
     /**
      * <pre>
      * Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
+     * If they are out already and only bots are still in, the bots finish the game at once.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.LeaveGameResponse> leaveGame(
@@ -1796,7 +2111,31 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Matches the caller with other players who asked for the same pool, rules and seat count.
+     * Returns the public view of the lobby that an invite code leads to, without joining it.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.GetLobbyResponse> getLobby(
+        liarsdice.v1.GetLobbyRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getGetLobbyMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Lists the listed lobbies of a pool that have a free seat, newest first, one page at a time.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.ListLobbiesResponse> listLobbies(
+        liarsdice.v1.ListLobbiesRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getListLobbiesMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Matches the caller with other players who asked for the same pool, rules and seat count. A
+     * player who is already waiting gets the same seat. A guest is recognized by sending the token
+     * of their last quick match.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.QuickMatchResponse> quickMatch(
@@ -1818,7 +2157,8 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Removes a player from a seat. The host may call it in a lobby, and the platform at any time.
+     * Removes a player from a seat. The host may call it in a lobby, and the platform at any time. A
+     * player with a verified id cannot join that game again.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.RemovePlayerResponse> removePlayer(
@@ -1841,12 +2181,37 @@ public final class GameServiceGrpc {
     /**
      * <pre>
      * Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
+     * If only bots are still in the game, they finish it first, at once.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.RematchResponse> rematch(
         liarsdice.v1.RematchRequest request) {
       return io.grpc.stub.ClientCalls.futureUnaryCall(
           getChannel().newCall(getRematchMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Says no to a rematch, and frees the caller's seat in it, whether held or taken. Call it on the
+     * ended game. The offer is withdrawn once no person is left in the rematch's lobby.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.DeclineRematchResponse> declineRematch(
+        liarsdice.v1.DeclineRematchRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getDeclineRematchMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Sends text or an emote to everybody who watches the game with `after_chat`. A seat may send one
+     * message a second, in bursts of 5.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<liarsdice.v1.SendChatResponse> sendChat(
+        liarsdice.v1.SendChatRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getSendChatMethod(), getCallOptions()), request);
     }
 
     /**
@@ -1897,15 +2262,19 @@ public final class GameServiceGrpc {
   private static final int METHODID_LEAVE_GAME = 8;
   private static final int METHODID_GET_ODDS = 9;
   private static final int METHODID_JOIN_GAME = 10;
-  private static final int METHODID_QUICK_MATCH = 11;
-  private static final int METHODID_START_GAME = 12;
-  private static final int METHODID_REMOVE_PLAYER = 13;
-  private static final int METHODID_RECLAIM_SEAT = 14;
-  private static final int METHODID_REMATCH = 15;
-  private static final int METHODID_LIST_GAMES = 16;
-  private static final int METHODID_ROTATE_SEAT_TOKEN = 17;
-  private static final int METHODID_ABORT_GAME = 18;
-  private static final int METHODID_MULTIPLEX = 19;
+  private static final int METHODID_GET_LOBBY = 11;
+  private static final int METHODID_LIST_LOBBIES = 12;
+  private static final int METHODID_QUICK_MATCH = 13;
+  private static final int METHODID_START_GAME = 14;
+  private static final int METHODID_REMOVE_PLAYER = 15;
+  private static final int METHODID_RECLAIM_SEAT = 16;
+  private static final int METHODID_REMATCH = 17;
+  private static final int METHODID_DECLINE_REMATCH = 18;
+  private static final int METHODID_SEND_CHAT = 19;
+  private static final int METHODID_LIST_GAMES = 20;
+  private static final int METHODID_ROTATE_SEAT_TOKEN = 21;
+  private static final int METHODID_ABORT_GAME = 22;
+  private static final int METHODID_MULTIPLEX = 23;
 
   private static final class MethodHandlers<Req, Resp> implements
       io.grpc.stub.ServerCalls.UnaryMethod<Req, Resp>,
@@ -1968,6 +2337,14 @@ public final class GameServiceGrpc {
           serviceImpl.joinGame((liarsdice.v1.JoinGameRequest) request,
               (io.grpc.stub.StreamObserver<liarsdice.v1.JoinGameResponse>) responseObserver);
           break;
+        case METHODID_GET_LOBBY:
+          serviceImpl.getLobby((liarsdice.v1.GetLobbyRequest) request,
+              (io.grpc.stub.StreamObserver<liarsdice.v1.GetLobbyResponse>) responseObserver);
+          break;
+        case METHODID_LIST_LOBBIES:
+          serviceImpl.listLobbies((liarsdice.v1.ListLobbiesRequest) request,
+              (io.grpc.stub.StreamObserver<liarsdice.v1.ListLobbiesResponse>) responseObserver);
+          break;
         case METHODID_QUICK_MATCH:
           serviceImpl.quickMatch((liarsdice.v1.QuickMatchRequest) request,
               (io.grpc.stub.StreamObserver<liarsdice.v1.QuickMatchResponse>) responseObserver);
@@ -1987,6 +2364,14 @@ public final class GameServiceGrpc {
         case METHODID_REMATCH:
           serviceImpl.rematch((liarsdice.v1.RematchRequest) request,
               (io.grpc.stub.StreamObserver<liarsdice.v1.RematchResponse>) responseObserver);
+          break;
+        case METHODID_DECLINE_REMATCH:
+          serviceImpl.declineRematch((liarsdice.v1.DeclineRematchRequest) request,
+              (io.grpc.stub.StreamObserver<liarsdice.v1.DeclineRematchResponse>) responseObserver);
+          break;
+        case METHODID_SEND_CHAT:
+          serviceImpl.sendChat((liarsdice.v1.SendChatRequest) request,
+              (io.grpc.stub.StreamObserver<liarsdice.v1.SendChatResponse>) responseObserver);
           break;
         case METHODID_LIST_GAMES:
           serviceImpl.listGames((liarsdice.v1.ListGamesRequest) request,
@@ -2099,6 +2484,20 @@ public final class GameServiceGrpc {
               liarsdice.v1.JoinGameResponse>(
                 service, METHODID_JOIN_GAME)))
         .addMethod(
+          getGetLobbyMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              liarsdice.v1.GetLobbyRequest,
+              liarsdice.v1.GetLobbyResponse>(
+                service, METHODID_GET_LOBBY)))
+        .addMethod(
+          getListLobbiesMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              liarsdice.v1.ListLobbiesRequest,
+              liarsdice.v1.ListLobbiesResponse>(
+                service, METHODID_LIST_LOBBIES)))
+        .addMethod(
           getQuickMatchMethod(),
           io.grpc.stub.ServerCalls.asyncUnaryCall(
             new MethodHandlers<
@@ -2133,6 +2532,20 @@ public final class GameServiceGrpc {
               liarsdice.v1.RematchRequest,
               liarsdice.v1.RematchResponse>(
                 service, METHODID_REMATCH)))
+        .addMethod(
+          getDeclineRematchMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              liarsdice.v1.DeclineRematchRequest,
+              liarsdice.v1.DeclineRematchResponse>(
+                service, METHODID_DECLINE_REMATCH)))
+        .addMethod(
+          getSendChatMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              liarsdice.v1.SendChatRequest,
+              liarsdice.v1.SendChatResponse>(
+                service, METHODID_SEND_CHAT)))
         .addMethod(
           getListGamesMethod(),
           io.grpc.stub.ServerCalls.asyncUnaryCall(
@@ -2184,11 +2597,15 @@ public final class GameServiceGrpc {
               .addMethod(getLeaveGameMethod())
               .addMethod(getGetOddsMethod())
               .addMethod(getJoinGameMethod())
+              .addMethod(getGetLobbyMethod())
+              .addMethod(getListLobbiesMethod())
               .addMethod(getQuickMatchMethod())
               .addMethod(getStartGameMethod())
               .addMethod(getRemovePlayerMethod())
               .addMethod(getReclaimSeatMethod())
               .addMethod(getRematchMethod())
+              .addMethod(getDeclineRematchMethod())
+              .addMethod(getSendChatMethod())
               .addMethod(getListGamesMethod())
               .addMethod(getRotateSeatTokenMethod())
               .addMethod(getAbortGameMethod())

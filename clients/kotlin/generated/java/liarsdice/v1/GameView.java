@@ -667,8 +667,9 @@ java.lang.String defaultValue) {
   private int hostSeat_;
   /**
    * <pre>
-   * The seat that may start the game and remove players from the lobby. 0 after the game starts,
-   * and in a quick match.
+   * The seat that may start the game and remove players from the lobby. It passes to another player
+   * when the host leaves, or has been disconnected for 60 s. 0 after the game starts, and in a quick
+   * match.
    * </pre>
    *
    * <code>int32 host_seat = 9 [json_name = "hostSeat"];</code>
@@ -680,8 +681,9 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The seat that may start the game and remove players from the lobby. 0 after the game starts,
-   * and in a quick match.
+   * The seat that may start the game and remove players from the lobby. It passes to another player
+   * when the host leaves, or has been disconnected for 60 s. 0 after the game starts, and in a quick
+   * match.
    * </pre>
    *
    * <code>int32 host_seat = 9 [json_name = "hostSeat"];</code>
@@ -693,8 +695,9 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The seat that may start the game and remove players from the lobby. 0 after the game starts,
-   * and in a quick match.
+   * The seat that may start the game and remove players from the lobby. It passes to another player
+   * when the host leaves, or has been disconnected for 60 s. 0 after the game starts, and in a quick
+   * match.
    * </pre>
    *
    * <code>int32 host_seat = 9 [json_name = "hostSeat"];</code>
@@ -1081,7 +1084,7 @@ java.lang.String defaultValue) {
   private java.lang.String rematchGameId_;
   /**
    * <pre>
-   * The id of the rematch, once a player has called Rematch.
+   * The id of the rematch, once a player has called Rematch. Empty again if the offer is withdrawn.
    * </pre>
    *
    * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -1093,7 +1096,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The id of the rematch, once a player has called Rematch.
+   * The id of the rematch, once a player has called Rematch. Empty again if the offer is withdrawn.
    * </pre>
    *
    * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -1106,7 +1109,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The id of the rematch, once a player has called Rematch.
+   * The id of the rematch, once a player has called Rematch. Empty again if the offer is withdrawn.
    * </pre>
    *
    * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -1120,7 +1123,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The id of the rematch, once a player has called Rematch.
+   * The id of the rematch, once a player has called Rematch. Empty again if the offer is withdrawn.
    * </pre>
    *
    * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -1131,7 +1134,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * The id of the rematch, once a player has called Rematch.
+   * The id of the rematch, once a player has called Rematch. Empty again if the offer is withdrawn.
    * </pre>
    *
    * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -1521,6 +1524,107 @@ java.lang.String defaultValue) {
     checkByteStringIsUtf8(value);
     previousGameId_ = value.toStringUtf8();
 
+  }
+
+  public static final int CHAT_FIELD_NUMBER = 23;
+  private int chat_;
+  /**
+   * <pre>
+   * What the players may send with SendChat.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 23 [json_name = "chat"];</code>
+   * @return The enum numeric value on the wire for chat.
+   */
+  @java.lang.Override
+  public int getChatValue() {
+    return chat_;
+  }
+  /**
+   * <pre>
+   * What the players may send with SendChat.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 23 [json_name = "chat"];</code>
+   * @return The chat.
+   */
+  @java.lang.Override
+  public liarsdice.v1.Chat getChat() {
+    liarsdice.v1.Chat result = liarsdice.v1.Chat.forNumber(chat_);
+    return result == null ? liarsdice.v1.Chat.UNRECOGNIZED : result;
+  }
+  /**
+   * <pre>
+   * What the players may send with SendChat.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 23 [json_name = "chat"];</code>
+   * @param value The enum numeric value on the wire for chat to set.
+   */
+  private void setChatValue(int value) {
+      chat_ = value;
+  }
+  /**
+   * <pre>
+   * What the players may send with SendChat.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 23 [json_name = "chat"];</code>
+   * @param value The chat to set.
+   * @throws IllegalArgumentException if UNRECOGNIZED is provided.
+   */
+  private void setChat(liarsdice.v1.Chat value) {
+    chat_ = value.getNumber();
+
+  }
+  /**
+   * <pre>
+   * What the players may send with SendChat.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 23 [json_name = "chat"];</code>
+   */
+  private void clearChat() {
+
+    chat_ = 0;
+  }
+
+  public static final int LISTED_FIELD_NUMBER = 24;
+  private boolean listed_;
+  /**
+   * <pre>
+   * Whether ListLobbies shows this game's lobby, and its invite code, while it has a free seat.
+   * </pre>
+   *
+   * <code>bool listed = 24 [json_name = "listed"];</code>
+   * @return The listed.
+   */
+  @java.lang.Override
+  public boolean getListed() {
+    return listed_;
+  }
+  /**
+   * <pre>
+   * Whether ListLobbies shows this game's lobby, and its invite code, while it has a free seat.
+   * </pre>
+   *
+   * <code>bool listed = 24 [json_name = "listed"];</code>
+   * @param value The listed to set.
+   */
+  private void setListed(boolean value) {
+    
+    listed_ = value;
+  }
+  /**
+   * <pre>
+   * Whether ListLobbies shows this game's lobby, and its invite code, while it has a free seat.
+   * </pre>
+   *
+   * <code>bool listed = 24 [json_name = "listed"];</code>
+   */
+  private void clearListed() {
+
+    listed_ = false;
   }
 
   public static liarsdice.v1.GameView parseFrom(
@@ -2308,8 +2412,9 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * The seat that may start the game and remove players from the lobby. 0 after the game starts,
-     * and in a quick match.
+     * The seat that may start the game and remove players from the lobby. It passes to another player
+     * when the host leaves, or has been disconnected for 60 s. 0 after the game starts, and in a quick
+     * match.
      * </pre>
      *
      * <code>int32 host_seat = 9 [json_name = "hostSeat"];</code>
@@ -2321,8 +2426,9 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The seat that may start the game and remove players from the lobby. 0 after the game starts,
-     * and in a quick match.
+     * The seat that may start the game and remove players from the lobby. It passes to another player
+     * when the host leaves, or has been disconnected for 60 s. 0 after the game starts, and in a quick
+     * match.
      * </pre>
      *
      * <code>int32 host_seat = 9 [json_name = "hostSeat"];</code>
@@ -2336,8 +2442,9 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The seat that may start the game and remove players from the lobby. 0 after the game starts,
-     * and in a quick match.
+     * The seat that may start the game and remove players from the lobby. It passes to another player
+     * when the host leaves, or has been disconnected for 60 s. 0 after the game starts, and in a quick
+     * match.
      * </pre>
      *
      * <code>int32 host_seat = 9 [json_name = "hostSeat"];</code>
@@ -2746,7 +2853,7 @@ java.lang.String defaultValue) {
 
     /**
      * <pre>
-     * The id of the rematch, once a player has called Rematch.
+     * The id of the rematch, once a player has called Rematch. Empty again if the offer is withdrawn.
      * </pre>
      *
      * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -2758,7 +2865,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The id of the rematch, once a player has called Rematch.
+     * The id of the rematch, once a player has called Rematch. Empty again if the offer is withdrawn.
      * </pre>
      *
      * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -2771,7 +2878,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The id of the rematch, once a player has called Rematch.
+     * The id of the rematch, once a player has called Rematch. Empty again if the offer is withdrawn.
      * </pre>
      *
      * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -2786,7 +2893,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The id of the rematch, once a player has called Rematch.
+     * The id of the rematch, once a player has called Rematch. Empty again if the offer is withdrawn.
      * </pre>
      *
      * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -2799,7 +2906,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * The id of the rematch, once a player has called Rematch.
+     * The id of the rematch, once a player has called Rematch. Empty again if the offer is withdrawn.
      * </pre>
      *
      * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -3210,6 +3317,113 @@ java.lang.String defaultValue) {
       return this;
     }
 
+    /**
+     * <pre>
+     * What the players may send with SendChat.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.Chat chat = 23 [json_name = "chat"];</code>
+     * @return The enum numeric value on the wire for chat.
+     */
+    @java.lang.Override
+    public int getChatValue() {
+      return instance.getChatValue();
+    }
+    /**
+     * <pre>
+     * What the players may send with SendChat.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.Chat chat = 23 [json_name = "chat"];</code>
+     * @param value The chat to set.
+     * @throws IllegalArgumentException if UNRECOGNIZED is provided.
+     * @return This builder for chaining.
+     */
+    public Builder setChatValue(int value) {
+      copyOnWrite();
+      instance.setChatValue(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * What the players may send with SendChat.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.Chat chat = 23 [json_name = "chat"];</code>
+     * @return The chat.
+     */
+    @java.lang.Override
+    public liarsdice.v1.Chat getChat() {
+      return instance.getChat();
+    }
+    /**
+     * <pre>
+     * What the players may send with SendChat.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.Chat chat = 23 [json_name = "chat"];</code>
+     * @param value The enum numeric value on the wire for chat to set.
+     * @return This builder for chaining.
+     */
+    public Builder setChat(liarsdice.v1.Chat value) {
+      copyOnWrite();
+      instance.setChat(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * What the players may send with SendChat.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.Chat chat = 23 [json_name = "chat"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearChat() {
+      copyOnWrite();
+      instance.clearChat();
+      return this;
+    }
+
+    /**
+     * <pre>
+     * Whether ListLobbies shows this game's lobby, and its invite code, while it has a free seat.
+     * </pre>
+     *
+     * <code>bool listed = 24 [json_name = "listed"];</code>
+     * @return The listed.
+     */
+    @java.lang.Override
+    public boolean getListed() {
+      return instance.getListed();
+    }
+    /**
+     * <pre>
+     * Whether ListLobbies shows this game's lobby, and its invite code, while it has a free seat.
+     * </pre>
+     *
+     * <code>bool listed = 24 [json_name = "listed"];</code>
+     * @param value The listed to set.
+     * @return This builder for chaining.
+     */
+    public Builder setListed(boolean value) {
+      copyOnWrite();
+      instance.setListed(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * Whether ListLobbies shows this game's lobby, and its invite code, while it has a free seat.
+     * </pre>
+     *
+     * <code>bool listed = 24 [json_name = "listed"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearListed() {
+      copyOnWrite();
+      instance.clearListed();
+      return this;
+    }
+
     // @@protoc_insertion_point(builder_scope:liarsdice.v1.GameView)
   }
   @java.lang.Override
@@ -3251,13 +3465,15 @@ java.lang.String defaultValue) {
             "abortReason_",
             "platformGame_",
             "previousGameId_",
+            "chat_",
+            "listed_",
           };
           java.lang.String info =
-              "\u0000\u0016\u0000\u0001\u0001\u0016\u0016\u0001\u0001\u0000\u0001\u0208\u0002\u0004" +
+              "\u0000\u0018\u0000\u0001\u0001\u0018\u0018\u0001\u0001\u0000\u0001\u0208\u0002\u0004" +
               "\u0003\f\u0004\f\u0005\u1009\u0000\u0006\u1009\u0001\u00072\b\u001b\t\u0004\n\u1009" +
               "\u0002\u000b\u1009\u0003\f\u1009\u0004\r\u1009\u0005\u000e\u0004\u000f\u1009\u0006" +
               "\u0010\u0208\u0011\u1009\u0007\u0012\u1009\b\u0013\u1009\t\u0014\u0208\u0015\u0007" +
-              "\u0016\u0208";
+              "\u0016\u0208\u0017\f\u0018\u0007";
           return newMessageInfo(DEFAULT_INSTANCE, info, objects);
       }
       case GET_DEFAULT_INSTANCE: {

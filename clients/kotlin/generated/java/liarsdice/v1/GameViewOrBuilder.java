@@ -205,8 +205,9 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * The seat that may start the game and remove players from the lobby. 0 after the game starts,
-   * and in a quick match.
+   * The seat that may start the game and remove players from the lobby. It passes to another player
+   * when the host leaves, or has been disconnected for 60 s. 0 after the game starts, and in a quick
+   * match.
    * </pre>
    *
    * <code>int32 host_seat = 9 [json_name = "hostSeat"];</code>
@@ -321,7 +322,7 @@ java.lang.String defaultValue);
 
   /**
    * <pre>
-   * The id of the rematch, once a player has called Rematch.
+   * The id of the rematch, once a player has called Rematch. Empty again if the offer is withdrawn.
    * </pre>
    *
    * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -330,7 +331,7 @@ java.lang.String defaultValue);
   java.lang.String getRematchGameId();
   /**
    * <pre>
-   * The id of the rematch, once a player has called Rematch.
+   * The id of the rematch, once a player has called Rematch. Empty again if the offer is withdrawn.
    * </pre>
    *
    * <code>string rematch_game_id = 16 [json_name = "rematchGameId"];</code>
@@ -447,4 +448,33 @@ java.lang.String defaultValue);
    */
   com.google.protobuf.ByteString
       getPreviousGameIdBytes();
+
+  /**
+   * <pre>
+   * What the players may send with SendChat.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 23 [json_name = "chat"];</code>
+   * @return The enum numeric value on the wire for chat.
+   */
+  int getChatValue();
+  /**
+   * <pre>
+   * What the players may send with SendChat.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.Chat chat = 23 [json_name = "chat"];</code>
+   * @return The chat.
+   */
+  liarsdice.v1.Chat getChat();
+
+  /**
+   * <pre>
+   * Whether ListLobbies shows this game's lobby, and its invite code, while it has a free seat.
+   * </pre>
+   *
+   * <code>bool listed = 24 [json_name = "listed"];</code>
+   * @return The listed.
+   */
+  boolean getListed();
 }

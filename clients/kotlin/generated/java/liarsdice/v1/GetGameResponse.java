@@ -19,6 +19,7 @@ public  final class GetGameResponse extends
     // @@protoc_insertion_point(message_implements:liarsdice.v1.GetGameResponse)
     GetGameResponseOrBuilder {
   private GetGameResponse() {
+    connectedSeats_ = emptyIntList();
   }
   private int bitField0_;
   public static final int VIEW_FIELD_NUMBER = 1;
@@ -153,6 +154,112 @@ public  final class GetGameResponse extends
   private void clearServerTime() {
     serverTime_ = null;
     bitField0_ = (bitField0_ & ~0x00000002);
+  }
+
+  public static final int CONNECTED_SEATS_FIELD_NUMBER = 3;
+  private com.google.protobuf.Internal.IntList connectedSeats_;
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 3 [json_name = "connectedSeats"];</code>
+   * @return A list containing the connectedSeats.
+   */
+  @java.lang.Override
+  public java.util.List<java.lang.Integer>
+      getConnectedSeatsList() {
+    return connectedSeats_;
+  }
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 3 [json_name = "connectedSeats"];</code>
+   * @return The count of connectedSeats.
+   */
+  @java.lang.Override
+  public int getConnectedSeatsCount() {
+    return connectedSeats_.size();
+  }
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 3 [json_name = "connectedSeats"];</code>
+   * @param index The index of the element to return.
+   * @return The connectedSeats at the given index.
+   */
+  @java.lang.Override
+  public int getConnectedSeats(int index) {
+    return connectedSeats_.getInt(index);
+  }
+  private int connectedSeatsMemoizedSerializedSize = -1;
+  private void ensureConnectedSeatsIsMutable() {
+    com.google.protobuf.Internal.IntList tmp = connectedSeats_;
+    if (!tmp.isModifiable()) {
+      connectedSeats_ =
+          com.google.protobuf.GeneratedMessageLite.mutableCopy(tmp);
+     }
+  }
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 3 [json_name = "connectedSeats"];</code>
+   * @param index The index to set the value at.
+   * @param value The connectedSeats to set.
+   */
+  private void setConnectedSeats(
+      int index, int value) {
+    ensureConnectedSeatsIsMutable();
+    connectedSeats_.setInt(index, value);
+  }
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 3 [json_name = "connectedSeats"];</code>
+   * @param value The connectedSeats to add.
+   */
+  private void addConnectedSeats(int value) {
+    ensureConnectedSeatsIsMutable();
+    connectedSeats_.addInt(value);
+  }
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 3 [json_name = "connectedSeats"];</code>
+   * @param values The connectedSeats to add.
+   */
+  private void addAllConnectedSeats(
+      java.lang.Iterable<? extends java.lang.Integer> values) {
+    ensureConnectedSeatsIsMutable();
+    com.google.protobuf.AbstractMessageLite.addAll(
+        values, connectedSeats_);
+  }
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 3 [json_name = "connectedSeats"];</code>
+   */
+  private void clearConnectedSeats() {
+    connectedSeats_ = emptyIntList();
   }
 
   public static liarsdice.v1.GetGameResponse parseFrom(
@@ -398,6 +505,110 @@ public  final class GetGameResponse extends
       return this;
     }
 
+    /**
+     * <pre>
+     * The people's seats that have a watch or poll open, or have had one or made any call in the last
+     * 10 s, in order.
+     * </pre>
+     *
+     * <code>repeated int32 connected_seats = 3 [json_name = "connectedSeats"];</code>
+     * @return A list containing the connectedSeats.
+     */
+    @java.lang.Override
+    public java.util.List<java.lang.Integer>
+        getConnectedSeatsList() {
+      return java.util.Collections.unmodifiableList(
+          instance.getConnectedSeatsList());
+    }
+    /**
+     * <pre>
+     * The people's seats that have a watch or poll open, or have had one or made any call in the last
+     * 10 s, in order.
+     * </pre>
+     *
+     * <code>repeated int32 connected_seats = 3 [json_name = "connectedSeats"];</code>
+     * @return The count of connectedSeats.
+     */
+    @java.lang.Override
+    public int getConnectedSeatsCount() {
+      return instance.getConnectedSeatsCount();
+    }
+    /**
+     * <pre>
+     * The people's seats that have a watch or poll open, or have had one or made any call in the last
+     * 10 s, in order.
+     * </pre>
+     *
+     * <code>repeated int32 connected_seats = 3 [json_name = "connectedSeats"];</code>
+     * @param index The index of the element to return.
+     * @return The connectedSeats at the given index.
+     */
+    @java.lang.Override
+    public int getConnectedSeats(int index) {
+      return instance.getConnectedSeats(index);
+    }
+    /**
+     * <pre>
+     * The people's seats that have a watch or poll open, or have had one or made any call in the last
+     * 10 s, in order.
+     * </pre>
+     *
+     * <code>repeated int32 connected_seats = 3 [json_name = "connectedSeats"];</code>
+     * @param value The connectedSeats to set.
+     * @return This builder for chaining.
+     */
+    public Builder setConnectedSeats(
+        int index, int value) {
+      copyOnWrite();
+      instance.setConnectedSeats(index, value);
+      return this;
+    }
+    /**
+     * <pre>
+     * The people's seats that have a watch or poll open, or have had one or made any call in the last
+     * 10 s, in order.
+     * </pre>
+     *
+     * <code>repeated int32 connected_seats = 3 [json_name = "connectedSeats"];</code>
+     * @param value The connectedSeats to add.
+     * @return This builder for chaining.
+     */
+    public Builder addConnectedSeats(int value) {
+      copyOnWrite();
+      instance.addConnectedSeats(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * The people's seats that have a watch or poll open, or have had one or made any call in the last
+     * 10 s, in order.
+     * </pre>
+     *
+     * <code>repeated int32 connected_seats = 3 [json_name = "connectedSeats"];</code>
+     * @param values The connectedSeats to add.
+     * @return This builder for chaining.
+     */
+    public Builder addAllConnectedSeats(
+        java.lang.Iterable<? extends java.lang.Integer> values) {
+      copyOnWrite();
+      instance.addAllConnectedSeats(values);
+      return this;
+    }
+    /**
+     * <pre>
+     * The people's seats that have a watch or poll open, or have had one or made any call in the last
+     * 10 s, in order.
+     * </pre>
+     *
+     * <code>repeated int32 connected_seats = 3 [json_name = "connectedSeats"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearConnectedSeats() {
+      copyOnWrite();
+      instance.clearConnectedSeats();
+      return this;
+    }
+
     // @@protoc_insertion_point(builder_scope:liarsdice.v1.GetGameResponse)
   }
   @java.lang.Override
@@ -417,10 +628,11 @@ public  final class GetGameResponse extends
             "bitField0_",
             "view_",
             "serverTime_",
+            "connectedSeats_",
           };
           java.lang.String info =
-              "\u0000\u0002\u0000\u0001\u0001\u0002\u0002\u0000\u0000\u0000\u0001\u1009\u0000\u0002" +
-              "\u1009\u0001";
+              "\u0000\u0003\u0000\u0001\u0001\u0003\u0003\u0000\u0001\u0000\u0001\u1009\u0000\u0002" +
+              "\u1009\u0001\u0003\'";
           return newMessageInfo(DEFAULT_INSTANCE, info, objects);
       }
       case GET_DEFAULT_INSTANCE: {

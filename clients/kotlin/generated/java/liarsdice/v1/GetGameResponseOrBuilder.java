@@ -47,4 +47,36 @@ public interface GetGameResponseOrBuilder extends
    * @return The serverTime.
    */
   com.google.protobuf.Timestamp getServerTime();
+
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 3 [json_name = "connectedSeats"];</code>
+   * @return A list containing the connectedSeats.
+   */
+  java.util.List<java.lang.Integer> getConnectedSeatsList();
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 3 [json_name = "connectedSeats"];</code>
+   * @return The count of connectedSeats.
+   */
+  int getConnectedSeatsCount();
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 3 [json_name = "connectedSeats"];</code>
+   * @param index The index of the element to return.
+   * @return The connectedSeats at the given index.
+   */
+  int getConnectedSeats(int index);
 }

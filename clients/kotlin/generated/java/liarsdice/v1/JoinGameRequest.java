@@ -23,12 +23,14 @@ public  final class JoinGameRequest extends
     asPlayerId_ = "";
     requestId_ = "";
     displayName_ = "";
+    avatar_ = "";
   }
   public static final int INVITE_CODE_FIELD_NUMBER = 1;
   private java.lang.String inviteCode_;
   /**
    * <pre>
-   * The lobby's invite code. Letter case, spaces and dashes are ignored.
+   * The lobby's invite code. Letter case, character width, spaces, punctuation and invisible
+   * characters are ignored.
    * </pre>
    *
    * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -40,7 +42,8 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * The lobby's invite code. Letter case, spaces and dashes are ignored.
+   * The lobby's invite code. Letter case, character width, spaces, punctuation and invisible
+   * characters are ignored.
    * </pre>
    *
    * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -53,7 +56,8 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * The lobby's invite code. Letter case, spaces and dashes are ignored.
+   * The lobby's invite code. Letter case, character width, spaces, punctuation and invisible
+   * characters are ignored.
    * </pre>
    *
    * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -67,7 +71,8 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * The lobby's invite code. Letter case, spaces and dashes are ignored.
+   * The lobby's invite code. Letter case, character width, spaces, punctuation and invisible
+   * characters are ignored.
    * </pre>
    *
    * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -78,7 +83,8 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * The lobby's invite code. Letter case, spaces and dashes are ignored.
+   * The lobby's invite code. Letter case, character width, spaces, punctuation and invisible
+   * characters are ignored.
    * </pre>
    *
    * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -234,7 +240,8 @@ public  final class JoinGameRequest extends
   private java.lang.String displayName_;
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -246,7 +253,8 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -259,7 +267,8 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -273,7 +282,8 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -284,7 +294,8 @@ public  final class JoinGameRequest extends
   }
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -294,6 +305,78 @@ public  final class JoinGameRequest extends
       com.google.protobuf.ByteString value) {
     checkByteStringIsUtf8(value);
     displayName_ = value.toStringUtf8();
+
+  }
+
+  public static final int AVATAR_FIELD_NUMBER = 5;
+  private java.lang.String avatar_;
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 5 [json_name = "avatar"];</code>
+   * @return The avatar.
+   */
+  @java.lang.Override
+  public java.lang.String getAvatar() {
+    return avatar_;
+  }
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 5 [json_name = "avatar"];</code>
+   * @return The bytes for avatar.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getAvatarBytes() {
+    return com.google.protobuf.ByteString.copyFromUtf8(avatar_);
+  }
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 5 [json_name = "avatar"];</code>
+   * @param value The avatar to set.
+   */
+  private void setAvatar(
+      java.lang.String value) {
+    java.util.Objects.requireNonNull(value);
+
+    avatar_ = value;
+  }
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 5 [json_name = "avatar"];</code>
+   */
+  private void clearAvatar() {
+
+    avatar_ = getDefaultInstance().getAvatar();
+  }
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 5 [json_name = "avatar"];</code>
+   * @param value The bytes for avatar to set.
+   */
+  private void setAvatarBytes(
+      com.google.protobuf.ByteString value) {
+    checkByteStringIsUtf8(value);
+    avatar_ = value.toStringUtf8();
 
   }
 
@@ -400,7 +483,8 @@ public  final class JoinGameRequest extends
 
     /**
      * <pre>
-     * The lobby's invite code. Letter case, spaces and dashes are ignored.
+     * The lobby's invite code. Letter case, character width, spaces, punctuation and invisible
+     * characters are ignored.
      * </pre>
      *
      * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -412,7 +496,8 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * The lobby's invite code. Letter case, spaces and dashes are ignored.
+     * The lobby's invite code. Letter case, character width, spaces, punctuation and invisible
+     * characters are ignored.
      * </pre>
      *
      * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -425,7 +510,8 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * The lobby's invite code. Letter case, spaces and dashes are ignored.
+     * The lobby's invite code. Letter case, character width, spaces, punctuation and invisible
+     * characters are ignored.
      * </pre>
      *
      * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -440,7 +526,8 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * The lobby's invite code. Letter case, spaces and dashes are ignored.
+     * The lobby's invite code. Letter case, character width, spaces, punctuation and invisible
+     * characters are ignored.
      * </pre>
      *
      * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -453,7 +540,8 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * The lobby's invite code. Letter case, spaces and dashes are ignored.
+     * The lobby's invite code. Letter case, character width, spaces, punctuation and invisible
+     * characters are ignored.
      * </pre>
      *
      * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -612,7 +700,8 @@ public  final class JoinGameRequest extends
 
     /**
      * <pre>
-     * The name to display: up to 64 characters in any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters. Invisible
+     * characters that would blank or reorder a line are removed.
      * </pre>
      *
      * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -624,7 +713,8 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * The name to display: up to 64 characters in any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters. Invisible
+     * characters that would blank or reorder a line are removed.
      * </pre>
      *
      * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -637,7 +727,8 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * The name to display: up to 64 characters in any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters. Invisible
+     * characters that would blank or reorder a line are removed.
      * </pre>
      *
      * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -652,7 +743,8 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * The name to display: up to 64 characters in any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters. Invisible
+     * characters that would blank or reorder a line are removed.
      * </pre>
      *
      * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -665,7 +757,8 @@ public  final class JoinGameRequest extends
     }
     /**
      * <pre>
-     * The name to display: up to 64 characters in any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters. Invisible
+     * characters that would blank or reorder a line are removed.
      * </pre>
      *
      * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -676,6 +769,80 @@ public  final class JoinGameRequest extends
         com.google.protobuf.ByteString value) {
       copyOnWrite();
       instance.setDisplayNameBytes(value);
+      return this;
+    }
+
+    /**
+     * <pre>
+     * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+     * interprets them.
+     * </pre>
+     *
+     * <code>string avatar = 5 [json_name = "avatar"];</code>
+     * @return The avatar.
+     */
+    @java.lang.Override
+    public java.lang.String getAvatar() {
+      return instance.getAvatar();
+    }
+    /**
+     * <pre>
+     * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+     * interprets them.
+     * </pre>
+     *
+     * <code>string avatar = 5 [json_name = "avatar"];</code>
+     * @return The bytes for avatar.
+     */
+    @java.lang.Override
+    public com.google.protobuf.ByteString
+        getAvatarBytes() {
+      return instance.getAvatarBytes();
+    }
+    /**
+     * <pre>
+     * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+     * interprets them.
+     * </pre>
+     *
+     * <code>string avatar = 5 [json_name = "avatar"];</code>
+     * @param value The avatar to set.
+     * @return This builder for chaining.
+     */
+    public Builder setAvatar(
+        java.lang.String value) {
+      copyOnWrite();
+      instance.setAvatar(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+     * interprets them.
+     * </pre>
+     *
+     * <code>string avatar = 5 [json_name = "avatar"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearAvatar() {
+      copyOnWrite();
+      instance.clearAvatar();
+      return this;
+    }
+    /**
+     * <pre>
+     * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+     * interprets them.
+     * </pre>
+     *
+     * <code>string avatar = 5 [json_name = "avatar"];</code>
+     * @param value The bytes for avatar to set.
+     * @return This builder for chaining.
+     */
+    public Builder setAvatarBytes(
+        com.google.protobuf.ByteString value) {
+      copyOnWrite();
+      instance.setAvatarBytes(value);
       return this;
     }
 
@@ -699,10 +866,11 @@ public  final class JoinGameRequest extends
             "asPlayerId_",
             "requestId_",
             "displayName_",
+            "avatar_",
           };
           java.lang.String info =
-              "\u0000\u0004\u0000\u0000\u0001\u0004\u0004\u0000\u0000\u0000\u0001\u0208\u0002\u0208" +
-              "\u0003\u0208\u0004\u0208";
+              "\u0000\u0005\u0000\u0000\u0001\u0005\u0005\u0000\u0000\u0000\u0001\u0208\u0002\u0208" +
+              "\u0003\u0208\u0004\u0208\u0005\u0208";
           return newMessageInfo(DEFAULT_INSTANCE, info, objects);
       }
       case GET_DEFAULT_INSTANCE: {

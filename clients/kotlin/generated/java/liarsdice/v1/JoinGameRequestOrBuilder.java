@@ -12,7 +12,8 @@ public interface JoinGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * The lobby's invite code. Letter case, spaces and dashes are ignored.
+   * The lobby's invite code. Letter case, character width, spaces, punctuation and invisible
+   * characters are ignored.
    * </pre>
    *
    * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -21,7 +22,8 @@ public interface JoinGameRequestOrBuilder extends
   java.lang.String getInviteCode();
   /**
    * <pre>
-   * The lobby's invite code. Letter case, spaces and dashes are ignored.
+   * The lobby's invite code. Letter case, character width, spaces, punctuation and invisible
+   * characters are ignored.
    * </pre>
    *
    * <code>string invite_code = 1 [json_name = "inviteCode"];</code>
@@ -74,7 +76,8 @@ public interface JoinGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -83,7 +86,8 @@ public interface JoinGameRequestOrBuilder extends
   java.lang.String getDisplayName();
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 4 [json_name = "displayName"];</code>
@@ -91,4 +95,26 @@ public interface JoinGameRequestOrBuilder extends
    */
   com.google.protobuf.ByteString
       getDisplayNameBytes();
+
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 5 [json_name = "avatar"];</code>
+   * @return The avatar.
+   */
+  java.lang.String getAvatar();
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 5 [json_name = "avatar"];</code>
+   * @return The bytes for avatar.
+   */
+  com.google.protobuf.ByteString
+      getAvatarBytes();
 }

@@ -33,7 +33,8 @@ public enum OutReason
   OUT_REASON_LOST(1),
   /**
    * <pre>
-   * The player called LeaveGame.
+   * The player called LeaveGame. If the event's actor is the server, the player was disconnected in
+   * a quick match's lobby.
    * </pre>
    *
    * <code>OUT_REASON_LEFT = 2;</code>
@@ -41,7 +42,7 @@ public enum OutReason
   OUT_REASON_LEFT(2),
   /**
    * <pre>
-   * The player missed a turn deadline in a game with ON_TIMEOUT_FORFEIT.
+   * The player timed out in a game with ON_TIMEOUT_FORFEIT.
    * </pre>
    *
    * <code>OUT_REASON_TIMED_OUT = 3;</code>
@@ -76,7 +77,8 @@ public enum OutReason
   public static final int OUT_REASON_LOST_VALUE = 1;
   /**
    * <pre>
-   * The player called LeaveGame.
+   * The player called LeaveGame. If the event's actor is the server, the player was disconnected in
+   * a quick match's lobby.
    * </pre>
    *
    * <code>OUT_REASON_LEFT = 2;</code>
@@ -84,7 +86,7 @@ public enum OutReason
   public static final int OUT_REASON_LEFT_VALUE = 2;
   /**
    * <pre>
-   * The player missed a turn deadline in a game with ON_TIMEOUT_FORFEIT.
+   * The player timed out in a game with ON_TIMEOUT_FORFEIT.
    * </pre>
    *
    * <code>OUT_REASON_TIMED_OUT = 3;</code>

@@ -21,6 +21,7 @@ public  final class Player extends
   private Player() {
     playerId_ = "";
     displayName_ = "";
+    avatar_ = "";
   }
   public static final int PLAYER_ID_FIELD_NUMBER = 1;
   private java.lang.String playerId_;
@@ -98,7 +99,8 @@ public  final class Player extends
   private java.lang.String displayName_;
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -110,7 +112,8 @@ public  final class Player extends
   }
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -123,7 +126,8 @@ public  final class Player extends
   }
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -137,7 +141,8 @@ public  final class Player extends
   }
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -148,7 +153,8 @@ public  final class Player extends
   }
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -222,6 +228,78 @@ public  final class Player extends
   private void clearBotLevel() {
 
     botLevel_ = 0;
+  }
+
+  public static final int AVATAR_FIELD_NUMBER = 4;
+  private java.lang.String avatar_;
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 4 [json_name = "avatar"];</code>
+   * @return The avatar.
+   */
+  @java.lang.Override
+  public java.lang.String getAvatar() {
+    return avatar_;
+  }
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 4 [json_name = "avatar"];</code>
+   * @return The bytes for avatar.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getAvatarBytes() {
+    return com.google.protobuf.ByteString.copyFromUtf8(avatar_);
+  }
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 4 [json_name = "avatar"];</code>
+   * @param value The avatar to set.
+   */
+  private void setAvatar(
+      java.lang.String value) {
+    java.util.Objects.requireNonNull(value);
+
+    avatar_ = value;
+  }
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 4 [json_name = "avatar"];</code>
+   */
+  private void clearAvatar() {
+
+    avatar_ = getDefaultInstance().getAvatar();
+  }
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 4 [json_name = "avatar"];</code>
+   * @param value The bytes for avatar to set.
+   */
+  private void setAvatarBytes(
+      com.google.protobuf.ByteString value) {
+    checkByteStringIsUtf8(value);
+    avatar_ = value.toStringUtf8();
+
   }
 
   public static liarsdice.v1.Player parseFrom(
@@ -401,7 +479,8 @@ public  final class Player extends
 
     /**
      * <pre>
-     * The name to display: up to 64 characters in any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters. Invisible
+     * characters that would blank or reorder a line are removed.
      * </pre>
      *
      * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -413,7 +492,8 @@ public  final class Player extends
     }
     /**
      * <pre>
-     * The name to display: up to 64 characters in any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters. Invisible
+     * characters that would blank or reorder a line are removed.
      * </pre>
      *
      * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -426,7 +506,8 @@ public  final class Player extends
     }
     /**
      * <pre>
-     * The name to display: up to 64 characters in any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters. Invisible
+     * characters that would blank or reorder a line are removed.
      * </pre>
      *
      * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -441,7 +522,8 @@ public  final class Player extends
     }
     /**
      * <pre>
-     * The name to display: up to 64 characters in any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters. Invisible
+     * characters that would blank or reorder a line are removed.
      * </pre>
      *
      * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -454,7 +536,8 @@ public  final class Player extends
     }
     /**
      * <pre>
-     * The name to display: up to 64 characters in any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters. Invisible
+     * characters that would blank or reorder a line are removed.
      * </pre>
      *
      * <code>string display_name = 2 [json_name = "displayName"];</code>
@@ -535,6 +618,80 @@ public  final class Player extends
       return this;
     }
 
+    /**
+     * <pre>
+     * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+     * interprets them.
+     * </pre>
+     *
+     * <code>string avatar = 4 [json_name = "avatar"];</code>
+     * @return The avatar.
+     */
+    @java.lang.Override
+    public java.lang.String getAvatar() {
+      return instance.getAvatar();
+    }
+    /**
+     * <pre>
+     * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+     * interprets them.
+     * </pre>
+     *
+     * <code>string avatar = 4 [json_name = "avatar"];</code>
+     * @return The bytes for avatar.
+     */
+    @java.lang.Override
+    public com.google.protobuf.ByteString
+        getAvatarBytes() {
+      return instance.getAvatarBytes();
+    }
+    /**
+     * <pre>
+     * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+     * interprets them.
+     * </pre>
+     *
+     * <code>string avatar = 4 [json_name = "avatar"];</code>
+     * @param value The avatar to set.
+     * @return This builder for chaining.
+     */
+    public Builder setAvatar(
+        java.lang.String value) {
+      copyOnWrite();
+      instance.setAvatar(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+     * interprets them.
+     * </pre>
+     *
+     * <code>string avatar = 4 [json_name = "avatar"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearAvatar() {
+      copyOnWrite();
+      instance.clearAvatar();
+      return this;
+    }
+    /**
+     * <pre>
+     * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+     * interprets them.
+     * </pre>
+     *
+     * <code>string avatar = 4 [json_name = "avatar"];</code>
+     * @param value The bytes for avatar to set.
+     * @return This builder for chaining.
+     */
+    public Builder setAvatarBytes(
+        com.google.protobuf.ByteString value) {
+      copyOnWrite();
+      instance.setAvatarBytes(value);
+      return this;
+    }
+
     // @@protoc_insertion_point(builder_scope:liarsdice.v1.Player)
   }
   @java.lang.Override
@@ -554,10 +711,11 @@ public  final class Player extends
             "playerId_",
             "displayName_",
             "botLevel_",
+            "avatar_",
           };
           java.lang.String info =
-              "\u0000\u0003\u0000\u0000\u0001\u0003\u0003\u0000\u0000\u0000\u0001\u0208\u0002\u0208" +
-              "\u0003\f";
+              "\u0000\u0004\u0000\u0000\u0001\u0004\u0004\u0000\u0000\u0000\u0001\u0208\u0002\u0208" +
+              "\u0003\f\u0004\u0208";
           return newMessageInfo(DEFAULT_INSTANCE, info, objects);
       }
       case GET_DEFAULT_INSTANCE: {

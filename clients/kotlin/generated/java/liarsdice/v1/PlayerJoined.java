@@ -126,6 +126,73 @@ public  final class PlayerJoined extends
     hostSeat_ = 0;
   }
 
+  public static final int FILL_TIME_FIELD_NUMBER = 3;
+  private com.google.protobuf.Timestamp fillTime_;
+  /**
+   * <pre>
+   * A quick match's new `fill_time`. Set only if the lobby had become empty.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp fill_time = 3 [json_name = "fillTime"];</code>
+   */
+  @java.lang.Override
+  public boolean hasFillTime() {
+    return ((bitField0_ & 0x00000002) != 0);
+  }
+  /**
+   * <pre>
+   * A quick match's new `fill_time`. Set only if the lobby had become empty.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp fill_time = 3 [json_name = "fillTime"];</code>
+   */
+  @java.lang.Override
+  public com.google.protobuf.Timestamp getFillTime() {
+    return fillTime_ == null ? com.google.protobuf.Timestamp.getDefaultInstance() : fillTime_;
+  }
+  /**
+   * <pre>
+   * A quick match's new `fill_time`. Set only if the lobby had become empty.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp fill_time = 3 [json_name = "fillTime"];</code>
+   */
+  private void setFillTime(com.google.protobuf.Timestamp value) {
+    java.util.Objects.requireNonNull(value);
+    fillTime_ = value;
+    bitField0_ |= 0x00000002;
+  }
+  /**
+   * <pre>
+   * A quick match's new `fill_time`. Set only if the lobby had become empty.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp fill_time = 3 [json_name = "fillTime"];</code>
+   */
+  @java.lang.SuppressWarnings("ReferenceEquality")
+  private void mergeFillTime(com.google.protobuf.Timestamp value) {
+    java.util.Objects.requireNonNull(value);
+    if (fillTime_ != null &&
+        fillTime_ != com.google.protobuf.Timestamp.getDefaultInstance()) {
+      fillTime_ =
+        com.google.protobuf.Timestamp.newBuilder(fillTime_).mergeFrom(value).buildPartial();
+    } else {
+      fillTime_ = value;
+    }
+    bitField0_ |= 0x00000002;
+  }
+  /**
+   * <pre>
+   * A quick match's new `fill_time`. Set only if the lobby had become empty.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp fill_time = 3 [json_name = "fillTime"];</code>
+   */
+  private void clearFillTime() {
+    fillTime_ = null;
+    bitField0_ = (bitField0_ & ~0x00000002);
+  }
+
   public static liarsdice.v1.PlayerJoined parseFrom(
       java.nio.ByteBuffer data)
       throws com.google.protobuf.InvalidProtocolBufferException {
@@ -338,6 +405,77 @@ public  final class PlayerJoined extends
       return this;
     }
 
+    /**
+     * <pre>
+     * A quick match's new `fill_time`. Set only if the lobby had become empty.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp fill_time = 3 [json_name = "fillTime"];</code>
+     */
+    @java.lang.Override
+    public boolean hasFillTime() {
+      return instance.hasFillTime();
+    }
+    /**
+     * <pre>
+     * A quick match's new `fill_time`. Set only if the lobby had become empty.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp fill_time = 3 [json_name = "fillTime"];</code>
+     */
+    @java.lang.Override
+    public com.google.protobuf.Timestamp getFillTime() {
+      return instance.getFillTime();
+    }
+    /**
+     * <pre>
+     * A quick match's new `fill_time`. Set only if the lobby had become empty.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp fill_time = 3 [json_name = "fillTime"];</code>
+     */
+    public Builder setFillTime(com.google.protobuf.Timestamp value) {
+      copyOnWrite();
+      instance.setFillTime(value);
+      return this;
+      }
+    /**
+     * <pre>
+     * A quick match's new `fill_time`. Set only if the lobby had become empty.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp fill_time = 3 [json_name = "fillTime"];</code>
+     */
+    public Builder setFillTime(
+        com.google.protobuf.Timestamp.Builder builderForValue) {
+      copyOnWrite();
+      instance.setFillTime(builderForValue.build());
+      return this;
+    }
+    /**
+     * <pre>
+     * A quick match's new `fill_time`. Set only if the lobby had become empty.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp fill_time = 3 [json_name = "fillTime"];</code>
+     */
+    public Builder mergeFillTime(com.google.protobuf.Timestamp value) {
+      copyOnWrite();
+      instance.mergeFillTime(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * A quick match's new `fill_time`. Set only if the lobby had become empty.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp fill_time = 3 [json_name = "fillTime"];</code>
+     */
+    public Builder clearFillTime() {  copyOnWrite();
+      instance.clearFillTime();
+      return this;
+    }
+
     // @@protoc_insertion_point(builder_scope:liarsdice.v1.PlayerJoined)
   }
   @java.lang.Override
@@ -357,10 +495,11 @@ public  final class PlayerJoined extends
             "bitField0_",
             "seat_",
             "hostSeat_",
+            "fillTime_",
           };
           java.lang.String info =
-              "\u0000\u0002\u0000\u0001\u0001\u0002\u0002\u0000\u0000\u0000\u0001\u1009\u0000\u0002" +
-              "\u0004";
+              "\u0000\u0003\u0000\u0001\u0001\u0003\u0003\u0000\u0000\u0000\u0001\u1009\u0000\u0002" +
+              "\u0004\u0003\u1009\u0001";
           return newMessageInfo(DEFAULT_INSTANCE, info, objects);
       }
       case GET_DEFAULT_INSTANCE: {

@@ -38,4 +38,23 @@ public interface PlayerJoinedOrBuilder extends
    * @return The hostSeat.
    */
   int getHostSeat();
+
+  /**
+   * <pre>
+   * A quick match's new `fill_time`. Set only if the lobby had become empty.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp fill_time = 3 [json_name = "fillTime"];</code>
+   * @return Whether the fillTime field is set.
+   */
+  boolean hasFillTime();
+  /**
+   * <pre>
+   * A quick match's new `fill_time`. Set only if the lobby had become empty.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp fill_time = 3 [json_name = "fillTime"];</code>
+   * @return The fillTime.
+   */
+  com.google.protobuf.Timestamp getFillTime();
 }

@@ -21,6 +21,7 @@ public  final class PollGameRequest extends
   private PollGameRequest() {
     gameId_ = "";
     asPlayerId_ = "";
+    lastConnectedSeats_ = emptyIntList();
   }
   private int bitField0_;
   public static final int GAME_ID_FIELD_NUMBER = 1;
@@ -276,6 +277,204 @@ public  final class PollGameRequest extends
   private void clearWait() {
     wait_ = null;
     bitField0_ = (bitField0_ & ~0x00000002);
+  }
+
+  public static final int INCLUDE_PRESENCE_FIELD_NUMBER = 5;
+  private boolean includePresence_;
+  /**
+   * <pre>
+   * Also answers when only `connected_seats` has changed.
+   * </pre>
+   *
+   * <code>bool include_presence = 5 [json_name = "includePresence"];</code>
+   * @return The includePresence.
+   */
+  @java.lang.Override
+  public boolean getIncludePresence() {
+    return includePresence_;
+  }
+  /**
+   * <pre>
+   * Also answers when only `connected_seats` has changed.
+   * </pre>
+   *
+   * <code>bool include_presence = 5 [json_name = "includePresence"];</code>
+   * @param value The includePresence to set.
+   */
+  private void setIncludePresence(boolean value) {
+    
+    includePresence_ = value;
+  }
+  /**
+   * <pre>
+   * Also answers when only `connected_seats` has changed.
+   * </pre>
+   *
+   * <code>bool include_presence = 5 [json_name = "includePresence"];</code>
+   */
+  private void clearIncludePresence() {
+
+    includePresence_ = false;
+  }
+
+  public static final int AFTER_CHAT_FIELD_NUMBER = 6;
+  private int afterChat_;
+  /**
+   * <pre>
+   * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+   * The poll answers as soon as there is one.
+   * </pre>
+   *
+   * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+   * @return Whether the afterChat field is set.
+   */
+  @java.lang.Override
+  public boolean hasAfterChat() {
+    return ((bitField0_ & 0x00000004) != 0);
+  }
+  /**
+   * <pre>
+   * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+   * The poll answers as soon as there is one.
+   * </pre>
+   *
+   * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+   * @return The afterChat.
+   */
+  @java.lang.Override
+  public int getAfterChat() {
+    return afterChat_;
+  }
+  /**
+   * <pre>
+   * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+   * The poll answers as soon as there is one.
+   * </pre>
+   *
+   * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+   * @param value The afterChat to set.
+   */
+  private void setAfterChat(int value) {
+    bitField0_ |= 0x00000004;
+    afterChat_ = value;
+  }
+  /**
+   * <pre>
+   * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+   * The poll answers as soon as there is one.
+   * </pre>
+   *
+   * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+   */
+  private void clearAfterChat() {
+    bitField0_ = (bitField0_ & ~0x00000004);
+    afterChat_ = 0;
+  }
+
+  public static final int LAST_CONNECTED_SEATS_FIELD_NUMBER = 7;
+  private com.google.protobuf.Internal.IntList lastConnectedSeats_;
+  /**
+   * <pre>
+   * With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+   * list has changed since, the poll answers immediately.
+   * </pre>
+   *
+   * <code>repeated int32 last_connected_seats = 7 [json_name = "lastConnectedSeats"];</code>
+   * @return A list containing the lastConnectedSeats.
+   */
+  @java.lang.Override
+  public java.util.List<java.lang.Integer>
+      getLastConnectedSeatsList() {
+    return lastConnectedSeats_;
+  }
+  /**
+   * <pre>
+   * With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+   * list has changed since, the poll answers immediately.
+   * </pre>
+   *
+   * <code>repeated int32 last_connected_seats = 7 [json_name = "lastConnectedSeats"];</code>
+   * @return The count of lastConnectedSeats.
+   */
+  @java.lang.Override
+  public int getLastConnectedSeatsCount() {
+    return lastConnectedSeats_.size();
+  }
+  /**
+   * <pre>
+   * With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+   * list has changed since, the poll answers immediately.
+   * </pre>
+   *
+   * <code>repeated int32 last_connected_seats = 7 [json_name = "lastConnectedSeats"];</code>
+   * @param index The index of the element to return.
+   * @return The lastConnectedSeats at the given index.
+   */
+  @java.lang.Override
+  public int getLastConnectedSeats(int index) {
+    return lastConnectedSeats_.getInt(index);
+  }
+  private int lastConnectedSeatsMemoizedSerializedSize = -1;
+  private void ensureLastConnectedSeatsIsMutable() {
+    com.google.protobuf.Internal.IntList tmp = lastConnectedSeats_;
+    if (!tmp.isModifiable()) {
+      lastConnectedSeats_ =
+          com.google.protobuf.GeneratedMessageLite.mutableCopy(tmp);
+     }
+  }
+  /**
+   * <pre>
+   * With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+   * list has changed since, the poll answers immediately.
+   * </pre>
+   *
+   * <code>repeated int32 last_connected_seats = 7 [json_name = "lastConnectedSeats"];</code>
+   * @param index The index to set the value at.
+   * @param value The lastConnectedSeats to set.
+   */
+  private void setLastConnectedSeats(
+      int index, int value) {
+    ensureLastConnectedSeatsIsMutable();
+    lastConnectedSeats_.setInt(index, value);
+  }
+  /**
+   * <pre>
+   * With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+   * list has changed since, the poll answers immediately.
+   * </pre>
+   *
+   * <code>repeated int32 last_connected_seats = 7 [json_name = "lastConnectedSeats"];</code>
+   * @param value The lastConnectedSeats to add.
+   */
+  private void addLastConnectedSeats(int value) {
+    ensureLastConnectedSeatsIsMutable();
+    lastConnectedSeats_.addInt(value);
+  }
+  /**
+   * <pre>
+   * With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+   * list has changed since, the poll answers immediately.
+   * </pre>
+   *
+   * <code>repeated int32 last_connected_seats = 7 [json_name = "lastConnectedSeats"];</code>
+   * @param values The lastConnectedSeats to add.
+   */
+  private void addAllLastConnectedSeats(
+      java.lang.Iterable<? extends java.lang.Integer> values) {
+    ensureLastConnectedSeatsIsMutable();
+    com.google.protobuf.AbstractMessageLite.addAll(
+        values, lastConnectedSeats_);
+  }
+  /**
+   * <pre>
+   * With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+   * list has changed since, the poll answers immediately.
+   * </pre>
+   *
+   * <code>repeated int32 last_connected_seats = 7 [json_name = "lastConnectedSeats"];</code>
+   */
+  private void clearLastConnectedSeats() {
+    lastConnectedSeats_ = emptyIntList();
   }
 
   public static liarsdice.v1.PollGameRequest parseFrom(
@@ -644,6 +843,206 @@ public  final class PollGameRequest extends
       return this;
     }
 
+    /**
+     * <pre>
+     * Also answers when only `connected_seats` has changed.
+     * </pre>
+     *
+     * <code>bool include_presence = 5 [json_name = "includePresence"];</code>
+     * @return The includePresence.
+     */
+    @java.lang.Override
+    public boolean getIncludePresence() {
+      return instance.getIncludePresence();
+    }
+    /**
+     * <pre>
+     * Also answers when only `connected_seats` has changed.
+     * </pre>
+     *
+     * <code>bool include_presence = 5 [json_name = "includePresence"];</code>
+     * @param value The includePresence to set.
+     * @return This builder for chaining.
+     */
+    public Builder setIncludePresence(boolean value) {
+      copyOnWrite();
+      instance.setIncludePresence(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * Also answers when only `connected_seats` has changed.
+     * </pre>
+     *
+     * <code>bool include_presence = 5 [json_name = "includePresence"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearIncludePresence() {
+      copyOnWrite();
+      instance.clearIncludePresence();
+      return this;
+    }
+
+    /**
+     * <pre>
+     * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+     * The poll answers as soon as there is one.
+     * </pre>
+     *
+     * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+     * @return Whether the afterChat field is set.
+     */
+    @java.lang.Override
+    public boolean hasAfterChat() {
+      return instance.hasAfterChat();
+    }
+    /**
+     * <pre>
+     * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+     * The poll answers as soon as there is one.
+     * </pre>
+     *
+     * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+     * @return The afterChat.
+     */
+    @java.lang.Override
+    public int getAfterChat() {
+      return instance.getAfterChat();
+    }
+    /**
+     * <pre>
+     * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+     * The poll answers as soon as there is one.
+     * </pre>
+     *
+     * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+     * @param value The afterChat to set.
+     * @return This builder for chaining.
+     */
+    public Builder setAfterChat(int value) {
+      copyOnWrite();
+      instance.setAfterChat(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+     * The poll answers as soon as there is one.
+     * </pre>
+     *
+     * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearAfterChat() {
+      copyOnWrite();
+      instance.clearAfterChat();
+      return this;
+    }
+
+    /**
+     * <pre>
+     * With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+     * list has changed since, the poll answers immediately.
+     * </pre>
+     *
+     * <code>repeated int32 last_connected_seats = 7 [json_name = "lastConnectedSeats"];</code>
+     * @return A list containing the lastConnectedSeats.
+     */
+    @java.lang.Override
+    public java.util.List<java.lang.Integer>
+        getLastConnectedSeatsList() {
+      return java.util.Collections.unmodifiableList(
+          instance.getLastConnectedSeatsList());
+    }
+    /**
+     * <pre>
+     * With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+     * list has changed since, the poll answers immediately.
+     * </pre>
+     *
+     * <code>repeated int32 last_connected_seats = 7 [json_name = "lastConnectedSeats"];</code>
+     * @return The count of lastConnectedSeats.
+     */
+    @java.lang.Override
+    public int getLastConnectedSeatsCount() {
+      return instance.getLastConnectedSeatsCount();
+    }
+    /**
+     * <pre>
+     * With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+     * list has changed since, the poll answers immediately.
+     * </pre>
+     *
+     * <code>repeated int32 last_connected_seats = 7 [json_name = "lastConnectedSeats"];</code>
+     * @param index The index of the element to return.
+     * @return The lastConnectedSeats at the given index.
+     */
+    @java.lang.Override
+    public int getLastConnectedSeats(int index) {
+      return instance.getLastConnectedSeats(index);
+    }
+    /**
+     * <pre>
+     * With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+     * list has changed since, the poll answers immediately.
+     * </pre>
+     *
+     * <code>repeated int32 last_connected_seats = 7 [json_name = "lastConnectedSeats"];</code>
+     * @param value The lastConnectedSeats to set.
+     * @return This builder for chaining.
+     */
+    public Builder setLastConnectedSeats(
+        int index, int value) {
+      copyOnWrite();
+      instance.setLastConnectedSeats(index, value);
+      return this;
+    }
+    /**
+     * <pre>
+     * With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+     * list has changed since, the poll answers immediately.
+     * </pre>
+     *
+     * <code>repeated int32 last_connected_seats = 7 [json_name = "lastConnectedSeats"];</code>
+     * @param value The lastConnectedSeats to add.
+     * @return This builder for chaining.
+     */
+    public Builder addLastConnectedSeats(int value) {
+      copyOnWrite();
+      instance.addLastConnectedSeats(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+     * list has changed since, the poll answers immediately.
+     * </pre>
+     *
+     * <code>repeated int32 last_connected_seats = 7 [json_name = "lastConnectedSeats"];</code>
+     * @param values The lastConnectedSeats to add.
+     * @return This builder for chaining.
+     */
+    public Builder addAllLastConnectedSeats(
+        java.lang.Iterable<? extends java.lang.Integer> values) {
+      copyOnWrite();
+      instance.addAllLastConnectedSeats(values);
+      return this;
+    }
+    /**
+     * <pre>
+     * With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+     * list has changed since, the poll answers immediately.
+     * </pre>
+     *
+     * <code>repeated int32 last_connected_seats = 7 [json_name = "lastConnectedSeats"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearLastConnectedSeats() {
+      copyOnWrite();
+      instance.clearLastConnectedSeats();
+      return this;
+    }
+
     // @@protoc_insertion_point(builder_scope:liarsdice.v1.PollGameRequest)
   }
   @java.lang.Override
@@ -665,10 +1064,13 @@ public  final class PollGameRequest extends
             "asPlayerId_",
             "afterRevision_",
             "wait_",
+            "includePresence_",
+            "afterChat_",
+            "lastConnectedSeats_",
           };
           java.lang.String info =
-              "\u0000\u0004\u0000\u0001\u0001\u0004\u0004\u0000\u0000\u0000\u0001\u0208\u0002\u0208" +
-              "\u0003\u1004\u0000\u0004\u1009\u0001";
+              "\u0000\u0007\u0000\u0001\u0001\u0007\u0007\u0000\u0001\u0000\u0001\u0208\u0002\u0208" +
+              "\u0003\u1004\u0000\u0004\u1009\u0001\u0005\u0007\u0006\u1004\u0002\u0007\'";
           return newMessageInfo(DEFAULT_INSTANCE, info, objects);
       }
       case GET_DEFAULT_INSTANCE: {

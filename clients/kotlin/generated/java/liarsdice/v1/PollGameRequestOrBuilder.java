@@ -89,4 +89,67 @@ public interface PollGameRequestOrBuilder extends
    * @return The wait.
    */
   com.google.protobuf.Duration getWait();
+
+  /**
+   * <pre>
+   * Also answers when only `connected_seats` has changed.
+   * </pre>
+   *
+   * <code>bool include_presence = 5 [json_name = "includePresence"];</code>
+   * @return The includePresence.
+   */
+  boolean getIncludePresence();
+
+  /**
+   * <pre>
+   * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+   * The poll answers as soon as there is one.
+   * </pre>
+   *
+   * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+   * @return Whether the afterChat field is set.
+   */
+  boolean hasAfterChat();
+  /**
+   * <pre>
+   * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+   * The poll answers as soon as there is one.
+   * </pre>
+   *
+   * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+   * @return The afterChat.
+   */
+  int getAfterChat();
+
+  /**
+   * <pre>
+   * With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+   * list has changed since, the poll answers immediately.
+   * </pre>
+   *
+   * <code>repeated int32 last_connected_seats = 7 [json_name = "lastConnectedSeats"];</code>
+   * @return A list containing the lastConnectedSeats.
+   */
+  java.util.List<java.lang.Integer> getLastConnectedSeatsList();
+  /**
+   * <pre>
+   * With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+   * list has changed since, the poll answers immediately.
+   * </pre>
+   *
+   * <code>repeated int32 last_connected_seats = 7 [json_name = "lastConnectedSeats"];</code>
+   * @return The count of lastConnectedSeats.
+   */
+  int getLastConnectedSeatsCount();
+  /**
+   * <pre>
+   * With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+   * list has changed since, the poll answers immediately.
+   * </pre>
+   *
+   * <code>repeated int32 last_connected_seats = 7 [json_name = "lastConnectedSeats"];</code>
+   * @param index The index of the element to return.
+   * @return The lastConnectedSeats at the given index.
+   */
+  int getLastConnectedSeats(int index);
 }

@@ -21,6 +21,8 @@ public  final class PollGameResponse extends
     PollGameResponseOrBuilder {
   private PollGameResponse() {
     events_ = emptyProtobufList();
+    connectedSeats_ = emptyIntList();
+    chat_ = emptyProtobufList();
   }
   private int bitField0_;
   public static final int EVENTS_FIELD_NUMBER = 1;
@@ -293,6 +295,250 @@ public  final class PollGameResponse extends
   private void clearServerTime() {
     serverTime_ = null;
     bitField0_ = (bitField0_ & ~0x00000002);
+  }
+
+  public static final int CONNECTED_SEATS_FIELD_NUMBER = 5;
+  private com.google.protobuf.Internal.IntList connectedSeats_;
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 5 [json_name = "connectedSeats"];</code>
+   * @return A list containing the connectedSeats.
+   */
+  @java.lang.Override
+  public java.util.List<java.lang.Integer>
+      getConnectedSeatsList() {
+    return connectedSeats_;
+  }
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 5 [json_name = "connectedSeats"];</code>
+   * @return The count of connectedSeats.
+   */
+  @java.lang.Override
+  public int getConnectedSeatsCount() {
+    return connectedSeats_.size();
+  }
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 5 [json_name = "connectedSeats"];</code>
+   * @param index The index of the element to return.
+   * @return The connectedSeats at the given index.
+   */
+  @java.lang.Override
+  public int getConnectedSeats(int index) {
+    return connectedSeats_.getInt(index);
+  }
+  private int connectedSeatsMemoizedSerializedSize = -1;
+  private void ensureConnectedSeatsIsMutable() {
+    com.google.protobuf.Internal.IntList tmp = connectedSeats_;
+    if (!tmp.isModifiable()) {
+      connectedSeats_ =
+          com.google.protobuf.GeneratedMessageLite.mutableCopy(tmp);
+     }
+  }
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 5 [json_name = "connectedSeats"];</code>
+   * @param index The index to set the value at.
+   * @param value The connectedSeats to set.
+   */
+  private void setConnectedSeats(
+      int index, int value) {
+    ensureConnectedSeatsIsMutable();
+    connectedSeats_.setInt(index, value);
+  }
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 5 [json_name = "connectedSeats"];</code>
+   * @param value The connectedSeats to add.
+   */
+  private void addConnectedSeats(int value) {
+    ensureConnectedSeatsIsMutable();
+    connectedSeats_.addInt(value);
+  }
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 5 [json_name = "connectedSeats"];</code>
+   * @param values The connectedSeats to add.
+   */
+  private void addAllConnectedSeats(
+      java.lang.Iterable<? extends java.lang.Integer> values) {
+    ensureConnectedSeatsIsMutable();
+    com.google.protobuf.AbstractMessageLite.addAll(
+        values, connectedSeats_);
+  }
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 5 [json_name = "connectedSeats"];</code>
+   */
+  private void clearConnectedSeats() {
+    connectedSeats_ = emptyIntList();
+  }
+
+  public static final int CHAT_FIELD_NUMBER = 6;
+  private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.ChatMessage> chat_;
+  /**
+   * <pre>
+   * The chat messages after `after_chat`, oldest first.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+   */
+  @java.lang.Override
+  public java.util.List<liarsdice.v1.ChatMessage> getChatList() {
+    return chat_;
+  }
+  /**
+   * <pre>
+   * The chat messages after `after_chat`, oldest first.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+   */
+  public java.util.List<? extends liarsdice.v1.ChatMessageOrBuilder> 
+      getChatOrBuilderList() {
+    return chat_;
+  }
+  /**
+   * <pre>
+   * The chat messages after `after_chat`, oldest first.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+   */
+  @java.lang.Override
+  public int getChatCount() {
+    return chat_.size();
+  }
+  /**
+   * <pre>
+   * The chat messages after `after_chat`, oldest first.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+   */
+  @java.lang.Override
+  public liarsdice.v1.ChatMessage getChat(int index) {
+    return chat_.get(index);
+  }
+  /**
+   * <pre>
+   * The chat messages after `after_chat`, oldest first.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+   */
+  public liarsdice.v1.ChatMessageOrBuilder getChatOrBuilder(
+      int index) {
+    return chat_.get(index);
+  }
+  private void ensureChatIsMutable() {
+    com.google.protobuf.Internal.ProtobufList<liarsdice.v1.ChatMessage> tmp = chat_;
+    if (!tmp.isModifiable()) {
+      chat_ =
+          com.google.protobuf.GeneratedMessageLite.mutableCopy(tmp);
+     }
+  }
+
+  /**
+   * <pre>
+   * The chat messages after `after_chat`, oldest first.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+   */
+  private void setChat(
+      int index, liarsdice.v1.ChatMessage value) {
+    java.util.Objects.requireNonNull(value);
+    ensureChatIsMutable();
+    chat_.set(index, value);
+  }
+  /**
+   * <pre>
+   * The chat messages after `after_chat`, oldest first.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+   */
+  private void addChat(liarsdice.v1.ChatMessage value) {
+    java.util.Objects.requireNonNull(value);
+    ensureChatIsMutable();
+    chat_.add(value);
+  }
+  /**
+   * <pre>
+   * The chat messages after `after_chat`, oldest first.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+   */
+  private void addChat(
+      int index, liarsdice.v1.ChatMessage value) {
+    java.util.Objects.requireNonNull(value);
+    ensureChatIsMutable();
+    chat_.add(index, value);
+  }
+  /**
+   * <pre>
+   * The chat messages after `after_chat`, oldest first.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+   */
+  private void addAllChat(
+      java.lang.Iterable<? extends liarsdice.v1.ChatMessage> values) {
+    ensureChatIsMutable();
+    com.google.protobuf.AbstractMessageLite.addAll(
+        values, chat_);
+  }
+  /**
+   * <pre>
+   * The chat messages after `after_chat`, oldest first.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+   */
+  private void clearChat() {
+    chat_ = emptyProtobufList();
+  }
+  /**
+   * <pre>
+   * The chat messages after `after_chat`, oldest first.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+   */
+  private void removeChat(int index) {
+    ensureChatIsMutable();
+    chat_.remove(index);
   }
 
   public static liarsdice.v1.PollGameResponse parseFrom(
@@ -689,6 +935,260 @@ public  final class PollGameResponse extends
       return this;
     }
 
+    /**
+     * <pre>
+     * The people's seats that have a watch or poll open, or have had one or made any call in the last
+     * 10 s, in order.
+     * </pre>
+     *
+     * <code>repeated int32 connected_seats = 5 [json_name = "connectedSeats"];</code>
+     * @return A list containing the connectedSeats.
+     */
+    @java.lang.Override
+    public java.util.List<java.lang.Integer>
+        getConnectedSeatsList() {
+      return java.util.Collections.unmodifiableList(
+          instance.getConnectedSeatsList());
+    }
+    /**
+     * <pre>
+     * The people's seats that have a watch or poll open, or have had one or made any call in the last
+     * 10 s, in order.
+     * </pre>
+     *
+     * <code>repeated int32 connected_seats = 5 [json_name = "connectedSeats"];</code>
+     * @return The count of connectedSeats.
+     */
+    @java.lang.Override
+    public int getConnectedSeatsCount() {
+      return instance.getConnectedSeatsCount();
+    }
+    /**
+     * <pre>
+     * The people's seats that have a watch or poll open, or have had one or made any call in the last
+     * 10 s, in order.
+     * </pre>
+     *
+     * <code>repeated int32 connected_seats = 5 [json_name = "connectedSeats"];</code>
+     * @param index The index of the element to return.
+     * @return The connectedSeats at the given index.
+     */
+    @java.lang.Override
+    public int getConnectedSeats(int index) {
+      return instance.getConnectedSeats(index);
+    }
+    /**
+     * <pre>
+     * The people's seats that have a watch or poll open, or have had one or made any call in the last
+     * 10 s, in order.
+     * </pre>
+     *
+     * <code>repeated int32 connected_seats = 5 [json_name = "connectedSeats"];</code>
+     * @param value The connectedSeats to set.
+     * @return This builder for chaining.
+     */
+    public Builder setConnectedSeats(
+        int index, int value) {
+      copyOnWrite();
+      instance.setConnectedSeats(index, value);
+      return this;
+    }
+    /**
+     * <pre>
+     * The people's seats that have a watch or poll open, or have had one or made any call in the last
+     * 10 s, in order.
+     * </pre>
+     *
+     * <code>repeated int32 connected_seats = 5 [json_name = "connectedSeats"];</code>
+     * @param value The connectedSeats to add.
+     * @return This builder for chaining.
+     */
+    public Builder addConnectedSeats(int value) {
+      copyOnWrite();
+      instance.addConnectedSeats(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * The people's seats that have a watch or poll open, or have had one or made any call in the last
+     * 10 s, in order.
+     * </pre>
+     *
+     * <code>repeated int32 connected_seats = 5 [json_name = "connectedSeats"];</code>
+     * @param values The connectedSeats to add.
+     * @return This builder for chaining.
+     */
+    public Builder addAllConnectedSeats(
+        java.lang.Iterable<? extends java.lang.Integer> values) {
+      copyOnWrite();
+      instance.addAllConnectedSeats(values);
+      return this;
+    }
+    /**
+     * <pre>
+     * The people's seats that have a watch or poll open, or have had one or made any call in the last
+     * 10 s, in order.
+     * </pre>
+     *
+     * <code>repeated int32 connected_seats = 5 [json_name = "connectedSeats"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearConnectedSeats() {
+      copyOnWrite();
+      instance.clearConnectedSeats();
+      return this;
+    }
+
+    /**
+     * <pre>
+     * The chat messages after `after_chat`, oldest first.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+     */
+    @java.lang.Override
+    public java.util.List<liarsdice.v1.ChatMessage> getChatList() {
+      return java.util.Collections.unmodifiableList(
+          instance.getChatList());
+    }
+    /**
+     * <pre>
+     * The chat messages after `after_chat`, oldest first.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+     */
+    @java.lang.Override
+    public int getChatCount() {
+      return instance.getChatCount();
+    }/**
+     * <pre>
+     * The chat messages after `after_chat`, oldest first.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+     */
+    @java.lang.Override
+    public liarsdice.v1.ChatMessage getChat(int index) {
+      return instance.getChat(index);
+    }
+    /**
+     * <pre>
+     * The chat messages after `after_chat`, oldest first.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+     */
+    public Builder setChat(
+        int index, liarsdice.v1.ChatMessage value) {
+      copyOnWrite();
+      instance.setChat(index, value);
+      return this;
+    }
+    /**
+     * <pre>
+     * The chat messages after `after_chat`, oldest first.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+     */
+    public Builder setChat(
+        int index, liarsdice.v1.ChatMessage.Builder builderForValue) {
+      copyOnWrite();
+      instance.setChat(index,
+          builderForValue.build());
+      return this;
+    }
+    /**
+     * <pre>
+     * The chat messages after `after_chat`, oldest first.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+     */
+    public Builder addChat(liarsdice.v1.ChatMessage value) {
+      copyOnWrite();
+      instance.addChat(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * The chat messages after `after_chat`, oldest first.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+     */
+    public Builder addChat(
+        int index, liarsdice.v1.ChatMessage value) {
+      copyOnWrite();
+      instance.addChat(index, value);
+      return this;
+    }
+    /**
+     * <pre>
+     * The chat messages after `after_chat`, oldest first.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+     */
+    public Builder addChat(
+        liarsdice.v1.ChatMessage.Builder builderForValue) {
+      copyOnWrite();
+      instance.addChat(builderForValue.build());
+      return this;
+    }
+    /**
+     * <pre>
+     * The chat messages after `after_chat`, oldest first.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+     */
+    public Builder addChat(
+        int index, liarsdice.v1.ChatMessage.Builder builderForValue) {
+      copyOnWrite();
+      instance.addChat(index,
+          builderForValue.build());
+      return this;
+    }
+    /**
+     * <pre>
+     * The chat messages after `after_chat`, oldest first.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+     */
+    public Builder addAllChat(
+        java.lang.Iterable<? extends liarsdice.v1.ChatMessage> values) {
+      copyOnWrite();
+      instance.addAllChat(values);
+      return this;
+    }
+    /**
+     * <pre>
+     * The chat messages after `after_chat`, oldest first.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+     */
+    public Builder clearChat() {
+      copyOnWrite();
+      instance.clearChat();
+      return this;
+    }
+    /**
+     * <pre>
+     * The chat messages after `after_chat`, oldest first.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+     */
+    public Builder removeChat(int index) {
+      copyOnWrite();
+      instance.removeChat(index);
+      return this;
+    }
+
     // @@protoc_insertion_point(builder_scope:liarsdice.v1.PollGameResponse)
   }
   @java.lang.Override
@@ -710,10 +1210,13 @@ public  final class PollGameResponse extends
             liarsdice.v1.Event.class,
             "view_",
             "serverTime_",
+            "connectedSeats_",
+            "chat_",
+            liarsdice.v1.ChatMessage.class,
           };
           java.lang.String info =
-              "\u0000\u0003\u0000\u0001\u0001\u0003\u0003\u0000\u0001\u0000\u0001\u001b\u0002\u1009" +
-              "\u0000\u0003\u1009\u0001";
+              "\u0000\u0005\u0000\u0001\u0001\u0006\u0005\u0000\u0003\u0000\u0001\u001b\u0002\u1009" +
+              "\u0000\u0003\u1009\u0001\u0005\'\u0006\u001b";
           return newMessageInfo(DEFAULT_INSTANCE, info, objects);
       }
       case GET_DEFAULT_INSTANCE: {

@@ -23,6 +23,7 @@ public  final class QuickMatchRequest extends
     requestId_ = "";
     pool_ = "";
     displayName_ = "";
+    avatar_ = "";
   }
   private int bitField0_;
   public static final int RULES_FIELD_NUMBER = 1;
@@ -355,7 +356,8 @@ public  final class QuickMatchRequest extends
   private java.lang.String displayName_;
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -367,7 +369,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -380,7 +383,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -394,7 +398,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -405,7 +410,8 @@ public  final class QuickMatchRequest extends
   }
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -415,6 +421,78 @@ public  final class QuickMatchRequest extends
       com.google.protobuf.ByteString value) {
     checkByteStringIsUtf8(value);
     displayName_ = value.toStringUtf8();
+
+  }
+
+  public static final int AVATAR_FIELD_NUMBER = 7;
+  private java.lang.String avatar_;
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 7 [json_name = "avatar"];</code>
+   * @return The avatar.
+   */
+  @java.lang.Override
+  public java.lang.String getAvatar() {
+    return avatar_;
+  }
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 7 [json_name = "avatar"];</code>
+   * @return The bytes for avatar.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getAvatarBytes() {
+    return com.google.protobuf.ByteString.copyFromUtf8(avatar_);
+  }
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 7 [json_name = "avatar"];</code>
+   * @param value The avatar to set.
+   */
+  private void setAvatar(
+      java.lang.String value) {
+    java.util.Objects.requireNonNull(value);
+
+    avatar_ = value;
+  }
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 7 [json_name = "avatar"];</code>
+   */
+  private void clearAvatar() {
+
+    avatar_ = getDefaultInstance().getAvatar();
+  }
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 7 [json_name = "avatar"];</code>
+   * @param value The bytes for avatar to set.
+   */
+  private void setAvatarBytes(
+      com.google.protobuf.ByteString value) {
+    checkByteStringIsUtf8(value);
+    avatar_ = value.toStringUtf8();
 
   }
 
@@ -860,7 +938,8 @@ public  final class QuickMatchRequest extends
 
     /**
      * <pre>
-     * The name to display: up to 64 characters in any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters. Invisible
+     * characters that would blank or reorder a line are removed.
      * </pre>
      *
      * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -872,7 +951,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * The name to display: up to 64 characters in any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters. Invisible
+     * characters that would blank or reorder a line are removed.
      * </pre>
      *
      * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -885,7 +965,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * The name to display: up to 64 characters in any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters. Invisible
+     * characters that would blank or reorder a line are removed.
      * </pre>
      *
      * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -900,7 +981,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * The name to display: up to 64 characters in any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters. Invisible
+     * characters that would blank or reorder a line are removed.
      * </pre>
      *
      * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -913,7 +995,8 @@ public  final class QuickMatchRequest extends
     }
     /**
      * <pre>
-     * The name to display: up to 64 characters in any script, with no control characters.
+     * The name to display: up to 64 characters in any script, with no control characters. Invisible
+     * characters that would blank or reorder a line are removed.
      * </pre>
      *
      * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -924,6 +1007,80 @@ public  final class QuickMatchRequest extends
         com.google.protobuf.ByteString value) {
       copyOnWrite();
       instance.setDisplayNameBytes(value);
+      return this;
+    }
+
+    /**
+     * <pre>
+     * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+     * interprets them.
+     * </pre>
+     *
+     * <code>string avatar = 7 [json_name = "avatar"];</code>
+     * @return The avatar.
+     */
+    @java.lang.Override
+    public java.lang.String getAvatar() {
+      return instance.getAvatar();
+    }
+    /**
+     * <pre>
+     * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+     * interprets them.
+     * </pre>
+     *
+     * <code>string avatar = 7 [json_name = "avatar"];</code>
+     * @return The bytes for avatar.
+     */
+    @java.lang.Override
+    public com.google.protobuf.ByteString
+        getAvatarBytes() {
+      return instance.getAvatarBytes();
+    }
+    /**
+     * <pre>
+     * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+     * interprets them.
+     * </pre>
+     *
+     * <code>string avatar = 7 [json_name = "avatar"];</code>
+     * @param value The avatar to set.
+     * @return This builder for chaining.
+     */
+    public Builder setAvatar(
+        java.lang.String value) {
+      copyOnWrite();
+      instance.setAvatar(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+     * interprets them.
+     * </pre>
+     *
+     * <code>string avatar = 7 [json_name = "avatar"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearAvatar() {
+      copyOnWrite();
+      instance.clearAvatar();
+      return this;
+    }
+    /**
+     * <pre>
+     * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+     * interprets them.
+     * </pre>
+     *
+     * <code>string avatar = 7 [json_name = "avatar"];</code>
+     * @param value The bytes for avatar to set.
+     * @return This builder for chaining.
+     */
+    public Builder setAvatarBytes(
+        com.google.protobuf.ByteString value) {
+      copyOnWrite();
+      instance.setAvatarBytes(value);
       return this;
     }
 
@@ -950,10 +1107,11 @@ public  final class QuickMatchRequest extends
             "seatCount_",
             "pool_",
             "displayName_",
+            "avatar_",
           };
           java.lang.String info =
-              "\u0000\u0006\u0000\u0001\u0001\u0006\u0006\u0000\u0000\u0000\u0001\u1009\u0000\u0002" +
-              "\u0208\u0003\u0208\u0004\u0004\u0005\u0208\u0006\u0208";
+              "\u0000\u0007\u0000\u0001\u0001\u0007\u0007\u0000\u0000\u0000\u0001\u1009\u0000\u0002" +
+              "\u0208\u0003\u0208\u0004\u0004\u0005\u0208\u0006\u0208\u0007\u0208";
           return newMessageInfo(DEFAULT_INSTANCE, info, objects);
       }
       case GET_DEFAULT_INSTANCE: {

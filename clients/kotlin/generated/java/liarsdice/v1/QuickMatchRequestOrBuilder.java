@@ -109,7 +109,8 @@ public interface QuickMatchRequestOrBuilder extends
 
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -118,7 +119,8 @@ public interface QuickMatchRequestOrBuilder extends
   java.lang.String getDisplayName();
   /**
    * <pre>
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    * </pre>
    *
    * <code>string display_name = 6 [json_name = "displayName"];</code>
@@ -126,4 +128,26 @@ public interface QuickMatchRequestOrBuilder extends
    */
   com.google.protobuf.ByteString
       getDisplayNameBytes();
+
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 7 [json_name = "avatar"];</code>
+   * @return The avatar.
+   */
+  java.lang.String getAvatar();
+  /**
+   * <pre>
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   * </pre>
+   *
+   * <code>string avatar = 7 [json_name = "avatar"];</code>
+   * @return The bytes for avatar.
+   */
+  com.google.protobuf.ByteString
+      getAvatarBytes();
 }

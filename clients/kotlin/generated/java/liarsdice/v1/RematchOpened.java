@@ -92,7 +92,7 @@ public  final class RematchOpened extends
   private int seat_;
   /**
    * <pre>
-   * The seat that requested the rematch first.
+   * The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -104,7 +104,7 @@ public  final class RematchOpened extends
   }
   /**
    * <pre>
-   * The seat that requested the rematch first.
+   * The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -116,7 +116,7 @@ public  final class RematchOpened extends
   }
   /**
    * <pre>
-   * The seat that requested the rematch first.
+   * The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -298,7 +298,7 @@ public  final class RematchOpened extends
 
     /**
      * <pre>
-     * The seat that requested the rematch first.
+     * The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED.
      * </pre>
      *
      * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -310,7 +310,7 @@ public  final class RematchOpened extends
     }
     /**
      * <pre>
-     * The seat that requested the rematch first.
+     * The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED.
      * </pre>
      *
      * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -324,7 +324,7 @@ public  final class RematchOpened extends
     }
     /**
      * <pre>
-     * The seat that requested the rematch first.
+     * The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED.
      * </pre>
      *
      * <code>int32 seat = 2 [json_name = "seat"];</code>

@@ -32,7 +32,7 @@ public interface RematchOpenedOrBuilder extends
 
   /**
    * <pre>
-   * The seat that requested the rematch first.
+   * The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>

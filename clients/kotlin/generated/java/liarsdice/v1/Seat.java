@@ -22,6 +22,7 @@ public  final class Seat extends
     playerId_ = "";
     displayName_ = "";
     shownDice_ = emptyIntList();
+    avatar_ = "";
   }
   public static final int SEAT_FIELD_NUMBER = 1;
   private int seat_;
@@ -698,6 +699,136 @@ public  final class Seat extends
   private void clearHeld() {
 
     held_ = false;
+  }
+
+  public static final int AVATAR_FIELD_NUMBER = 14;
+  private java.lang.String avatar_;
+  /**
+   * <pre>
+   * What the player gave as their avatar. It is untrusted input, which the server never interprets.
+   * </pre>
+   *
+   * <code>string avatar = 14 [json_name = "avatar"];</code>
+   * @return The avatar.
+   */
+  @java.lang.Override
+  public java.lang.String getAvatar() {
+    return avatar_;
+  }
+  /**
+   * <pre>
+   * What the player gave as their avatar. It is untrusted input, which the server never interprets.
+   * </pre>
+   *
+   * <code>string avatar = 14 [json_name = "avatar"];</code>
+   * @return The bytes for avatar.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getAvatarBytes() {
+    return com.google.protobuf.ByteString.copyFromUtf8(avatar_);
+  }
+  /**
+   * <pre>
+   * What the player gave as their avatar. It is untrusted input, which the server never interprets.
+   * </pre>
+   *
+   * <code>string avatar = 14 [json_name = "avatar"];</code>
+   * @param value The avatar to set.
+   */
+  private void setAvatar(
+      java.lang.String value) {
+    java.util.Objects.requireNonNull(value);
+
+    avatar_ = value;
+  }
+  /**
+   * <pre>
+   * What the player gave as their avatar. It is untrusted input, which the server never interprets.
+   * </pre>
+   *
+   * <code>string avatar = 14 [json_name = "avatar"];</code>
+   */
+  private void clearAvatar() {
+
+    avatar_ = getDefaultInstance().getAvatar();
+  }
+  /**
+   * <pre>
+   * What the player gave as their avatar. It is untrusted input, which the server never interprets.
+   * </pre>
+   *
+   * <code>string avatar = 14 [json_name = "avatar"];</code>
+   * @param value The bytes for avatar to set.
+   */
+  private void setAvatarBytes(
+      com.google.protobuf.ByteString value) {
+    checkByteStringIsUtf8(value);
+    avatar_ = value.toStringUtf8();
+
+  }
+
+  public static final int REMATCH_FIELD_NUMBER = 15;
+  private int rematch_;
+  /**
+   * <pre>
+   * In an ended game, where this player stands on a rematch.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.RematchStatus rematch = 15 [json_name = "rematch"];</code>
+   * @return The enum numeric value on the wire for rematch.
+   */
+  @java.lang.Override
+  public int getRematchValue() {
+    return rematch_;
+  }
+  /**
+   * <pre>
+   * In an ended game, where this player stands on a rematch.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.RematchStatus rematch = 15 [json_name = "rematch"];</code>
+   * @return The rematch.
+   */
+  @java.lang.Override
+  public liarsdice.v1.RematchStatus getRematch() {
+    liarsdice.v1.RematchStatus result = liarsdice.v1.RematchStatus.forNumber(rematch_);
+    return result == null ? liarsdice.v1.RematchStatus.UNRECOGNIZED : result;
+  }
+  /**
+   * <pre>
+   * In an ended game, where this player stands on a rematch.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.RematchStatus rematch = 15 [json_name = "rematch"];</code>
+   * @param value The enum numeric value on the wire for rematch to set.
+   */
+  private void setRematchValue(int value) {
+      rematch_ = value;
+  }
+  /**
+   * <pre>
+   * In an ended game, where this player stands on a rematch.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.RematchStatus rematch = 15 [json_name = "rematch"];</code>
+   * @param value The rematch to set.
+   * @throws IllegalArgumentException if UNRECOGNIZED is provided.
+   */
+  private void setRematch(liarsdice.v1.RematchStatus value) {
+    rematch_ = value.getNumber();
+
+  }
+  /**
+   * <pre>
+   * In an ended game, where this player stands on a rematch.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.RematchStatus rematch = 15 [json_name = "rematch"];</code>
+   */
+  private void clearRematch() {
+
+    rematch_ = 0;
   }
 
   public static liarsdice.v1.Seat parseFrom(
@@ -1504,6 +1635,142 @@ public  final class Seat extends
       return this;
     }
 
+    /**
+     * <pre>
+     * What the player gave as their avatar. It is untrusted input, which the server never interprets.
+     * </pre>
+     *
+     * <code>string avatar = 14 [json_name = "avatar"];</code>
+     * @return The avatar.
+     */
+    @java.lang.Override
+    public java.lang.String getAvatar() {
+      return instance.getAvatar();
+    }
+    /**
+     * <pre>
+     * What the player gave as their avatar. It is untrusted input, which the server never interprets.
+     * </pre>
+     *
+     * <code>string avatar = 14 [json_name = "avatar"];</code>
+     * @return The bytes for avatar.
+     */
+    @java.lang.Override
+    public com.google.protobuf.ByteString
+        getAvatarBytes() {
+      return instance.getAvatarBytes();
+    }
+    /**
+     * <pre>
+     * What the player gave as their avatar. It is untrusted input, which the server never interprets.
+     * </pre>
+     *
+     * <code>string avatar = 14 [json_name = "avatar"];</code>
+     * @param value The avatar to set.
+     * @return This builder for chaining.
+     */
+    public Builder setAvatar(
+        java.lang.String value) {
+      copyOnWrite();
+      instance.setAvatar(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * What the player gave as their avatar. It is untrusted input, which the server never interprets.
+     * </pre>
+     *
+     * <code>string avatar = 14 [json_name = "avatar"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearAvatar() {
+      copyOnWrite();
+      instance.clearAvatar();
+      return this;
+    }
+    /**
+     * <pre>
+     * What the player gave as their avatar. It is untrusted input, which the server never interprets.
+     * </pre>
+     *
+     * <code>string avatar = 14 [json_name = "avatar"];</code>
+     * @param value The bytes for avatar to set.
+     * @return This builder for chaining.
+     */
+    public Builder setAvatarBytes(
+        com.google.protobuf.ByteString value) {
+      copyOnWrite();
+      instance.setAvatarBytes(value);
+      return this;
+    }
+
+    /**
+     * <pre>
+     * In an ended game, where this player stands on a rematch.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.RematchStatus rematch = 15 [json_name = "rematch"];</code>
+     * @return The enum numeric value on the wire for rematch.
+     */
+    @java.lang.Override
+    public int getRematchValue() {
+      return instance.getRematchValue();
+    }
+    /**
+     * <pre>
+     * In an ended game, where this player stands on a rematch.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.RematchStatus rematch = 15 [json_name = "rematch"];</code>
+     * @param value The rematch to set.
+     * @throws IllegalArgumentException if UNRECOGNIZED is provided.
+     * @return This builder for chaining.
+     */
+    public Builder setRematchValue(int value) {
+      copyOnWrite();
+      instance.setRematchValue(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * In an ended game, where this player stands on a rematch.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.RematchStatus rematch = 15 [json_name = "rematch"];</code>
+     * @return The rematch.
+     */
+    @java.lang.Override
+    public liarsdice.v1.RematchStatus getRematch() {
+      return instance.getRematch();
+    }
+    /**
+     * <pre>
+     * In an ended game, where this player stands on a rematch.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.RematchStatus rematch = 15 [json_name = "rematch"];</code>
+     * @param value The enum numeric value on the wire for rematch to set.
+     * @return This builder for chaining.
+     */
+    public Builder setRematch(liarsdice.v1.RematchStatus value) {
+      copyOnWrite();
+      instance.setRematch(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * In an ended game, where this player stands on a rematch.
+     * </pre>
+     *
+     * <code>.liarsdice.v1.RematchStatus rematch = 15 [json_name = "rematch"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearRematch() {
+      copyOnWrite();
+      instance.clearRematch();
+      return this;
+    }
+
     // @@protoc_insertion_point(builder_scope:liarsdice.v1.Seat)
   }
   @java.lang.Override
@@ -1533,11 +1800,13 @@ public  final class Seat extends
             "outReason_",
             "place_",
             "held_",
+            "avatar_",
+            "rematch_",
           };
           java.lang.String info =
-              "\u0000\r\u0000\u0000\u0001\r\r\u0000\u0001\u0000\u0001\u0004\u0002\u0007\u0003\u0208" +
-              "\u0004\u0208\u0005\f\u0006\u0004\u0007\u0004\b\'\t\u0007\n\u0007\u000b\f\f\u0004" +
-              "\r\u0007";
+              "\u0000\u000f\u0000\u0000\u0001\u000f\u000f\u0000\u0001\u0000\u0001\u0004\u0002\u0007" +
+              "\u0003\u0208\u0004\u0208\u0005\f\u0006\u0004\u0007\u0004\b\'\t\u0007\n\u0007\u000b" +
+              "\f\f\u0004\r\u0007\u000e\u0208\u000f\f";
           return newMessageInfo(DEFAULT_INSTANCE, info, objects);
       }
       case GET_DEFAULT_INSTANCE: {

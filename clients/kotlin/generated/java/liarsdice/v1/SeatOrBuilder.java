@@ -201,4 +201,43 @@ public interface SeatOrBuilder extends
    * @return The held.
    */
   boolean getHeld();
+
+  /**
+   * <pre>
+   * What the player gave as their avatar. It is untrusted input, which the server never interprets.
+   * </pre>
+   *
+   * <code>string avatar = 14 [json_name = "avatar"];</code>
+   * @return The avatar.
+   */
+  java.lang.String getAvatar();
+  /**
+   * <pre>
+   * What the player gave as their avatar. It is untrusted input, which the server never interprets.
+   * </pre>
+   *
+   * <code>string avatar = 14 [json_name = "avatar"];</code>
+   * @return The bytes for avatar.
+   */
+  com.google.protobuf.ByteString
+      getAvatarBytes();
+
+  /**
+   * <pre>
+   * In an ended game, where this player stands on a rematch.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.RematchStatus rematch = 15 [json_name = "rematch"];</code>
+   * @return The enum numeric value on the wire for rematch.
+   */
+  int getRematchValue();
+  /**
+   * <pre>
+   * In an ended game, where this player stands on a rematch.
+   * </pre>
+   *
+   * <code>.liarsdice.v1.RematchStatus rematch = 15 [json_name = "rematch"];</code>
+   * @return The rematch.
+   */
+  liarsdice.v1.RematchStatus getRematch();
 }

@@ -231,7 +231,7 @@ public  final class Timing extends
   private int onTimeout_;
   /**
    * <pre>
-   * What happens when a person misses the turn deadline.
+   * What happens when a person misses the turn deadline, or exceeds `disconnect_limit`.
    * </pre>
    *
    * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -243,7 +243,7 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * What happens when a person misses the turn deadline.
+   * What happens when a person misses the turn deadline, or exceeds `disconnect_limit`.
    * </pre>
    *
    * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -256,7 +256,7 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * What happens when a person misses the turn deadline.
+   * What happens when a person misses the turn deadline, or exceeds `disconnect_limit`.
    * </pre>
    *
    * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -267,7 +267,7 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * What happens when a person misses the turn deadline.
+   * What happens when a person misses the turn deadline, or exceeds `disconnect_limit`.
    * </pre>
    *
    * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -280,7 +280,7 @@ public  final class Timing extends
   }
   /**
    * <pre>
-   * What happens when a person misses the turn deadline.
+   * What happens when a person misses the turn deadline, or exceeds `disconnect_limit`.
    * </pre>
    *
    * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -288,6 +288,83 @@ public  final class Timing extends
   private void clearOnTimeout() {
 
     onTimeout_ = 0;
+  }
+
+  public static final int DISCONNECT_LIMIT_FIELD_NUMBER = 5;
+  private com.google.protobuf.Duration disconnectLimit_;
+  /**
+   * <pre>
+   * A person on turn who has been disconnected this long times out: 1 s to 7 days. If unset, there
+   * is no limit. A seat is disconnected once it has had a watch or poll, and is no longer in
+   * `connected_seats`. `turn.deadline` does not show this limit.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration disconnect_limit = 5 [json_name = "disconnectLimit"];</code>
+   */
+  @java.lang.Override
+  public boolean hasDisconnectLimit() {
+    return ((bitField0_ & 0x00000008) != 0);
+  }
+  /**
+   * <pre>
+   * A person on turn who has been disconnected this long times out: 1 s to 7 days. If unset, there
+   * is no limit. A seat is disconnected once it has had a watch or poll, and is no longer in
+   * `connected_seats`. `turn.deadline` does not show this limit.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration disconnect_limit = 5 [json_name = "disconnectLimit"];</code>
+   */
+  @java.lang.Override
+  public com.google.protobuf.Duration getDisconnectLimit() {
+    return disconnectLimit_ == null ? com.google.protobuf.Duration.getDefaultInstance() : disconnectLimit_;
+  }
+  /**
+   * <pre>
+   * A person on turn who has been disconnected this long times out: 1 s to 7 days. If unset, there
+   * is no limit. A seat is disconnected once it has had a watch or poll, and is no longer in
+   * `connected_seats`. `turn.deadline` does not show this limit.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration disconnect_limit = 5 [json_name = "disconnectLimit"];</code>
+   */
+  private void setDisconnectLimit(com.google.protobuf.Duration value) {
+    java.util.Objects.requireNonNull(value);
+    disconnectLimit_ = value;
+    bitField0_ |= 0x00000008;
+  }
+  /**
+   * <pre>
+   * A person on turn who has been disconnected this long times out: 1 s to 7 days. If unset, there
+   * is no limit. A seat is disconnected once it has had a watch or poll, and is no longer in
+   * `connected_seats`. `turn.deadline` does not show this limit.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration disconnect_limit = 5 [json_name = "disconnectLimit"];</code>
+   */
+  @java.lang.SuppressWarnings("ReferenceEquality")
+  private void mergeDisconnectLimit(com.google.protobuf.Duration value) {
+    java.util.Objects.requireNonNull(value);
+    if (disconnectLimit_ != null &&
+        disconnectLimit_ != com.google.protobuf.Duration.getDefaultInstance()) {
+      disconnectLimit_ =
+        com.google.protobuf.Duration.newBuilder(disconnectLimit_).mergeFrom(value).buildPartial();
+    } else {
+      disconnectLimit_ = value;
+    }
+    bitField0_ |= 0x00000008;
+  }
+  /**
+   * <pre>
+   * A person on turn who has been disconnected this long times out: 1 s to 7 days. If unset, there
+   * is no limit. A seat is disconnected once it has had a watch or poll, and is no longer in
+   * `connected_seats`. `turn.deadline` does not show this limit.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration disconnect_limit = 5 [json_name = "disconnectLimit"];</code>
+   */
+  private void clearDisconnectLimit() {
+    disconnectLimit_ = null;
+    bitField0_ = (bitField0_ & ~0x00000008);
   }
 
   public static liarsdice.v1.Timing parseFrom(
@@ -612,7 +689,7 @@ public  final class Timing extends
 
     /**
      * <pre>
-     * What happens when a person misses the turn deadline.
+     * What happens when a person misses the turn deadline, or exceeds `disconnect_limit`.
      * </pre>
      *
      * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -624,7 +701,7 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * What happens when a person misses the turn deadline.
+     * What happens when a person misses the turn deadline, or exceeds `disconnect_limit`.
      * </pre>
      *
      * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -639,7 +716,7 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * What happens when a person misses the turn deadline.
+     * What happens when a person misses the turn deadline, or exceeds `disconnect_limit`.
      * </pre>
      *
      * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -651,7 +728,7 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * What happens when a person misses the turn deadline.
+     * What happens when a person misses the turn deadline, or exceeds `disconnect_limit`.
      * </pre>
      *
      * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -665,7 +742,7 @@ public  final class Timing extends
     }
     /**
      * <pre>
-     * What happens when a person misses the turn deadline.
+     * What happens when a person misses the turn deadline, or exceeds `disconnect_limit`.
      * </pre>
      *
      * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -674,6 +751,89 @@ public  final class Timing extends
     public Builder clearOnTimeout() {
       copyOnWrite();
       instance.clearOnTimeout();
+      return this;
+    }
+
+    /**
+     * <pre>
+     * A person on turn who has been disconnected this long times out: 1 s to 7 days. If unset, there
+     * is no limit. A seat is disconnected once it has had a watch or poll, and is no longer in
+     * `connected_seats`. `turn.deadline` does not show this limit.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration disconnect_limit = 5 [json_name = "disconnectLimit"];</code>
+     */
+    @java.lang.Override
+    public boolean hasDisconnectLimit() {
+      return instance.hasDisconnectLimit();
+    }
+    /**
+     * <pre>
+     * A person on turn who has been disconnected this long times out: 1 s to 7 days. If unset, there
+     * is no limit. A seat is disconnected once it has had a watch or poll, and is no longer in
+     * `connected_seats`. `turn.deadline` does not show this limit.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration disconnect_limit = 5 [json_name = "disconnectLimit"];</code>
+     */
+    @java.lang.Override
+    public com.google.protobuf.Duration getDisconnectLimit() {
+      return instance.getDisconnectLimit();
+    }
+    /**
+     * <pre>
+     * A person on turn who has been disconnected this long times out: 1 s to 7 days. If unset, there
+     * is no limit. A seat is disconnected once it has had a watch or poll, and is no longer in
+     * `connected_seats`. `turn.deadline` does not show this limit.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration disconnect_limit = 5 [json_name = "disconnectLimit"];</code>
+     */
+    public Builder setDisconnectLimit(com.google.protobuf.Duration value) {
+      copyOnWrite();
+      instance.setDisconnectLimit(value);
+      return this;
+      }
+    /**
+     * <pre>
+     * A person on turn who has been disconnected this long times out: 1 s to 7 days. If unset, there
+     * is no limit. A seat is disconnected once it has had a watch or poll, and is no longer in
+     * `connected_seats`. `turn.deadline` does not show this limit.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration disconnect_limit = 5 [json_name = "disconnectLimit"];</code>
+     */
+    public Builder setDisconnectLimit(
+        com.google.protobuf.Duration.Builder builderForValue) {
+      copyOnWrite();
+      instance.setDisconnectLimit(builderForValue.build());
+      return this;
+    }
+    /**
+     * <pre>
+     * A person on turn who has been disconnected this long times out: 1 s to 7 days. If unset, there
+     * is no limit. A seat is disconnected once it has had a watch or poll, and is no longer in
+     * `connected_seats`. `turn.deadline` does not show this limit.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration disconnect_limit = 5 [json_name = "disconnectLimit"];</code>
+     */
+    public Builder mergeDisconnectLimit(com.google.protobuf.Duration value) {
+      copyOnWrite();
+      instance.mergeDisconnectLimit(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * A person on turn who has been disconnected this long times out: 1 s to 7 days. If unset, there
+     * is no limit. A seat is disconnected once it has had a watch or poll, and is no longer in
+     * `connected_seats`. `turn.deadline` does not show this limit.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration disconnect_limit = 5 [json_name = "disconnectLimit"];</code>
+     */
+    public Builder clearDisconnectLimit() {  copyOnWrite();
+      instance.clearDisconnectLimit();
       return this;
     }
 
@@ -698,10 +858,11 @@ public  final class Timing extends
             "botDelay_",
             "revealPause_",
             "onTimeout_",
+            "disconnectLimit_",
           };
           java.lang.String info =
-              "\u0000\u0004\u0000\u0001\u0001\u0004\u0004\u0000\u0000\u0000\u0001\u1009\u0000\u0002" +
-              "\u1009\u0001\u0003\u1009\u0002\u0004\f";
+              "\u0000\u0005\u0000\u0001\u0001\u0005\u0005\u0000\u0000\u0000\u0001\u1009\u0000\u0002" +
+              "\u1009\u0001\u0003\u1009\u0002\u0004\f\u0005\u1009\u0003";
           return newMessageInfo(DEFAULT_INSTANCE, info, objects);
       }
       case GET_DEFAULT_INSTANCE: {

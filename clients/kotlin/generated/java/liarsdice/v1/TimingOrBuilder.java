@@ -71,7 +71,7 @@ public interface TimingOrBuilder extends
 
   /**
    * <pre>
-   * What happens when a person misses the turn deadline.
+   * What happens when a person misses the turn deadline, or exceeds `disconnect_limit`.
    * </pre>
    *
    * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
@@ -80,11 +80,34 @@ public interface TimingOrBuilder extends
   int getOnTimeoutValue();
   /**
    * <pre>
-   * What happens when a person misses the turn deadline.
+   * What happens when a person misses the turn deadline, or exceeds `disconnect_limit`.
    * </pre>
    *
    * <code>.liarsdice.v1.OnTimeout on_timeout = 4 [json_name = "onTimeout"];</code>
    * @return The onTimeout.
    */
   liarsdice.v1.OnTimeout getOnTimeout();
+
+  /**
+   * <pre>
+   * A person on turn who has been disconnected this long times out: 1 s to 7 days. If unset, there
+   * is no limit. A seat is disconnected once it has had a watch or poll, and is no longer in
+   * `connected_seats`. `turn.deadline` does not show this limit.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration disconnect_limit = 5 [json_name = "disconnectLimit"];</code>
+   * @return Whether the disconnectLimit field is set.
+   */
+  boolean hasDisconnectLimit();
+  /**
+   * <pre>
+   * A person on turn who has been disconnected this long times out: 1 s to 7 days. If unset, there
+   * is no limit. A seat is disconnected once it has had a watch or poll, and is no longer in
+   * `connected_seats`. `turn.deadline` does not show this limit.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration disconnect_limit = 5 [json_name = "disconnectLimit"];</code>
+   * @return The disconnectLimit.
+   */
+  com.google.protobuf.Duration getDisconnectLimit();
 }

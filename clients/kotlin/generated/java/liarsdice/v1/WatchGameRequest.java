@@ -252,6 +252,101 @@ public  final class WatchGameRequest extends
     stayOpen_ = false;
   }
 
+  public static final int INCLUDE_PRESENCE_FIELD_NUMBER = 5;
+  private boolean includePresence_;
+  /**
+   * <pre>
+   * Also sends a message when only `connected_seats` has changed. It repeats the view, and has no
+   * events.
+   * </pre>
+   *
+   * <code>bool include_presence = 5 [json_name = "includePresence"];</code>
+   * @return The includePresence.
+   */
+  @java.lang.Override
+  public boolean getIncludePresence() {
+    return includePresence_;
+  }
+  /**
+   * <pre>
+   * Also sends a message when only `connected_seats` has changed. It repeats the view, and has no
+   * events.
+   * </pre>
+   *
+   * <code>bool include_presence = 5 [json_name = "includePresence"];</code>
+   * @param value The includePresence to set.
+   */
+  private void setIncludePresence(boolean value) {
+    
+    includePresence_ = value;
+  }
+  /**
+   * <pre>
+   * Also sends a message when only `connected_seats` has changed. It repeats the view, and has no
+   * events.
+   * </pre>
+   *
+   * <code>bool include_presence = 5 [json_name = "includePresence"];</code>
+   */
+  private void clearIncludePresence() {
+
+    includePresence_ = false;
+  }
+
+  public static final int AFTER_CHAT_FIELD_NUMBER = 6;
+  private int afterChat_;
+  /**
+   * <pre>
+   * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+   * A message that is sent only for chat repeats the view, and has no events.
+   * </pre>
+   *
+   * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+   * @return Whether the afterChat field is set.
+   */
+  @java.lang.Override
+  public boolean hasAfterChat() {
+    return ((bitField0_ & 0x00000002) != 0);
+  }
+  /**
+   * <pre>
+   * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+   * A message that is sent only for chat repeats the view, and has no events.
+   * </pre>
+   *
+   * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+   * @return The afterChat.
+   */
+  @java.lang.Override
+  public int getAfterChat() {
+    return afterChat_;
+  }
+  /**
+   * <pre>
+   * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+   * A message that is sent only for chat repeats the view, and has no events.
+   * </pre>
+   *
+   * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+   * @param value The afterChat to set.
+   */
+  private void setAfterChat(int value) {
+    bitField0_ |= 0x00000002;
+    afterChat_ = value;
+  }
+  /**
+   * <pre>
+   * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+   * A message that is sent only for chat repeats the view, and has no events.
+   * </pre>
+   *
+   * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+   */
+  private void clearAfterChat() {
+    bitField0_ = (bitField0_ & ~0x00000002);
+    afterChat_ = 0;
+  }
+
   public static liarsdice.v1.WatchGameRequest parseFrom(
       java.nio.ByteBuffer data)
       throws com.google.protobuf.InvalidProtocolBufferException {
@@ -590,6 +685,105 @@ public  final class WatchGameRequest extends
       return this;
     }
 
+    /**
+     * <pre>
+     * Also sends a message when only `connected_seats` has changed. It repeats the view, and has no
+     * events.
+     * </pre>
+     *
+     * <code>bool include_presence = 5 [json_name = "includePresence"];</code>
+     * @return The includePresence.
+     */
+    @java.lang.Override
+    public boolean getIncludePresence() {
+      return instance.getIncludePresence();
+    }
+    /**
+     * <pre>
+     * Also sends a message when only `connected_seats` has changed. It repeats the view, and has no
+     * events.
+     * </pre>
+     *
+     * <code>bool include_presence = 5 [json_name = "includePresence"];</code>
+     * @param value The includePresence to set.
+     * @return This builder for chaining.
+     */
+    public Builder setIncludePresence(boolean value) {
+      copyOnWrite();
+      instance.setIncludePresence(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * Also sends a message when only `connected_seats` has changed. It repeats the view, and has no
+     * events.
+     * </pre>
+     *
+     * <code>bool include_presence = 5 [json_name = "includePresence"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearIncludePresence() {
+      copyOnWrite();
+      instance.clearIncludePresence();
+      return this;
+    }
+
+    /**
+     * <pre>
+     * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+     * A message that is sent only for chat repeats the view, and has no events.
+     * </pre>
+     *
+     * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+     * @return Whether the afterChat field is set.
+     */
+    @java.lang.Override
+    public boolean hasAfterChat() {
+      return instance.hasAfterChat();
+    }
+    /**
+     * <pre>
+     * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+     * A message that is sent only for chat repeats the view, and has no events.
+     * </pre>
+     *
+     * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+     * @return The afterChat.
+     */
+    @java.lang.Override
+    public int getAfterChat() {
+      return instance.getAfterChat();
+    }
+    /**
+     * <pre>
+     * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+     * A message that is sent only for chat repeats the view, and has no events.
+     * </pre>
+     *
+     * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+     * @param value The afterChat to set.
+     * @return This builder for chaining.
+     */
+    public Builder setAfterChat(int value) {
+      copyOnWrite();
+      instance.setAfterChat(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+     * A message that is sent only for chat repeats the view, and has no events.
+     * </pre>
+     *
+     * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearAfterChat() {
+      copyOnWrite();
+      instance.clearAfterChat();
+      return this;
+    }
+
     // @@protoc_insertion_point(builder_scope:liarsdice.v1.WatchGameRequest)
   }
   @java.lang.Override
@@ -611,10 +805,12 @@ public  final class WatchGameRequest extends
             "asPlayerId_",
             "afterRevision_",
             "stayOpen_",
+            "includePresence_",
+            "afterChat_",
           };
           java.lang.String info =
-              "\u0000\u0004\u0000\u0001\u0001\u0004\u0004\u0000\u0000\u0000\u0001\u0208\u0002\u0208" +
-              "\u0003\u1004\u0000\u0004\u0007";
+              "\u0000\u0006\u0000\u0001\u0001\u0006\u0006\u0000\u0000\u0000\u0001\u0208\u0002\u0208" +
+              "\u0003\u1004\u0000\u0004\u0007\u0005\u0007\u0006\u1004\u0001";
           return newMessageInfo(DEFAULT_INSTANCE, info, objects);
       }
       case GET_DEFAULT_INSTANCE: {

@@ -81,4 +81,36 @@ public interface WatchGameRequestOrBuilder extends
    * @return The stayOpen.
    */
   boolean getStayOpen();
+
+  /**
+   * <pre>
+   * Also sends a message when only `connected_seats` has changed. It repeats the view, and has no
+   * events.
+   * </pre>
+   *
+   * <code>bool include_presence = 5 [json_name = "includePresence"];</code>
+   * @return The includePresence.
+   */
+  boolean getIncludePresence();
+
+  /**
+   * <pre>
+   * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+   * A message that is sent only for chat repeats the view, and has no events.
+   * </pre>
+   *
+   * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+   * @return Whether the afterChat field is set.
+   */
+  boolean hasAfterChat();
+  /**
+   * <pre>
+   * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+   * A message that is sent only for chat repeats the view, and has no events.
+   * </pre>
+   *
+   * <code>optional int32 after_chat = 6 [json_name = "afterChat"];</code>
+   * @return The afterChat.
+   */
+  int getAfterChat();
 }

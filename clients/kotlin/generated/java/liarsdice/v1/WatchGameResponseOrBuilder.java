@@ -84,4 +84,62 @@ public interface WatchGameResponseOrBuilder extends
    * @return The heartbeat.
    */
   boolean getHeartbeat();
+
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 5 [json_name = "connectedSeats"];</code>
+   * @return A list containing the connectedSeats.
+   */
+  java.util.List<java.lang.Integer> getConnectedSeatsList();
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 5 [json_name = "connectedSeats"];</code>
+   * @return The count of connectedSeats.
+   */
+  int getConnectedSeatsCount();
+  /**
+   * <pre>
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   * </pre>
+   *
+   * <code>repeated int32 connected_seats = 5 [json_name = "connectedSeats"];</code>
+   * @param index The index of the element to return.
+   * @return The connectedSeats at the given index.
+   */
+  int getConnectedSeats(int index);
+
+  /**
+   * <pre>
+   * The chat messages after `after_chat` that have not been sent yet, oldest first.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+   */
+  java.util.List<liarsdice.v1.ChatMessage> 
+      getChatList();
+  /**
+   * <pre>
+   * The chat messages after `after_chat` that have not been sent yet, oldest first.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+   */
+  liarsdice.v1.ChatMessage getChat(int index);
+  /**
+   * <pre>
+   * The chat messages after `after_chat` that have not been sent yet, oldest first.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.ChatMessage chat = 6 [json_name = "chat"];</code>
+   */
+  int getChatCount();
 }

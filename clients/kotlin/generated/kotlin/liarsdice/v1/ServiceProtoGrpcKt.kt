@@ -81,6 +81,14 @@ public object GameServiceGrpcKt {
     @JvmStatic
     get() = GameServiceGrpc.getJoinGameMethod()
 
+  public val getLobbyMethod: MethodDescriptor<GetLobbyRequest, GetLobbyResponse>
+    @JvmStatic
+    get() = GameServiceGrpc.getGetLobbyMethod()
+
+  public val listLobbiesMethod: MethodDescriptor<ListLobbiesRequest, ListLobbiesResponse>
+    @JvmStatic
+    get() = GameServiceGrpc.getListLobbiesMethod()
+
   public val quickMatchMethod: MethodDescriptor<QuickMatchRequest, QuickMatchResponse>
     @JvmStatic
     get() = GameServiceGrpc.getQuickMatchMethod()
@@ -100,6 +108,14 @@ public object GameServiceGrpcKt {
   public val rematchMethod: MethodDescriptor<RematchRequest, RematchResponse>
     @JvmStatic
     get() = GameServiceGrpc.getRematchMethod()
+
+  public val declineRematchMethod: MethodDescriptor<DeclineRematchRequest, DeclineRematchResponse>
+    @JvmStatic
+    get() = GameServiceGrpc.getDeclineRematchMethod()
+
+  public val sendChatMethod: MethodDescriptor<SendChatRequest, SendChatResponse>
+    @JvmStatic
+    get() = GameServiceGrpc.getSendChatMethod()
 
   public val listGamesMethod: MethodDescriptor<ListGamesRequest, ListGamesResponse>
     @JvmStatic
@@ -361,6 +377,46 @@ public object GameServiceGrpcKt {
      *
      * @return The single response from the server.
      */
+    public suspend fun getLobby(request: GetLobbyRequest, headers: Metadata = Metadata()): GetLobbyResponse = unaryRpc(
+      channel,
+      GameServiceGrpc.getGetLobbyMethod(),
+      request,
+      callOptions,
+      headers
+    )
+
+    /**
+     * Executes this RPC and returns the response message, suspending until the RPC completes
+     * with [`Status.OK`][io.grpc.Status].  If the RPC completes with another status, a corresponding
+     * [StatusException] is thrown.  If this coroutine is cancelled, the RPC is also cancelled
+     * with the corresponding exception as a cause.
+     *
+     * @param request The request message to send to the server.
+     *
+     * @param headers Metadata to attach to the request.  Most users will not need this.
+     *
+     * @return The single response from the server.
+     */
+    public suspend fun listLobbies(request: ListLobbiesRequest, headers: Metadata = Metadata()): ListLobbiesResponse = unaryRpc(
+      channel,
+      GameServiceGrpc.getListLobbiesMethod(),
+      request,
+      callOptions,
+      headers
+    )
+
+    /**
+     * Executes this RPC and returns the response message, suspending until the RPC completes
+     * with [`Status.OK`][io.grpc.Status].  If the RPC completes with another status, a corresponding
+     * [StatusException] is thrown.  If this coroutine is cancelled, the RPC is also cancelled
+     * with the corresponding exception as a cause.
+     *
+     * @param request The request message to send to the server.
+     *
+     * @param headers Metadata to attach to the request.  Most users will not need this.
+     *
+     * @return The single response from the server.
+     */
     public suspend fun quickMatch(request: QuickMatchRequest, headers: Metadata = Metadata()): QuickMatchResponse = unaryRpc(
       channel,
       GameServiceGrpc.getQuickMatchMethod(),
@@ -444,6 +500,46 @@ public object GameServiceGrpcKt {
     public suspend fun rematch(request: RematchRequest, headers: Metadata = Metadata()): RematchResponse = unaryRpc(
       channel,
       GameServiceGrpc.getRematchMethod(),
+      request,
+      callOptions,
+      headers
+    )
+
+    /**
+     * Executes this RPC and returns the response message, suspending until the RPC completes
+     * with [`Status.OK`][io.grpc.Status].  If the RPC completes with another status, a corresponding
+     * [StatusException] is thrown.  If this coroutine is cancelled, the RPC is also cancelled
+     * with the corresponding exception as a cause.
+     *
+     * @param request The request message to send to the server.
+     *
+     * @param headers Metadata to attach to the request.  Most users will not need this.
+     *
+     * @return The single response from the server.
+     */
+    public suspend fun declineRematch(request: DeclineRematchRequest, headers: Metadata = Metadata()): DeclineRematchResponse = unaryRpc(
+      channel,
+      GameServiceGrpc.getDeclineRematchMethod(),
+      request,
+      callOptions,
+      headers
+    )
+
+    /**
+     * Executes this RPC and returns the response message, suspending until the RPC completes
+     * with [`Status.OK`][io.grpc.Status].  If the RPC completes with another status, a corresponding
+     * [StatusException] is thrown.  If this coroutine is cancelled, the RPC is also cancelled
+     * with the corresponding exception as a cause.
+     *
+     * @param request The request message to send to the server.
+     *
+     * @param headers Metadata to attach to the request.  Most users will not need this.
+     *
+     * @return The single response from the server.
+     */
+    public suspend fun sendChat(request: SendChatRequest, headers: Metadata = Metadata()): SendChatResponse = unaryRpc(
+      channel,
+      GameServiceGrpc.getSendChatMethod(),
       request,
       callOptions,
       headers
@@ -678,6 +774,30 @@ public object GameServiceGrpcKt {
     public open suspend fun joinGame(request: JoinGameRequest): JoinGameResponse = throw StatusException(UNIMPLEMENTED.withDescription("Method liarsdice.v1.GameService.JoinGame is unimplemented"))
 
     /**
+     * Returns the response to an RPC for liarsdice.v1.GameService.GetLobby.
+     *
+     * If this method fails with a [StatusException], the RPC will fail with the corresponding
+     * [io.grpc.Status].  If this method fails with a [java.util.concurrent.CancellationException], the RPC will fail
+     * with status `Status.CANCELLED`.  If this method fails for any other reason, the RPC will
+     * fail with `Status.UNKNOWN` with the exception as a cause.
+     *
+     * @param request The request from the client.
+     */
+    public open suspend fun getLobby(request: GetLobbyRequest): GetLobbyResponse = throw StatusException(UNIMPLEMENTED.withDescription("Method liarsdice.v1.GameService.GetLobby is unimplemented"))
+
+    /**
+     * Returns the response to an RPC for liarsdice.v1.GameService.ListLobbies.
+     *
+     * If this method fails with a [StatusException], the RPC will fail with the corresponding
+     * [io.grpc.Status].  If this method fails with a [java.util.concurrent.CancellationException], the RPC will fail
+     * with status `Status.CANCELLED`.  If this method fails for any other reason, the RPC will
+     * fail with `Status.UNKNOWN` with the exception as a cause.
+     *
+     * @param request The request from the client.
+     */
+    public open suspend fun listLobbies(request: ListLobbiesRequest): ListLobbiesResponse = throw StatusException(UNIMPLEMENTED.withDescription("Method liarsdice.v1.GameService.ListLobbies is unimplemented"))
+
+    /**
      * Returns the response to an RPC for liarsdice.v1.GameService.QuickMatch.
      *
      * If this method fails with a [StatusException], the RPC will fail with the corresponding
@@ -736,6 +856,30 @@ public object GameServiceGrpcKt {
      * @param request The request from the client.
      */
     public open suspend fun rematch(request: RematchRequest): RematchResponse = throw StatusException(UNIMPLEMENTED.withDescription("Method liarsdice.v1.GameService.Rematch is unimplemented"))
+
+    /**
+     * Returns the response to an RPC for liarsdice.v1.GameService.DeclineRematch.
+     *
+     * If this method fails with a [StatusException], the RPC will fail with the corresponding
+     * [io.grpc.Status].  If this method fails with a [java.util.concurrent.CancellationException], the RPC will fail
+     * with status `Status.CANCELLED`.  If this method fails for any other reason, the RPC will
+     * fail with `Status.UNKNOWN` with the exception as a cause.
+     *
+     * @param request The request from the client.
+     */
+    public open suspend fun declineRematch(request: DeclineRematchRequest): DeclineRematchResponse = throw StatusException(UNIMPLEMENTED.withDescription("Method liarsdice.v1.GameService.DeclineRematch is unimplemented"))
+
+    /**
+     * Returns the response to an RPC for liarsdice.v1.GameService.SendChat.
+     *
+     * If this method fails with a [StatusException], the RPC will fail with the corresponding
+     * [io.grpc.Status].  If this method fails with a [java.util.concurrent.CancellationException], the RPC will fail
+     * with status `Status.CANCELLED`.  If this method fails for any other reason, the RPC will
+     * fail with `Status.UNKNOWN` with the exception as a cause.
+     *
+     * @param request The request from the client.
+     */
+    public open suspend fun sendChat(request: SendChatRequest): SendChatResponse = throw StatusException(UNIMPLEMENTED.withDescription("Method liarsdice.v1.GameService.SendChat is unimplemented"))
 
     /**
      * Returns the response to an RPC for liarsdice.v1.GameService.ListGames.
@@ -846,6 +990,16 @@ public object GameServiceGrpcKt {
     ))
       .addMethod(unaryServerMethodDefinition(
       context = this.context,
+      descriptor = GameServiceGrpc.getGetLobbyMethod(),
+      implementation = ::getLobby
+    ))
+      .addMethod(unaryServerMethodDefinition(
+      context = this.context,
+      descriptor = GameServiceGrpc.getListLobbiesMethod(),
+      implementation = ::listLobbies
+    ))
+      .addMethod(unaryServerMethodDefinition(
+      context = this.context,
       descriptor = GameServiceGrpc.getQuickMatchMethod(),
       implementation = ::quickMatch
     ))
@@ -868,6 +1022,16 @@ public object GameServiceGrpcKt {
       context = this.context,
       descriptor = GameServiceGrpc.getRematchMethod(),
       implementation = ::rematch
+    ))
+      .addMethod(unaryServerMethodDefinition(
+      context = this.context,
+      descriptor = GameServiceGrpc.getDeclineRematchMethod(),
+      implementation = ::declineRematch
+    ))
+      .addMethod(unaryServerMethodDefinition(
+      context = this.context,
+      descriptor = GameServiceGrpc.getSendChatMethod(),
+      implementation = ::sendChat
     ))
       .addMethod(unaryServerMethodDefinition(
       context = this.context,

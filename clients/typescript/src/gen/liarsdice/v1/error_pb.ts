@@ -173,9 +173,9 @@ export enum ErrorReason {
   NOT_ALLOWED = 20,
 
   /**
-   * RESOURCE_EXHAUSTED: the caller is creating or joining games too quickly, or has too many calls
-   * or too much data in progress. The time to wait is in `google.rpc.RetryInfo`, and in
-   * milliseconds in the `liarsdice-retry-after-ms` trailer.
+   * RESOURCE_EXHAUSTED: the caller is creating games, joining them or chatting too quickly, or has
+   * too many calls or too much data in progress. The time to wait is in `google.rpc.RetryInfo`, and
+   * in milliseconds in the `liarsdice-retry-after-ms` trailer.
    *
    * @generated from enum value: ERROR_REASON_RATE_LIMITED = 21;
    */

@@ -8,7 +8,7 @@ import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { Bid, Rules } from "./rules_pb.js";
 import { file_liarsdice_v1_rules } from "./rules_pb.js";
-import type { EndReason, Fairness, OutReason, Reveal, RoundKind, Seat, Timing, Turn } from "./view_pb.js";
+import type { Chat, EndReason, Fairness, OutReason, RematchStatus, Reveal, RoundKind, Seat, Timing, Turn } from "./view_pb.js";
 import { file_liarsdice_v1_view } from "./view_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file liarsdice/v1/event.proto.
  */
 export const file_liarsdice_v1_event: GenFile = /*@__PURE__*/
-  fileDesc("ChhsaWFyc2RpY2UvdjEvZXZlbnQucHJvdG8SDGxpYXJzZGljZS52MSKCBgoFRXZlbnQSEAoIcmV2aXNpb24YASABKAUSKAoEdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASIgoFYWN0b3IYAyABKA4yEy5saWFyc2RpY2UudjEuQWN0b3ISMQoMZ2FtZV9jcmVhdGVkGAQgASgLMhkubGlhcnNkaWNlLnYxLkdhbWVDcmVhdGVkSAASMwoNcGxheWVyX2pvaW5lZBgFIAEoCzIaLmxpYXJzZGljZS52MS5QbGF5ZXJKb2luZWRIABIvCgtwbGF5ZXJfbGVmdBgGIAEoCzIYLmxpYXJzZGljZS52MS5QbGF5ZXJMZWZ0SAASMQoMZ2FtZV9zdGFydGVkGAcgASgLMhkubGlhcnNkaWNlLnYxLkdhbWVTdGFydGVkSAASMwoNcm91bmRfc3RhcnRlZBgIIAEoCzIaLmxpYXJzZGljZS52MS5Sb3VuZFN0YXJ0ZWRIABItCgpiaWRfcGxhY2VkGAkgASgLMhcubGlhcnNkaWNlLnYxLkJpZFBsYWNlZEgAEi0KDWN1cHNfcmV2ZWFsZWQYCiABKAsyFC5saWFyc2RpY2UudjEuUmV2ZWFsSAASMQoMcm91bmRfdm9pZGVkGAsgASgLMhkubGlhcnNkaWNlLnYxLlJvdW5kVm9pZGVkSAASLQoKcGxheWVyX291dBgMIAEoCzIXLmxpYXJzZGljZS52MS5QbGF5ZXJPdXRIABIxCgxhd2F5X2NoYW5nZWQYDSABKAsyGS5saWFyc2RpY2UudjEuQXdheUNoYW5nZWRIABItCgpnYW1lX2VuZGVkGA4gASgLMhcubGlhcnNkaWNlLnYxLkdhbWVFbmRlZEgAEjUKDnJlbWF0Y2hfb3BlbmVkGA8gASgLMhsubGlhcnNkaWNlLnYxLlJlbWF0Y2hPcGVuZWRIABI3Cg9jbG9ja19yZXN0YXJ0ZWQYECABKAsyHC5saWFyc2RpY2UudjEuQ2xvY2tSZXN0YXJ0ZWRIAEIGCgRraW5kIo4DCgtHYW1lQ3JlYXRlZBIPCgdnYW1lX2lkGAEgASgJEiIKBXJ1bGVzGAIgASgLMhMubGlhcnNkaWNlLnYxLlJ1bGVzEiQKBnRpbWluZxgDIAEoCzIULmxpYXJzZGljZS52MS5UaW1pbmcSNQoGbGFiZWxzGAQgAygLMiUubGlhcnNkaWNlLnYxLkdhbWVDcmVhdGVkLkxhYmVsc0VudHJ5EiEKBXNlYXRzGAUgAygLMhIubGlhcnNkaWNlLnYxLlNlYXQSEQoJaG9zdF9zZWF0GAYgASgFEigKCGZhaXJuZXNzGAcgASgLMhYubGlhcnNkaWNlLnYxLkZhaXJuZXNzEi0KCWZpbGxfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASFQoNcGxhdGZvcm1fZ2FtZRgJIAEoCBIYChBwcmV2aW91c19nYW1lX2lkGAogASgJGi0KC0xhYmVsc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiQwoMUGxheWVySm9pbmVkEiAKBHNlYXQYASABKAsyEi5saWFyc2RpY2UudjEuU2VhdBIRCglob3N0X3NlYXQYAiABKAUiVgoKUGxheWVyTGVmdBIMCgRzZWF0GAEgASgFEicKBnJlYXNvbhgCIAEoDjIXLmxpYXJzZGljZS52MS5PdXRSZWFzb24SEQoJaG9zdF9zZWF0GAMgASgFIlMKC0dhbWVTdGFydGVkEhIKCmZpcnN0X3NlYXQYASABKAUSMAoNb3BlbmluZ19yb2xscxgCIAMoCzIZLmxpYXJzZGljZS52MS5PcGVuaW5nUm9sbCI1CgtPcGVuaW5nUm9sbBImCgRkaWNlGAEgAygLMhgubGlhcnNkaWNlLnYxLk9wZW5pbmdEaWUiKAoKT3BlbmluZ0RpZRIMCgRzZWF0GAEgASgFEgwKBGZhY2UYAiABKAUinwEKDFJvdW5kU3RhcnRlZBIOCgZudW1iZXIYASABKAUSJQoEa2luZBgCIAEoDjIXLmxpYXJzZGljZS52MS5Sb3VuZEtpbmQSEQoJd2lsZF9vbmVzGAMgASgIEiMKBnN0YWtlcxgEIAMoCzITLmxpYXJzZGljZS52MS5TdGFrZRIgCgR0dXJuGAUgASgLMhIubGlhcnNkaWNlLnYxLlR1cm4iOAoFU3Rha2USDAoEc2VhdBgBIAEoBRISCgpkaWNlX2NvdW50GAIgASgFEg0KBWxpdmVzGAMgASgFIm8KCUJpZFBsYWNlZBIMCgRzZWF0GAEgASgFEh4KA2JpZBgCIAEoCzIRLmxpYXJzZGljZS52MS5CaWQSEgoKc2hvd25fZGljZRgDIAMoBRIgCgR0dXJuGAQgASgLMhIubGlhcnNkaWNlLnYxLlR1cm4iKgoLUm91bmRWb2lkZWQSDQoFcm91bmQYASABKAUSDAoEc2VhdBgCIAEoBSJRCglQbGF5ZXJPdXQSDAoEc2VhdBgBIAEoBRInCgZyZWFzb24YAiABKA4yFy5saWFyc2RpY2UudjEuT3V0UmVhc29uEg0KBXBsYWNlGAMgASgFIikKC0F3YXlDaGFuZ2VkEgwKBHNlYXQYASABKAUSDAoEYXdheRgCIAEoCCJ0CglHYW1lRW5kZWQSJwoGcmVhc29uGAEgASgOMhcubGlhcnNkaWNlLnYxLkVuZFJlYXNvbhITCgt3aW5uZXJfc2VhdBgCIAEoBRITCgtzZXJ2ZXJfc2VlZBgDIAEoCRIUCgxhYm9ydF9yZWFzb24YBCABKAkiLgoNUmVtYXRjaE9wZW5lZBIPCgdnYW1lX2lkGAEgASgJEgwKBHNlYXQYAiABKAUiMgoOQ2xvY2tSZXN0YXJ0ZWQSIAoEdHVybhgBIAEoCzISLmxpYXJzZGljZS52MS5UdXJuKngKBUFjdG9yEhUKEUFDVE9SX1VOU1BFQ0lGSUVEEAASEAoMQUNUT1JfUExBWUVSEAESEgoOQUNUT1JfUExBVEZPUk0QAhINCglBQ1RPUl9CT1QQAxIRCg1BQ1RPUl9USU1FT1VUEAQSEAoMQUNUT1JfU0VSVkVSEAVCYAoMbGlhcnNkaWNlLnYxQgpFdmVudFByb3RvUAFaIWxpYXJzZGljZS9saWFyc2RpY2V2MTtsaWFyc2RpY2V2MaICA0xEWKoCDExpYXJzRGljZS5WMboCCUxpYXJzRGljZWIGcHJvdG8z", [file_google_protobuf_timestamp, file_liarsdice_v1_rules, file_liarsdice_v1_view]);
+  fileDesc("ChhsaWFyc2RpY2UvdjEvZXZlbnQucHJvdG8SDGxpYXJzZGljZS52MSLuBgoFRXZlbnQSEAoIcmV2aXNpb24YASABKAUSKAoEdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASIgoFYWN0b3IYAyABKA4yEy5saWFyc2RpY2UudjEuQWN0b3ISMQoMZ2FtZV9jcmVhdGVkGAQgASgLMhkubGlhcnNkaWNlLnYxLkdhbWVDcmVhdGVkSAASMwoNcGxheWVyX2pvaW5lZBgFIAEoCzIaLmxpYXJzZGljZS52MS5QbGF5ZXJKb2luZWRIABIvCgtwbGF5ZXJfbGVmdBgGIAEoCzIYLmxpYXJzZGljZS52MS5QbGF5ZXJMZWZ0SAASMQoMZ2FtZV9zdGFydGVkGAcgASgLMhkubGlhcnNkaWNlLnYxLkdhbWVTdGFydGVkSAASMwoNcm91bmRfc3RhcnRlZBgIIAEoCzIaLmxpYXJzZGljZS52MS5Sb3VuZFN0YXJ0ZWRIABItCgpiaWRfcGxhY2VkGAkgASgLMhcubGlhcnNkaWNlLnYxLkJpZFBsYWNlZEgAEi0KDWN1cHNfcmV2ZWFsZWQYCiABKAsyFC5saWFyc2RpY2UudjEuUmV2ZWFsSAASMQoMcm91bmRfdm9pZGVkGAsgASgLMhkubGlhcnNkaWNlLnYxLlJvdW5kVm9pZGVkSAASLQoKcGxheWVyX291dBgMIAEoCzIXLmxpYXJzZGljZS52MS5QbGF5ZXJPdXRIABIxCgxhd2F5X2NoYW5nZWQYDSABKAsyGS5saWFyc2RpY2UudjEuQXdheUNoYW5nZWRIABItCgpnYW1lX2VuZGVkGA4gASgLMhcubGlhcnNkaWNlLnYxLkdhbWVFbmRlZEgAEjUKDnJlbWF0Y2hfb3BlbmVkGA8gASgLMhsubGlhcnNkaWNlLnYxLlJlbWF0Y2hPcGVuZWRIABI3Cg9jbG9ja19yZXN0YXJ0ZWQYECABKAsyHC5saWFyc2RpY2UudjEuQ2xvY2tSZXN0YXJ0ZWRIABIxCgxob3N0X2NoYW5nZWQYESABKAsyGS5saWFyc2RpY2UudjEuSG9zdENoYW5nZWRIABI3Cg9yZW1hdGNoX2NoYW5nZWQYEiABKAsyHC5saWFyc2RpY2UudjEuUmVtYXRjaENoYW5nZWRIAEIGCgRraW5kIsADCgtHYW1lQ3JlYXRlZBIPCgdnYW1lX2lkGAEgASgJEiIKBXJ1bGVzGAIgASgLMhMubGlhcnNkaWNlLnYxLlJ1bGVzEiQKBnRpbWluZxgDIAEoCzIULmxpYXJzZGljZS52MS5UaW1pbmcSNQoGbGFiZWxzGAQgAygLMiUubGlhcnNkaWNlLnYxLkdhbWVDcmVhdGVkLkxhYmVsc0VudHJ5EiEKBXNlYXRzGAUgAygLMhIubGlhcnNkaWNlLnYxLlNlYXQSEQoJaG9zdF9zZWF0GAYgASgFEigKCGZhaXJuZXNzGAcgASgLMhYubGlhcnNkaWNlLnYxLkZhaXJuZXNzEi0KCWZpbGxfdGltZRgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASFQoNcGxhdGZvcm1fZ2FtZRgJIAEoCBIYChBwcmV2aW91c19nYW1lX2lkGAogASgJEiAKBGNoYXQYCyABKA4yEi5saWFyc2RpY2UudjEuQ2hhdBIOCgZsaXN0ZWQYDCABKAgaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASJyCgxQbGF5ZXJKb2luZWQSIAoEc2VhdBgBIAEoCzISLmxpYXJzZGljZS52MS5TZWF0EhEKCWhvc3Rfc2VhdBgCIAEoBRItCglmaWxsX3RpbWUYAyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIlYKClBsYXllckxlZnQSDAoEc2VhdBgBIAEoBRInCgZyZWFzb24YAiABKA4yFy5saWFyc2RpY2UudjEuT3V0UmVhc29uEhEKCWhvc3Rfc2VhdBgDIAEoBSJTCgtHYW1lU3RhcnRlZBISCgpmaXJzdF9zZWF0GAEgASgFEjAKDW9wZW5pbmdfcm9sbHMYAiADKAsyGS5saWFyc2RpY2UudjEuT3BlbmluZ1JvbGwiNQoLT3BlbmluZ1JvbGwSJgoEZGljZRgBIAMoCzIYLmxpYXJzZGljZS52MS5PcGVuaW5nRGllIigKCk9wZW5pbmdEaWUSDAoEc2VhdBgBIAEoBRIMCgRmYWNlGAIgASgFIp8BCgxSb3VuZFN0YXJ0ZWQSDgoGbnVtYmVyGAEgASgFEiUKBGtpbmQYAiABKA4yFy5saWFyc2RpY2UudjEuUm91bmRLaW5kEhEKCXdpbGRfb25lcxgDIAEoCBIjCgZzdGFrZXMYBCADKAsyEy5saWFyc2RpY2UudjEuU3Rha2USIAoEdHVybhgFIAEoCzISLmxpYXJzZGljZS52MS5UdXJuIjgKBVN0YWtlEgwKBHNlYXQYASABKAUSEgoKZGljZV9jb3VudBgCIAEoBRINCgVsaXZlcxgDIAEoBSJvCglCaWRQbGFjZWQSDAoEc2VhdBgBIAEoBRIeCgNiaWQYAiABKAsyES5saWFyc2RpY2UudjEuQmlkEhIKCnNob3duX2RpY2UYAyADKAUSIAoEdHVybhgEIAEoCzISLmxpYXJzZGljZS52MS5UdXJuIioKC1JvdW5kVm9pZGVkEg0KBXJvdW5kGAEgASgFEgwKBHNlYXQYAiABKAUiUQoJUGxheWVyT3V0EgwKBHNlYXQYASABKAUSJwoGcmVhc29uGAIgASgOMhcubGlhcnNkaWNlLnYxLk91dFJlYXNvbhINCgVwbGFjZRgDIAEoBSIpCgtBd2F5Q2hhbmdlZBIMCgRzZWF0GAEgASgFEgwKBGF3YXkYAiABKAgidAoJR2FtZUVuZGVkEicKBnJlYXNvbhgBIAEoDjIXLmxpYXJzZGljZS52MS5FbmRSZWFzb24SEwoLd2lubmVyX3NlYXQYAiABKAUSEwoLc2VydmVyX3NlZWQYAyABKAkSFAoMYWJvcnRfcmVhc29uGAQgASgJIi4KDVJlbWF0Y2hPcGVuZWQSDwoHZ2FtZV9pZBgBIAEoCRIMCgRzZWF0GAIgASgFIqIBCg5SZW1hdGNoQ2hhbmdlZBIPCgdnYW1lX2lkGAEgASgJEjYKBXNlYXRzGAIgAygLMicubGlhcnNkaWNlLnYxLlJlbWF0Y2hDaGFuZ2VkLlNlYXRTdGF0dXMaRwoKU2VhdFN0YXR1cxIMCgRzZWF0GAEgASgFEisKBnN0YXR1cxgCIAEoDjIbLmxpYXJzZGljZS52MS5SZW1hdGNoU3RhdHVzIiAKC0hvc3RDaGFuZ2VkEhEKCWhvc3Rfc2VhdBgBIAEoBSIyCg5DbG9ja1Jlc3RhcnRlZBIgCgR0dXJuGAEgASgLMhIubGlhcnNkaWNlLnYxLlR1cm4qeAoFQWN0b3ISFQoRQUNUT1JfVU5TUEVDSUZJRUQQABIQCgxBQ1RPUl9QTEFZRVIQARISCg5BQ1RPUl9QTEFURk9STRACEg0KCUFDVE9SX0JPVBADEhEKDUFDVE9SX1RJTUVPVVQQBBIQCgxBQ1RPUl9TRVJWRVIQBUJgCgxsaWFyc2RpY2UudjFCCkV2ZW50UHJvdG9QAVohbGlhcnNkaWNlL2xpYXJzZGljZXYxO2xpYXJzZGljZXYxogIDTERYqgIMTGlhcnNEaWNlLlYxugIJTGlhcnNEaWNlYgZwcm90bzM", [file_google_protobuf_timestamp, file_liarsdice_v1_rules, file_liarsdice_v1_view]);
 
 /**
  * One entry in a game's history. Every viewer gets the same events, and the public view can be
@@ -133,7 +133,7 @@ export type Event = Message<"liarsdice.v1.Event"> & {
     case: "awayChanged";
   } | {
     /**
-     * The game ended. Only `rematch_opened` can follow.
+     * The game ended. Only `rematch_opened` and `rematch_changed` can follow.
      *
      * @generated from field: liarsdice.v1.GameEnded game_ended = 14;
      */
@@ -141,7 +141,7 @@ export type Event = Message<"liarsdice.v1.Event"> & {
     case: "gameEnded";
   } | {
     /**
-     * A player requested a rematch.
+     * A player offered a rematch.
      *
      * @generated from field: liarsdice.v1.RematchOpened rematch_opened = 15;
      */
@@ -156,6 +156,22 @@ export type Event = Message<"liarsdice.v1.Event"> & {
      */
     value: ClockRestarted;
     case: "clockRestarted";
+  } | {
+    /**
+     * The host was disconnected for too long, and another player has the role.
+     *
+     * @generated from field: liarsdice.v1.HostChanged host_changed = 17;
+     */
+    value: HostChanged;
+    case: "hostChanged";
+  } | {
+    /**
+     * A player accepted or declined a rematch, or the offer was withdrawn.
+     *
+     * @generated from field: liarsdice.v1.RematchChanged rematch_changed = 18;
+     */
+    value: RematchChanged;
+    case: "rematchChanged";
   } | { case: undefined; value?: undefined };
 };
 
@@ -241,6 +257,20 @@ export type GameCreated = Message<"liarsdice.v1.GameCreated"> & {
    * @generated from field: string previous_game_id = 10;
    */
   previousGameId: string;
+
+  /**
+   * What the players may send with SendChat.
+   *
+   * @generated from field: liarsdice.v1.Chat chat = 11;
+   */
+  chat: Chat;
+
+  /**
+   * Whether ListLobbies shows the lobby.
+   *
+   * @generated from field: bool listed = 12;
+   */
+  listed: boolean;
 };
 
 /**
@@ -269,6 +299,13 @@ export type PlayerJoined = Message<"liarsdice.v1.PlayerJoined"> & {
    * @generated from field: int32 host_seat = 2;
    */
   hostSeat: number;
+
+  /**
+   * A quick match's new `fill_time`. Set only if the lobby had become empty.
+   *
+   * @generated from field: google.protobuf.Timestamp fill_time = 3;
+   */
+  fillTime?: Timestamp | undefined;
 };
 
 /**
@@ -666,7 +703,7 @@ export type RematchOpened = Message<"liarsdice.v1.RematchOpened"> & {
   gameId: string;
 
   /**
-   * The seat that requested the rematch first.
+   * The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED.
    *
    * @generated from field: int32 seat = 2;
    */
@@ -679,6 +716,83 @@ export type RematchOpened = Message<"liarsdice.v1.RematchOpened"> & {
  */
 export const RematchOpenedSchema: GenMessage<RematchOpened> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_event, 14);
+
+/**
+ * Where the rematch stands now. It replaces what earlier events said.
+ *
+ * @generated from message liarsdice.v1.RematchChanged
+ */
+export type RematchChanged = Message<"liarsdice.v1.RematchChanged"> & {
+  /**
+   * The view's `rematch_game_id`. Empty if there is no offer.
+   *
+   * @generated from field: string game_id = 1;
+   */
+  gameId: string;
+
+  /**
+   * The seats whose players have a status. Every other seat's is unspecified.
+   *
+   * @generated from field: repeated liarsdice.v1.RematchChanged.SeatStatus seats = 2;
+   */
+  seats: RematchChanged_SeatStatus[];
+};
+
+/**
+ * Describes the message liarsdice.v1.RematchChanged.
+ * Use `create(RematchChangedSchema)` to create a new message.
+ */
+export const RematchChangedSchema: GenMessage<RematchChanged> = /*@__PURE__*/
+  messageDesc(file_liarsdice_v1_event, 15);
+
+/**
+ * One seat's `rematch`.
+ *
+ * @generated from message liarsdice.v1.RematchChanged.SeatStatus
+ */
+export type RematchChanged_SeatStatus = Message<"liarsdice.v1.RematchChanged.SeatStatus"> & {
+  /**
+   * The seat number.
+   *
+   * @generated from field: int32 seat = 1;
+   */
+  seat: number;
+
+  /**
+   * Where its player stands.
+   *
+   * @generated from field: liarsdice.v1.RematchStatus status = 2;
+   */
+  status: RematchStatus;
+};
+
+/**
+ * Describes the message liarsdice.v1.RematchChanged.SeatStatus.
+ * Use `create(RematchChanged_SeatStatusSchema)` to create a new message.
+ */
+export const RematchChanged_SeatStatusSchema: GenMessage<RematchChanged_SeatStatus> = /*@__PURE__*/
+  messageDesc(file_liarsdice_v1_event, 15, 0);
+
+/**
+ * The host's role passed to another player. The former host keeps their seat.
+ *
+ * @generated from message liarsdice.v1.HostChanged
+ */
+export type HostChanged = Message<"liarsdice.v1.HostChanged"> & {
+  /**
+   * The new host's seat.
+   *
+   * @generated from field: int32 host_seat = 1;
+   */
+  hostSeat: number;
+};
+
+/**
+ * Describes the message liarsdice.v1.HostChanged.
+ * Use `create(HostChangedSchema)` to create a new message.
+ */
+export const HostChangedSchema: GenMessage<HostChanged> = /*@__PURE__*/
+  messageDesc(file_liarsdice_v1_event, 16);
 
 /**
  * The current turn was given a new deadline. It is earlier only if the server's clock was set back.
@@ -699,7 +813,7 @@ export type ClockRestarted = Message<"liarsdice.v1.ClockRestarted"> & {
  * Use `create(ClockRestartedSchema)` to create a new message.
  */
 export const ClockRestartedSchema: GenMessage<ClockRestarted> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_event, 15);
+  messageDesc(file_liarsdice_v1_event, 17);
 
 /**
  * Who actually made a change, whichever seat it was made for.
@@ -736,14 +850,15 @@ export enum Actor {
   BOT = 3,
 
   /**
-   * A missed turn deadline, which causes a bot's move or a forfeit.
+   * A missed turn deadline or disconnect limit, which causes a bot's move or a forfeit.
    *
    * @generated from enum value: ACTOR_TIMEOUT = 4;
    */
   TIMEOUT = 4,
 
   /**
-   * The server, when it fills a quick match, ends an idle game or restarts a turn clock.
+   * The server, when it fills a quick match, ends an idle game, restarts a turn clock, acts on a
+   * disconnection in a lobby, or reports a change in a rematch's lobby.
    *
    * @generated from enum value: ACTOR_SERVER = 5;
    */

@@ -10,7 +10,7 @@ import type { Event } from "./event_pb.js";
 import { file_liarsdice_v1_event } from "./event_pb.js";
 import type { Bid, Rules } from "./rules_pb.js";
 import { file_liarsdice_v1_rules } from "./rules_pb.js";
-import type { BotLevel, GameState, GameView, Timing } from "./view_pb.js";
+import type { BotLevel, Chat, ChatMessage, GameState, GameView, Timing } from "./view_pb.js";
 import { file_liarsdice_v1_view } from "./view_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file liarsdice/v1/service.proto.
  */
 export const file_liarsdice_v1_service: GenFile = /*@__PURE__*/
-  fileDesc("ChpsaWFyc2RpY2UvdjEvc2VydmljZS5wcm90bxIMbGlhcnNkaWNlLnYxIrgCChFDcmVhdGVHYW1lUmVxdWVzdBIiCgVydWxlcxgBIAEoCzITLmxpYXJzZGljZS52MS5SdWxlcxIjCgVzZWF0cxgCIAMoCzIULmxpYXJzZGljZS52MS5QbGF5ZXISEgoKcmVxdWVzdF9pZBgDIAEoCRISCgpvcGVuX3NlYXRzGAQgASgFEiQKBnRpbWluZxgFIAEoCzIULmxpYXJzZGljZS52MS5UaW1pbmcSEgoKZmlyc3Rfc2VhdBgGIAEoBRI7CgZsYWJlbHMYByADKAsyKy5saWFyc2RpY2UudjEuQ3JlYXRlR2FtZVJlcXVlc3QuTGFiZWxzRW50cnkSDAoEc2VlZBgIIAEoCRotCgtMYWJlbHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIlwKBlBsYXllchIRCglwbGF5ZXJfaWQYASABKAkSFAoMZGlzcGxheV9uYW1lGAIgASgJEikKCWJvdF9sZXZlbBgDIAEoDjIWLmxpYXJzZGljZS52MS5Cb3RMZXZlbCKWAQoSQ3JlYXRlR2FtZVJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXcSLAoLc2VhdF90b2tlbnMYAiADKAsyFy5saWFyc2RpY2UudjEuU2VhdFRva2VuEhcKD3NwZWN0YXRvcl90b2tlbhgDIAEoCRITCgtpbnZpdGVfY29kZRgEIAEoCSIoCglTZWF0VG9rZW4SDAoEc2VhdBgBIAEoBRINCgV0b2tlbhgCIAEoCSKVAQoQU3VibWl0QmlkUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhQKDGFzX3BsYXllcl9pZBgCIAEoCRISCgpyZXF1ZXN0X2lkGAMgASgJEhMKC3R1cm5fbnVtYmVyGAQgASgFEh4KA2JpZBgFIAEoCzIRLmxpYXJzZGljZS52MS5CaWQSEQoJc2hvd19kaWNlGAYgAygFIl4KEVN1Ym1pdEJpZFJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXcSIwoGZXZlbnRzGAIgAygLMhMubGlhcnNkaWNlLnYxLkV2ZW50ImEKD0NhbGxMaWFyUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhQKDGFzX3BsYXllcl9pZBgCIAEoCRISCgpyZXF1ZXN0X2lkGAMgASgJEhMKC3R1cm5fbnVtYmVyGAQgASgFIl0KEENhbGxMaWFyUmVzcG9uc2USJAoEdmlldxgBIAEoCzIWLmxpYXJzZGljZS52MS5HYW1lVmlldxIjCgZldmVudHMYAiADKAsyEy5saWFyc2RpY2UudjEuRXZlbnQiYwoRQ2FsbFNwb3RPblJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIUCgxhc19wbGF5ZXJfaWQYAiABKAkSEgoKcmVxdWVzdF9pZBgDIAEoCRITCgt0dXJuX251bWJlchgEIAEoBSJfChJDYWxsU3BvdE9uUmVzcG9uc2USJAoEdmlldxgBIAEoCzIWLmxpYXJzZGljZS52MS5HYW1lVmlldxIjCgZldmVudHMYAiADKAsyEy5saWFyc2RpY2UudjEuRXZlbnQiNwoOR2V0R2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIUCgxhc19wbGF5ZXJfaWQYAiABKAkiaAoPR2V0R2FtZVJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXcSLwoLc2VydmVyX3RpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wInwKEFdhdGNoR2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIUCgxhc19wbGF5ZXJfaWQYAiABKAkSGwoOYWZ0ZXJfcmV2aXNpb24YAyABKAVIAIgBARIRCglzdGF5X29wZW4YBCABKAhCEQoPX2FmdGVyX3JldmlzaW9uIqIBChFXYXRjaEdhbWVSZXNwb25zZRIjCgZldmVudHMYASADKAsyEy5saWFyc2RpY2UudjEuRXZlbnQSJAoEdmlldxgCIAEoCzIWLmxpYXJzZGljZS52MS5HYW1lVmlldxIvCgtzZXJ2ZXJfdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEQoJaGVhcnRiZWF0GAQgASgIIpEBCg9Qb2xsR2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIUCgxhc19wbGF5ZXJfaWQYAiABKAkSGwoOYWZ0ZXJfcmV2aXNpb24YAyABKAVIAIgBARInCgR3YWl0GAQgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uQhEKD19hZnRlcl9yZXZpc2lvbiKOAQoQUG9sbEdhbWVSZXNwb25zZRIjCgZldmVudHMYASADKAsyEy5saWFyc2RpY2UudjEuRXZlbnQSJAoEdmlldxgCIAEoCzIWLmxpYXJzZGljZS52MS5HYW1lVmlldxIvCgtzZXJ2ZXJfdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiYQoRTGlzdEV2ZW50c1JlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIUCgxhc19wbGF5ZXJfaWQYAiABKAkSEQoJcGFnZV9zaXplGAMgASgFEhIKCnBhZ2VfdG9rZW4YBCABKAkiUgoSTGlzdEV2ZW50c1Jlc3BvbnNlEiMKBmV2ZW50cxgBIAMoCzITLmxpYXJzZGljZS52MS5FdmVudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiTQoQTGVhdmVHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhQKDGFzX3BsYXllcl9pZBgCIAEoCRISCgpyZXF1ZXN0X2lkGAMgASgJIjkKEUxlYXZlR2FtZVJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXciWAoOR2V0T2Rkc1JlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIUCgxhc19wbGF5ZXJfaWQYAiABKAkSHwoEYmlkcxgDIAMoCzIRLmxpYXJzZGljZS52MS5CaWQiMwoPR2V0T2Rkc1Jlc3BvbnNlEiAKBG9kZHMYASADKAsyEi5saWFyc2RpY2UudjEuT2RkcyJJCgRPZGRzEh4KA2JpZBgBIAEoCzIRLmxpYXJzZGljZS52MS5CaWQSEAoIYXRfbGVhc3QYAiABKAESDwoHZXhhY3RseRgDIAEoASJmCg9Kb2luR2FtZVJlcXVlc3QSEwoLaW52aXRlX2NvZGUYASABKAkSFAoMYXNfcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkSFAoMZGlzcGxheV9uYW1lGAQgASgJIkcKEEpvaW5HYW1lUmVzcG9uc2USJAoEdmlldxgBIAEoCzIWLmxpYXJzZGljZS52MS5HYW1lVmlldxINCgV0b2tlbhgCIAEoCSKZAQoRUXVpY2tNYXRjaFJlcXVlc3QSIgoFcnVsZXMYASABKAsyEy5saWFyc2RpY2UudjEuUnVsZXMSFAoMYXNfcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkSEgoKc2VhdF9jb3VudBgEIAEoBRIMCgRwb29sGAUgASgJEhQKDGRpc3BsYXlfbmFtZRgGIAEoCSJJChJRdWlja01hdGNoUmVzcG9uc2USJAoEdmlldxgBIAEoCzIWLmxpYXJzZGljZS52MS5HYW1lVmlldxINCgV0b2tlbhgCIAEoCSJ4ChBTdGFydEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSFAoMYXNfcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkSKQoJZmlsbF93aXRoGAQgASgOMhYubGlhcnNkaWNlLnYxLkJvdExldmVsIjkKEVN0YXJ0R2FtZVJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXciXgoTUmVtb3ZlUGxheWVyUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhQKDGFzX3BsYXllcl9pZBgCIAEoCRISCgpyZXF1ZXN0X2lkGAMgASgJEgwKBHNlYXQYBCABKAUiPAoUUmVtb3ZlUGxheWVyUmVzcG9uc2USJAoEdmlldxgBIAEoCzIWLmxpYXJzZGljZS52MS5HYW1lVmlldyJPChJSZWNsYWltU2VhdFJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIUCgxhc19wbGF5ZXJfaWQYAiABKAkSEgoKcmVxdWVzdF9pZBgDIAEoCSI7ChNSZWNsYWltU2VhdFJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXciSwoOUmVtYXRjaFJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIUCgxhc19wbGF5ZXJfaWQYAiABKAkSEgoKcmVxdWVzdF9pZBgDIAEoCSJGCg9SZW1hdGNoUmVzcG9uc2USJAoEdmlldxgBIAEoCzIWLmxpYXJzZGljZS52MS5HYW1lVmlldxINCgV0b2tlbhgCIAEoCSJ3ChBMaXN0R2FtZXNSZXF1ZXN0EiYKBXN0YXRlGAEgASgOMhcubGlhcnNkaWNlLnYxLkdhbWVTdGF0ZRIUCgxhc19wbGF5ZXJfaWQYAiABKAkSEQoJcGFnZV9zaXplGAMgASgFEhIKCnBhZ2VfdG9rZW4YBCABKAkiUwoRTGlzdEdhbWVzUmVzcG9uc2USJQoFZ2FtZXMYASADKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXcSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJImEKFlJvdGF0ZVNlYXRUb2tlblJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIUCgxhc19wbGF5ZXJfaWQYAiABKAkSEgoKcmVxdWVzdF9pZBgDIAEoCRIMCgRzZWF0GAQgASgFIigKF1JvdGF0ZVNlYXRUb2tlblJlc3BvbnNlEg0KBXRva2VuGAEgASgJIl0KEEFib3J0R2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIUCgxhc19wbGF5ZXJfaWQYAiABKAkSEgoKcmVxdWVzdF9pZBgDIAEoCRIOCgZyZWFzb24YBCABKAkiOQoRQWJvcnRHYW1lUmVzcG9uc2USJAoEdmlldxgBIAEoCzIWLmxpYXJzZGljZS52MS5HYW1lVmlldyI7ChBNdWx0aXBsZXhSZXF1ZXN0EicKCGNvbW1hbmRzGAEgAygLMhUubGlhcnNkaWNlLnYxLkNvbW1hbmQiqgIKB0NvbW1hbmQSCgoCaWQYASABKAUSDQoFdG9rZW4YAiABKAkSLwoFd2F0Y2gYAyABKAsyHi5saWFyc2RpY2UudjEuV2F0Y2hHYW1lUmVxdWVzdEgAEigKB3Vud2F0Y2gYBCABKAsyFS5saWFyc2RpY2UudjEuVW53YXRjaEgAEjQKCnN1Ym1pdF9iaWQYBSABKAsyHi5saWFyc2RpY2UudjEuU3VibWl0QmlkUmVxdWVzdEgAEjIKCWNhbGxfbGlhchgGIAEoCzIdLmxpYXJzZGljZS52MS5DYWxsTGlhclJlcXVlc3RIABI3CgxjYWxsX3Nwb3Rfb24YByABKAsyHy5saWFyc2RpY2UudjEuQ2FsbFNwb3RPblJlcXVlc3RIAEIGCgRraW5kIhUKB1Vud2F0Y2gSCgoCaWQYASABKAUiOgoRTXVsdGlwbGV4UmVzcG9uc2USJQoHdXBkYXRlcxgBIAMoCzIULmxpYXJzZGljZS52MS5VcGRhdGUizgEKBlVwZGF0ZRIKCgJpZBgBIAEoBRIwCgV3YXRjaBgCIAEoCzIfLmxpYXJzZGljZS52MS5XYXRjaEdhbWVSZXNwb25zZUgAEi8KC3dhdGNoX2VuZGVkGAMgASgLMhgubGlhcnNkaWNlLnYxLldhdGNoRW5kZWRIABIgCgNhY2sYBCABKAsyES5saWFyc2RpY2UudjEuQWNrSAASKwoFZXJyb3IYBSABKAsyGi5saWFyc2RpY2UudjEuQ29tbWFuZEVycm9ySABCBgoEa2luZCIMCgpXYXRjaEVuZGVkIhcKA0FjaxIQCghyZXZpc2lvbhgBIAEoBSKqAQoMQ29tbWFuZEVycm9yEgwKBGNvZGUYASABKAUSDgoGcmVhc29uGAIgASgJEg8KB21lc3NhZ2UYAyABKAkSOgoIbWV0YWRhdGEYBCADKAsyKC5saWFyc2RpY2UudjEuQ29tbWFuZEVycm9yLk1ldGFkYXRhRW50cnkaLwoNTWV0YWRhdGFFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBMtsMCgtHYW1lU2VydmljZRJPCgpDcmVhdGVHYW1lEh8ubGlhcnNkaWNlLnYxLkNyZWF0ZUdhbWVSZXF1ZXN0GiAubGlhcnNkaWNlLnYxLkNyZWF0ZUdhbWVSZXNwb25zZRJMCglTdWJtaXRCaWQSHi5saWFyc2RpY2UudjEuU3VibWl0QmlkUmVxdWVzdBofLmxpYXJzZGljZS52MS5TdWJtaXRCaWRSZXNwb25zZRJJCghDYWxsTGlhchIdLmxpYXJzZGljZS52MS5DYWxsTGlhclJlcXVlc3QaHi5saWFyc2RpY2UudjEuQ2FsbExpYXJSZXNwb25zZRJPCgpDYWxsU3BvdE9uEh8ubGlhcnNkaWNlLnYxLkNhbGxTcG90T25SZXF1ZXN0GiAubGlhcnNkaWNlLnYxLkNhbGxTcG90T25SZXNwb25zZRJLCgdHZXRHYW1lEhwubGlhcnNkaWNlLnYxLkdldEdhbWVSZXF1ZXN0Gh0ubGlhcnNkaWNlLnYxLkdldEdhbWVSZXNwb25zZSIDkAIBElMKCVdhdGNoR2FtZRIeLmxpYXJzZGljZS52MS5XYXRjaEdhbWVSZXF1ZXN0Gh8ubGlhcnNkaWNlLnYxLldhdGNoR2FtZVJlc3BvbnNlIgOQAgEwARJOCghQb2xsR2FtZRIdLmxpYXJzZGljZS52MS5Qb2xsR2FtZVJlcXVlc3QaHi5saWFyc2RpY2UudjEuUG9sbEdhbWVSZXNwb25zZSIDkAIBElQKCkxpc3RFdmVudHMSHy5saWFyc2RpY2UudjEuTGlzdEV2ZW50c1JlcXVlc3QaIC5saWFyc2RpY2UudjEuTGlzdEV2ZW50c1Jlc3BvbnNlIgOQAgESTAoJTGVhdmVHYW1lEh4ubGlhcnNkaWNlLnYxLkxlYXZlR2FtZVJlcXVlc3QaHy5saWFyc2RpY2UudjEuTGVhdmVHYW1lUmVzcG9uc2USSwoHR2V0T2RkcxIcLmxpYXJzZGljZS52MS5HZXRPZGRzUmVxdWVzdBodLmxpYXJzZGljZS52MS5HZXRPZGRzUmVzcG9uc2UiA5ACARJJCghKb2luR2FtZRIdLmxpYXJzZGljZS52MS5Kb2luR2FtZVJlcXVlc3QaHi5saWFyc2RpY2UudjEuSm9pbkdhbWVSZXNwb25zZRJPCgpRdWlja01hdGNoEh8ubGlhcnNkaWNlLnYxLlF1aWNrTWF0Y2hSZXF1ZXN0GiAubGlhcnNkaWNlLnYxLlF1aWNrTWF0Y2hSZXNwb25zZRJMCglTdGFydEdhbWUSHi5saWFyc2RpY2UudjEuU3RhcnRHYW1lUmVxdWVzdBofLmxpYXJzZGljZS52MS5TdGFydEdhbWVSZXNwb25zZRJVCgxSZW1vdmVQbGF5ZXISIS5saWFyc2RpY2UudjEuUmVtb3ZlUGxheWVyUmVxdWVzdBoiLmxpYXJzZGljZS52MS5SZW1vdmVQbGF5ZXJSZXNwb25zZRJSCgtSZWNsYWltU2VhdBIgLmxpYXJzZGljZS52MS5SZWNsYWltU2VhdFJlcXVlc3QaIS5saWFyc2RpY2UudjEuUmVjbGFpbVNlYXRSZXNwb25zZRJGCgdSZW1hdGNoEhwubGlhcnNkaWNlLnYxLlJlbWF0Y2hSZXF1ZXN0Gh0ubGlhcnNkaWNlLnYxLlJlbWF0Y2hSZXNwb25zZRJRCglMaXN0R2FtZXMSHi5saWFyc2RpY2UudjEuTGlzdEdhbWVzUmVxdWVzdBofLmxpYXJzZGljZS52MS5MaXN0R2FtZXNSZXNwb25zZSIDkAIBEl4KD1JvdGF0ZVNlYXRUb2tlbhIkLmxpYXJzZGljZS52MS5Sb3RhdGVTZWF0VG9rZW5SZXF1ZXN0GiUubGlhcnNkaWNlLnYxLlJvdGF0ZVNlYXRUb2tlblJlc3BvbnNlEkwKCUFib3J0R2FtZRIeLmxpYXJzZGljZS52MS5BYm9ydEdhbWVSZXF1ZXN0Gh8ubGlhcnNkaWNlLnYxLkFib3J0R2FtZVJlc3BvbnNlElAKCU11bHRpcGxleBIeLmxpYXJzZGljZS52MS5NdWx0aXBsZXhSZXF1ZXN0Gh8ubGlhcnNkaWNlLnYxLk11bHRpcGxleFJlc3BvbnNlKAEwAUJiCgxsaWFyc2RpY2UudjFCDFNlcnZpY2VQcm90b1ABWiFsaWFyc2RpY2UvbGlhcnNkaWNldjE7bGlhcnNkaWNldjGiAgNMRFiqAgxMaWFyc0RpY2UuVjG6AglMaWFyc0RpY2ViBnByb3RvMw", [file_google_protobuf_duration, file_google_protobuf_timestamp, file_liarsdice_v1_event, file_liarsdice_v1_rules, file_liarsdice_v1_view]);
+  fileDesc("ChpsaWFyc2RpY2UvdjEvc2VydmljZS5wcm90bxIMbGlhcnNkaWNlLnYxIvgCChFDcmVhdGVHYW1lUmVxdWVzdBIiCgVydWxlcxgBIAEoCzITLmxpYXJzZGljZS52MS5SdWxlcxIjCgVzZWF0cxgCIAMoCzIULmxpYXJzZGljZS52MS5QbGF5ZXISEgoKcmVxdWVzdF9pZBgDIAEoCRISCgpvcGVuX3NlYXRzGAQgASgFEiQKBnRpbWluZxgFIAEoCzIULmxpYXJzZGljZS52MS5UaW1pbmcSEgoKZmlyc3Rfc2VhdBgGIAEoBRI7CgZsYWJlbHMYByADKAsyKy5saWFyc2RpY2UudjEuQ3JlYXRlR2FtZVJlcXVlc3QuTGFiZWxzRW50cnkSDAoEc2VlZBgIIAEoCRIgCgRjaGF0GAkgASgOMhIubGlhcnNkaWNlLnYxLkNoYXQSDgoGbGlzdGVkGAogASgIEgwKBHBvb2wYCyABKAkaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASJsCgZQbGF5ZXISEQoJcGxheWVyX2lkGAEgASgJEhQKDGRpc3BsYXlfbmFtZRgCIAEoCRIpCglib3RfbGV2ZWwYAyABKA4yFi5saWFyc2RpY2UudjEuQm90TGV2ZWwSDgoGYXZhdGFyGAQgASgJIpYBChJDcmVhdGVHYW1lUmVzcG9uc2USJAoEdmlldxgBIAEoCzIWLmxpYXJzZGljZS52MS5HYW1lVmlldxIsCgtzZWF0X3Rva2VucxgCIAMoCzIXLmxpYXJzZGljZS52MS5TZWF0VG9rZW4SFwoPc3BlY3RhdG9yX3Rva2VuGAMgASgJEhMKC2ludml0ZV9jb2RlGAQgASgJIigKCVNlYXRUb2tlbhIMCgRzZWF0GAEgASgFEg0KBXRva2VuGAIgASgJIpUBChBTdWJtaXRCaWRSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSFAoMYXNfcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkSEwoLdHVybl9udW1iZXIYBCABKAUSHgoDYmlkGAUgASgLMhEubGlhcnNkaWNlLnYxLkJpZBIRCglzaG93X2RpY2UYBiADKAUiXgoRU3VibWl0QmlkUmVzcG9uc2USJAoEdmlldxgBIAEoCzIWLmxpYXJzZGljZS52MS5HYW1lVmlldxIjCgZldmVudHMYAiADKAsyEy5saWFyc2RpY2UudjEuRXZlbnQiYQoPQ2FsbExpYXJSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSFAoMYXNfcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkSEwoLdHVybl9udW1iZXIYBCABKAUiXQoQQ2FsbExpYXJSZXNwb25zZRIkCgR2aWV3GAEgASgLMhYubGlhcnNkaWNlLnYxLkdhbWVWaWV3EiMKBmV2ZW50cxgCIAMoCzITLmxpYXJzZGljZS52MS5FdmVudCJjChFDYWxsU3BvdE9uUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhQKDGFzX3BsYXllcl9pZBgCIAEoCRISCgpyZXF1ZXN0X2lkGAMgASgJEhMKC3R1cm5fbnVtYmVyGAQgASgFIl8KEkNhbGxTcG90T25SZXNwb25zZRIkCgR2aWV3GAEgASgLMhYubGlhcnNkaWNlLnYxLkdhbWVWaWV3EiMKBmV2ZW50cxgCIAMoCzITLmxpYXJzZGljZS52MS5FdmVudCI3Cg5HZXRHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhQKDGFzX3BsYXllcl9pZBgCIAEoCSKBAQoPR2V0R2FtZVJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXcSLwoLc2VydmVyX3RpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhcKD2Nvbm5lY3RlZF9zZWF0cxgDIAMoBSK+AQoQV2F0Y2hHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhQKDGFzX3BsYXllcl9pZBgCIAEoCRIbCg5hZnRlcl9yZXZpc2lvbhgDIAEoBUgAiAEBEhEKCXN0YXlfb3BlbhgEIAEoCBIYChBpbmNsdWRlX3ByZXNlbmNlGAUgASgIEhcKCmFmdGVyX2NoYXQYBiABKAVIAYgBAUIRCg9fYWZ0ZXJfcmV2aXNpb25CDQoLX2FmdGVyX2NoYXQi5AEKEVdhdGNoR2FtZVJlc3BvbnNlEiMKBmV2ZW50cxgBIAMoCzITLmxpYXJzZGljZS52MS5FdmVudBIkCgR2aWV3GAIgASgLMhYubGlhcnNkaWNlLnYxLkdhbWVWaWV3Ei8KC3NlcnZlcl90aW1lGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIRCgloZWFydGJlYXQYBCABKAgSFwoPY29ubmVjdGVkX3NlYXRzGAUgAygFEicKBGNoYXQYBiADKAsyGS5saWFyc2RpY2UudjEuQ2hhdE1lc3NhZ2Ui8QEKD1BvbGxHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhQKDGFzX3BsYXllcl9pZBgCIAEoCRIbCg5hZnRlcl9yZXZpc2lvbhgDIAEoBUgAiAEBEicKBHdhaXQYBCABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SGAoQaW5jbHVkZV9wcmVzZW5jZRgFIAEoCBIXCgphZnRlcl9jaGF0GAYgASgFSAGIAQESHAoUbGFzdF9jb25uZWN0ZWRfc2VhdHMYByADKAVCEQoPX2FmdGVyX3JldmlzaW9uQg0KC19hZnRlcl9jaGF0ItABChBQb2xsR2FtZVJlc3BvbnNlEiMKBmV2ZW50cxgBIAMoCzITLmxpYXJzZGljZS52MS5FdmVudBIkCgR2aWV3GAIgASgLMhYubGlhcnNkaWNlLnYxLkdhbWVWaWV3Ei8KC3NlcnZlcl90aW1lGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIXCg9jb25uZWN0ZWRfc2VhdHMYBSADKAUSJwoEY2hhdBgGIAMoCzIZLmxpYXJzZGljZS52MS5DaGF0TWVzc2FnZSJhChFMaXN0RXZlbnRzUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhQKDGFzX3BsYXllcl9pZBgCIAEoCRIRCglwYWdlX3NpemUYAyABKAUSEgoKcGFnZV90b2tlbhgEIAEoCSJSChJMaXN0RXZlbnRzUmVzcG9uc2USIwoGZXZlbnRzGAEgAygLMhMubGlhcnNkaWNlLnYxLkV2ZW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJNChBMZWF2ZUdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSFAoMYXNfcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkiOQoRTGVhdmVHYW1lUmVzcG9uc2USJAoEdmlldxgBIAEoCzIWLmxpYXJzZGljZS52MS5HYW1lVmlldyJYCg5HZXRPZGRzUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhQKDGFzX3BsYXllcl9pZBgCIAEoCRIfCgRiaWRzGAMgAygLMhEubGlhcnNkaWNlLnYxLkJpZCIzCg9HZXRPZGRzUmVzcG9uc2USIAoEb2RkcxgBIAMoCzISLmxpYXJzZGljZS52MS5PZGRzIkkKBE9kZHMSHgoDYmlkGAEgASgLMhEubGlhcnNkaWNlLnYxLkJpZBIQCghhdF9sZWFzdBgCIAEoARIPCgdleGFjdGx5GAMgASgBInYKD0pvaW5HYW1lUmVxdWVzdBITCgtpbnZpdGVfY29kZRgBIAEoCRIUCgxhc19wbGF5ZXJfaWQYAiABKAkSEgoKcmVxdWVzdF9pZBgDIAEoCRIUCgxkaXNwbGF5X25hbWUYBCABKAkSDgoGYXZhdGFyGAUgASgJIkcKEEpvaW5HYW1lUmVzcG9uc2USJAoEdmlldxgBIAEoCzIWLmxpYXJzZGljZS52MS5HYW1lVmlldxINCgV0b2tlbhgCIAEoCSImCg9HZXRMb2JieVJlcXVlc3QSEwoLaW52aXRlX2NvZGUYASABKAkiOAoQR2V0TG9iYnlSZXNwb25zZRIkCgR2aWV3GAEgASgLMhYubGlhcnNkaWNlLnYxLkdhbWVWaWV3IkkKEkxpc3RMb2JiaWVzUmVxdWVzdBIMCgRwb29sGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBRISCgpwYWdlX3Rva2VuGAMgASgJIlQKE0xpc3RMb2JiaWVzUmVzcG9uc2USJAoHbG9iYmllcxgBIAMoCzITLmxpYXJzZGljZS52MS5Mb2JieRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiQgoFTG9iYnkSJAoEdmlldxgBIAEoCzIWLmxpYXJzZGljZS52MS5HYW1lVmlldxITCgtpbnZpdGVfY29kZRgCIAEoCSKpAQoRUXVpY2tNYXRjaFJlcXVlc3QSIgoFcnVsZXMYASABKAsyEy5saWFyc2RpY2UudjEuUnVsZXMSFAoMYXNfcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkSEgoKc2VhdF9jb3VudBgEIAEoBRIMCgRwb29sGAUgASgJEhQKDGRpc3BsYXlfbmFtZRgGIAEoCRIOCgZhdmF0YXIYByABKAkiSQoSUXVpY2tNYXRjaFJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXcSDQoFdG9rZW4YAiABKAkieAoQU3RhcnRHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhQKDGFzX3BsYXllcl9pZBgCIAEoCRISCgpyZXF1ZXN0X2lkGAMgASgJEikKCWZpbGxfd2l0aBgEIAEoDjIWLmxpYXJzZGljZS52MS5Cb3RMZXZlbCI5ChFTdGFydEdhbWVSZXNwb25zZRIkCgR2aWV3GAEgASgLMhYubGlhcnNkaWNlLnYxLkdhbWVWaWV3Il4KE1JlbW92ZVBsYXllclJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIUCgxhc19wbGF5ZXJfaWQYAiABKAkSEgoKcmVxdWVzdF9pZBgDIAEoCRIMCgRzZWF0GAQgASgFIjwKFFJlbW92ZVBsYXllclJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXciTwoSUmVjbGFpbVNlYXRSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSFAoMYXNfcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkiOwoTUmVjbGFpbVNlYXRSZXNwb25zZRIkCgR2aWV3GAEgASgLMhYubGlhcnNkaWNlLnYxLkdhbWVWaWV3IksKDlJlbWF0Y2hSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSFAoMYXNfcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkiRgoPUmVtYXRjaFJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXcSDQoFdG9rZW4YAiABKAkiUgoVRGVjbGluZVJlbWF0Y2hSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSFAoMYXNfcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkiPgoWRGVjbGluZVJlbWF0Y2hSZXNwb25zZRIkCgR2aWV3GAEgASgLMhYubGlhcnNkaWNlLnYxLkdhbWVWaWV3IngKD1NlbmRDaGF0UmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhQKDGFzX3BsYXllcl9pZBgCIAEoCRISCgpyZXF1ZXN0X2lkGAMgASgJEg4KBHRleHQYBCABKAlIABIPCgVlbW90ZRgFIAEoCUgAQgkKB2NvbnRlbnQiIgoQU2VuZENoYXRSZXNwb25zZRIOCgZudW1iZXIYASABKAUidwoQTGlzdEdhbWVzUmVxdWVzdBImCgVzdGF0ZRgBIAEoDjIXLmxpYXJzZGljZS52MS5HYW1lU3RhdGUSFAoMYXNfcGxheWVyX2lkGAIgASgJEhEKCXBhZ2Vfc2l6ZRgDIAEoBRISCgpwYWdlX3Rva2VuGAQgASgJIlMKEUxpc3RHYW1lc1Jlc3BvbnNlEiUKBWdhbWVzGAEgAygLMhYubGlhcnNkaWNlLnYxLkdhbWVWaWV3EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJhChZSb3RhdGVTZWF0VG9rZW5SZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSFAoMYXNfcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkSDAoEc2VhdBgEIAEoBSIoChdSb3RhdGVTZWF0VG9rZW5SZXNwb25zZRINCgV0b2tlbhgBIAEoCSJdChBBYm9ydEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSFAoMYXNfcGxheWVyX2lkGAIgASgJEhIKCnJlcXVlc3RfaWQYAyABKAkSDgoGcmVhc29uGAQgASgJIjkKEUFib3J0R2FtZVJlc3BvbnNlEiQKBHZpZXcYASABKAsyFi5saWFyc2RpY2UudjEuR2FtZVZpZXciOwoQTXVsdGlwbGV4UmVxdWVzdBInCghjb21tYW5kcxgBIAMoCzIVLmxpYXJzZGljZS52MS5Db21tYW5kIt4CCgdDb21tYW5kEgoKAmlkGAEgASgFEg0KBXRva2VuGAIgASgJEi8KBXdhdGNoGAMgASgLMh4ubGlhcnNkaWNlLnYxLldhdGNoR2FtZVJlcXVlc3RIABIoCgd1bndhdGNoGAQgASgLMhUubGlhcnNkaWNlLnYxLlVud2F0Y2hIABI0CgpzdWJtaXRfYmlkGAUgASgLMh4ubGlhcnNkaWNlLnYxLlN1Ym1pdEJpZFJlcXVlc3RIABIyCgljYWxsX2xpYXIYBiABKAsyHS5saWFyc2RpY2UudjEuQ2FsbExpYXJSZXF1ZXN0SAASNwoMY2FsbF9zcG90X29uGAcgASgLMh8ubGlhcnNkaWNlLnYxLkNhbGxTcG90T25SZXF1ZXN0SAASMgoJc2VuZF9jaGF0GAggASgLMh0ubGlhcnNkaWNlLnYxLlNlbmRDaGF0UmVxdWVzdEgAQgYKBGtpbmQiFQoHVW53YXRjaBIKCgJpZBgBIAEoBSI6ChFNdWx0aXBsZXhSZXNwb25zZRIlCgd1cGRhdGVzGAEgAygLMhQubGlhcnNkaWNlLnYxLlVwZGF0ZSLOAQoGVXBkYXRlEgoKAmlkGAEgASgFEjAKBXdhdGNoGAIgASgLMh8ubGlhcnNkaWNlLnYxLldhdGNoR2FtZVJlc3BvbnNlSAASLwoLd2F0Y2hfZW5kZWQYAyABKAsyGC5saWFyc2RpY2UudjEuV2F0Y2hFbmRlZEgAEiAKA2FjaxgEIAEoCzIRLmxpYXJzZGljZS52MS5BY2tIABIrCgVlcnJvchgFIAEoCzIaLmxpYXJzZGljZS52MS5Db21tYW5kRXJyb3JIAEIGCgRraW5kIgwKCldhdGNoRW5kZWQiFwoDQWNrEhAKCHJldmlzaW9uGAEgASgFIqoBCgxDb21tYW5kRXJyb3ISDAoEY29kZRgBIAEoBRIOCgZyZWFzb24YAiABKAkSDwoHbWVzc2FnZRgDIAEoCRI6CghtZXRhZGF0YRgEIAMoCzIoLmxpYXJzZGljZS52MS5Db21tYW5kRXJyb3IuTWV0YWRhdGFFbnRyeRovCg1NZXRhZGF0YUVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEyrA8KC0dhbWVTZXJ2aWNlEk8KCkNyZWF0ZUdhbWUSHy5saWFyc2RpY2UudjEuQ3JlYXRlR2FtZVJlcXVlc3QaIC5saWFyc2RpY2UudjEuQ3JlYXRlR2FtZVJlc3BvbnNlEkwKCVN1Ym1pdEJpZBIeLmxpYXJzZGljZS52MS5TdWJtaXRCaWRSZXF1ZXN0Gh8ubGlhcnNkaWNlLnYxLlN1Ym1pdEJpZFJlc3BvbnNlEkkKCENhbGxMaWFyEh0ubGlhcnNkaWNlLnYxLkNhbGxMaWFyUmVxdWVzdBoeLmxpYXJzZGljZS52MS5DYWxsTGlhclJlc3BvbnNlEk8KCkNhbGxTcG90T24SHy5saWFyc2RpY2UudjEuQ2FsbFNwb3RPblJlcXVlc3QaIC5saWFyc2RpY2UudjEuQ2FsbFNwb3RPblJlc3BvbnNlEksKB0dldEdhbWUSHC5saWFyc2RpY2UudjEuR2V0R2FtZVJlcXVlc3QaHS5saWFyc2RpY2UudjEuR2V0R2FtZVJlc3BvbnNlIgOQAgESUwoJV2F0Y2hHYW1lEh4ubGlhcnNkaWNlLnYxLldhdGNoR2FtZVJlcXVlc3QaHy5saWFyc2RpY2UudjEuV2F0Y2hHYW1lUmVzcG9uc2UiA5ACATABEk4KCFBvbGxHYW1lEh0ubGlhcnNkaWNlLnYxLlBvbGxHYW1lUmVxdWVzdBoeLmxpYXJzZGljZS52MS5Qb2xsR2FtZVJlc3BvbnNlIgOQAgESVAoKTGlzdEV2ZW50cxIfLmxpYXJzZGljZS52MS5MaXN0RXZlbnRzUmVxdWVzdBogLmxpYXJzZGljZS52MS5MaXN0RXZlbnRzUmVzcG9uc2UiA5ACARJMCglMZWF2ZUdhbWUSHi5saWFyc2RpY2UudjEuTGVhdmVHYW1lUmVxdWVzdBofLmxpYXJzZGljZS52MS5MZWF2ZUdhbWVSZXNwb25zZRJLCgdHZXRPZGRzEhwubGlhcnNkaWNlLnYxLkdldE9kZHNSZXF1ZXN0Gh0ubGlhcnNkaWNlLnYxLkdldE9kZHNSZXNwb25zZSIDkAIBEkkKCEpvaW5HYW1lEh0ubGlhcnNkaWNlLnYxLkpvaW5HYW1lUmVxdWVzdBoeLmxpYXJzZGljZS52MS5Kb2luR2FtZVJlc3BvbnNlEk4KCEdldExvYmJ5Eh0ubGlhcnNkaWNlLnYxLkdldExvYmJ5UmVxdWVzdBoeLmxpYXJzZGljZS52MS5HZXRMb2JieVJlc3BvbnNlIgOQAgESVwoLTGlzdExvYmJpZXMSIC5saWFyc2RpY2UudjEuTGlzdExvYmJpZXNSZXF1ZXN0GiEubGlhcnNkaWNlLnYxLkxpc3RMb2JiaWVzUmVzcG9uc2UiA5ACARJPCgpRdWlja01hdGNoEh8ubGlhcnNkaWNlLnYxLlF1aWNrTWF0Y2hSZXF1ZXN0GiAubGlhcnNkaWNlLnYxLlF1aWNrTWF0Y2hSZXNwb25zZRJMCglTdGFydEdhbWUSHi5saWFyc2RpY2UudjEuU3RhcnRHYW1lUmVxdWVzdBofLmxpYXJzZGljZS52MS5TdGFydEdhbWVSZXNwb25zZRJVCgxSZW1vdmVQbGF5ZXISIS5saWFyc2RpY2UudjEuUmVtb3ZlUGxheWVyUmVxdWVzdBoiLmxpYXJzZGljZS52MS5SZW1vdmVQbGF5ZXJSZXNwb25zZRJSCgtSZWNsYWltU2VhdBIgLmxpYXJzZGljZS52MS5SZWNsYWltU2VhdFJlcXVlc3QaIS5saWFyc2RpY2UudjEuUmVjbGFpbVNlYXRSZXNwb25zZRJGCgdSZW1hdGNoEhwubGlhcnNkaWNlLnYxLlJlbWF0Y2hSZXF1ZXN0Gh0ubGlhcnNkaWNlLnYxLlJlbWF0Y2hSZXNwb25zZRJbCg5EZWNsaW5lUmVtYXRjaBIjLmxpYXJzZGljZS52MS5EZWNsaW5lUmVtYXRjaFJlcXVlc3QaJC5saWFyc2RpY2UudjEuRGVjbGluZVJlbWF0Y2hSZXNwb25zZRJJCghTZW5kQ2hhdBIdLmxpYXJzZGljZS52MS5TZW5kQ2hhdFJlcXVlc3QaHi5saWFyc2RpY2UudjEuU2VuZENoYXRSZXNwb25zZRJRCglMaXN0R2FtZXMSHi5saWFyc2RpY2UudjEuTGlzdEdhbWVzUmVxdWVzdBofLmxpYXJzZGljZS52MS5MaXN0R2FtZXNSZXNwb25zZSIDkAIBEl4KD1JvdGF0ZVNlYXRUb2tlbhIkLmxpYXJzZGljZS52MS5Sb3RhdGVTZWF0VG9rZW5SZXF1ZXN0GiUubGlhcnNkaWNlLnYxLlJvdGF0ZVNlYXRUb2tlblJlc3BvbnNlEkwKCUFib3J0R2FtZRIeLmxpYXJzZGljZS52MS5BYm9ydEdhbWVSZXF1ZXN0Gh8ubGlhcnNkaWNlLnYxLkFib3J0R2FtZVJlc3BvbnNlElAKCU11bHRpcGxleBIeLmxpYXJzZGljZS52MS5NdWx0aXBsZXhSZXF1ZXN0Gh8ubGlhcnNkaWNlLnYxLk11bHRpcGxleFJlc3BvbnNlKAEwAUJiCgxsaWFyc2RpY2UudjFCDFNlcnZpY2VQcm90b1ABWiFsaWFyc2RpY2UvbGlhcnNkaWNldjE7bGlhcnNkaWNldjGiAgNMRFiqAgxMaWFyc0RpY2UuVjG6AglMaWFyc0RpY2ViBnByb3RvMw", [file_google_protobuf_duration, file_google_protobuf_timestamp, file_liarsdice_v1_event, file_liarsdice_v1_rules, file_liarsdice_v1_view]);
 
 /**
  * The request for CreateGame. A game has 2 to 20 seats, including open seats.
@@ -84,6 +84,28 @@ export type CreateGameRequest = Message<"liarsdice.v1.CreateGameRequest"> & {
    * @generated from field: string seed = 8;
    */
   seed: string;
+
+  /**
+   * What the players may send with SendChat. Defaults to nothing.
+   *
+   * @generated from field: liarsdice.v1.Chat chat = 9;
+   */
+  chat: Chat;
+
+  /**
+   * Shows the lobby and its invite code in ListLobbies, while it has a free seat.
+   *
+   * @generated from field: bool listed = 10;
+   */
+  listed: boolean;
+
+  /**
+   * The list that a listed lobby is in: any text of up to 64 characters, such as a region. It has
+   * nothing to do with the pools of QuickMatch.
+   *
+   * @generated from field: string pool = 11;
+   */
+  pool: string;
 };
 
 /**
@@ -108,7 +130,8 @@ export type Player = Message<"liarsdice.v1.Player"> & {
   playerId: string;
 
   /**
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    *
    * @generated from field: string display_name = 2;
    */
@@ -120,6 +143,14 @@ export type Player = Message<"liarsdice.v1.Player"> & {
    * @generated from field: liarsdice.v1.BotLevel bot_level = 3;
    */
   botLevel: BotLevel;
+
+  /**
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   *
+   * @generated from field: string avatar = 4;
+   */
+  avatar: string;
 };
 
 /**
@@ -470,6 +501,14 @@ export type GetGameResponse = Message<"liarsdice.v1.GetGameResponse"> & {
    * @generated from field: google.protobuf.Timestamp server_time = 2;
    */
   serverTime?: Timestamp | undefined;
+
+  /**
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   *
+   * @generated from field: repeated int32 connected_seats = 3;
+   */
+  connectedSeats: number[];
 };
 
 /**
@@ -514,6 +553,22 @@ export type WatchGameRequest = Message<"liarsdice.v1.WatchGameRequest"> & {
    * @generated from field: bool stay_open = 4;
    */
   stayOpen: boolean;
+
+  /**
+   * Also sends a message when only `connected_seats` has changed. It repeats the view, and has no
+   * events.
+   *
+   * @generated from field: bool include_presence = 5;
+   */
+  includePresence: boolean;
+
+  /**
+   * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+   * A message that is sent only for chat repeats the view, and has no events.
+   *
+   * @generated from field: optional int32 after_chat = 6;
+   */
+  afterChat?: number | undefined;
 };
 
 /**
@@ -557,6 +612,21 @@ export type WatchGameResponse = Message<"liarsdice.v1.WatchGameResponse"> & {
    * @generated from field: bool heartbeat = 4;
    */
   heartbeat: boolean;
+
+  /**
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   *
+   * @generated from field: repeated int32 connected_seats = 5;
+   */
+  connectedSeats: number[];
+
+  /**
+   * The chat messages after `after_chat` that have not been sent yet, oldest first.
+   *
+   * @generated from field: repeated liarsdice.v1.ChatMessage chat = 6;
+   */
+  chat: ChatMessage[];
 };
 
 /**
@@ -600,6 +670,29 @@ export type PollGameRequest = Message<"liarsdice.v1.PollGameRequest"> & {
    * @generated from field: google.protobuf.Duration wait = 4;
    */
   wait?: Duration | undefined;
+
+  /**
+   * Also answers when only `connected_seats` has changed.
+   *
+   * @generated from field: bool include_presence = 5;
+   */
+  includePresence: boolean;
+
+  /**
+   * Asks for the chat messages after this number, or 0 for all that are kept, which is the last 50.
+   * The poll answers as soon as there is one.
+   *
+   * @generated from field: optional int32 after_chat = 6;
+   */
+  afterChat?: number | undefined;
+
+  /**
+   * With `include_presence`, the previous response's `connected_seats`. If it is not empty and the
+   * list has changed since, the poll answers immediately.
+   *
+   * @generated from field: repeated int32 last_connected_seats = 7;
+   */
+  lastConnectedSeats: number[];
 };
 
 /**
@@ -636,6 +729,21 @@ export type PollGameResponse = Message<"liarsdice.v1.PollGameResponse"> & {
    * @generated from field: google.protobuf.Timestamp server_time = 3;
    */
   serverTime?: Timestamp | undefined;
+
+  /**
+   * The people's seats that have a watch or poll open, or have had one or made any call in the last
+   * 10 s, in order.
+   *
+   * @generated from field: repeated int32 connected_seats = 5;
+   */
+  connectedSeats: number[];
+
+  /**
+   * The chat messages after `after_chat`, oldest first.
+   *
+   * @generated from field: repeated liarsdice.v1.ChatMessage chat = 6;
+   */
+  chat: ChatMessage[];
 };
 
 /**
@@ -871,7 +979,8 @@ export const OddsSchema: GenMessage<Odds> = /*@__PURE__*/
  */
 export type JoinGameRequest = Message<"liarsdice.v1.JoinGameRequest"> & {
   /**
-   * The lobby's invite code. Letter case, spaces and dashes are ignored.
+   * The lobby's invite code. Letter case, character width, spaces, punctuation and invisible
+   * characters are ignored.
    *
    * @generated from field: string invite_code = 1;
    */
@@ -893,11 +1002,20 @@ export type JoinGameRequest = Message<"liarsdice.v1.JoinGameRequest"> & {
   requestId: string;
 
   /**
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    *
    * @generated from field: string display_name = 4;
    */
   displayName: string;
+
+  /**
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   *
+   * @generated from field: string avatar = 5;
+   */
+  avatar: string;
 };
 
 /**
@@ -934,6 +1052,140 @@ export type JoinGameResponse = Message<"liarsdice.v1.JoinGameResponse"> & {
  */
 export const JoinGameResponseSchema: GenMessage<JoinGameResponse> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_service, 24);
+
+/**
+ * The request for GetLobby.
+ *
+ * @generated from message liarsdice.v1.GetLobbyRequest
+ */
+export type GetLobbyRequest = Message<"liarsdice.v1.GetLobbyRequest"> & {
+  /**
+   * The lobby's invite code, which is read as in JoinGame.
+   *
+   * @generated from field: string invite_code = 1;
+   */
+  inviteCode: string;
+};
+
+/**
+ * Describes the message liarsdice.v1.GetLobbyRequest.
+ * Use `create(GetLobbyRequestSchema)` to create a new message.
+ */
+export const GetLobbyRequestSchema: GenMessage<GetLobbyRequest> = /*@__PURE__*/
+  messageDesc(file_liarsdice_v1_service, 25);
+
+/**
+ * A lobby, as somebody who has not joined it sees it.
+ *
+ * @generated from message liarsdice.v1.GetLobbyResponse
+ */
+export type GetLobbyResponse = Message<"liarsdice.v1.GetLobbyResponse"> & {
+  /**
+   * The public view.
+   *
+   * @generated from field: liarsdice.v1.GameView view = 1;
+   */
+  view?: GameView | undefined;
+};
+
+/**
+ * Describes the message liarsdice.v1.GetLobbyResponse.
+ * Use `create(GetLobbyResponseSchema)` to create a new message.
+ */
+export const GetLobbyResponseSchema: GenMessage<GetLobbyResponse> = /*@__PURE__*/
+  messageDesc(file_liarsdice_v1_service, 26);
+
+/**
+ * The request for ListLobbies.
+ *
+ * @generated from message liarsdice.v1.ListLobbiesRequest
+ */
+export type ListLobbiesRequest = Message<"liarsdice.v1.ListLobbiesRequest"> & {
+  /**
+   * Lists the lobbies that were created with this `pool`. The empty pool is one of its own.
+   *
+   * @generated from field: string pool = 1;
+   */
+  pool: string;
+
+  /**
+   * The maximum number of lobbies to return. Defaults to 100. Values above 500 are treated as 500.
+   * A page may hold fewer.
+   *
+   * @generated from field: int32 page_size = 2;
+   */
+  pageSize: number;
+
+  /**
+   * The `next_page_token` from the previous page of the same pool.
+   *
+   * @generated from field: string page_token = 3;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message liarsdice.v1.ListLobbiesRequest.
+ * Use `create(ListLobbiesRequestSchema)` to create a new message.
+ */
+export const ListLobbiesRequestSchema: GenMessage<ListLobbiesRequest> = /*@__PURE__*/
+  messageDesc(file_liarsdice_v1_service, 27);
+
+/**
+ * A page of lobbies.
+ *
+ * @generated from message liarsdice.v1.ListLobbiesResponse
+ */
+export type ListLobbiesResponse = Message<"liarsdice.v1.ListLobbiesResponse"> & {
+  /**
+   * The lobbies, newest first.
+   *
+   * @generated from field: repeated liarsdice.v1.Lobby lobbies = 1;
+   */
+  lobbies: Lobby[];
+
+  /**
+   * The token for the next page. Empty on the last page.
+   *
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+};
+
+/**
+ * Describes the message liarsdice.v1.ListLobbiesResponse.
+ * Use `create(ListLobbiesResponseSchema)` to create a new message.
+ */
+export const ListLobbiesResponseSchema: GenMessage<ListLobbiesResponse> = /*@__PURE__*/
+  messageDesc(file_liarsdice_v1_service, 28);
+
+/**
+ * A lobby that anybody may join.
+ *
+ * @generated from message liarsdice.v1.Lobby
+ */
+export type Lobby = Message<"liarsdice.v1.Lobby"> & {
+  /**
+   * The public view.
+   *
+   * @generated from field: liarsdice.v1.GameView view = 1;
+   */
+  view?: GameView | undefined;
+
+  /**
+   * The code to pass to JoinGame.
+   *
+   * @generated from field: string invite_code = 2;
+   */
+  inviteCode: string;
+};
+
+/**
+ * Describes the message liarsdice.v1.Lobby.
+ * Use `create(LobbySchema)` to create a new message.
+ */
+export const LobbySchema: GenMessage<Lobby> = /*@__PURE__*/
+  messageDesc(file_liarsdice_v1_service, 29);
 
 /**
  * The request for QuickMatch.
@@ -981,11 +1233,20 @@ export type QuickMatchRequest = Message<"liarsdice.v1.QuickMatchRequest"> & {
   pool: string;
 
   /**
-   * The name to display: up to 64 characters in any script, with no control characters.
+   * The name to display: up to 64 characters in any script, with no control characters. Invisible
+   * characters that would blank or reorder a line are removed.
    *
    * @generated from field: string display_name = 6;
    */
   displayName: string;
+
+  /**
+   * Up to 256 characters that every viewer gets, such as a picture's id. The server never
+   * interprets them.
+   *
+   * @generated from field: string avatar = 7;
+   */
+  avatar: string;
 };
 
 /**
@@ -993,7 +1254,7 @@ export type QuickMatchRequest = Message<"liarsdice.v1.QuickMatchRequest"> & {
  * Use `create(QuickMatchRequestSchema)` to create a new message.
  */
 export const QuickMatchRequestSchema: GenMessage<QuickMatchRequest> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 25);
+  messageDesc(file_liarsdice_v1_service, 30);
 
 /**
  * The caller's seat in the game. Watch the game to find out when it starts.
@@ -1021,7 +1282,7 @@ export type QuickMatchResponse = Message<"liarsdice.v1.QuickMatchResponse"> & {
  * Use `create(QuickMatchResponseSchema)` to create a new message.
  */
 export const QuickMatchResponseSchema: GenMessage<QuickMatchResponse> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 26);
+  messageDesc(file_liarsdice_v1_service, 31);
 
 /**
  * The request for StartGame.
@@ -1064,7 +1325,7 @@ export type StartGameRequest = Message<"liarsdice.v1.StartGameRequest"> & {
  * Use `create(StartGameRequestSchema)` to create a new message.
  */
 export const StartGameRequestSchema: GenMessage<StartGameRequest> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 27);
+  messageDesc(file_liarsdice_v1_service, 32);
 
 /**
  * The game after it has started.
@@ -1085,7 +1346,7 @@ export type StartGameResponse = Message<"liarsdice.v1.StartGameResponse"> & {
  * Use `create(StartGameResponseSchema)` to create a new message.
  */
 export const StartGameResponseSchema: GenMessage<StartGameResponse> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 28);
+  messageDesc(file_liarsdice_v1_service, 33);
 
 /**
  * The request for RemovePlayer.
@@ -1128,7 +1389,7 @@ export type RemovePlayerRequest = Message<"liarsdice.v1.RemovePlayerRequest"> & 
  * Use `create(RemovePlayerRequestSchema)` to create a new message.
  */
 export const RemovePlayerRequestSchema: GenMessage<RemovePlayerRequest> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 29);
+  messageDesc(file_liarsdice_v1_service, 34);
 
 /**
  * The result of removing a player. That player's token is revoked.
@@ -1149,7 +1410,7 @@ export type RemovePlayerResponse = Message<"liarsdice.v1.RemovePlayerResponse"> 
  * Use `create(RemovePlayerResponseSchema)` to create a new message.
  */
 export const RemovePlayerResponseSchema: GenMessage<RemovePlayerResponse> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 30);
+  messageDesc(file_liarsdice_v1_service, 35);
 
 /**
  * The request for ReclaimSeat.
@@ -1184,7 +1445,7 @@ export type ReclaimSeatRequest = Message<"liarsdice.v1.ReclaimSeatRequest"> & {
  * Use `create(ReclaimSeatRequestSchema)` to create a new message.
  */
 export const ReclaimSeatRequestSchema: GenMessage<ReclaimSeatRequest> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 31);
+  messageDesc(file_liarsdice_v1_service, 36);
 
 /**
  * The result of reclaiming a seat. The call also succeeds if the seat was not `away`.
@@ -1205,7 +1466,7 @@ export type ReclaimSeatResponse = Message<"liarsdice.v1.ReclaimSeatResponse"> & 
  * Use `create(ReclaimSeatResponseSchema)` to create a new message.
  */
 export const ReclaimSeatResponseSchema: GenMessage<ReclaimSeatResponse> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 32);
+  messageDesc(file_liarsdice_v1_service, 37);
 
 /**
  * The request for Rematch.
@@ -1240,7 +1501,7 @@ export type RematchRequest = Message<"liarsdice.v1.RematchRequest"> & {
  * Use `create(RematchRequestSchema)` to create a new message.
  */
 export const RematchRequestSchema: GenMessage<RematchRequest> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 33);
+  messageDesc(file_liarsdice_v1_service, 38);
 
 /**
  * The caller's seat in the new game. It has the same number as in the previous game.
@@ -1268,7 +1529,143 @@ export type RematchResponse = Message<"liarsdice.v1.RematchResponse"> & {
  * Use `create(RematchResponseSchema)` to create a new message.
  */
 export const RematchResponseSchema: GenMessage<RematchResponse> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 34);
+  messageDesc(file_liarsdice_v1_service, 39);
+
+/**
+ * The request for DeclineRematch.
+ *
+ * @generated from message liarsdice.v1.DeclineRematchRequest
+ */
+export type DeclineRematchRequest = Message<"liarsdice.v1.DeclineRematchRequest"> & {
+  /**
+   * The id of the game that has ended.
+   *
+   * @generated from field: string game_id = 1;
+   */
+  gameId: string;
+
+  /**
+   * The player to act as, when calling with an API key.
+   *
+   * @generated from field: string as_player_id = 2;
+   */
+  asPlayerId: string;
+
+  /**
+   * An idempotency key, which makes the request safe to retry.
+   *
+   * @generated from field: string request_id = 3;
+   */
+  requestId: string;
+};
+
+/**
+ * Describes the message liarsdice.v1.DeclineRematchRequest.
+ * Use `create(DeclineRematchRequestSchema)` to create a new message.
+ */
+export const DeclineRematchRequestSchema: GenMessage<DeclineRematchRequest> = /*@__PURE__*/
+  messageDesc(file_liarsdice_v1_service, 40);
+
+/**
+ * The result of declining a rematch.
+ *
+ * @generated from message liarsdice.v1.DeclineRematchResponse
+ */
+export type DeclineRematchResponse = Message<"liarsdice.v1.DeclineRematchResponse"> & {
+  /**
+   * The current view of the game that has ended.
+   *
+   * @generated from field: liarsdice.v1.GameView view = 1;
+   */
+  view?: GameView | undefined;
+};
+
+/**
+ * Describes the message liarsdice.v1.DeclineRematchResponse.
+ * Use `create(DeclineRematchResponseSchema)` to create a new message.
+ */
+export const DeclineRematchResponseSchema: GenMessage<DeclineRematchResponse> = /*@__PURE__*/
+  messageDesc(file_liarsdice_v1_service, 41);
+
+/**
+ * The request for SendChat. A player may chat in the lobby, after going out, and after the game.
+ *
+ * @generated from message liarsdice.v1.SendChatRequest
+ */
+export type SendChatRequest = Message<"liarsdice.v1.SendChatRequest"> & {
+  /**
+   * The game's id.
+   *
+   * @generated from field: string game_id = 1;
+   */
+  gameId: string;
+
+  /**
+   * The player to act as, when calling with an API key.
+   *
+   * @generated from field: string as_player_id = 2;
+   */
+  asPlayerId: string;
+
+  /**
+   * An idempotency key, which makes the request safe to retry.
+   *
+   * @generated from field: string request_id = 3;
+   */
+  requestId: string;
+
+  /**
+   * What to send.
+   *
+   * @generated from oneof liarsdice.v1.SendChatRequest.content
+   */
+  content: {
+    /**
+     * Up to 200 characters, in a game with CHAT_TEXT. It is cleaned like a name, and line breaks
+     * become spaces.
+     *
+     * @generated from field: string text = 4;
+     */
+    value: string;
+    case: "text";
+  } | {
+    /**
+     * The name of one of your app's emotes: 1 to 32 of a-z, 0-9 and _.
+     *
+     * @generated from field: string emote = 5;
+     */
+    value: string;
+    case: "emote";
+  } | { case: undefined; value?: undefined };
+};
+
+/**
+ * Describes the message liarsdice.v1.SendChatRequest.
+ * Use `create(SendChatRequestSchema)` to create a new message.
+ */
+export const SendChatRequestSchema: GenMessage<SendChatRequest> = /*@__PURE__*/
+  messageDesc(file_liarsdice_v1_service, 42);
+
+/**
+ * The result of sending a chat message.
+ *
+ * @generated from message liarsdice.v1.SendChatResponse
+ */
+export type SendChatResponse = Message<"liarsdice.v1.SendChatResponse"> & {
+  /**
+   * The message's number.
+   *
+   * @generated from field: int32 number = 1;
+   */
+  number: number;
+};
+
+/**
+ * Describes the message liarsdice.v1.SendChatResponse.
+ * Use `create(SendChatResponseSchema)` to create a new message.
+ */
+export const SendChatResponseSchema: GenMessage<SendChatResponse> = /*@__PURE__*/
+  messageDesc(file_liarsdice_v1_service, 43);
 
 /**
  * The request for ListGames.
@@ -1311,7 +1708,7 @@ export type ListGamesRequest = Message<"liarsdice.v1.ListGamesRequest"> & {
  * Use `create(ListGamesRequestSchema)` to create a new message.
  */
 export const ListGamesRequestSchema: GenMessage<ListGamesRequest> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 35);
+  messageDesc(file_liarsdice_v1_service, 44);
 
 /**
  * A page of games.
@@ -1339,7 +1736,7 @@ export type ListGamesResponse = Message<"liarsdice.v1.ListGamesResponse"> & {
  * Use `create(ListGamesResponseSchema)` to create a new message.
  */
 export const ListGamesResponseSchema: GenMessage<ListGamesResponse> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 36);
+  messageDesc(file_liarsdice_v1_service, 45);
 
 /**
  * The request for RotateSeatToken.
@@ -1382,7 +1779,7 @@ export type RotateSeatTokenRequest = Message<"liarsdice.v1.RotateSeatTokenReques
  * Use `create(RotateSeatTokenRequestSchema)` to create a new message.
  */
 export const RotateSeatTokenRequestSchema: GenMessage<RotateSeatTokenRequest> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 37);
+  messageDesc(file_liarsdice_v1_service, 46);
 
 /**
  * The result of rotating a token. The old token is revoked, including on streams that are already
@@ -1404,7 +1801,7 @@ export type RotateSeatTokenResponse = Message<"liarsdice.v1.RotateSeatTokenRespo
  * Use `create(RotateSeatTokenResponseSchema)` to create a new message.
  */
 export const RotateSeatTokenResponseSchema: GenMessage<RotateSeatTokenResponse> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 38);
+  messageDesc(file_liarsdice_v1_service, 47);
 
 /**
  * The request for AbortGame.
@@ -1447,7 +1844,7 @@ export type AbortGameRequest = Message<"liarsdice.v1.AbortGameRequest"> & {
  * Use `create(AbortGameRequestSchema)` to create a new message.
  */
 export const AbortGameRequestSchema: GenMessage<AbortGameRequest> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 39);
+  messageDesc(file_liarsdice_v1_service, 48);
 
 /**
  * The game after it has ended.
@@ -1468,7 +1865,7 @@ export type AbortGameResponse = Message<"liarsdice.v1.AbortGameResponse"> & {
  * Use `create(AbortGameResponseSchema)` to create a new message.
  */
 export const AbortGameResponseSchema: GenMessage<AbortGameResponse> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 40);
+  messageDesc(file_liarsdice_v1_service, 49);
 
 /**
  * A batch of commands, which can be for different games.
@@ -1490,7 +1887,7 @@ export type MultiplexRequest = Message<"liarsdice.v1.MultiplexRequest"> & {
  * Use `create(MultiplexRequestSchema)` to create a new message.
  */
 export const MultiplexRequestSchema: GenMessage<MultiplexRequest> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 41);
+  messageDesc(file_liarsdice_v1_service, 50);
 
 /**
  * One command on a Multiplex stream.
@@ -1559,6 +1956,14 @@ export type Command = Message<"liarsdice.v1.Command"> & {
      */
     value: CallSpotOnRequest;
     case: "callSpotOn";
+  } | {
+    /**
+     * Sends a chat message. The server sends `ack` or `error`.
+     *
+     * @generated from field: liarsdice.v1.SendChatRequest send_chat = 8;
+     */
+    value: SendChatRequest;
+    case: "sendChat";
   } | { case: undefined; value?: undefined };
 };
 
@@ -1567,7 +1972,7 @@ export type Command = Message<"liarsdice.v1.Command"> & {
  * Use `create(CommandSchema)` to create a new message.
  */
 export const CommandSchema: GenMessage<Command> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 42);
+  messageDesc(file_liarsdice_v1_service, 51);
 
 /**
  * Stops a watch.
@@ -1588,7 +1993,7 @@ export type Unwatch = Message<"liarsdice.v1.Unwatch"> & {
  * Use `create(UnwatchSchema)` to create a new message.
  */
 export const UnwatchSchema: GenMessage<Unwatch> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 43);
+  messageDesc(file_liarsdice_v1_service, 52);
 
 /**
  * A batch of the updates that were ready to send.
@@ -1609,7 +2014,7 @@ export type MultiplexResponse = Message<"liarsdice.v1.MultiplexResponse"> & {
  * Use `create(MultiplexResponseSchema)` to create a new message.
  */
 export const MultiplexResponseSchema: GenMessage<MultiplexResponse> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 44);
+  messageDesc(file_liarsdice_v1_service, 53);
 
 /**
  * One response to a command.
@@ -1669,7 +2074,7 @@ export type Update = Message<"liarsdice.v1.Update"> & {
  * Use `create(UpdateSchema)` to create a new message.
  */
 export const UpdateSchema: GenMessage<Update> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 45);
+  messageDesc(file_liarsdice_v1_service, 54);
 
 /**
  * The last update of a watch.
@@ -1684,7 +2089,7 @@ export type WatchEnded = Message<"liarsdice.v1.WatchEnded"> & {
  * Use `create(WatchEndedSchema)` to create a new message.
  */
 export const WatchEndedSchema: GenMessage<WatchEnded> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 46);
+  messageDesc(file_liarsdice_v1_service, 55);
 
 /**
  * Confirms that a command succeeded.
@@ -1693,7 +2098,8 @@ export const WatchEndedSchema: GenMessage<WatchEnded> = /*@__PURE__*/
  */
 export type Ack = Message<"liarsdice.v1.Ack"> & {
   /**
-   * The revision of the move's last event, even if the command was a retry. 0 for `unwatch`.
+   * The revision of the move's last event, even if the command was a retry. 0 for `unwatch` and
+   * `send_chat`.
    *
    * @generated from field: int32 revision = 1;
    */
@@ -1705,7 +2111,7 @@ export type Ack = Message<"liarsdice.v1.Ack"> & {
  * Use `create(AckSchema)` to create a new message.
  */
 export const AckSchema: GenMessage<Ack> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 47);
+  messageDesc(file_liarsdice_v1_service, 56);
 
 /**
  * The error that the equivalent standalone call would have returned.
@@ -1748,7 +2154,7 @@ export type CommandError = Message<"liarsdice.v1.CommandError"> & {
  * Use `create(CommandErrorSchema)` to create a new message.
  */
 export const CommandErrorSchema: GenMessage<CommandError> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_service, 48);
+  messageDesc(file_liarsdice_v1_service, 57);
 
 /**
  * Runs games of Liar's Dice. A client does not need to implement the rules: it displays the view,
@@ -1851,6 +2257,7 @@ export const GameService: GenService<{
   },
   /**
    * Leaves a game. In a lobby, the seat becomes open again. In a running game, the player is out.
+   * If they are out already and only bots are still in, the bots finish the game at once.
    *
    * @generated from rpc liarsdice.v1.GameService.LeaveGame
    */
@@ -1880,7 +2287,29 @@ export const GameService: GenService<{
     output: typeof JoinGameResponseSchema;
   },
   /**
-   * Matches the caller with other players who asked for the same pool, rules and seat count.
+   * Returns the public view of the lobby that an invite code leads to, without joining it.
+   *
+   * @generated from rpc liarsdice.v1.GameService.GetLobby
+   */
+  getLobby: {
+    methodKind: "unary";
+    input: typeof GetLobbyRequestSchema;
+    output: typeof GetLobbyResponseSchema;
+  },
+  /**
+   * Lists the listed lobbies of a pool that have a free seat, newest first, one page at a time.
+   *
+   * @generated from rpc liarsdice.v1.GameService.ListLobbies
+   */
+  listLobbies: {
+    methodKind: "unary";
+    input: typeof ListLobbiesRequestSchema;
+    output: typeof ListLobbiesResponseSchema;
+  },
+  /**
+   * Matches the caller with other players who asked for the same pool, rules and seat count. A
+   * player who is already waiting gets the same seat. A guest is recognized by sending the token
+   * of their last quick match.
    *
    * @generated from rpc liarsdice.v1.GameService.QuickMatch
    */
@@ -1900,7 +2329,8 @@ export const GameService: GenService<{
     output: typeof StartGameResponseSchema;
   },
   /**
-   * Removes a player from a seat. The host may call it in a lobby, and the platform at any time.
+   * Removes a player from a seat. The host may call it in a lobby, and the platform at any time. A
+   * player with a verified id cannot join that game again.
    *
    * @generated from rpc liarsdice.v1.GameService.RemovePlayer
    */
@@ -1921,6 +2351,7 @@ export const GameService: GenService<{
   },
   /**
    * Creates the lobby for a rematch, or takes the seat reserved in it. Call it on the ended game.
+   * If only bots are still in the game, they finish it first, at once.
    *
    * @generated from rpc liarsdice.v1.GameService.Rematch
    */
@@ -1928,6 +2359,28 @@ export const GameService: GenService<{
     methodKind: "unary";
     input: typeof RematchRequestSchema;
     output: typeof RematchResponseSchema;
+  },
+  /**
+   * Says no to a rematch, and frees the caller's seat in it, whether held or taken. Call it on the
+   * ended game. The offer is withdrawn once no person is left in the rematch's lobby.
+   *
+   * @generated from rpc liarsdice.v1.GameService.DeclineRematch
+   */
+  declineRematch: {
+    methodKind: "unary";
+    input: typeof DeclineRematchRequestSchema;
+    output: typeof DeclineRematchResponseSchema;
+  },
+  /**
+   * Sends text or an emote to everybody who watches the game with `after_chat`. A seat may send one
+   * message a second, in bursts of 5.
+   *
+   * @generated from rpc liarsdice.v1.GameService.SendChat
+   */
+  sendChat: {
+    methodKind: "unary";
+    input: typeof SendChatRequestSchema;
+    output: typeof SendChatResponseSchema;
   },
   /**
    * Lists games, newest first, one page at a time. A JWT lists that player's games, and an API key

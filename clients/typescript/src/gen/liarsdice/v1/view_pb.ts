@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file liarsdice/v1/view.proto.
  */
 export const file_liarsdice_v1_view: GenFile = /*@__PURE__*/
-  fileDesc("ChdsaWFyc2RpY2UvdjEvdmlldy5wcm90bxIMbGlhcnNkaWNlLnYxIqMGCghHYW1lVmlldxIPCgdnYW1lX2lkGAEgASgJEhAKCHJldmlzaW9uGAIgASgFEiYKBXN0YXRlGAMgASgOMhcubGlhcnNkaWNlLnYxLkdhbWVTdGF0ZRIrCgplbmRfcmVhc29uGAQgASgOMhcubGlhcnNkaWNlLnYxLkVuZFJlYXNvbhIiCgVydWxlcxgFIAEoCzITLmxpYXJzZGljZS52MS5SdWxlcxIkCgZ0aW1pbmcYBiABKAsyFC5saWFyc2RpY2UudjEuVGltaW5nEjIKBmxhYmVscxgHIAMoCzIiLmxpYXJzZGljZS52MS5HYW1lVmlldy5MYWJlbHNFbnRyeRIhCgVzZWF0cxgIIAMoCzISLmxpYXJzZGljZS52MS5TZWF0EhEKCWhvc3Rfc2VhdBgJIAEoBRIiCgVyb3VuZBgKIAEoCzITLmxpYXJzZGljZS52MS5Sb3VuZBIgCgR0dXJuGAsgASgLMhIubGlhcnNkaWNlLnYxLlR1cm4SHgoDeW91GAwgASgLMhEubGlhcnNkaWNlLnYxLllvdRIpCgtsYXN0X3JldmVhbBgNIAEoCzIULmxpYXJzZGljZS52MS5SZXZlYWwSEwoLd2lubmVyX3NlYXQYDiABKAUSKAoIZmFpcm5lc3MYDyABKAsyFi5saWFyc2RpY2UudjEuRmFpcm5lc3MSFwoPcmVtYXRjaF9nYW1lX2lkGBAgASgJEi8KC2NyZWF0ZV90aW1lGBEgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIsCghlbmRfdGltZRgSIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLQoJZmlsbF90aW1lGBMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIUCgxhYm9ydF9yZWFzb24YFCABKAkSFQoNcGxhdGZvcm1fZ2FtZRgVIAEoCBIYChBwcmV2aW91c19nYW1lX2lkGBYgASgJGi0KC0xhYmVsc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiwwEKBlRpbWluZxItCgp0dXJuX2xpbWl0GAEgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEiwKCWJvdF9kZWxheRgCIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIvCgxyZXZlYWxfcGF1c2UYAyABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SKwoKb25fdGltZW91dBgEIAEoDjIXLmxpYXJzZGljZS52MS5PblRpbWVvdXQikgIKBFNlYXQSDAoEc2VhdBgBIAEoBRIMCgRvcGVuGAIgASgIEhEKCXBsYXllcl9pZBgDIAEoCRIUCgxkaXNwbGF5X25hbWUYBCABKAkSKQoJYm90X2xldmVsGAUgASgOMhYubGlhcnNkaWNlLnYxLkJvdExldmVsEhIKCmRpY2VfY291bnQYBiABKAUSDQoFbGl2ZXMYByABKAUSEgoKc2hvd25fZGljZRgIIAMoBRIMCgRhd2F5GAkgASgIEgsKA291dBgKIAEoCBIrCgpvdXRfcmVhc29uGAsgASgOMhcubGlhcnNkaWNlLnYxLk91dFJlYXNvbhINCgVwbGFjZRgMIAEoBRIMCgRoZWxkGA0gASgIIngKBVJvdW5kEg4KBm51bWJlchgBIAEoBRIlCgRraW5kGAIgASgOMhcubGlhcnNkaWNlLnYxLlJvdW5kS2luZBIRCgl3aWxkX29uZXMYAyABKAgSJQoEYmlkcxgEIAMoCzIXLmxpYXJzZGljZS52MS5QbGFjZWRCaWQiOQoJUGxhY2VkQmlkEgwKBHNlYXQYASABKAUSHgoDYmlkGAIgASgLMhEubGlhcnNkaWNlLnYxLkJpZCJSCgRUdXJuEg4KBm51bWJlchgBIAEoBRIMCgRzZWF0GAIgASgFEiwKCGRlYWRsaW5lGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCJfCgNZb3USDAoEc2VhdBgBIAEoBRIMCgRkaWNlGAIgAygFEicKBWxlZ2FsGAMgASgLMhgubGlhcnNkaWNlLnYxLkxlZ2FsTW92ZXMSEwoLaW52aXRlX2NvZGUYBCABKAki6QEKCkxlZ2FsTW92ZXMSLAoKY291bnRfYmlkcxgBIAMoCzIYLmxpYXJzZGljZS52MS5Db3VudFJhbmdlEigKCHN1bV9iaWRzGAIgASgLMhYubGlhcnNkaWNlLnYxLlN1bVJhbmdlEigKCWhhbmRfYmlkcxgDIAMoCzIVLmxpYXJzZGljZS52MS5IYW5kQmlkEhUKDWNhbl9jYWxsX2xpYXIYBCABKAgSGAoQY2FuX2NhbGxfc3BvdF9vbhgFIAEoCBIVCg1jYW5fc2hvd19kaWNlGAYgASgIEhEKCWNhbl9zdGFydBgHIAEoCCJGCgpDb3VudFJhbmdlEgwKBGZhY2UYASABKAUSFAoMbWluX3F1YW50aXR5GAIgASgFEhQKDG1heF9xdWFudGl0eRgDIAEoBSIwCghTdW1SYW5nZRIRCgltaW5fdG90YWwYASABKAUSEQoJbWF4X3RvdGFsGAIgASgFIs0CCgZSZXZlYWwSDQoFcm91bmQYASABKAUSIAoEY2FsbBgCIAEoDjISLmxpYXJzZGljZS52MS5DYWxsEhMKC2NhbGxlcl9zZWF0GAMgASgFEhMKC2JpZGRlcl9zZWF0GAQgASgFEh4KA2JpZBgFIAEoCzIRLmxpYXJzZGljZS52MS5CaWQSGAoQY2FsbGVyX3dhc19yaWdodBgGIAEoCBIWCgxhY3R1YWxfY291bnQYByABKAVIABIWCgxhY3R1YWxfdG90YWwYCCABKAVIABIsCgthY3R1YWxfaGFuZBgJIAEoCzIVLmxpYXJzZGljZS52MS5IYW5kQmlkSAASHwoEY3VwcxgKIAMoCzIRLmxpYXJzZGljZS52MS5DdXASJQoHY2hhbmdlcxgLIAMoCzIULmxpYXJzZGljZS52MS5DaGFuZ2VCCAoGYWN0dWFsIjMKA0N1cBIMCgRzZWF0GAEgASgFEgwKBGRpY2UYAiADKAUSEAoIbWF0Y2hpbmcYAyADKAgiJQoGQ2hhbmdlEgwKBHNlYXQYASABKAUSDQoFZGVsdGEYAiABKAUiQwoIRmFpcm5lc3MSEgoKY29tbWl0bWVudBgBIAEoCRIOCgZzZWVkZWQYAiABKAgSEwoLc2VydmVyX3NlZWQYAyABKAkqhgEKCUdhbWVTdGF0ZRIaChZHQU1FX1NUQVRFX1VOU1BFQ0lGSUVEEAASFAoQR0FNRV9TVEFURV9MT0JCWRABEhYKEkdBTUVfU1RBVEVfUExBWUlORxACEhcKE0dBTUVfU1RBVEVfRklOSVNIRUQQAxIWChJHQU1FX1NUQVRFX0FCT1JURUQQBCqOAQoJRW5kUmVhc29uEhoKFkVORF9SRUFTT05fVU5TUEVDSUZJRUQQABIcChhFTkRfUkVBU09OX0xBU1RfU1RBTkRJTkcQARIWChJFTkRfUkVBU09OX0FCT1JURUQQAhITCg9FTkRfUkVBU09OX0lETEUQAxIaChZFTkRfUkVBU09OX1JPVU5EX0xJTUlUEAQqWQoJT25UaW1lb3V0EhoKFk9OX1RJTUVPVVRfVU5TUEVDSUZJRUQQABIYChRPTl9USU1FT1VUX0JPVF9QTEFZUxABEhYKEk9OX1RJTUVPVVRfRk9SRkVJVBACKmMKCEJvdExldmVsEhkKFUJPVF9MRVZFTF9VTlNQRUNJRklFRBAAEhIKDkJPVF9MRVZFTF9FQVNZEAESFAoQQk9UX0xFVkVMX01FRElVTRACEhIKDkJPVF9MRVZFTF9IQVJEEAMqgwEKCU91dFJlYXNvbhIaChZPVVRfUkVBU09OX1VOU1BFQ0lGSUVEEAASEwoPT1VUX1JFQVNPTl9MT1NUEAESEwoPT1VUX1JFQVNPTl9MRUZUEAISGAoUT1VUX1JFQVNPTl9USU1FRF9PVVQQAxIWChJPVVRfUkVBU09OX1JFTU9WRUQQBCqAAQoJUm91bmRLaW5kEhoKFlJPVU5EX0tJTkRfVU5TUEVDSUZJRUQQABIVChFST1VORF9LSU5EX05PUk1BTBABEhcKE1JPVU5EX0tJTkRfUEFMSUZJQ08QAhISCg5ST1VORF9LSU5EX1NVTRADEhMKD1JPVU5EX0tJTkRfSEFORBAEKj0KBENhbGwSFAoQQ0FMTF9VTlNQRUNJRklFRBAAEg0KCUNBTExfTElBUhABEhAKDENBTExfU1BPVF9PThACQl8KDGxpYXJzZGljZS52MUIJVmlld1Byb3RvUAFaIWxpYXJzZGljZS9saWFyc2RpY2V2MTtsaWFyc2RpY2V2MaICA0xEWKoCDExpYXJzRGljZS5WMboCCUxpYXJzRGljZWIGcHJvdG8z", [file_google_protobuf_duration, file_google_protobuf_timestamp, file_liarsdice_v1_rules]);
+  fileDesc("ChdsaWFyc2RpY2UvdjEvdmlldy5wcm90bxIMbGlhcnNkaWNlLnYxItUGCghHYW1lVmlldxIPCgdnYW1lX2lkGAEgASgJEhAKCHJldmlzaW9uGAIgASgFEiYKBXN0YXRlGAMgASgOMhcubGlhcnNkaWNlLnYxLkdhbWVTdGF0ZRIrCgplbmRfcmVhc29uGAQgASgOMhcubGlhcnNkaWNlLnYxLkVuZFJlYXNvbhIiCgVydWxlcxgFIAEoCzITLmxpYXJzZGljZS52MS5SdWxlcxIkCgZ0aW1pbmcYBiABKAsyFC5saWFyc2RpY2UudjEuVGltaW5nEjIKBmxhYmVscxgHIAMoCzIiLmxpYXJzZGljZS52MS5HYW1lVmlldy5MYWJlbHNFbnRyeRIhCgVzZWF0cxgIIAMoCzISLmxpYXJzZGljZS52MS5TZWF0EhEKCWhvc3Rfc2VhdBgJIAEoBRIiCgVyb3VuZBgKIAEoCzITLmxpYXJzZGljZS52MS5Sb3VuZBIgCgR0dXJuGAsgASgLMhIubGlhcnNkaWNlLnYxLlR1cm4SHgoDeW91GAwgASgLMhEubGlhcnNkaWNlLnYxLllvdRIpCgtsYXN0X3JldmVhbBgNIAEoCzIULmxpYXJzZGljZS52MS5SZXZlYWwSEwoLd2lubmVyX3NlYXQYDiABKAUSKAoIZmFpcm5lc3MYDyABKAsyFi5saWFyc2RpY2UudjEuRmFpcm5lc3MSFwoPcmVtYXRjaF9nYW1lX2lkGBAgASgJEi8KC2NyZWF0ZV90aW1lGBEgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIsCghlbmRfdGltZRgSIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLQoJZmlsbF90aW1lGBMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIUCgxhYm9ydF9yZWFzb24YFCABKAkSFQoNcGxhdGZvcm1fZ2FtZRgVIAEoCBIYChBwcmV2aW91c19nYW1lX2lkGBYgASgJEiAKBGNoYXQYFyABKA4yEi5saWFyc2RpY2UudjEuQ2hhdBIOCgZsaXN0ZWQYGCABKAgaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKXAQoLQ2hhdE1lc3NhZ2USDgoGbnVtYmVyGAEgASgFEgwKBHNlYXQYAiABKAUSKAoEdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDgoEdGV4dBgEIAEoCUgAEg8KBWVtb3RlGAUgASgJSAASFAoMZGlzcGxheV9uYW1lGAYgASgJQgkKB2NvbnRlbnQi+AEKBlRpbWluZxItCgp0dXJuX2xpbWl0GAEgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEiwKCWJvdF9kZWxheRgCIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIvCgxyZXZlYWxfcGF1c2UYAyABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SKwoKb25fdGltZW91dBgEIAEoDjIXLmxpYXJzZGljZS52MS5PblRpbWVvdXQSMwoQZGlzY29ubmVjdF9saW1pdBgFIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbiLQAgoEU2VhdBIMCgRzZWF0GAEgASgFEgwKBG9wZW4YAiABKAgSEQoJcGxheWVyX2lkGAMgASgJEhQKDGRpc3BsYXlfbmFtZRgEIAEoCRIpCglib3RfbGV2ZWwYBSABKA4yFi5saWFyc2RpY2UudjEuQm90TGV2ZWwSEgoKZGljZV9jb3VudBgGIAEoBRINCgVsaXZlcxgHIAEoBRISCgpzaG93bl9kaWNlGAggAygFEgwKBGF3YXkYCSABKAgSCwoDb3V0GAogASgIEisKCm91dF9yZWFzb24YCyABKA4yFy5saWFyc2RpY2UudjEuT3V0UmVhc29uEg0KBXBsYWNlGAwgASgFEgwKBGhlbGQYDSABKAgSDgoGYXZhdGFyGA4gASgJEiwKB3JlbWF0Y2gYDyABKA4yGy5saWFyc2RpY2UudjEuUmVtYXRjaFN0YXR1cyJ4CgVSb3VuZBIOCgZudW1iZXIYASABKAUSJQoEa2luZBgCIAEoDjIXLmxpYXJzZGljZS52MS5Sb3VuZEtpbmQSEQoJd2lsZF9vbmVzGAMgASgIEiUKBGJpZHMYBCADKAsyFy5saWFyc2RpY2UudjEuUGxhY2VkQmlkIjkKCVBsYWNlZEJpZBIMCgRzZWF0GAEgASgFEh4KA2JpZBgCIAEoCzIRLmxpYXJzZGljZS52MS5CaWQiUgoEVHVybhIOCgZudW1iZXIYASABKAUSDAoEc2VhdBgCIAEoBRIsCghkZWFkbGluZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiXwoDWW91EgwKBHNlYXQYASABKAUSDAoEZGljZRgCIAMoBRInCgVsZWdhbBgDIAEoCzIYLmxpYXJzZGljZS52MS5MZWdhbE1vdmVzEhMKC2ludml0ZV9jb2RlGAQgASgJIukBCgpMZWdhbE1vdmVzEiwKCmNvdW50X2JpZHMYASADKAsyGC5saWFyc2RpY2UudjEuQ291bnRSYW5nZRIoCghzdW1fYmlkcxgCIAEoCzIWLmxpYXJzZGljZS52MS5TdW1SYW5nZRIoCgloYW5kX2JpZHMYAyADKAsyFS5saWFyc2RpY2UudjEuSGFuZEJpZBIVCg1jYW5fY2FsbF9saWFyGAQgASgIEhgKEGNhbl9jYWxsX3Nwb3Rfb24YBSABKAgSFQoNY2FuX3Nob3dfZGljZRgGIAEoCBIRCgljYW5fc3RhcnQYByABKAgiRgoKQ291bnRSYW5nZRIMCgRmYWNlGAEgASgFEhQKDG1pbl9xdWFudGl0eRgCIAEoBRIUCgxtYXhfcXVhbnRpdHkYAyABKAUiMAoIU3VtUmFuZ2USEQoJbWluX3RvdGFsGAEgASgFEhEKCW1heF90b3RhbBgCIAEoBSLNAgoGUmV2ZWFsEg0KBXJvdW5kGAEgASgFEiAKBGNhbGwYAiABKA4yEi5saWFyc2RpY2UudjEuQ2FsbBITCgtjYWxsZXJfc2VhdBgDIAEoBRITCgtiaWRkZXJfc2VhdBgEIAEoBRIeCgNiaWQYBSABKAsyES5saWFyc2RpY2UudjEuQmlkEhgKEGNhbGxlcl93YXNfcmlnaHQYBiABKAgSFgoMYWN0dWFsX2NvdW50GAcgASgFSAASFgoMYWN0dWFsX3RvdGFsGAggASgFSAASLAoLYWN0dWFsX2hhbmQYCSABKAsyFS5saWFyc2RpY2UudjEuSGFuZEJpZEgAEh8KBGN1cHMYCiADKAsyES5saWFyc2RpY2UudjEuQ3VwEiUKB2NoYW5nZXMYCyADKAsyFC5saWFyc2RpY2UudjEuQ2hhbmdlQggKBmFjdHVhbCIzCgNDdXASDAoEc2VhdBgBIAEoBRIMCgRkaWNlGAIgAygFEhAKCG1hdGNoaW5nGAMgAygIIiUKBkNoYW5nZRIMCgRzZWF0GAEgASgFEg0KBWRlbHRhGAIgASgFIkMKCEZhaXJuZXNzEhIKCmNvbW1pdG1lbnQYASABKAkSDgoGc2VlZGVkGAIgASgIEhMKC3NlcnZlcl9zZWVkGAMgASgJKjQKBENoYXQSDAoIQ0hBVF9PRkYQABIPCgtDSEFUX0VNT1RFUxABEg0KCUNIQVRfVEVYVBACKoYBCglHYW1lU3RhdGUSGgoWR0FNRV9TVEFURV9VTlNQRUNJRklFRBAAEhQKEEdBTUVfU1RBVEVfTE9CQlkQARIWChJHQU1FX1NUQVRFX1BMQVlJTkcQAhIXChNHQU1FX1NUQVRFX0ZJTklTSEVEEAMSFgoSR0FNRV9TVEFURV9BQk9SVEVEEAQqjgEKCUVuZFJlYXNvbhIaChZFTkRfUkVBU09OX1VOU1BFQ0lGSUVEEAASHAoYRU5EX1JFQVNPTl9MQVNUX1NUQU5ESU5HEAESFgoSRU5EX1JFQVNPTl9BQk9SVEVEEAISEwoPRU5EX1JFQVNPTl9JRExFEAMSGgoWRU5EX1JFQVNPTl9ST1VORF9MSU1JVBAEKlkKCU9uVGltZW91dBIaChZPTl9USU1FT1VUX1VOU1BFQ0lGSUVEEAASGAoUT05fVElNRU9VVF9CT1RfUExBWVMQARIWChJPTl9USU1FT1VUX0ZPUkZFSVQQAiqGAQoNUmVtYXRjaFN0YXR1cxIeChpSRU1BVENIX1NUQVRVU19VTlNQRUNJRklFRBAAEhsKF1JFTUFUQ0hfU1RBVFVTX0FDQ0VQVEVEEAESGwoXUkVNQVRDSF9TVEFUVVNfREVDTElORUQQAhIbChdSRU1BVENIX1NUQVRVU19FWENMVURFRBADKmMKCEJvdExldmVsEhkKFUJPVF9MRVZFTF9VTlNQRUNJRklFRBAAEhIKDkJPVF9MRVZFTF9FQVNZEAESFAoQQk9UX0xFVkVMX01FRElVTRACEhIKDkJPVF9MRVZFTF9IQVJEEAMqgwEKCU91dFJlYXNvbhIaChZPVVRfUkVBU09OX1VOU1BFQ0lGSUVEEAASEwoPT1VUX1JFQVNPTl9MT1NUEAESEwoPT1VUX1JFQVNPTl9MRUZUEAISGAoUT1VUX1JFQVNPTl9USU1FRF9PVVQQAxIWChJPVVRfUkVBU09OX1JFTU9WRUQQBCqAAQoJUm91bmRLaW5kEhoKFlJPVU5EX0tJTkRfVU5TUEVDSUZJRUQQABIVChFST1VORF9LSU5EX05PUk1BTBABEhcKE1JPVU5EX0tJTkRfUEFMSUZJQ08QAhISCg5ST1VORF9LSU5EX1NVTRADEhMKD1JPVU5EX0tJTkRfSEFORBAEKj0KBENhbGwSFAoQQ0FMTF9VTlNQRUNJRklFRBAAEg0KCUNBTExfTElBUhABEhAKDENBTExfU1BPVF9PThACQl8KDGxpYXJzZGljZS52MUIJVmlld1Byb3RvUAFaIWxpYXJzZGljZS9saWFyc2RpY2V2MTtsaWFyc2RpY2V2MaICA0xEWKoCDExpYXJzRGljZS5WMboCCUxpYXJzRGljZWIGcHJvdG8z", [file_google_protobuf_duration, file_google_protobuf_timestamp, file_liarsdice_v1_rules]);
 
 /**
  * Everything that a client needs to display a game. Only `you` differs between viewers, and a view
@@ -82,8 +82,9 @@ export type GameView = Message<"liarsdice.v1.GameView"> & {
   seats: Seat[];
 
   /**
-   * The seat that may start the game and remove players from the lobby. 0 after the game starts,
-   * and in a quick match.
+   * The seat that may start the game and remove players from the lobby. It passes to another player
+   * when the host leaves, or has been disconnected for 60 s. 0 after the game starts, and in a quick
+   * match.
    *
    * @generated from field: int32 host_seat = 9;
    */
@@ -132,7 +133,7 @@ export type GameView = Message<"liarsdice.v1.GameView"> & {
   fairness?: Fairness | undefined;
 
   /**
-   * The id of the rematch, once a player has called Rematch.
+   * The id of the rematch, once a player has called Rematch. Empty again if the offer is withdrawn.
    *
    * @generated from field: string rematch_game_id = 16;
    */
@@ -181,6 +182,20 @@ export type GameView = Message<"liarsdice.v1.GameView"> & {
    * @generated from field: string previous_game_id = 22;
    */
   previousGameId: string;
+
+  /**
+   * What the players may send with SendChat.
+   *
+   * @generated from field: liarsdice.v1.Chat chat = 23;
+   */
+  chat: Chat;
+
+  /**
+   * Whether ListLobbies shows this game's lobby, and its invite code, while it has a free seat.
+   *
+   * @generated from field: bool listed = 24;
+   */
+  listed: boolean;
 };
 
 /**
@@ -189,6 +204,72 @@ export type GameView = Message<"liarsdice.v1.GameView"> & {
  */
 export const GameViewSchema: GenMessage<GameView> = /*@__PURE__*/
   messageDesc(file_liarsdice_v1_view, 0);
+
+/**
+ * One message in a game's chat. It is not an event, and is in no record or webhook.
+ *
+ * @generated from message liarsdice.v1.ChatMessage
+ */
+export type ChatMessage = Message<"liarsdice.v1.ChatMessage"> & {
+  /**
+   * The message's position in the game's chat: 1, 2, 3, ...
+   *
+   * @generated from field: int32 number = 1;
+   */
+  number: number;
+
+  /**
+   * The sender's seat.
+   *
+   * @generated from field: int32 seat = 2;
+   */
+  seat: number;
+
+  /**
+   * When the server accepted it.
+   *
+   * @generated from field: google.protobuf.Timestamp time = 3;
+   */
+  time?: Timestamp | undefined;
+
+  /**
+   * What was sent.
+   *
+   * @generated from oneof liarsdice.v1.ChatMessage.content
+   */
+  content: {
+    /**
+     * Cleaned like a name, so it is empty if nothing in it was visible. It is untrusted input, so
+     * display it as plain text.
+     *
+     * @generated from field: string text = 4;
+     */
+    value: string;
+    case: "text";
+  } | {
+    /**
+     * The name of an emote. Ignore names that your app does not have.
+     *
+     * @generated from field: string emote = 5;
+     */
+    value: string;
+    case: "emote";
+  } | { case: undefined; value?: undefined };
+
+  /**
+   * The sender's name. In a lobby, somebody else may have the seat by now.
+   *
+   * @generated from field: string display_name = 6;
+   */
+  displayName: string;
+};
+
+/**
+ * Describes the message liarsdice.v1.ChatMessage.
+ * Use `create(ChatMessageSchema)` to create a new message.
+ */
+export const ChatMessageSchema: GenMessage<ChatMessage> = /*@__PURE__*/
+  messageDesc(file_liarsdice_v1_view, 1);
 
 /**
  * A game's timing settings. Durations have millisecond precision.
@@ -219,11 +300,20 @@ export type Timing = Message<"liarsdice.v1.Timing"> & {
   revealPause?: Duration | undefined;
 
   /**
-   * What happens when a person misses the turn deadline.
+   * What happens when a person misses the turn deadline, or exceeds `disconnect_limit`.
    *
    * @generated from field: liarsdice.v1.OnTimeout on_timeout = 4;
    */
   onTimeout: OnTimeout;
+
+  /**
+   * A person on turn who has been disconnected this long times out: 1 s to 7 days. If unset, there
+   * is no limit. A seat is disconnected once it has had a watch or poll, and is no longer in
+   * `connected_seats`. `turn.deadline` does not show this limit.
+   *
+   * @generated from field: google.protobuf.Duration disconnect_limit = 5;
+   */
+  disconnectLimit?: Duration | undefined;
 };
 
 /**
@@ -231,7 +321,7 @@ export type Timing = Message<"liarsdice.v1.Timing"> & {
  * Use `create(TimingSchema)` to create a new message.
  */
 export const TimingSchema: GenMessage<Timing> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_view, 1);
+  messageDesc(file_liarsdice_v1_view, 2);
 
 /**
  * The public state of one seat.
@@ -333,6 +423,20 @@ export type Seat = Message<"liarsdice.v1.Seat"> & {
    * @generated from field: bool held = 13;
    */
   held: boolean;
+
+  /**
+   * What the player gave as their avatar. It is untrusted input, which the server never interprets.
+   *
+   * @generated from field: string avatar = 14;
+   */
+  avatar: string;
+
+  /**
+   * In an ended game, where this player stands on a rematch.
+   *
+   * @generated from field: liarsdice.v1.RematchStatus rematch = 15;
+   */
+  rematch: RematchStatus;
 };
 
 /**
@@ -340,7 +444,7 @@ export type Seat = Message<"liarsdice.v1.Seat"> & {
  * Use `create(SeatSchema)` to create a new message.
  */
 export const SeatSchema: GenMessage<Seat> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_view, 2);
+  messageDesc(file_liarsdice_v1_view, 3);
 
 /**
  * One roll of the dice, and the bids made on it.
@@ -382,7 +486,7 @@ export type Round = Message<"liarsdice.v1.Round"> & {
  * Use `create(RoundSchema)` to create a new message.
  */
 export const RoundSchema: GenMessage<Round> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_view, 3);
+  messageDesc(file_liarsdice_v1_view, 4);
 
 /**
  * A bid, and the seat that placed it.
@@ -410,7 +514,7 @@ export type PlacedBid = Message<"liarsdice.v1.PlacedBid"> & {
  * Use `create(PlacedBidSchema)` to create a new message.
  */
 export const PlacedBidSchema: GenMessage<PlacedBid> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_view, 4);
+  messageDesc(file_liarsdice_v1_view, 5);
 
 /**
  * One turn of the game.
@@ -446,7 +550,7 @@ export type Turn = Message<"liarsdice.v1.Turn"> & {
  * Use `create(TurnSchema)` to create a new message.
  */
 export const TurnSchema: GenMessage<Turn> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_view, 5);
+  messageDesc(file_liarsdice_v1_view, 6);
 
 /**
  * The private part of a view, which only the viewer can see.
@@ -488,7 +592,7 @@ export type You = Message<"liarsdice.v1.You"> & {
  * Use `create(YouSchema)` to create a new message.
  */
 export const YouSchema: GenMessage<You> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_view, 6);
+  messageDesc(file_liarsdice_v1_view, 7);
 
 /**
  * The moves that a seat can make. On another seat's turn it is empty, except for `can_call_spot_on`
@@ -553,7 +657,7 @@ export type LegalMoves = Message<"liarsdice.v1.LegalMoves"> & {
  * Use `create(LegalMovesSchema)` to create a new message.
  */
 export const LegalMovesSchema: GenMessage<LegalMoves> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_view, 7);
+  messageDesc(file_liarsdice_v1_view, 8);
 
 /**
  * The quantities that can be bid for one face.
@@ -588,7 +692,7 @@ export type CountRange = Message<"liarsdice.v1.CountRange"> & {
  * Use `create(CountRangeSchema)` to create a new message.
  */
 export const CountRangeSchema: GenMessage<CountRange> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_view, 8);
+  messageDesc(file_liarsdice_v1_view, 9);
 
 /**
  * The totals that can be bid.
@@ -616,7 +720,7 @@ export type SumRange = Message<"liarsdice.v1.SumRange"> & {
  * Use `create(SumRangeSchema)` to create a new message.
  */
 export const SumRangeSchema: GenMessage<SumRange> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_view, 9);
+  messageDesc(file_liarsdice_v1_view, 10);
 
 /**
  * The result of calling Liar or Spot On, including every player's dice.
@@ -718,7 +822,7 @@ export type Reveal = Message<"liarsdice.v1.Reveal"> & {
  * Use `create(RevealSchema)` to create a new message.
  */
 export const RevealSchema: GenMessage<Reveal> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_view, 10);
+  messageDesc(file_liarsdice_v1_view, 11);
 
 /**
  * One seat's dice at a reveal.
@@ -753,7 +857,7 @@ export type Cup = Message<"liarsdice.v1.Cup"> & {
  * Use `create(CupSchema)` to create a new message.
  */
 export const CupSchema: GenMessage<Cup> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_view, 11);
+  messageDesc(file_liarsdice_v1_view, 12);
 
 /**
  * What one seat lost or gained in a reveal.
@@ -782,7 +886,7 @@ export type Change = Message<"liarsdice.v1.Change"> & {
  * Use `create(ChangeSchema)` to create a new message.
  */
 export const ChangeSchema: GenMessage<Change> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_view, 12);
+  messageDesc(file_liarsdice_v1_view, 13);
 
 /**
  * Proof that the dice were fixed before play. `liarsdice verify` checks it.
@@ -817,7 +921,41 @@ export type Fairness = Message<"liarsdice.v1.Fairness"> & {
  * Use `create(FairnessSchema)` to create a new message.
  */
 export const FairnessSchema: GenMessage<Fairness> = /*@__PURE__*/
-  messageDesc(file_liarsdice_v1_view, 13);
+  messageDesc(file_liarsdice_v1_view, 14);
+
+/**
+ * What a game's players may say to each other.
+ *
+ * @generated from enum liarsdice.v1.Chat
+ */
+export enum Chat {
+  /**
+   * Nothing. This is the default.
+   *
+   * @generated from enum value: CHAT_OFF = 0;
+   */
+  OFF = 0,
+
+  /**
+   * Emotes only.
+   *
+   * @generated from enum value: CHAT_EMOTES = 1;
+   */
+  EMOTES = 1,
+
+  /**
+   * Text and emotes.
+   *
+   * @generated from enum value: CHAT_TEXT = 2;
+   */
+  TEXT = 2,
+}
+
+/**
+ * Describes the enum liarsdice.v1.Chat.
+ */
+export const ChatSchema: GenEnum<Chat> = /*@__PURE__*/
+  enumDesc(file_liarsdice_v1_view, 0);
 
 /**
  * The states of a game.
@@ -865,7 +1003,7 @@ export enum GameState {
  * Describes the enum liarsdice.v1.GameState.
  */
 export const GameStateSchema: GenEnum<GameState> = /*@__PURE__*/
-  enumDesc(file_liarsdice_v1_view, 0);
+  enumDesc(file_liarsdice_v1_view, 1);
 
 /**
  * Why a game ended.
@@ -895,8 +1033,9 @@ export enum EndReason {
   ABORTED = 2,
 
   /**
-   * The game went too long without a person acting, or everyone left a quick match's lobby. A
-   * timed game ends this way only if every person still in it has missed their latest deadline.
+   * The game went too long without a person acting, or everyone left the lobby of a quick match or
+   * a rematch. A timed game ends this way only if every person still in it has missed their latest
+   * deadline.
    *
    * @generated from enum value: END_REASON_IDLE = 3;
    */
@@ -914,7 +1053,7 @@ export enum EndReason {
  * Describes the enum liarsdice.v1.EndReason.
  */
 export const EndReasonSchema: GenEnum<EndReason> = /*@__PURE__*/
-  enumDesc(file_liarsdice_v1_view, 1);
+  enumDesc(file_liarsdice_v1_view, 2);
 
 /**
  * What happens when a person misses the turn deadline.
@@ -948,7 +1087,49 @@ export enum OnTimeout {
  * Describes the enum liarsdice.v1.OnTimeout.
  */
 export const OnTimeoutSchema: GenEnum<OnTimeout> = /*@__PURE__*/
-  enumDesc(file_liarsdice_v1_view, 2);
+  enumDesc(file_liarsdice_v1_view, 3);
+
+/**
+ * Where a player stands on a rematch. Withdrawing an offer resets every player's status.
+ *
+ * @generated from enum liarsdice.v1.RematchStatus
+ */
+export enum RematchStatus {
+  /**
+   * The player has not answered, or the seat is a bot's.
+   *
+   * @generated from enum value: REMATCH_STATUS_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * The player has a seat in the rematch.
+   *
+   * @generated from enum value: REMATCH_STATUS_ACCEPTED = 1;
+   */
+  ACCEPTED = 1,
+
+  /**
+   * The player called DeclineRematch, or left the rematch's lobby. Rematch still gives them their
+   * seat, until somebody else takes it or the game starts.
+   *
+   * @generated from enum value: REMATCH_STATUS_DECLINED = 2;
+   */
+  DECLINED = 2,
+
+  /**
+   * The host removed the player or freed their seat, or started the rematch without them.
+   *
+   * @generated from enum value: REMATCH_STATUS_EXCLUDED = 3;
+   */
+  EXCLUDED = 3,
+}
+
+/**
+ * Describes the enum liarsdice.v1.RematchStatus.
+ */
+export const RematchStatusSchema: GenEnum<RematchStatus> = /*@__PURE__*/
+  enumDesc(file_liarsdice_v1_view, 4);
 
 /**
  * The strength of a bot.
@@ -989,7 +1170,7 @@ export enum BotLevel {
  * Describes the enum liarsdice.v1.BotLevel.
  */
 export const BotLevelSchema: GenEnum<BotLevel> = /*@__PURE__*/
-  enumDesc(file_liarsdice_v1_view, 3);
+  enumDesc(file_liarsdice_v1_view, 5);
 
 /**
  * Why a player is out, or left a lobby.
@@ -1012,14 +1193,15 @@ export enum OutReason {
   LOST = 1,
 
   /**
-   * The player called LeaveGame.
+   * The player called LeaveGame. If the event's actor is the server, the player was disconnected in
+   * a quick match's lobby.
    *
    * @generated from enum value: OUT_REASON_LEFT = 2;
    */
   LEFT = 2,
 
   /**
-   * The player missed a turn deadline in a game with ON_TIMEOUT_FORFEIT.
+   * The player timed out in a game with ON_TIMEOUT_FORFEIT.
    *
    * @generated from enum value: OUT_REASON_TIMED_OUT = 3;
    */
@@ -1037,7 +1219,7 @@ export enum OutReason {
  * Describes the enum liarsdice.v1.OutReason.
  */
 export const OutReasonSchema: GenEnum<OutReason> = /*@__PURE__*/
-  enumDesc(file_liarsdice_v1_view, 4);
+  enumDesc(file_liarsdice_v1_view, 6);
 
 /**
  * The kinds of round.
@@ -1085,7 +1267,7 @@ export enum RoundKind {
  * Describes the enum liarsdice.v1.RoundKind.
  */
 export const RoundKindSchema: GenEnum<RoundKind> = /*@__PURE__*/
-  enumDesc(file_liarsdice_v1_view, 5);
+  enumDesc(file_liarsdice_v1_view, 7);
 
 /**
  * The two calls that end a round.
@@ -1119,5 +1301,5 @@ export enum Call {
  * Describes the enum liarsdice.v1.Call.
  */
 export const CallSchema: GenEnum<Call> = /*@__PURE__*/
-  enumDesc(file_liarsdice_v1_view, 6);
+  enumDesc(file_liarsdice_v1_view, 8);
 
