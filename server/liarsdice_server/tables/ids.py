@@ -1,7 +1,10 @@
 """Game ids and invite codes. Each encodes the store partition that holds its game."""
 
 import re
+import unicodedata
+from collections.abc import Iterator
 from hashlib import blake2b
+from itertools import islice
 
 from liarsdice_server.refusal import Cause, Refusal
 
@@ -11,9 +14,14 @@ GAME_ID_LENGTH = 24
 CODE_ALPHABET = "23456789ACDEFGHJKMNPQRTVWXY"
 # 47.5 bits, of which 6 are the partition.
 CODE_LENGTH = 10
-_MAX_TYPED_LENGTH = 64
+_MAX_TYPED_LENGTH = 256
+# Longer text that holds no code is an invalid field, and not a mistyped code.
+_MAX_MISTYPED_LENGTH = 64
 _GAME_ID = re.compile("[0-3][0-9a-f]{23}")
-_SEPARATORS = re.compile(r"[\s\-\u2010-\u2015\u2212\u200b\ufeff]")
+# Not Lm, whose "letters" are apostrophes and dashes, such as the Japanese long-vowel mark.
+_LETTERS_AND_NUMBERS = ("Lu", "Ll", "Lt", "Lo", "Nd", "Nl", "No")
+# Autocorrect makes the x of 2x3 a multiplication sign. Hangul fillers are invisible letters.
+_EXCEPTIONS = str.maketrans("\xd7", "X", "\u115f\u1160")
 
 
 def digest(*parts: str) -> str:
@@ -57,22 +65,23 @@ def new_invite_code(partition: int, entropy: bytes) -> str:
 
 def read_invite_code(typed: str) -> str:
     """The code as it was issued, however it was typed."""
-    if not typed.strip() or len(typed) > _MAX_TYPED_LENGTH:
+    if len(typed) <= _MAX_TYPED_LENGTH:
+        letters = "".join(islice(_letters_of(typed), CODE_LENGTH + 1))
+        if len(letters) == CODE_LENGTH and set(letters) <= set(CODE_ALPHABET):
+            return _grouped(letters)
+    if len(typed) > _MAX_MISTYPED_LENGTH or not typed.strip():
         raise Refusal(
             Cause.INVITE_CODE_REQUIRED,
             f"invite_code must be a code of {CODE_LENGTH} letters",
             field="invite_code",
             length=CODE_LENGTH,
         )
-    letters = _SEPARATORS.sub("", typed).upper()
-    if len(letters) != CODE_LENGTH or not set(letters) <= set(CODE_ALPHABET):
-        raise Refusal(
-            Cause.INVITE_CODE_MISTYPED,
-            f"no game has this invite code; codes have {CODE_LENGTH} letters from {CODE_ALPHABET}",
-            length=CODE_LENGTH,
-            alphabet=CODE_ALPHABET,
-        )
-    return _grouped(letters)
+    raise Refusal(
+        Cause.INVITE_CODE_MISTYPED,
+        f"no game has this invite code; codes have {CODE_LENGTH} letters from {CODE_ALPHABET}",
+        length=CODE_LENGTH,
+        alphabet=CODE_ALPHABET,
+    )
 
 
 def partition_of_code(code: str) -> int:
@@ -80,6 +89,13 @@ def partition_of_code(code: str) -> int:
     digits = map(CODE_ALPHABET.index, code.replace("-", ""))
     number: int = sum(digit * base**n for n, digit in enumerate(digits))
     return number % PARTITIONS
+
+
+def _letters_of(typed: str) -> Iterator[str]:
+    """Its letters and digits, in their plain forms. One that no code has is kept, to be refused."""
+    for char in unicodedata.normalize("NFKD", typed).translate(_EXCEPTIONS):
+        if unicodedata.category(char) in _LETTERS_AND_NUMBERS:
+            yield str(unicodedata.digit(char, char.upper()))
 
 
 def _grouped(letters: str) -> str:
