@@ -68,16 +68,39 @@ export class BaseClient {
     return gameWithToken(this.#connection, viewOf(reply), reply.token);
   }
 
+  /** Fetches the public view of the lobby that an invite code leads to, without joining it. */
+  async getLobby(inviteCode: string, options: CallOptions = {}): Promise<GameView> {
+    return viewOf(
+      await this.#connection.call(this.stub.getLobby, { inviteCode }, this.#credential, options),
+    );
+  }
+
+  /** Yields a pool's listed lobbies that have a free seat, newest first, a page at a time. */
+  async *listLobbies(
+    pool = "",
+    { pageSize, signal }: CallOptions & { pageSize?: number } = {},
+  ): AsyncGenerator<ListedLobby, void> {
+    const pages = this.#connection.pages(
+      this.stub.listLobbies,
+      { pool, pageSize },
+      this.#credential,
+      { signal },
+    );
+    for await (const page of pages) {
+      yield* page.lobbies.map((lobby) => ({ ...lobby, view: viewOf(lobby) }));
+    }
+  }
+
   /** Joins a game with players who asked for the same pool, rules and size. */
   async quickMatch(
     request: MessageInitShape<typeof service.QuickMatchRequestSchema> = {},
-    options: CallOptions = {},
+    options: QuickMatchOptions = {},
   ): Promise<Game> {
     const connection = this.#connection;
     const reply = await connection.call(
       connection.stub.quickMatch,
       withId(request),
-      this.#credential,
+      this.#credential || cleanCredential(options.previousToken ?? ""),
       options,
     );
     return gameWithToken(connection, viewOf(reply), reply.token);
@@ -88,18 +111,8 @@ export class BaseClient {
     filter: MessageInitShape<typeof service.ListGamesRequestSchema> = {},
     options: CallOptions = {},
   ): AsyncGenerator<GameView, void> {
-    let pageToken = filter.pageToken ?? "";
-    do {
-      const request = { ...filter, pageToken };
-      const page = await this.#connection.call(
-        this.stub.listGames,
-        request,
-        this.#credential,
-        options,
-      );
-      yield* page.games;
-      pageToken = page.nextPageToken;
-    } while (pageToken);
+    const pages = this.#connection.pages(this.stub.listGames, filter, this.#credential, options);
+    for await (const page of pages) yield* page.games;
   }
 
   /** Returns a handle without calling the server. The credential defaults to the client's. */
@@ -119,9 +132,22 @@ export class BaseClient {
 
 export interface JoinOptions extends ChangeOptions {
   displayName?: string;
+  /** Up to 256 characters that every viewer gets, such as a picture's id. */
+  avatar?: string;
   /** With an API key: the player to seat. */
   asPlayerId?: string;
 }
+
+export interface QuickMatchOptions extends CallOptions {
+  /**
+   * The `credential` of a guest's last quick match. A guest who is still in that game gets the
+   * same seat. A client with a credential of its own is recognized by that instead.
+   */
+  previousToken?: string | undefined;
+}
+
+/** A lobby's public view, and the code to join it with. */
+export type ListedLobby = service.Lobby & { view: GameView };
 
 function withId<Request extends { requestId?: string | undefined }>(request: Request): Request {
   return { ...request, requestId: ensureRequestId(request.requestId) };

@@ -2,7 +2,13 @@
 
 export { Code } from "@connectrpc/connect";
 export { countBid, handBid, legalBids, sumBid } from "./bids.js";
-export { BaseClient, type BaseClientOptions, type JoinOptions } from "./client.js";
+export {
+  BaseClient,
+  type BaseClientOptions,
+  type JoinOptions,
+  type ListedLobby,
+  type QuickMatchOptions,
+} from "./client.js";
 export type { CallOptions, ChangeOptions, Stub } from "./connection.js";
 export type { CreatedGame } from "./created.js";
 export { LiarsDiceError } from "./errors.js";
@@ -13,4 +19,4 @@ export * from "./gen/liarsdice/v1/rules_pb.js";
 export * from "./gen/liarsdice/v1/service_pb.js";
 export * from "./gen/liarsdice/v1/view_pb.js";
 export type { Retry } from "./retry.js";
-export type { WatchUpdate } from "./watch.js";
+export { repeatsView, type WatchUpdate } from "./updates.js";

@@ -35,8 +35,8 @@ export class Connection {
     request: NoInfer<Request>,
     credential: string,
     { signal }: CallOptions,
+    backoff = new Backoff(this.retry, this.retry.attempts),
   ): Promise<Response> {
-    const backoff = new Backoff(this.retry, this.retry.attempts);
     const options = { headers: authorization(credential), timeoutMs: this.retry.timeoutMs };
     for (;;) {
       const controller = this.createController(signal);
@@ -48,6 +48,21 @@ export class Connection {
         controller.abort();
       }
     }
+  }
+
+  /** Yields each page of a list, fetching it when it is needed. */
+  async *pages<Request extends { pageToken?: string }, Page extends { nextPageToken: string }>(
+    method: (request: Request, options: StubOptions) => Promise<Page>,
+    request: NoInfer<Request>,
+    credential: string,
+    options: CallOptions,
+  ): AsyncGenerator<Page, void> {
+    let pageToken = request.pageToken ?? "";
+    do {
+      const page = await this.call(method, { ...request, pageToken }, credential, options);
+      yield page;
+      pageToken = page.nextPageToken;
+    } while (pageToken);
   }
 
   /** Returns a controller that `signal` and `close` also abort. Abort it when you are done. */

@@ -10,10 +10,16 @@ import { LiarsDiceError } from "./errors.js";
 import { ErrorReason } from "./gen/liarsdice/v1/error_pb.js";
 import type { Event } from "./gen/liarsdice/v1/event_pb.js";
 import type { Bid } from "./gen/liarsdice/v1/rules_pb.js";
-import { type Odds, WatchGameRequestSchema } from "./gen/liarsdice/v1/service_pb.js";
+import {
+  type Odds,
+  type SendChatRequest,
+  WatchGameRequestSchema,
+} from "./gen/liarsdice/v1/service_pb.js";
 import type { BotLevel, GameView } from "./gen/liarsdice/v1/view_pb.js";
+import { Backoff } from "./retry.js";
+import type { WatchUpdate } from "./updates.js";
 import { ViewTracker, viewOf } from "./view-tracker.js";
-import { type WatchUpdate, watch } from "./watch.js";
+import { watch } from "./watch.js";
 
 export interface MoveOptions extends ChangeOptions {
   /** The turn that the move is for. It defaults to the turn of `Game.view`. */
@@ -30,6 +36,10 @@ export interface WatchOptions extends CallOptions {
   afterRevision?: number | undefined;
   /** Keep watching after the game ends, to be notified of a rematch. */
   stayOpen?: boolean;
+  /** Also yield an update when only `connectedSeats` has changed. */
+  includePresence?: boolean;
+  /** Also yield the chat messages after this number. 0 starts with all that the server keeps. */
+  afterChat?: number | undefined;
 }
 
 /** The events that a move caused, and the current view. */
@@ -75,6 +85,11 @@ export class Game {
     return this.#tracker.view;
   }
 
+  /** The people's seats that are connected, as of the latest `get` or message of a watch. */
+  get connectedSeats(): readonly number[] {
+    return this.#tracker.connectedSeats;
+  }
+
   /** The time until the deadline in `view`, by the server's clock, if there is one. */
   secondsLeft(): number | undefined {
     return this.#tracker.secondsLeft();
@@ -85,14 +100,15 @@ export class Game {
     const revisionBefore = this.#tracker.revision;
     const reply = await this.#call(this.#connection.stub.getGame, this.#gameFields(), options);
     this.#tracker.rewindTo(viewOf(reply), revisionBefore);
-    this.#tracker.syncClock(reply.serverTime);
+    this.#tracker.sync(reply);
     return this.#record(reply);
   }
 
   /**
    * Yields the view, then each batch of events with the view after it, until the game ends. It
    * reconnects automatically. If the server loses moves, the watch starts over: it yields the
-   * current view again, with no events.
+   * current view again, with no events. An update that brings only chat or presence has no events
+   * either, and `repeatsView` tells the two apart.
    */
   watch({ signal, ...from }: WatchOptions = {}): AsyncGenerator<WatchUpdate, void> {
     const request = create(WatchGameRequestSchema, { ...from, ...this.#gameFields() });
@@ -129,14 +145,21 @@ export class Game {
   /** Fetches every event so far. */
   async events(options: CallOptions = {}): Promise<Event[]> {
     const events: Event[] = [];
-    let pageToken = "";
-    do {
-      const request = { ...this.#gameFields(), pageSize: 500, pageToken };
-      const page = await this.#call(this.#connection.stub.listEvents, request, options);
-      events.push(...page.events);
-      pageToken = page.nextPageToken;
-    } while (pageToken);
+    const connection = this.#connection;
+    const request = { ...this.#gameFields(), pageSize: 500 };
+    const pages = connection.pages(connection.stub.listEvents, request, this.#credential, options);
+    for await (const page of pages) events.push(...page.events);
     return events;
+  }
+
+  /** Sends a line of chat, and returns its number. RATE_LIMITED is thrown at once. */
+  sendChat(text: string, options: ChangeOptions = {}): Promise<number> {
+    return this.#chat({ case: "text", value: text }, options);
+  }
+
+  /** Sends one of your app's emotes, and returns its number. RATE_LIMITED is thrown at once. */
+  sendEmote(name: string, options: ChangeOptions = {}): Promise<number> {
+    return this.#chat({ case: "emote", value: name }, options);
   }
 
   /** Leaves the game and gives up the seat. */
@@ -180,6 +203,12 @@ export class Game {
     return gameWithToken(this.#connection, viewOf(reply), reply.token);
   }
 
+  /** Says no to a rematch, and frees this player's seat in it. Call it on the ended game. */
+  async declineRematch(options: ChangeOptions = {}): Promise<GameView> {
+    const request = this.#changeFields(options);
+    return this.#record(await this.#call(this.#connection.stub.declineRematch, request, options));
+  }
+
   /** Revokes a seat's token and returns a new one. Only the platform may call it. */
   async rotateSeatToken(seat: number, options: ChangeOptions = {}): Promise<string> {
     const request = { ...this.#changeFields(options), seat };
@@ -198,6 +227,16 @@ export class Game {
     options: CallOptions,
   ): Promise<Response> {
     return this.#connection.call(method, request, this.#credential, options);
+  }
+
+  async #chat(content: SendChatRequest["content"], options: ChangeOptions): Promise<number> {
+    const connection = this.#connection;
+    const { stub, retry } = connection;
+    const request = { ...this.#changeFields(options), content };
+    // Waiting out the rate limit would reorder lines, and let a flood queue up.
+    const backoff = new Backoff(retry, retry.attempts, { retriesRefusals: false });
+    const reply = await connection.call(stub.sendChat, request, this.#credential, options, backoff);
+    return reply.number;
   }
 
   #gameFields() {

@@ -47,11 +47,13 @@ const RETRIED_REASONS = new Set([ErrorReason.RATE_LIMITED, ErrorReason.REVISION_
 /** Exponential backoff over the consecutive failures of one call or watch. */
 export class Backoff {
   readonly #maxDelayMs: number;
+  readonly #retriesRefusals: boolean;
   #attemptsLeft: number;
   #delayMs: number;
   #outcomeUnknown = false;
 
-  constructor(retry: Retry, attempts: number) {
+  constructor(retry: Retry, attempts: number, { retriesRefusals = true } = {}) {
+    this.#retriesRefusals = retriesRefusals;
     this.#maxDelayMs = retry.maxDelayMs;
     this.#attemptsLeft = attempts;
     this.#delayMs = retry.firstDelayMs;
@@ -62,7 +64,8 @@ export class Backoff {
     const ambiguous = AMBIGUOUS_CODES.has(error.code);
     this.#outcomeUnknown ||= ambiguous;
     this.#attemptsLeft -= 1;
-    if (this.#attemptsLeft < 1 || !(ambiguous || RETRIED_REASONS.has(error.reason))) {
+    const retried = ambiguous || (this.#retriesRefusals && RETRIED_REASONS.has(error.reason));
+    if (this.#attemptsLeft < 1 || !retried) {
       error.outcomeUnknown = this.#outcomeUnknown;
       throw error;
     }

@@ -5,6 +5,7 @@ import type { GameView } from "./gen/liarsdice/v1/view_pb.js";
 export class ViewTracker {
   #view: GameView | undefined;
   #serverOffsetMs = 0;
+  #connectedSeats: readonly number[] = [];
 
   constructor(view: GameView | undefined) {
     this.#view = view;
@@ -21,6 +22,10 @@ export class ViewTracker {
 
   get revision(): number {
     return this.#view?.revision ?? 0;
+  }
+
+  get connectedSeats(): readonly number[] {
+    return this.#connectedSeats;
   }
 
   record(view: GameView): GameView {
@@ -43,8 +48,10 @@ export class ViewTracker {
     return view.revision < this.revision && !view.endTime;
   }
 
-  // Uses Date, because the `performance` clock can stop while a phone sleeps.
-  syncClock(serverTime: Timestamp | undefined): void {
+  /** Records what a response says apart from the game: the server's time, and who is connected. */
+  sync({ serverTime, connectedSeats }: { serverTime?: Timestamp; connectedSeats: number[] }): void {
+    this.#connectedSeats = [...connectedSeats];
+    // Uses Date, because the `performance` clock can stop while a phone sleeps.
     if (serverTime) this.#serverOffsetMs = timestampMs(serverTime) - Date.now();
   }
 

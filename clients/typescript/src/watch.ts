@@ -1,18 +1,13 @@
 /** A watch that reconnects when its stream fails. */
 
-import { equals } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { authorization, type Connection } from "./connection.js";
 import { LiarsDiceError } from "./errors.js";
 import { ErrorReason } from "./gen/liarsdice/v1/error_pb.js";
-import type { Event } from "./gen/liarsdice/v1/event_pb.js";
 import type { WatchGameRequest, WatchGameResponse } from "./gen/liarsdice/v1/service_pb.js";
-import { type GameView, GameViewSchema } from "./gen/liarsdice/v1/view_pb.js";
 import { Backoff } from "./retry.js";
+import { Updates, type WatchUpdate } from "./updates.js";
 import type { ViewTracker } from "./view-tracker.js";
-
-/** What a watch yields: events, always with the view after them. */
-export type WatchUpdate = WatchGameResponse & { view: GameView };
 
 export async function* watch(
   connection: Connection,
@@ -21,39 +16,15 @@ export async function* watch(
   credential: string,
   signal: AbortSignal | undefined,
 ): AsyncGenerator<WatchUpdate, void> {
-  let pending: Event[] = [];
-  let delivered: GameView | undefined;
-  let revisionBefore = 0;
-  const startOver = () => {
-    pending = [];
-    delivered = undefined;
-  };
-  const onOpen = (resumes: boolean) => {
-    revisionBefore = tracker.revision;
-    if (!resumes) startOver();
-  };
+  const updates = new Updates(tracker, request.includePresence);
+  const onOpen = (resumes: boolean) => updates.openStream(resumes);
   for await (const message of resumingStream(connection, request, credential, signal, onOpen)) {
-    const { view } = message;
-    tracker.syncClock(message.serverTime);
-    pending.push(...message.events);
-    if (!view) continue;
-    // The server cannot tell of lost moves that only this client knew about.
-    const rewound =
-      tracker.rewindTo(view, revisionBefore) ||
-      (view.revision === delivered?.revision && !equals(GameViewSchema, view, delivered));
-    revisionBefore = 0;
-    if (rewound && delivered) startOver();
-    // A move's reply can arrive before older stream messages. Their views are skipped, or the
-    // caller might move again on an old view, with the new turn number.
-    if (tracker.isStale(view) || view.revision <= (delivered?.revision ?? 0)) continue;
-    delivered = view;
-    const events = pending;
-    pending = [];
-    yield { ...message, events, view: tracker.record(view) };
+    const update = updates.advance(message);
+    if (update) yield update;
   }
 }
 
-/** Yields a watch's messages, reconnecting from the last revision whenever the stream fails. */
+/** Yields a watch's messages, reconnecting from the last one whenever the stream fails. */
 async function* resumingStream(
   connection: Connection,
   request: WatchGameRequest,
@@ -62,7 +33,7 @@ async function* resumingStream(
   onOpen: (resumes: boolean) => void,
 ): AsyncGenerator<WatchGameResponse, void> {
   const { retry } = connection;
-  let { afterRevision } = request;
+  let { afterRevision, afterChat } = request;
   let ended = false;
   let backoff = new Backoff(retry, retry.watchAttempts);
   for (;;) {
@@ -74,12 +45,14 @@ async function* resumingStream(
     let failure: unknown;
     try {
       const options = { headers: authorization(credential), signal: controller.signal };
-      const stream = connection.stub.watchGame({ ...request, afterRevision }, options);
+      const stream = connection.stub.watchGame({ ...request, afterRevision, afterChat }, options);
       for await (const message of stream) {
         // Time that the caller spends on a message does not count as idle.
         clearTimeout(timer);
         backoff = new Backoff(retry, retry.watchAttempts);
         afterRevision = message.view?.revision ?? message.events.at(-1)?.revision ?? afterRevision;
+        // The last number and not the highest, since a store that loses messages reuses theirs.
+        afterChat = message.chat.at(-1)?.number ?? afterChat;
         ended ||= Boolean(message.view?.endTime);
         yield message;
         controller.signal.throwIfAborted();
