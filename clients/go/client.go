@@ -6,6 +6,7 @@
 package liarsdice
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"iter"
@@ -76,11 +77,37 @@ func (c *Client) JoinGame(ctx context.Context, request *pb.JoinGameRequest) (*Ga
 	return gameWithToken(c.conn, reply.View, reply.Token), nil
 }
 
+// GetLobby fetches the public view of the lobby that an invite code leads to, without joining it.
+func (c *Client) GetLobby(ctx context.Context, inviteCode string) (*pb.GameView, error) {
+	reply, err := call(ctx, c.conn, c.credential, c.conn.stub.GetLobby, &pb.GetLobbyRequest{InviteCode: inviteCode})
+	return reply.GetView(), err
+}
+
+// ListLobbies yields a pool's listed lobbies that have a free seat, newest first, fetching pages as
+// they are needed. A nil request lists the empty pool. Iteration stops after an error.
+func (c *Client) ListLobbies(ctx context.Context, request *pb.ListLobbiesRequest) iter.Seq2[*pb.Lobby, error] {
+	return func(yield func(*pb.Lobby, error) bool) {
+		request := copyOf(request)
+		yieldPages(yield, &request.PageToken, func() ([]*pb.Lobby, string, error) {
+			page, err := call(ctx, c.conn, c.credential, c.conn.stub.ListLobbies, request)
+			return page.GetLobbies(), page.GetNextPageToken(), err
+		})
+	}
+}
+
 // QuickMatch joins a game with players who asked for the same pool, rules and size.
 func (c *Client) QuickMatch(ctx context.Context, request *pb.QuickMatchRequest) (*Game, error) {
+	return c.QuickMatchAgain(ctx, request, "")
+}
+
+// QuickMatchAgain is [Client.QuickMatch] with the [Game.Credential] of a guest's last quick match,
+// if any. A guest who is still in that game gets the same seat. A client with a credential of its
+// own is recognized by that instead.
+func (c *Client) QuickMatchAgain(ctx context.Context, request *pb.QuickMatchRequest, previousToken string) (*Game, error) {
 	request = copyOf(request)
 	request.RequestId = ensureRequestID(request.RequestId)
-	reply, err := call(ctx, c.conn, c.credential, c.conn.stub.QuickMatch, request)
+	credential := cmp.Or(c.credential, cleanCredential(previousToken))
+	reply, err := call(ctx, c.conn, credential, c.conn.stub.QuickMatch, request)
 	if err != nil {
 		return nil, err
 	}
@@ -92,21 +119,10 @@ func (c *Client) QuickMatch(ctx context.Context, request *pb.QuickMatchRequest) 
 func (c *Client) ListGames(ctx context.Context, request *pb.ListGamesRequest) iter.Seq2[*pb.GameView, error] {
 	return func(yield func(*pb.GameView, error) bool) {
 		request := copyOf(request)
-		for {
+		yieldPages(yield, &request.PageToken, func() ([]*pb.GameView, string, error) {
 			page, err := call(ctx, c.conn, c.credential, c.conn.stub.ListGames, request)
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			for _, view := range page.Games {
-				if !yield(view, nil) {
-					return
-				}
-			}
-			if request.PageToken = page.NextPageToken; request.PageToken == "" {
-				return
-			}
-		}
+			return page.GetGames(), page.GetNextPageToken(), err
+		})
 	}
 }
 
@@ -130,6 +146,25 @@ func (c *Client) Resume(ctx context.Context, token string) (*Game, error) {
 	}
 	game.id = view.GetGameId()
 	return game, nil
+}
+
+// yieldPages yields the items of every page, and sets pageToken for each fetch after the first.
+func yieldPages[Item any](yield func(*Item, error) bool, pageToken *string, fetch func() ([]*Item, string, error)) {
+	for {
+		items, nextToken, err := fetch()
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		for _, item := range items {
+			if !yield(item, nil) {
+				return
+			}
+		}
+		if *pageToken = nextToken; nextToken == "" {
+			return
+		}
+	}
 }
 
 // copyOf clones a message so that it can be modified. For nil it returns an empty message.

@@ -66,12 +66,22 @@ func call[Request, Reply any](
 	method func(context.Context, Request, ...grpc.CallOption) (Reply, error),
 	request Request,
 ) (Reply, error) {
+	return callWithBackoff(ctx, c, credential, method, request, newBackoff(c.retry, c.retry.Attempts))
+}
+
+func callWithBackoff[Request, Reply any](
+	ctx context.Context,
+	c *connection,
+	credential string,
+	method func(context.Context, Request, ...grpc.CallOption) (Reply, error),
+	request Request,
+	backoff *backoff,
+) (Reply, error) {
 	var zero Reply
 	ctx, err := authorize(ctx, credential)
 	if err != nil {
 		return zero, err
 	}
-	backoff := newBackoff(c.retry, c.retry.Attempts)
 	for {
 		var trailer metadata.MD
 		attemptCtx, cancel := context.WithTimeout(ctx, c.retry.Timeout)

@@ -30,11 +30,13 @@ type fakeServer struct {
 	pb.UnimplementedGameServiceServer
 	onBid   func(ctx context.Context, attempt int) (*pb.GameView, error)
 	onLeave func(ctx context.Context, attempt int) error
+	onChat  func(ctx context.Context, attempt int) error
 	onWatch func(ctx context.Context, attempt int, send func(*pb.WatchGameResponse)) error
 
 	mutex       sync.Mutex
 	bids        []*pb.SubmitBidRequest
 	leaves      []*pb.LeaveGameRequest
+	chats       []*pb.SendChatRequest
 	watches     []*pb.WatchGameRequest
 	credentials []string
 }
@@ -53,11 +55,15 @@ func (s *fakeServer) SubmitBid(ctx context.Context, request *pb.SubmitBidRequest
 }
 
 func (s *fakeServer) GetGame(context.Context, *pb.GetGameRequest) (*pb.GetGameResponse, error) {
-	return &pb.GetGameResponse{View: viewAt(1)}, nil
+	return &pb.GetGameResponse{View: viewAt(1), ConnectedSeats: []int32{2}}, nil
 }
 
 func (s *fakeServer) LeaveGame(ctx context.Context, request *pb.LeaveGameRequest) (*pb.LeaveGameResponse, error) {
 	return nil, s.onLeave(ctx, recordRequest(ctx, s, &s.leaves, request))
+}
+
+func (s *fakeServer) SendChat(ctx context.Context, request *pb.SendChatRequest) (*pb.SendChatResponse, error) {
+	return &pb.SendChatResponse{}, s.onChat(ctx, recordRequest(ctx, s, &s.chats, request))
 }
 
 func (s *fakeServer) WatchGame(request *pb.WatchGameRequest, stream pb.GameService_WatchGameServer) error {

@@ -36,6 +36,10 @@ func (g *Game) Credential() string { return g.credential }
 // View returns the latest view that this handle has returned, or nil. It never calls the server.
 func (g *Game) View() *pb.GameView { return g.tracker.latest() }
 
+// ConnectedSeats returns the people's seats that are connected, as of the latest [Game.Get] or
+// message of a watch.
+func (g *Game) ConnectedSeats() []int32 { return g.tracker.connected() }
+
 // TimeLeft returns the time until the deadline in [Game.View], if any, by the server's clock.
 func (g *Game) TimeLeft() (left time.Duration, limited bool) { return g.tracker.timeLeft() }
 
@@ -47,7 +51,7 @@ func (g *Game) Get(ctx context.Context) (*pb.GameView, error) {
 		return nil, err
 	}
 	g.tracker.rewindTo(reply.View, revisionBefore)
-	g.tracker.syncClock(reply.ServerTime)
+	g.tracker.sync(reply.ServerTime, reply.ConnectedSeats)
 	return reply.View, nil
 }
 
@@ -155,6 +159,14 @@ func (g *Game) Rematch(ctx context.Context, options ...ChangeOption) (*Game, err
 		return nil, err
 	}
 	return gameWithToken(g.conn, reply.View, reply.Token), nil
+}
+
+// DeclineRematch says no to a rematch, and frees this player's seat in it. Call it on the ended game.
+func (g *Game) DeclineRematch(ctx context.Context, options ...ChangeOption) (*pb.GameView, error) {
+	reply, err := callAndRecord(ctx, g, g.conn.stub.DeclineRematch, &pb.DeclineRematchRequest{
+		GameId: g.id, AsPlayerId: g.asPlayerID, RequestId: changeOf(options).requestID,
+	})
+	return reply.GetView(), err
 }
 
 // RotateSeatToken revokes a seat's token and returns a new one. Only the platform may call it.

@@ -61,3 +61,14 @@ func AfterRevision(revision int32) WatchOption {
 func StayOpen() WatchOption {
 	return func(request *pb.WatchGameRequest) { request.StayOpen = true }
 }
+
+// IncludePresence makes a watch also yield an update when only ConnectedSeats has changed.
+func IncludePresence() WatchOption {
+	return func(request *pb.WatchGameRequest) { request.IncludePresence = true }
+}
+
+// AfterChat makes a watch also yield the chat messages after this number. Use 0 for all that the
+// server keeps.
+func AfterChat(number int32) WatchOption {
+	return func(request *pb.WatchGameRequest) { request.AfterChat = &number }
+}

@@ -41,9 +41,10 @@ func (r Retry) withDefaults() Retry {
 
 // backoff is the exponential backoff over the consecutive failures of one call or watch.
 type backoff struct {
-	attemptsLeft    int
-	delay, maxDelay time.Duration
-	outcomeUnknown  bool
+	attemptsLeft     int
+	delay, maxDelay  time.Duration
+	outcomeUnknown   bool
+	refusalsAreFinal bool
 }
 
 func newBackoff(retry Retry, attempts int) *backoff {
@@ -56,7 +57,8 @@ func (b *backoff) delayAfter(failure *Error) (delay time.Duration, again bool) {
 	b.outcomeUnknown = b.outcomeUnknown || ambiguous
 	failure.OutcomeUnknown = b.outcomeUnknown
 	b.attemptsLeft--
-	if b.attemptsLeft < 1 || !(ambiguous || isRetried(failure.Reason)) {
+	retried := ambiguous || !b.refusalsAreFinal && isRetried(failure.Reason)
+	if b.attemptsLeft < 1 || !retried {
 		return 0, false
 	}
 	delay = min(b.delay, b.maxDelay)

@@ -1,6 +1,7 @@
 package liarsdice
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -15,6 +16,7 @@ type viewTracker struct {
 	view  *pb.GameView
 	// The latest server time, and the local time at which it was received.
 	serverTime, receivedAt time.Time
+	connectedSeats         *[]int32 // a slice here would make Game incomparable
 }
 
 func (t *viewTracker) latest() *pb.GameView {
@@ -46,10 +48,21 @@ func (t *viewTracker) rewindTo(view *pb.GameView, revisionBefore int32) bool {
 	return true
 }
 
-func (t *viewTracker) syncClock(serverTime *timestamppb.Timestamp) {
+// sync records what a response says apart from the game: the server's time, and who is connected.
+func (t *viewTracker) sync(serverTime *timestamppb.Timestamp, connectedSeats []int32) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	t.serverTime, t.receivedAt = serverTime.AsTime(), time.Now()
+	t.connectedSeats = new(slices.Clone(connectedSeats))
+}
+
+func (t *viewTracker) connected() []int32 {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.connectedSeats == nil {
+		return nil
+	}
+	return slices.Clone(*t.connectedSeats)
 }
 
 func (t *viewTracker) timeLeft() (time.Duration, bool) {

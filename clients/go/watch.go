@@ -9,7 +9,6 @@ import (
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
-	"google.golang.org/protobuf/proto"
 
 	pb "liarsdice/liarsdicev1"
 )
@@ -21,12 +20,14 @@ var errHeartbeatTimeout = errors.New("the server's heartbeats stopped")
 // error, and breaking out of the loop cancels the watch.
 //
 // If the server loses moves, the watch starts over: it yields the current view again, with no events.
+// An update that brings only chat or presence has no events either, and [RepeatsView] tells the two apart.
 func (g *Game) Watch(ctx context.Context, options ...WatchOption) iter.Seq2[*pb.WatchGameResponse, error] {
 	return func(yield func(*pb.WatchGameResponse, error) bool) {
 		w := watch{game: g, request: &pb.WatchGameRequest{GameId: g.id, AsPlayerId: g.asPlayerID}, yield: yield}
 		for _, option := range options {
 			option(w.request)
 		}
+		w.updates = updates{tracker: &g.tracker, includePresence: w.request.IncludePresence}
 		if err := w.run(ctx); err != nil {
 			yield(nil, err)
 		}
@@ -39,11 +40,7 @@ type watch struct {
 	request *pb.WatchGameRequest
 	yield   func(*pb.WatchGameResponse, error) bool
 	backoff *backoff
-	// pending holds the events to deliver with the next view.
-	pending   []*pb.Event
-	delivered *pb.GameView
-	// revisionBefore is the handle's revision when the stream opened, until its first view.
-	revisionBefore int32
+	updates updates
 }
 
 func (w *watch) run(ctx context.Context) error {
@@ -55,7 +52,8 @@ func (w *watch) run(ctx context.Context) error {
 			break
 		}
 		if failure.Reason == pb.ErrorReason_ERROR_REASON_REVISION_AHEAD {
-			w.request.AfterRevision, w.pending, w.delivered = nil, nil, nil
+			w.request.AfterRevision = nil
+			w.updates.startOver()
 		}
 		err = w.game.conn.waitAfter(ctx, w.backoff, failure)
 	}
@@ -81,7 +79,7 @@ func (w *watch) readStream(ctx context.Context) *Error {
 		return ErrorFrom(err, trailer)
 	}
 
-	w.revisionBefore = w.game.View().GetRevision()
+	w.updates.openStream()
 	stream, err := conn.stub.WatchGame(ctx, w.request)
 	if err != nil {
 		return failure(err, nil)
@@ -97,41 +95,23 @@ func (w *watch) readStream(ctx context.Context) *Error {
 		// Time that the caller spends on an update does not count as idle.
 		watchdog.Stop()
 		w.resetBackoff()
-		if w.advance(message) && !w.yield(message, nil) {
+		w.resumeAfter(message)
+		if w.updates.advance(message) && !w.yield(message, nil) {
 			return nil
 		}
 		watchdog.Reset(conn.retry.HeartbeatTimeout)
 	}
 }
 
-// advance records a message and reports whether to deliver it. If so, it adds the pending events.
-func (w *watch) advance(message *pb.WatchGameResponse) bool {
-	view, tracker := message.View, &w.game.tracker
-	tracker.syncClock(message.ServerTime)
-	w.pending = append(w.pending, message.Events...)
-	if view == nil {
-		if count := len(message.Events); count > 0 {
-			w.request.AfterRevision = new(message.Events[count-1].Revision)
-		}
-		return false
+// resumeAfter makes the next stream start after this message.
+func (w *watch) resumeAfter(message *pb.WatchGameResponse) {
+	if message.View != nil {
+		w.request.AfterRevision = new(message.View.Revision)
+	} else if count := len(message.Events); count > 0 {
+		w.request.AfterRevision = new(message.Events[count-1].Revision)
 	}
-	w.request.AfterRevision = new(view.Revision)
-	// The server cannot tell of lost moves that only this client knew about.
-	rewound := tracker.rewindTo(view, w.revisionBefore) ||
-		view.Revision == w.delivered.GetRevision() && !proto.Equal(view, w.delivered)
-	w.revisionBefore = 0
-	if rewound && w.delivered != nil {
-		w.pending, w.delivered = nil, nil
+	// The last number and not the highest, since a store that loses messages reuses theirs.
+	if count := len(message.Chat); count > 0 {
+		w.request.AfterChat = new(message.Chat[count-1].Number)
 	}
-	if view.Revision <= w.delivered.GetRevision() {
-		return false
-	}
-	// A move's reply can arrive before older stream messages. Their views are skipped, or the caller
-	// might move again on an old view, with the new turn number. An ended game has no such risk.
-	if !tracker.record(view) && view.EndTime == nil {
-		return false
-	}
-	w.delivered = view
-	message.Events, w.pending = w.pending, nil
-	return true
 }
