@@ -3,12 +3,16 @@ package liarsdice
 import io.grpc.ChannelCredentials
 import kotlinx.coroutines.flow.Flow
 import kotlinx.coroutines.flow.flow
+import liarsdice.v1.Chat
 import liarsdice.v1.CreateGameRequest
 import liarsdice.v1.GameServiceGrpcKt.GameServiceCoroutineStub
 import liarsdice.v1.GameState
 import liarsdice.v1.GameView
+import liarsdice.v1.GetLobbyRequest
 import liarsdice.v1.JoinGameRequest
 import liarsdice.v1.ListGamesRequest
+import liarsdice.v1.ListLobbiesRequest
+import liarsdice.v1.Lobby
 import liarsdice.v1.Player
 import liarsdice.v1.QuickMatchRequest
 import liarsdice.v1.Rules
@@ -36,7 +40,12 @@ class Client(
     /** Closes the connection. Calls and watches in progress throw [IllegalStateException]. */
     override fun close() = connection.close()
 
-    /** Creates a game. It starts immediately unless it has open seats. */
+    /**
+     * Creates a game. It starts immediately unless it has open seats.
+     *
+     * @param listed shows the lobby in [listLobbies], under [pool].
+     */
+    @JvmOverloads
     suspend fun createGame(
         seats: List<Player> = emptyList(),
         rules: Rules = Rules.getDefaultInstance(),
@@ -46,6 +55,9 @@ class Client(
         labels: Map<String, String> = emptyMap(),
         seed: String = "",
         requestId: String = "",
+        chat: Chat = Chat.CHAT_OFF,
+        listed: Boolean = false,
+        pool: String = "",
     ): CreatedGame {
         val request = CreateGameRequest.newBuilder()
             .addAllSeats(seats)
@@ -55,21 +67,27 @@ class Client(
             .setFirstSeat(firstSeat)
             .putAllLabels(labels)
             .setSeed(seed)
+            .setChat(chat)
+            .setListed(listed)
+            .setPool(pool)
             .setRequestId(ensureRequestId(requestId))
             .build()
         return CreatedGame(connection, connection.call(credential) { createGame(request, it) })
     }
 
     /** Joins a game by its invite code. */
+    @JvmOverloads
     suspend fun joinGame(
         inviteCode: String,
         displayName: String = "",
         asPlayerId: String = "",
         requestId: String = "",
+        avatar: String = "",
     ): Game {
         val request = JoinGameRequest.newBuilder()
             .setInviteCode(inviteCode)
             .setDisplayName(displayName)
+            .setAvatar(avatar)
             .setAsPlayerId(asPlayerId)
             .setRequestId(ensureRequestId(requestId))
             .build()
@@ -77,7 +95,30 @@ class Client(
         return Game(connection, reply.view, reply.token)
     }
 
-    /** Joins a game with players who asked for the same pool, rules and size. */
+    /** Fetches the public view of the lobby that an invite code leads to, without joining it. */
+    suspend fun getLobby(inviteCode: String): GameView {
+        val request = GetLobbyRequest.newBuilder().setInviteCode(inviteCode).build()
+        return connection.call(credential) { getLobby(request, it) }.view
+    }
+
+    /** Emits a pool's listed lobbies that have a free seat, newest first, a page at a time. */
+    fun listLobbies(pool: String = "", pageSize: Int = 0): Flow<Lobby> = flow {
+        val request = ListLobbiesRequest.newBuilder().setPool(pool).setPageSize(pageSize)
+        do {
+            val page = connection.call(credential) { listLobbies(request.build(), it) }
+            page.lobbiesList.forEach { emit(it) }
+            request.pageToken = page.nextPageToken
+        } while (page.nextPageToken.isNotEmpty())
+    }
+
+    /**
+     * Joins a game with players who asked for the same pool, rules and size.
+     *
+     * @param previousToken the [Game.credential] of a guest's last quick match. A guest who is
+     *   still in that game gets the same seat. A client with a credential of its own is recognized
+     *   by that instead.
+     */
+    @JvmOverloads
     suspend fun quickMatch(
         rules: Rules = Rules.getDefaultInstance(),
         seatCount: Int = 0,
@@ -85,16 +126,20 @@ class Client(
         displayName: String = "",
         asPlayerId: String = "",
         requestId: String = "",
+        avatar: String = "",
+        previousToken: String = "",
     ): Game {
         val request = QuickMatchRequest.newBuilder()
             .setRules(rules)
             .setSeatCount(seatCount)
             .setPool(pool)
             .setDisplayName(displayName)
+            .setAvatar(avatar)
             .setAsPlayerId(asPlayerId)
             .setRequestId(ensureRequestId(requestId))
             .build()
-        val reply = connection.call(credential) { quickMatch(request, it) }
+        val caller = credential.ifEmpty { cleanCredential(previousToken) }
+        val reply = connection.call(caller) { quickMatch(request, it) }
         return Game(connection, reply.view, reply.token)
     }
 

@@ -27,9 +27,10 @@ internal class Connection(address: String, tls: ChannelCredentials?, val retry: 
     /** Sends a request, retrying until it gets a definite response or runs out of attempts. */
     suspend fun <Reply> call(
         credential: String,
+        retriesRefusals: Boolean = true,
         send: suspend GameServiceCoroutineStub.(Metadata) -> Reply,
     ): Reply {
-        val backoff = Backoff(retry, retry.attempts)
+        val backoff = Backoff(retry, retry.attempts, retriesRefusals)
         val timeout = retry.timeout.inWholeMilliseconds
         while (true) {
             try {

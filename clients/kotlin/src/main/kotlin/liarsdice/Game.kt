@@ -10,6 +10,7 @@ import liarsdice.v1.CallLiarRequest
 import liarsdice.v1.CallLiarResponse
 import liarsdice.v1.CallSpotOnRequest
 import liarsdice.v1.CallSpotOnResponse
+import liarsdice.v1.DeclineRematchRequest
 import liarsdice.v1.ErrorReason
 import liarsdice.v1.Event
 import liarsdice.v1.GameView
@@ -22,6 +23,7 @@ import liarsdice.v1.ReclaimSeatRequest
 import liarsdice.v1.RematchRequest
 import liarsdice.v1.RemovePlayerRequest
 import liarsdice.v1.RotateSeatTokenRequest
+import liarsdice.v1.SendChatRequest
 import liarsdice.v1.StartGameRequest
 import liarsdice.v1.SubmitBidRequest
 import liarsdice.v1.SubmitBidResponse
@@ -53,6 +55,9 @@ class Game internal constructor(
     val view: GameView
         get() = checkNotNull(tracker.view) { "there is no view yet: get or watch the game first" }
 
+    /** The people's seats that are connected, as of the latest [get] or message of a watch. */
+    val connectedSeats: List<Int> get() = tracker.connectedSeats
+
     /** The time until the deadline in [view], by the server's clock. Null if there is none. */
     fun timeLeft(): Duration? = tracker.timeLeft()
 
@@ -65,27 +70,38 @@ class Game internal constructor(
         val revisionBefore = tracker.revision
         val reply = connection.call(credential) { getGame(request, it) }
         tracker.rewindTo(reply.view, revisionBefore)
-        tracker.syncClock(reply.serverTime)
+        tracker.sync(reply.serverTime, reply.connectedSeatsList)
         return reply.view.also(tracker::record)
     }
 
     /**
      * Emits the view, then each batch of events with the view after it, until the game ends. It
      * reconnects automatically, and delivers each event once and in order. If the server loses
-     * moves, the watch starts over: it emits the current view again, with no events.
+     * moves, the watch starts over: it emits the current view again, with no events. An update that
+     * brings only chat or presence has no events either, and [repeatsView] tells the two apart.
      *
      * @param afterRevision 0 starts with the whole history.
      * @param stayOpen keeps watching after the game ends, to be notified of a rematch.
+     * @param includePresence also emits an update when only the connected seats have changed.
+     * @param afterChat also emits the chat messages after this number. 0 starts with all that the
+     *   server keeps.
      */
-    fun watch(afterRevision: Int? = null, stayOpen: Boolean = false): Flow<WatchGameResponse> =
-        flow {
-            val request = WatchGameRequest.newBuilder()
-                .setGameId(gameId)
-                .setAsPlayerId(asPlayerId)
-                .setStayOpen(stayOpen)
-            afterRevision?.let(request::setAfterRevision)
-            emitAll(Watch(connection, credential, tracker, request).updates())
-        }
+    @JvmOverloads
+    fun watch(
+        afterRevision: Int? = null,
+        stayOpen: Boolean = false,
+        includePresence: Boolean = false,
+        afterChat: Int? = null,
+    ): Flow<WatchGameResponse> = flow {
+        val request = WatchGameRequest.newBuilder()
+            .setGameId(gameId)
+            .setAsPlayerId(asPlayerId)
+            .setStayOpen(stayOpen)
+            .setIncludePresence(includePresence)
+        afterRevision?.let(request::setAfterRevision)
+        afterChat?.let(request::setAfterChat)
+        emitAll(Watch(connection, credential, tracker, request).updates())
+    }
 
     /** Places a bid, and shows the dice whose faces are in [showDice]. */
     suspend fun bid(
@@ -156,6 +172,24 @@ class Game internal constructor(
         } while (page.nextPageToken.isNotEmpty())
     }
 
+    /** Sends a line of chat, and returns its number. RATE_LIMITED is thrown at once. */
+    suspend fun sendChat(text: String, requestId: String = ""): Int =
+        chat(SendChatRequest.newBuilder().setText(text), requestId)
+
+    /** Sends one of your app's emotes, and returns its number. RATE_LIMITED is thrown at once. */
+    suspend fun sendEmote(name: String, requestId: String = ""): Int =
+        chat(SendChatRequest.newBuilder().setEmote(name), requestId)
+
+    private suspend fun chat(content: SendChatRequest.Builder, requestId: String): Int {
+        val request = content
+            .setGameId(gameId)
+            .setAsPlayerId(asPlayerId)
+            .setRequestId(ensureRequestId(requestId))
+            .build()
+        // Waiting out the rate limit would reorder lines, and let a flood queue up.
+        return connection.call(credential, retriesRefusals = false) { sendChat(request, it) }.number
+    }
+
     /** Leaves the game and gives up the seat. */
     suspend fun leave(requestId: String = "") {
         val request = LeaveGameRequest.newBuilder()
@@ -216,6 +250,17 @@ class Game internal constructor(
             .build()
         val reply = connection.call(credential) { rematch(request, it) }
         return Game(connection, reply.view, reply.token)
+    }
+
+    /** Says no to a rematch, and frees this player's seat in it. Call it on the ended game. */
+    suspend fun declineRematch(requestId: String = ""): GameView {
+        val request = DeclineRematchRequest.newBuilder()
+            .setGameId(gameId)
+            .setAsPlayerId(asPlayerId)
+            .setRequestId(ensureRequestId(requestId))
+            .build()
+        val reply = connection.call(credential) { declineRematch(request, it) }
+        return reply.view.also(tracker::record)
     }
 
     /** Revokes a seat's token and returns a new one. Only the platform may call it. */

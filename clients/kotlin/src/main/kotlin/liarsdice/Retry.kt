@@ -36,7 +36,11 @@ private val RETRIED_REASONS =
     setOf(ErrorReason.ERROR_REASON_RATE_LIMITED, ErrorReason.ERROR_REASON_REVISION_AHEAD)
 
 /** Exponential backoff over the consecutive failures of one call or watch. */
-internal class Backoff(private val retry: Retry, private var attemptsLeft: Int) {
+internal class Backoff(
+    private val retry: Retry,
+    private var attemptsLeft: Int,
+    private val retriesRefusals: Boolean = true,
+) {
     private var nextDelay = retry.firstDelay
     private var outcomeUnknown = false
 
@@ -45,7 +49,8 @@ internal class Backoff(private val retry: Retry, private var attemptsLeft: Int) 
         val ambiguous = failure.code in AMBIGUOUS_CODES
         outcomeUnknown = outcomeUnknown || ambiguous
         attemptsLeft--
-        if (attemptsLeft < 1 || !(ambiguous || failure.reason in RETRIED_REASONS)) {
+        val retried = ambiguous || (retriesRefusals && failure.reason in RETRIED_REASONS)
+        if (attemptsLeft < 1 || !retried) {
             failure.outcomeUnknown = outcomeUnknown
             throw failure
         }

@@ -19,6 +19,10 @@ internal class ViewTracker(first: GameView?) {
     @Volatile
     private var clock: Pair<Duration, TimeMark>? = null
 
+    @Volatile
+    var connectedSeats: List<Int> = emptyList()
+        private set
+
     val revision: Int get() = view?.revision ?: 0
 
     /** Stores the view unless it is older than the latest, and returns whether it did. */
@@ -40,7 +44,9 @@ internal class ViewTracker(first: GameView?) {
         return rewound
     }
 
-    fun syncClock(serverTime: Timestamp) {
+    /** Records what a response says apart from the game: the time, and who is connected. */
+    fun sync(serverTime: Timestamp, connected: List<Int>) {
+        connectedSeats = connected
         clock = serverTime.sinceEpoch() to TimeSource.Monotonic.markNow()
     }
 

@@ -13,8 +13,6 @@ import kotlinx.coroutines.flow.retryWhen
 import kotlinx.coroutines.launch
 import kotlinx.coroutines.withTimeoutOrNull
 import liarsdice.v1.ErrorReason
-import liarsdice.v1.Event
-import liarsdice.v1.GameView
 import liarsdice.v1.WatchGameRequest
 import liarsdice.v1.WatchGameResponse
 import kotlin.time.Duration
@@ -23,17 +21,11 @@ import kotlin.time.Duration
 internal class Watch(
     private val connection: Connection,
     private val credential: String,
-    private val tracker: ViewTracker,
+    tracker: ViewTracker,
     private val request: WatchGameRequest.Builder,
 ) {
     private var backoff = newBackoff()
-    private var delivered: GameView? = null
-
-    /** The handle's revision when the stream opened, until its first view. */
-    private var revisionBefore = 0
-
-    /** The events to deliver with the next view. */
-    private val pending = mutableListOf<Event>()
+    private val updates = Updates(tracker, request.includePresence)
 
     fun updates(): Flow<WatchGameResponse> = flow { emitAll(openStream()) }
         .failWhenIdle(connection.retry.heartbeatTimeout)
@@ -43,21 +35,16 @@ internal class Watch(
         }.mapNotNull { advance(it) }
 
     private fun openStream(): Flow<WatchGameResponse> {
-        revisionBefore = tracker.revision
+        updates.openStream()
         return connection.stub.watchGame(request.build(), authorization(credential))
     }
 
     private suspend fun prepareRetry(error: StatusException) {
         if (LiarsDiceException(error).reason == ErrorReason.ERROR_REASON_REVISION_AHEAD) {
             request.clearAfterRevision()
-            startOver()
+            updates.startOver()
         }
         connection.waitAfter(backoff, error)
-    }
-
-    private fun startOver() {
-        pending.clear()
-        delivered = null
     }
 
     private fun newBackoff() = Backoff(connection.retry, connection.retry.watchAttempts)
@@ -65,26 +52,11 @@ internal class Watch(
     /** Records a message, and returns the update to deliver, if any. */
     private fun advance(message: WatchGameResponse): WatchGameResponse? {
         backoff = newBackoff()
-        tracker.syncClock(message.serverTime)
-        pending += message.eventsList
         message.eventsList.lastOrNull()?.let { request.afterRevision = it.revision }
-        if (!message.hasView()) return null
-        val view = message.view
-        request.afterRevision = view.revision
-        // The server cannot tell of lost moves that only this client knew about.
-        val rewound = tracker.rewindTo(view, revisionBefore) ||
-            (view.revision == delivered?.revision && view != delivered)
-        revisionBefore = 0
-        if (rewound && delivered != null) startOver()
-        if (view.revision <= (delivered?.revision ?: 0)) return null
-        // A move's reply can arrive before older stream messages. Their views are skipped, or the
-        // caller might move again on an old view, with the new turn number. An ended game has no
-        // such risk.
-        if (!tracker.record(view) && !view.hasEndTime()) return null
-        delivered = view
-        return message.toBuilder().clearEvents().addAllEvents(pending).build().also {
-            pending.clear()
-        }
+        if (message.hasView()) request.afterRevision = message.view.revision
+        // The last number and not the highest, since a store that loses messages reuses theirs.
+        message.chatList.lastOrNull()?.let { request.afterChat = it.number }
+        return updates.advance(message)
     }
 }
 

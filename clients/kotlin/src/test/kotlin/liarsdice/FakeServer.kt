@@ -18,6 +18,8 @@ import liarsdice.v1.GameView
 import liarsdice.v1.GetGameRequest
 import liarsdice.v1.GetGameResponse
 import liarsdice.v1.LeaveGameRequest
+import liarsdice.v1.SendChatRequest
+import liarsdice.v1.SendChatResponse
 import liarsdice.v1.SubmitBidRequest
 import liarsdice.v1.SubmitBidResponse
 import liarsdice.v1.Turn
@@ -35,11 +37,13 @@ val TEST_RETRY = Retry(1000, 1000, 1.milliseconds, 100.milliseconds, 1.hours, 1.
 class FakeServer(
     private val onBid: suspend (Int) -> GameView = { viewAt(2) },
     private val onLeave: (Int) -> Nothing = { error("nobody should leave") },
+    private val onChat: (Int) -> Unit = {},
     private val onWatch: suspend FlowCollector<WatchGameResponse>.(Int) -> Unit = {},
 ) : GameServiceCoroutineImplBase(),
     ServerInterceptor {
     val bids = CopyOnWriteArrayList<SubmitBidRequest>()
     private val leaves = mutableListOf<LeaveGameRequest>()
+    val chats = CopyOnWriteArrayList<SendChatRequest>()
     val watches = CopyOnWriteArrayList<WatchGameRequest>()
     val credentials = CopyOnWriteArrayList<String?>()
     lateinit var client: Client
@@ -49,10 +53,15 @@ class FakeServer(
         SubmitBidResponse.newBuilder().setView(onBid(bids.record(request))).build()
 
     override suspend fun getGame(request: GetGameRequest): GetGameResponse =
-        GetGameResponse.newBuilder().setView(viewAt(1)).build()
+        GetGameResponse.newBuilder().setView(viewAt(1)).addConnectedSeats(2).build()
 
     override suspend fun leaveGame(request: LeaveGameRequest): Nothing =
         onLeave(leaves.record(request))
+
+    override suspend fun sendChat(request: SendChatRequest): SendChatResponse {
+        onChat(chats.record(request))
+        return SendChatResponse.getDefaultInstance()
+    }
 
     override fun watchGame(request: WatchGameRequest) = flow { onWatch(watches.record(request)) }
 
