@@ -1,8 +1,11 @@
 """A move that arrived before its deadline counts, wherever it had to wait."""
 
 import asyncio
+import gzip
 import socket
-from contextlib import ExitStack
+import struct
+from contextlib import ExitStack, asynccontextmanager
+from unittest import mock
 
 import grpc
 import pytest
@@ -188,6 +191,42 @@ async def test_behind_a_slow_store_while_other_games_time_out(start_race, name, 
     await until(lambda: has_ended(race.deserted))
     race.server.store.go.set()
     await move
+    await race.check()
+
+
+@asynccontextmanager
+async def compressed_move_without_a_turn(race, protocol, padding=0):
+    """The deadline passes, and the move gets its turn when the block ends."""
+    body = gzip.compress(Json().encode(opening_bid(race.game)) + b" " * padding)
+    headers = {"content-encoding": "gzip"}
+    if protocol == "grpc_web":
+        body = struct.pack(">BI", 1, len(body)) + body
+        headers = {"content-type": "application/grpc-web+json", "grpc-encoding": "gzip"}
+    turn = asyncio.get_running_loop().create_future()
+    async with wire.connect(race.server.http_address) as sock:
+        sock.send_post("SubmitBid", body, headers | dict(bearer(race.game.tokens[1])))
+        await race.server.stall.hold_next_call(turn)
+        race.pass_the_deadline()
+        yield
+        turn.set_result(None)
+        await sock.response()
+
+
+@pytest.mark.parametrize("protocol", ["connect", "grpc_web"])
+async def test_compressed_while_other_games_time_out(start_race, protocol, monkeypatch):
+    monkeypatch.setattr(arrivals, "_LONGEST_WAIT", 0)
+    race = await start_race()
+    async with compressed_move_without_a_turn(race, protocol):
+        await until(lambda: has_ended(race.deserted))
+    await race.check()
+
+
+async def test_compressed_and_too_large_to_open_out_of_turn(start_race):
+    race = await start_race()
+    port = race.server.app.intake
+    async with compressed_move_without_a_turn(race, "connect", padding=100_000):
+        with mock.patch.object(port, "drained", wraps=port.drained) as looks:
+            await until(lambda: looks.await_count > 3 or has_ended(race.game))
     await race.check()
 
 

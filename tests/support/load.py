@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import types
 from contextlib import asynccontextmanager
 from functools import partial
 from ipaddress import ip_network
@@ -66,6 +67,25 @@ class Stall:
 
     async def until_waiting(self, steps):
         await until(lambda: self.waiting >= steps)
+
+    async def hold_next_call(self, until_done):
+        """Instead of `begin`: one call gets no turn until that future is done, while others do."""
+        run, is_held = self._app.queue.run, asyncio.Event()
+
+        @types.coroutine
+        def held(work):
+            work.send(None)  # up to where it asks for a turn
+            self._patches.undo()
+            is_held.set()
+            yield from until_done
+            return (yield from work)
+
+        def run_held(flow, work, **options):
+            return run(flow, held(work), **options)
+
+        self._patches.setattr(self._app.queue, "is_busy", lambda: True)
+        self._patches.setattr(self._app.queue, "run", run_held)
+        await is_held.wait()
 
     def end(self):
         if self._over and not self._over.done():

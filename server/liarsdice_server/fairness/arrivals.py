@@ -1,7 +1,8 @@
 """Moves that have reached the server but are not decided yet. A timeout waits for them."""
 
 import asyncio
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 
 from liarsdice_server.fairness.intake import Intake
 
@@ -27,6 +28,14 @@ class Arrivals:
 
     def remove(self, source: Hashable) -> None:
         del self._undecided[source]
+
+    @contextmanager
+    def holding(self, source: Hashable, message: bytes) -> Iterator[None]:
+        self.add(source, message)
+        try:
+            yield
+        finally:
+            self.remove(source)
 
     async def catch_up(self) -> Messages:
         """Waits for what has arrived so far, and returns what is still undecided when time is up.

@@ -2,21 +2,27 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from aiohttp import web
 
-from liarsdice_server.fairness.queue import FairQueue, take_turn
+from liarsdice_server.fairness.queue import take_turn
 from liarsdice_server.refusal import Cause, Refusal
-from liarsdice_server.service.call import Disconnected, ResponseStream
+from liarsdice_server.service.admission import Admission
+from liarsdice_server.service.call import Call, Disconnected, ResponseStream
 from liarsdice_server.service.pipeline import Method, Pipeline
 from liarsdice_server.transport.http import protocols
 from liarsdice_server.transport.http.errors import error_response
 from liarsdice_server.transport.http.protocols import Protocol
-from liarsdice_server.transport.http.requests import call_of, read_body, timeout_of
+from liarsdice_server.transport.http.requests import (
+    call_of,
+    decompress,
+    inflates_quickly,
+    read_body,
+    timeout_of,
+)
 
-_ENCODING_HEADERS = ("content-encoding", "connect-content-encoding", "grpc-encoding")
 _UNARY_TYPES = "content-type must be application/json, application/proto or application/grpc-web"
 _STREAMING_TYPES = (
     "content-type must be application/connect+json, application/connect+proto or "
@@ -53,11 +59,13 @@ async def _run(
     try:
         call = call_of(request, protocol.codec)
         seconds, body = timeout_of(request), await read_body(request, protocol.max_body)
-        if any(name in request.headers for name in _ENCODING_HEADERS):
-            queue = pipeline.admission.queue
-            message = await queue.run(call.flow, _decompress(queue, protocol, request, body))
+        data, encoding = protocol.unwrap(request, body)
+        # A timeout can tell which game a move is for only once it is decompressed.
+        if not encoding or inflates_quickly(data):
+            message = decompress(data, encoding)
         else:
-            message = protocol.unwrap(request, body)
+            work = _decompress_in_turn(pipeline.admission, method, call, data, encoding)
+            message = await pipeline.admission.queue.run(call.flow, work, is_move=method.is_move)
     except Refusal as refusal:
         raise pipeline.refuse(method, refusal) from None
     running = pipeline.serve(method, call, message, ResponseStream(call, write) if write else None)
@@ -70,13 +78,15 @@ async def _run(
         raise Refusal(Cause.DEADLINE_PASSED, "the request's own timeout has passed") from None
 
 
-async def _decompress(
-    queue: FairQueue, protocol: Protocol, request: web.BaseRequest, body: bytes
+async def _decompress_in_turn(
+    admission: Admission, method: Method, call: Call, data: bytes, encoding: str
 ) -> bytes:
     """It waits for a turn, since a kilobyte can take milliseconds."""
-    if queue.is_busy():
-        await take_turn()
-    return protocol.unwrap(request, body)
+    if admission.queue.is_busy():
+        # Under the pipeline's key for the call, so that a timeout goes on waiting for it there.
+        with admission.arrivals.holding(id(call), data) if method.is_move else nullcontext():
+            await take_turn()
+    return decompress(data, encoding)
 
 
 class _Stream:

@@ -16,7 +16,6 @@ from aiohttp import web
 from liarsdice_server.refusal import Refusal
 from liarsdice_server.service.call import Codec
 from liarsdice_server.transport.http.errors import connect_error, error_response, unpadded_base64
-from liarsdice_server.transport.http.requests import decompress
 from liarsdice_server.transport.json.codec import JSON
 from liarsdice_server.transport.limits import MAX_REQUEST_BYTES
 from liarsdice_server.transport.protobuf import PROTOBUF
@@ -36,8 +35,8 @@ class Protocol(ABC):
         self.codec = codec
 
     @abstractmethod
-    def unwrap(self, request: web.BaseRequest, body: bytes) -> bytes:
-        """The request's one message."""
+    def unwrap(self, request: web.BaseRequest, body: bytes) -> tuple[bytes, str]:
+        """The request's one message, and the encoding that it is compressed with, if any."""
 
     @abstractmethod
     def frame(self, message: bytes) -> bytes: ...
@@ -57,8 +56,8 @@ class Protocol(ABC):
 class ConnectUnary(Protocol):
     max_body = MAX_REQUEST_BYTES
 
-    def unwrap(self, request: web.BaseRequest, body: bytes) -> bytes:
-        return decompress(body, request.headers.get("content-encoding", ""))
+    def unwrap(self, request: web.BaseRequest, body: bytes) -> tuple[bytes, str]:
+        return body, request.headers.get("content-encoding", "")
 
     def frame(self, message: bytes) -> bytes:
         return message
@@ -71,7 +70,7 @@ class ConnectUnary(Protocol):
 
 
 class ConnectStream(Protocol):
-    def unwrap(self, request: web.BaseRequest, body: bytes) -> bytes:
+    def unwrap(self, request: web.BaseRequest, body: bytes) -> tuple[bytes, str]:
         return _open_envelope(body, request.headers.get("connect-content-encoding", ""))
 
     def frame(self, message: bytes) -> bytes:
@@ -86,7 +85,7 @@ class ConnectStream(Protocol):
 
 
 class GrpcWeb(Protocol):
-    def unwrap(self, request: web.BaseRequest, body: bytes) -> bytes:
+    def unwrap(self, request: web.BaseRequest, body: bytes) -> tuple[bytes, str]:
         return _open_envelope(body, request.headers.get("grpc-encoding", ""))
 
     def frame(self, message: bytes) -> bytes:
@@ -109,7 +108,7 @@ class GrpcWebText(GrpcWeb):
 
     max_body = _MAX_ENVELOPE * 4 // 3 + 4
 
-    def unwrap(self, request: web.BaseRequest, body: bytes) -> bytes:
+    def unwrap(self, request: web.BaseRequest, body: bytes) -> tuple[bytes, str]:
         try:
             return super().unwrap(request, b64decode(body))
         except binascii.Error:
@@ -123,12 +122,12 @@ def _envelope(flags: int, payload: bytes) -> bytes:
     return _PREFIX.pack(flags, len(payload)) + payload
 
 
-def _open_envelope(body: bytes, encoding: str) -> bytes:
+def _open_envelope(body: bytes, encoding: str) -> tuple[bytes, str]:
     payload = body[_PREFIX.size :]
     if body[: _PREFIX.size] == _PREFIX.pack(_COMPRESSED, len(payload)) and encoding:
-        return decompress(payload, encoding)
+        return payload, encoding
     if body[: _PREFIX.size] == _PREFIX.pack(0, len(payload)):
-        return decompress(payload, "")
+        return payload, ""
     raise malformed("must be one message, after a byte of flags and a four-byte length")
 
 

@@ -15,6 +15,8 @@ _CONNECT_TIMEOUT = re.compile(r"([0-9]{1,10})()")
 _GRPC_TIMEOUT = re.compile(r"([0-9]{1,10})([HMSmun])")
 _SECONDS = {"H": 3600, "M": 60, "S": 1, "m": 1e-3, "": 1e-3, "u": 1e-6, "n": 1e-9}
 _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
+# In bytes, compressed and not. Every move fits, unless it is padded.
+_SMALL_INPUT, _SMALL_OUTPUT = 1024, 4096
 
 
 def call_of(request: web.BaseRequest, codec: Codec) -> Call:
@@ -56,6 +58,17 @@ async def read_body(request: web.BaseRequest, limit: int) -> bytes:
         raise malformed("has a body that is not valid HTTP") from None
     Connection.of(request).request_received()
     return bytes(body)
+
+
+def inflates_quickly(data: bytes) -> bool:
+    if len(data) > _SMALL_INPUT:
+        return False
+    try:
+        return (
+            len(zlib.decompressobj(_GZIP_OR_ZLIB).decompress(data, _SMALL_OUTPUT)) < _SMALL_OUTPUT
+        )
+    except zlib.error:
+        return True  # it is refused as quickly, or is not compressed
 
 
 def decompress(data: bytes, encoding: str) -> bytes:
