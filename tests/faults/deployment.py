@@ -33,6 +33,7 @@ class Deployment:
         self.addresses = [f"127.0.0.1:{free_port()}" for _ in range(2)]
         self.processes = []  # all that have run
         self.slowest_refusal = 0.0  # seconds, while the store was known to be down
+        self.pauses = []  # when each of Valkey's began and ended, in Unix milliseconds
         self._replicas = {}
         self._folder = folder
         self._flags = ["--store", self.valkey.url, "--store-timeout", "2s"]
@@ -68,7 +69,9 @@ class Deployment:
     async def pause_valkey(self, seconds):
         """For at least as long as the replicas take to notice."""
         self.valkey.pause()
+        began = time.time() * 1000
         await asyncio.gather(asyncio.sleep(seconds), self._check_refusals())
+        self.pauses.append((began, time.time() * 1000))
         self.valkey.resume()
         await self._until_ready(True)
 

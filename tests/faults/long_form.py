@@ -7,8 +7,9 @@ from tests.faults.scenario import run_scenario
 
 @pytest.mark.timeout(1800)
 async def test_games_survive_every_fault_and_nobody_forfeits(tmp_path):
-    # Deadlines pass during the pause, yet are found less than 10 s late.
     figures = await run_scenario(tmp_path, tables=20, rounds=3, pause=15, turn_limit=10)
     print(f"\n{figures}")
     assert figures["slowest refusal"] < 1
     assert figures["clocks restarted"] > 0, "the pause outlasted no turn, so it showed nothing"
+    assert figures["turns outlasted"] == 30  # at half of the tables, in each round
+    assert figures["latest restart"] < 10, "a clock this late restarts even without an outage"

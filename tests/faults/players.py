@@ -31,9 +31,11 @@ class Players:
     def __init__(self, addresses, tables, timing):
         self.games = []
         self.stopping = False
+        self.turns_sat_out = []  # each one's game id and its `Turn`, as it was first shown
         self._orders = [addresses, addresses[::-1]]
         self._timing = timing
         self._begun = [0] * tables
+        self._asked_to_sit_out = set()  # tables
 
     async def play(self):
         async with asyncio.TaskGroup() as group:
@@ -44,6 +46,14 @@ class Players:
         """Until every table has ended its game and begun another."""
         before = list(self._begun)
         await until(lambda: all(now > then for now, then in zip(self._begun, before, strict=True)))
+
+    async def sit_out_a_turn(self):
+        """Until half of the tables have a player who will move only once the clock is restarted.
+
+        Any other player's retry usually reaches the store before the server looks at the deadline.
+        """
+        self._asked_to_sit_out = set(range(len(self._begun) // 2))
+        await until(lambda: not self._asked_to_sit_out)
 
     async def _keep_playing(self, table):
         for number in itertools.count(table):
@@ -61,21 +71,24 @@ class Players:
                 async with asyncio.TaskGroup() as group:
                     for seat, client in enumerate((one, other), 1):
                         game = client.game(created.game_id, created.seat_tokens[seat])
-                        group.create_task(
-                            _play_seat(game, seen.watched[seat - 1], seen.acknowledged)
-                        )
+                        group.create_task(self._play_seat(table, game, seat, seen))
 
-
-async def _play_seat(game, watched, acknowledged):
-    async with aclosing(game.watch(after_revision=0)) as updates:
-        async for update in updates:
-            watched += update.events
-            view = update.view
-            if view.turn.seat != view.you.seat:
-                continue
-            await asyncio.sleep(THINK_TIME)
-            bids = legal_bids(view.you.legal)
-            if bids and len(view.round.bids) < BIDS_BEFORE_A_CALL:
-                acknowledged += (await game.bid(bids[0])).events
-            else:
-                acknowledged += (await game.call_liar()).events
+    async def _play_seat(self, table, game, seat, seen):
+        watched, sat_out, last_played = seen.watched[seat - 1], None, 0
+        async with aclosing(game.watch(after_revision=0)) as updates:
+            async for update in updates:
+                watched += update.events
+                view, turn = update.view, update.view.turn
+                if turn.seat != seat or turn.number == last_played or turn == sat_out:
+                    continue
+                if table in self._asked_to_sit_out:
+                    self._asked_to_sit_out.remove(table)
+                    self.turns_sat_out.append((seen.game_id, sat_out := turn))
+                    continue
+                last_played = turn.number
+                await asyncio.sleep(THINK_TIME)
+                bids = legal_bids(view.you.legal)
+                if bids and len(view.round.bids) < BIDS_BEFORE_A_CALL:
+                    seen.acknowledged += (await game.bid(bids[0])).events
+                else:
+                    seen.acknowledged += (await game.call_liar()).events

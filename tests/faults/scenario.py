@@ -29,11 +29,17 @@ async def run_scenario(folder, *, tables, rounds, pause, turn_limit=None):
     with mock.patch.dict(os.environ, NO_PROXY):
         async with WebServer() as web_server, Deployment(folder, web_server.url) as deployment:
             players = Players(deployment.addresses, tables, timing)
+
+            async def pause_valkey():
+                if turn_limit:
+                    await players.sit_out_a_turn()
+                await deployment.pause_valkey(pause)
+
             faults = [
                 lambda: deployment.kill_a_replica(while_dead=players.play_another_game),
                 deployment.restart_each_replica,
                 deployment.crash_valkey,
-                lambda: deployment.pause_valkey(pause),
+                pause_valkey,
                 deployment.cut_pubsub,
             ]
             async with asyncio.TaskGroup() as group:
@@ -46,12 +52,12 @@ async def run_scenario(folder, *, tables, rounds, pause, turn_limit=None):
             await until(
                 lambda: {seen.game_id for seen in players.games} <= set(results_at(web_server))
             )
-            figures = await _check_games(deployment, players, results_at(web_server))
+            figures = await _check_games(deployment, players, results_at(web_server), turn_limit)
     _check_logs(deployment)
     return {**figures, "slowest refusal": deployment.slowest_refusal}
 
 
-async def _check_games(deployment, players, results):
+async def _check_games(deployment, players, results, turn_limit):
     figures = Counter(games=len(players.games))
     async with client_of(deployment.addresses) as client:
         views = {view.game_id: view async for view in client.list_games()}
@@ -73,7 +79,24 @@ async def _check_games(deployment, players, results):
             figures["moves"] += kinds["bid_placed"] + kinds["cups_revealed"]
             figures["clocks restarted"] += sum(event.HasField("clock_restarted") for event in log)
             figures["results sent twice"] += len(results[seen.game_id]) > 1
+            for game_id, turn in players.turns_sat_out:
+                if game_id == seen.game_id:
+                    late = _check_restart(turn, log, deployment.pauses, turn_limit)
+                    figures["turns outlasted"] += 1
+                    figures["latest restart"] = max(figures["latest restart"], late)
     return figures
+
+
+def _check_restart(turn, log, pauses, turn_limit):
+    """Returns how many seconds after its deadline the turn's clock was restarted."""
+    deadline = turn.deadline.ToMilliseconds()
+    resumed = next((end for start, end in pauses if start < deadline < end), None)
+    assert resumed, "the deadline did not pass during a pause"
+    restart = next(event for event in log if event.clock_restarted.turn.number == turn.number)
+    new_deadline = restart.clock_restarted.turn.deadline.ToMilliseconds()
+    # The server's clock follows the wall clock within 0.1 s.
+    assert new_deadline > resumed + turn_limit * 1000 - 100, "the player got less than a whole turn"
+    return (restart.time.ToMilliseconds() - deadline) / 1000
 
 
 def _check_logs(deployment):
