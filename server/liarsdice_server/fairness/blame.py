@@ -13,7 +13,7 @@ from liarsdice_server.fairness.flow import SERVER, Flow
 _MANY = 16
 _FLOOD = 32  # waiting steps with one address and credential
 # How many times longer other callers must wait before the platform is blamed for them.
-_PLATFORM_GRACE = 4
+_VERY_LATE_FACTOR = 4
 
 Blamed = set[Hashable]
 
@@ -24,7 +24,7 @@ def blame(waits: Iterable[tuple[float, Flow]], limit: float) -> Blamed:
         each for each in takewhile(lambda each: each[0] > limit, waits) if each[1] is not SERVER
     ]
     flows = {flow for _, flow in late}
-    very_late = {flow for seconds, flow in late if seconds > limit * _PLATFORM_GRACE}
+    very_late = {flow for seconds, flow in late if seconds > limit * _VERY_LATE_FACTOR}
     blamed: Blamed = {"platform" if flow.is_platform else flow.path[:2] for flow in flows}
     blamed.update(("guests", crowd) for crowd in _crowds(flows))
     blamed.update(("platform", crowd) for crowd in _crowds(very_late))

@@ -14,7 +14,7 @@ from liarsdice_server.tables.policy import SECOND
 SAMPLE_EVERY = SECOND // 2
 _SAMPLES = 5
 # If nobody is to blame, the platform is refused only at this multiple of the limit.
-_PLATFORM_GRACE = 2
+_PLATFORM_SHED_FACTOR = 2
 
 
 class LagMonitor:
@@ -38,7 +38,7 @@ class LagMonitor:
         """Whether to refuse this flow a new game."""
         if not self.overloaded:
             return False
-        limit = self._max_lag * (_PLATFORM_GRACE if flow.is_platform else 1)
+        limit = self._max_lag * (_PLATFORM_SHED_FACTOR if flow.is_platform else 1)
         verdicts = (
             is_blamed(flow, blamed) if blamed else seconds > limit
             for seconds, blamed in zip(self._samples, self._blamed, strict=True)

@@ -34,18 +34,15 @@ class Admission:
             self.arrivals.remove(mover)
 
     def must_wait(self, flow: Flow, *, needs_room: bool) -> bool:
-        """For a new call. One that does not wait for room gets RATE_LIMITED if there is none."""
-        if not needs_room:
-            self.buffers.check(flow)
-        return self.queue.is_busy() or (needs_room and self.buffers.is_short(flow))
+        """For a new call. Raises RATE_LIMITED."""
+        lacks_room = self._lacks_room(flow, needs_room)
+        return self.queue.is_busy() or lacks_room
 
     async def wait(self, flow: Flow, *, needs_room: bool) -> None:
         """Until it is a new call's turn, and there is room for its reply. Raises RATE_LIMITED."""
         with self._waiting.hold(flow, 1):
             await take_turn(_ACCEPT_SECONDS)
-            if not needs_room:
-                self.buffers.check(flow)
-            elif self.buffers.is_short(flow):
+            if self._lacks_room(flow, needs_room):  # it may have changed meanwhile
                 await self.buffers.wait_for_room(flow)
 
     async def pace(self, flow: Flow) -> None:
@@ -54,3 +51,10 @@ class Admission:
             await self.queue.run(flow, self.wait(flow, needs_room=False))
         else:
             self.queue.charge(_ACCEPT_SECONDS)
+
+    def _lacks_room(self, flow: Flow, needs_room: bool) -> bool:
+        """A call that does not wait for room gets RATE_LIMITED instead, if there is none."""
+        if needs_room:
+            return self.buffers.is_short(flow)
+        self.buffers.check(flow)
+        return False
