@@ -14,26 +14,42 @@ from liarsdice_server.fairness.intake import Intake
 from liarsdice_server.fairness.queue import FairQueue
 from liarsdice_server.observability.metrics import Metrics
 from liarsdice_server.observability.tasks import Work, in_background
+from liarsdice_server.runtime.absence_worker import AbsenceWorker
 from liarsdice_server.runtime.capacity import Capacity, GameLimits
+from liarsdice_server.runtime.chats import Chats
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.runtime.due_worker import DueWorker
 from liarsdice_server.runtime.eviction import evict_while_short
 from liarsdice_server.runtime.feeds import Feeds
+from liarsdice_server.runtime.finisher import Finisher
 from liarsdice_server.runtime.games import Games
 from liarsdice_server.runtime.gauges import Gauges
 from liarsdice_server.runtime.lag import LagMonitor
 from liarsdice_server.runtime.listener import StoreListener
+from liarsdice_server.runtime.lobbies import Lobbies
 from liarsdice_server.runtime.matchmaking import Matchmaking
+from liarsdice_server.runtime.opener import Opener
+from liarsdice_server.runtime.pauses import Pauses
+from liarsdice_server.runtime.presence import Presence
 from liarsdice_server.runtime.recovery import reload_due_times, sweep
+from liarsdice_server.runtime.rematches import Rematches
+from liarsdice_server.runtime.replicas import Replicas
 from liarsdice_server.runtime.scheduler import Scheduler
 from liarsdice_server.runtime.shutdown import Shutdown
+from liarsdice_server.runtime.timeout_gate import TimeoutGate
 from liarsdice_server.runtime.transactions import Transactions
+from liarsdice_server.runtime.visits import Visits
+from liarsdice_server.runtime.watch import WatchParts
 from liarsdice_server.runtime.watches import Watches
 from liarsdice_server.runtime.webhooks import Webhooks
+from liarsdice_server.runtime.workers import Workers
 from liarsdice_server.service.admission import Admission
 from liarsdice_server.service.flows import Flows
 from liarsdice_server.service.flusher import Flusher
-from liarsdice_server.service.handlers import Handlers
+from liarsdice_server.service.handlers.listing import Listing
+from liarsdice_server.service.handlers.playing import Playing
+from liarsdice_server.service.handlers.seating import Seating
+from liarsdice_server.service.handlers.watching import Watching
 from liarsdice_server.service.multiplex import Multiplexer
 from liarsdice_server.service.pipeline import Pipeline
 from liarsdice_server.service.rate_limit import RateLimit
@@ -43,6 +59,7 @@ from liarsdice_server.service.session import SessionParts
 from liarsdice_server.store.interface import Store
 from liarsdice_server.store.memory import MemoryStore
 from liarsdice_server.tables.commands.create import RandomBytes
+from liarsdice_server.tables.permissions import Caller
 from liarsdice_server.tables.policy import SECOND
 from liarsdice_server.transport.addresses import check_free
 from liarsdice_server.transport.grpc.server import GrpcServer
@@ -73,50 +90,32 @@ class App:
         self._settings = settings
         self._clock = clock = clock or Clock()
         self._running = AsyncExitStack()
-        limits = settings.limits
-        policy = replace(settings.policy, posts_results=settings.webhook is not None)
-
+        self._policy = replace(settings.policy, posts_results=settings.webhook is not None)
         self.store = store = store or MemoryStore()
         self.metrics = metrics = Metrics()
-        self.scheduler = scheduler = Scheduler(clock)
         self.intake = intake = Intake()
-        self.queue = queue = FairQueue(intake)
-        arrivals = Arrivals(intake)
-        self.lag = LagMonitor(limits.max_lag, clock)
+        self.queue = FairQueue(intake)
+        self.lag = LagMonitor(settings.limits.max_lag, clock)
+        self._arrivals = Arrivals(intake)
         self._shutdown = shutdown = Shutdown()
-        self._feeds = feeds = Feeds(store)
-        transactions = Transactions(store, clock)
-        self._games = games = Games(store, transactions, feeds, clock, policy)
-        capacity = Capacity(store, games, self.lag, _game_limits(settings))
-        matchmaking = Matchmaking(store, games, transactions, capacity, clock, random_bytes, policy)
-        self.watches = watches = Watches(store, games, feeds, shutdown, clock, limits.max_watches)
-        self.webhooks = Webhooks(
-            store, transactions, scheduler, metrics, clock, policy, settings.webhook
-        )
-        self._due_worker = DueWorker(
-            store,
-            transactions,
-            scheduler,
-            self.webhooks,
-            metrics,
-            clock,
-            policy,
-            queue,
-            arrivals,
-            shutdown,
-        )
-        self.listener = StoreListener(feeds, scheduler, self._due_worker)
-
         self._jwts = JwtVerifier(settings.issuer, clock) if settings.issuer else None
         credentials = Credentials(settings.api_keys, self._jwts, allow_guests=settings.allow_guests)
-        flows, admission = Flows(credentials, settings.trusted_proxies), Admission(queue, arrivals)
+
+        self._build_games()
+        self._build_timers()
+        seating, playing = self._build_commands(random_bytes, credentials.anonymous)
+
+        flows = Flows(credentials, settings.trusted_proxies)
+        admission, watches = Admission(self.queue, self._arrivals), self.watches
         self.pipeline = Pipeline(credentials, rate_limit_for(settings, clock), flows, admission)
         parts = SessionParts(
             self.pipeline, watches, shutdown, Flusher(clock), overlap_games=store.traits.remote
         )
-        self._multiplexer = Multiplexer(parts, limits.max_watches)
-        handlers = Handlers(store, games, matchmaking, feeds, watches, clock, admission.buffers)
-        self.methods = registry(handlers, self._multiplexer, metrics)
+        self._multiplexer = Multiplexer(parts, settings.limits.max_watches)
+        games, feeds = self._games, self._feeds
+        watching = Watching(games, feeds, watches, self.presence, clock, admission.buffers)
+        listing = Listing(store, games, clock)
+        self.methods = registry(seating, playing, watching, listing, self._multiplexer, metrics)
 
         readiness, gauges = Readiness(store, shutdown), Gauges(metrics, store, watches, self.lag)
         self.grpc = GrpcServer(self.pipeline, self.methods, readiness, intake)
@@ -125,6 +124,83 @@ class App:
         shared = ConnectionParts(network_clock, flows, admission.buffers, intake, ReadPacer(intake))
         self._http = Listener(routes.handle, shared)
         self._monitoring = Listener(Monitoring(gauges, readiness).handle, shared)
+
+    def _build_games(self) -> None:
+        """Reading, changing and watching games."""
+        store, clock = self.store, self._clock
+        self._feeds = feeds = Feeds(store)
+        self._transactions = Transactions(store, clock)
+        self.visits = visits = Visits(clock)
+        self._games = games = Games(store, self._transactions, feeds, visits, clock, self._policy)
+        self.presence = Presence(store, feeds, visits, Replicas(store, clock), clock)
+        self._chats = Chats(store, games, feeds, clock)
+        parts = WatchParts(store, feeds, visits, self.presence, self._chats, self._shutdown, clock)
+        self.watches = Watches(parts, games, self._settings.limits.max_watches)
+
+    def _build_timers(self) -> None:
+        """What the server does by itself."""
+        store, clock, transactions = self.store, self._clock, self._transactions
+        metrics, policy, shutdown = self.metrics, self._policy, self._shutdown
+        self.scheduler, self.absences = scheduler, absences = Scheduler(clock), Scheduler(clock)
+        self._pauses = pauses = Pauses((scheduler, absences), clock)
+        self._gate = gate = TimeoutGate(self._arrivals)
+        self.webhooks = webhooks = Webhooks(
+            store, transactions, scheduler, metrics, clock, policy, self._settings.webhook
+        )
+        self._absence_worker = absence_worker = AbsenceWorker(
+            store,
+            transactions,
+            absences,
+            self.presence,
+            metrics,
+            clock,
+            policy,
+            pauses,
+            gate,
+            shutdown,
+        )
+        self._due_worker = DueWorker(
+            store,
+            transactions,
+            scheduler,
+            webhooks,
+            metrics,
+            clock,
+            policy,
+            pauses,
+            gate,
+            absence_worker,
+            shutdown,
+        )
+
+    def _build_commands(
+        self, random_bytes: RandomBytes, anonymous: Caller
+    ) -> tuple[Seating, Playing]:
+        store, clock, policy = self.store, self._clock, self._policy
+        games, feeds, transactions = self._games, self._feeds, self._transactions
+        capacity = Capacity(store, games, self.lag, _game_limits(self._settings))
+        opener = Opener(transactions, capacity, random_bytes)
+        lobbies = Lobbies(store, transactions, opener, clock, policy)
+        matchmaking = Matchmaking(
+            store, transactions, opener, self._absence_worker, clock, policy, anonymous
+        )
+        finisher = Finisher(games, transactions, feeds, self._shutdown, policy)
+        self._rematches = rematches = Rematches(
+            store, games, transactions, opener, finisher, clock, policy
+        )
+        self.listener = StoreListener(
+            feeds,
+            self.scheduler,
+            self._due_worker,
+            self._absence_worker,
+            self.presence,
+            self._chats,
+            rematches,
+        )
+        return (
+            Seating(lobbies, matchmaking, rematches, feeds, self.visits, clock),
+            Playing(store, games, feeds, rematches, finisher, self._chats),
+        )
 
     def count_clients(self) -> int:
         """Roughly. A client is a watch, a call or a connection, and often all three."""
@@ -142,7 +218,8 @@ class App:
         async with AsyncExitStack() as started:
             await store.open(self.listener)
             started.push_async_callback(store.close)
-            started.push_async_callback(self._feeds.close)
+            for part in (self._feeds, self.presence, self._chats, self._rematches):
+                started.push_async_callback(part.close)
             await reload_due_times(store, self.scheduler)
             if settings.metrics_listen:
                 self.metrics_address = await self._monitoring.start(settings.metrics_listen)
@@ -155,9 +232,14 @@ class App:
                 started.push_async_callback(self._http.stop)
             started.push_async_callback(self.grpc.close)
             self.address = await self.grpc.start(settings.listen, settings.tls)
+            workers = Workers(self.queue, self._clock, store.traits)
             tasks: dict[str, Work] = {
                 "webhooks": self.webhooks.run,
-                "due games": self._due_worker.run,
+                "due games": partial(workers.run, self.scheduler, self._due_worker.process),
+                "absences": partial(workers.run, self.absences, self._absence_worker.process),
+                "pauses": self._pauses.run,
+                "timeout gate": self._gate.run,
+                "presence": self.presence.run,
                 "eviction": partial(evict_while_short, store, self._games, self._clock),
                 "lag": partial(self.lag.run, self.intake.probe, self.queue),
             }

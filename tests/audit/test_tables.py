@@ -7,7 +7,15 @@ import pytest
 
 from liarsdice import v1 as pb
 from liarsdice_server import audit, rules
-from liarsdice_server.tables.commands import admin, join, lobby, moves, rematch
+from liarsdice_server.tables.commands import (
+    admin,
+    join,
+    lobby,
+    moves,
+    quick_match,
+    rematch,
+    rematch_status,
+)
 from liarsdice_server.tables.encoding.messages import bid_message
 from liarsdice_server.tables.policy import MINUTE
 from tests.support.session import NOON, PLATFORM, POLICY, Session, entropy, eventful_game, people
@@ -46,7 +54,7 @@ def test_a_lobby_that_starts_with_gaps():
 
 def test_a_quick_match_that_bots_fill():
     request = pb.QuickMatchRequest(as_player_id="p1", rules={"starting_dice": 1})
-    opened = join.open_quick_match(request, PLATFORM, entropy(random.Random(0)), NOON, POLICY)
+    opened = quick_match.open_lobby(request, PLATFORM, entropy(random.Random(0)), NOON, POLICY)
     session = Session(change=opened)
     assert session.view.HasField("fill_time")
     tick_to_the_end(session)
@@ -111,7 +119,7 @@ def test_a_rematch_and_the_game_before_it():
         first.table, pb.RematchRequest(as_player_id="p2"), PLATFORM, first.now
     )
     opened = rematch.open_rematch(first.table, entrant, entropy(first.rng), first.now, POLICY)
-    first.take(rematch.announce(first.table, entrant, first.now, POLICY))
+    first.take(rematch_status.catch_up(first.table, opened.table, first.now, POLICY))
     assert "rematch_opened" in verified_kinds(first)
     audit.verify(audit.Record(fetched_earlier, first.events))
 

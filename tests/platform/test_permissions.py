@@ -16,6 +16,8 @@ TABLE = """
                 stage    guest token bob spectator elsewhere jwt bob_jwt dee_jwt key as_ann as_dee
 CreateGame      lobby    ok    no    no   no       no        ok  ok      ok      ok  ok     ok
 JoinGame        lobby    ok    ok    ok   no       bad       ok  ok      ok      ok  ok     ok
+GetLobby        lobby    ok    ok    ok   ok       bad       ok  ok      ok      ok  ok     ok
+ListLobbies     lobby    ok    no    no   no       no        ok  ok      ok      ok  ok     ok
 QuickMatch      lobby    ok    no    no   no       no        ok  ok      ok      ok  ok     ok
 GetGame         playing  bad   ok    ok   ok       bad       ok  ok      no      ok  ok     no
 WatchGame       playing  bad   ok    ok   ok       bad       ok  ok      no      ok  ok     no
@@ -31,6 +33,8 @@ StartGame       lobby    bad   ok    no   no       bad       ok  no      no     
 RemovePlayer    lobby    bad   ok    no   no       bad       ok  no      no      ok  ok     no
 RemovePlayer    playing  bad   no    no   no       bad       no  no      no      ok  ok     no
 Rematch         ended    bad   ok    ok   no       bad       ok  ok      no      no  ok     no
+DeclineRematch  ended    bad   ok    ok   no       bad       ok  ok      no      no  ok     no
+SendChat        playing  bad   ok    ok   no       bad       ok  ok      no      no  ok     no
 ListGames       playing  bad   no    no   no       no        ok  ok      ok      ok  ok     ok
 RotateSeatToken playing  bad   no    no   no       bad       no  no      no      ok  ok     no
 AbortGame       playing  bad   no    no   no       bad       no  no      no      ok  ok     no
@@ -44,13 +48,15 @@ ROWS = {
     for rpc, stage, *words in LINES
 }
 # A token is checked against its game, and these calls name none: any token is refused.
-for _rpc in ("CreateGame", "lobby"), ("QuickMatch", "lobby"), ("ListGames", "playing"):
-    ROWS[_rpc]["forged_token"] = "NOT_ALLOWED"
+for (_rpc, _), _row in ROWS.items():
+    if _rpc in ("CreateGame", "QuickMatch", "ListLobbies", "ListGames"):
+        _row["forged_token"] = "NOT_ALLOWED"
 COMMANDS = {
     "watch": "WatchGame",
     "submit_bid": "SubmitBid",
     "call_liar": "CallLiar",
     "call_spot_on": "CallSpotOn",
+    "send_chat": "SendChat",
 }
 LOGINS = {name: login(name) for name in ("ann", "bob", "cy", "dee")}
 
@@ -78,6 +84,7 @@ async def create_game(server, stage):
     send, (ann, bob, cy, _) = server.transport.wire.call, LOGINS.values()
     rules = pb.Rules(variant=pb.VARIANT_PERUDO)
     wanted = pb.CreateGameRequest(rules=rules, seats=[pb.Player()], open_seats=3, first_seat=3)
+    wanted.chat = pb.CHAT_EMOTES
     created = await send(wanted, ann)
     game_id, joining = created.view.game_id, pb.JoinGameRequest(invite_code=created.invite_code)
     bobs = await send(joining, bob)
@@ -121,6 +128,7 @@ def request_for(rpc, table, as_player_id):
         "turn_number": 2,
         "bid": count_bid(3, 3),
         "seat": 3,
+        "emote": "wave",
         "open_seats": 2,
     }
     return kind(**{k: v for k, v in offered.items() if k in kind.DESCRIPTOR.fields_by_name})
@@ -206,7 +214,7 @@ async def test_only_a_key_may_name_another_player(closed):
         assert await call(server, "CreateGame", named, credential) == "NOT_ALLOWED"
     for rpc, _ in ROWS:
         request = request_for(rpc, table, "bob")
-        if rpc != "CreateGame":
+        if hasattr(request, "as_player_id"):
             for credential in table.created.seat_tokens[0].token, LOGINS["ann"]:
                 assert await call(server, rpc, request, credential) == "NOT_ALLOWED", rpc
 

@@ -33,7 +33,9 @@ async def test_the_first_call_opens_a_lobby_and_later_ones_take_their_seats(tran
     assert view.previous_game_id == game.id
     assert view.fairness.commitment != old.fairness.commitment
     update = await watch.next()
-    assert update.events[0].rematch_opened == pb.RematchOpened(game_id=view.game_id, seat=2)
+    accepted = [pb.SeatRematch(seat=2, status=pb.REMATCH_STATUS_ACCEPTED)]
+    offer = pb.RematchOpened(game_id=view.game_id, seat=2, seats=accepted)
+    assert update.events[0].rematch_opened == offer
     assert update.view.rematch_game_id == view.game_id
     with refused("BAD_CREDENTIAL"):
         await call(transport.server, pb.GetGameRequest(game_id=view.game_id), game.tokens[2])

@@ -74,7 +74,7 @@ async def test_an_idle_watch_gets_a_heartbeat_every_25_seconds(transport):
         await transport.server.advance(24)
         await game.view()  # a heartbeat that came too soon would have been sent by now
         await transport.server.advance(1)
-        expected = pb.WatchGameResponse(heartbeat=True)
+        expected = pb.WatchGameResponse(heartbeat=True, connected_seats=[1])
         expected.server_time.FromMilliseconds(clock.now())
         assert await watch.next() == expected
 

@@ -47,6 +47,8 @@ class RecordingListener:
     def __init__(self):
         self.commits = []
         self.changes = []
+        self.sightings = []
+        self.chats = []
         self.reconnections = 0
 
     def committed(self, table, events):
@@ -54,6 +56,12 @@ class RecordingListener:
 
     def changed(self, game_id, version):
         self.changes.append((game_id, version))
+
+    def sighted(self, game_id):
+        self.sightings.append(game_id)
+
+    def chatted(self, game_id):
+        self.chats.append(game_id)
 
     def reconnected(self):
         self.reconnections += 1

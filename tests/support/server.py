@@ -38,14 +38,25 @@ class RunningServer:
     async def settle(self):
         """Waits until everything that is due has been done, except for posts to a webhook."""
         async with asyncio.timeout(WAIT_LIMIT):
-            await self.app.scheduler.idle()
+            while True:
+                await self.app.presence.flush()
+                await self.app.absences.idle()
+                await self.app.scheduler.idle()
+                if self.app.absences.is_idle:
+                    return
+
+    @property
+    def next_time(self):
+        times = [visit.until for visit in self.app.visits if visit.until > self.clock.now()]
+        times += self.app.scheduler.next_time, self.app.absences.next_time
+        return min(filter(None, times), default=None)
 
     async def advance(self, seconds):
         """Lets time pass, stopping at each moment when something is due."""
         end = self.clock.now() + round(seconds * 1000)
         await self.settle()
         while self.clock.now() < end:
-            self.clock.set(max(min(self.app.scheduler.next_time or end, end), self.clock.now()))
+            self.clock.set(max(min(self.next_time or end, end), self.clock.now()))
             await self.settle()
 
     async def jump(self, seconds):

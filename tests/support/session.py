@@ -50,7 +50,9 @@ class Session:
         assert self.view == pb.GameView.FromString(views.public_view(self.table))
 
     def decide(self, action, request, *, table=None, policy=POLICY):
-        return dispatch.decide(action, request, PLATFORM, policy, table or self.table, self.now)
+        return dispatch.decide(
+            action, request, PLATFORM, policy, lambda *_: None, table or self.table, self.now
+        )
 
     def do(self, action, request):
         self.take(self.decide(action, request))

@@ -80,8 +80,11 @@ def view(table, viewer):
             "bot_delay": time(timing.bot_delay),
             "reveal_pause": time(timing.reveal_pause),
             "on_timeout": timing.on_timeout,
+            "disconnect_limit": time(timing.disconnect_limit) if timing.disconnect_limit else None,
         },
         labels=table.labels,
+        chat=table.chat,
+        listed=table.listed_in is not None,
         seats=[seat(table, each) for each in table.seats if not each.dropped],
         host_seat=table.host_seat,
         last_reveal=table.last_reveal and reveal(table.last_reveal),
@@ -117,6 +120,8 @@ def seat(table, each):
         away=each.away,
         out=bool(each.out_reason),
         out_reason=each.out_reason,
+        avatar=each.avatar,
+        rematch=each.rematch,
     )
     if table.game:
         player = table.game.player(each.number)

@@ -12,7 +12,14 @@ from liarsdice import v1 as pb
 from liarsdice_server import rules
 from liarsdice_server.refusal import Refusal
 from liarsdice_server.store import codec
-from liarsdice_server.tables.commands import admin, join, lobby, moves, rematch
+from liarsdice_server.tables.commands import (
+    admin,
+    lobby,
+    moves,
+    quick_match,
+    rematch,
+    rematch_status,
+)
 from liarsdice_server.tables.encoding import responses, updates, wire
 from liarsdice_server.tables.encoding.messages import bid_from, reveal_from, rules_message
 from liarsdice_server.tables.encoding.views import ViewCache, public_view, seat_part
@@ -75,12 +82,14 @@ class CheckedSession(Session):
         if table.last_reveal:
             assert reveal_from(reference.reveal(table.last_reveal)) == table.last_reveal
         events = [pb.Event.FromString(event) for event in change.events]
-        shared = updates.SharedParts(change.events, public)
+        connected = [each.number for each in table.seats if self.rng.random() < 0.5]
+        chat = [pb.ChatMessage(number=n, text=NAMES[n]) for n in range(self.rng.choice([0, 0, 2]))]
+        lines = [message.SerializeToString() for message in chat]
+        shared = updates.SharedParts(change.events, public, bytes(connected), lines)
+        both = {"server_time": reference.time(now), "connected_seats": connected}
         for seat in [0, *(each.number for each in table.seats if each.arrival)]:
             view, you = reference.view(table, seat), seat_part(table, seat)
-            watched = pb.WatchGameResponse(
-                events=events, view=view, server_time=reference.time(now)
-            )
+            watched = pb.WatchGameResponse(events=events, view=view, chat=chat, **both)
             update, command_id = updates.WatchUpdate(shared, you, now), self.rng.randint(-9, 300)
             for expected, encoded in [
                 (view, public + you),
@@ -94,8 +103,8 @@ class CheckedSession(Session):
                     responses.move(public + you, change.events),
                 ),
                 (
-                    pb.GetGameResponse(view=view, server_time=reference.time(now)),
-                    responses.get_game(public + you, now),
+                    pb.GetGameResponse(view=view, **both),
+                    responses.get_game(public + you, now, bytes(connected)),
                 ),
             ]:
                 assert_same(encoded, expected)
@@ -133,16 +142,19 @@ def random_game(rng, variant):
     named, open_seats = rng.choice([2, 2, 3, 4, 9]), rng.choice([0, 0, 2])
     chosen = rng.choice([each for each in every_rules(variant) if (each.starting_dice or 1) < 4])
     timing = {"turn_limit": {"seconds": rng.choice([1, 200_000]), "nanos": 5 * 10**6}}
+    strict = {"on_timeout": pb.ON_TIMEOUT_FORFEIT, "disconnect_limit": {"seconds": 9}}
     return CheckedSession(
         rng.random(),
         seats=[
-            pb.Player(player_id=f"p{n}", display_name=rng.choice(NAMES))
+            pb.Player(player_id=f"p{n}", display_name=rng.choice(NAMES), avatar=rng.choice(NAMES))
             for n in range(1, named + 1)
         ],
         open_seats=open_seats,
         rules=rules_message(chosen),
-        timing=rng.choice([None, timing, timing | {"on_timeout": pb.ON_TIMEOUT_FORFEIT}]),
+        timing=rng.choice([None, timing, timing | strict]),
         labels={name: rng.choice(NAMES) for name in rng.sample(NAMES, rng.choice([0, 3]))},
+        chat=rng.choice(pb.Chat.values()),
+        listed=rng.random() < 0.5,
         seed="" if open_seats else rng.choice(["", "seed"]),
     )
 
@@ -175,15 +187,16 @@ def test_random_games_and_their_rematches(variant):
         play(session, rng)
         ended, now = session.table, session.now
         entrant = rematch.check_entrant(ended, pb.RematchRequest(as_player_id="p2"), PLATFORM, now)
-        CheckedSession(change=rematch.open_rematch(ended, entrant, entropy(rng), now, POLICY))
-        session.take(rematch.announce(ended, entrant, now, POLICY))
+        opened = rematch.open_rematch(ended, entrant, entropy(rng), now, POLICY)
+        CheckedSession(change=opened)
+        session.take(rematch_status.catch_up(ended, opened.table, now, POLICY))
         kinds |= {event.WhichOneof("kind") for event in session.events}
     assert kinds >= {"bid_placed", "cups_revealed", "round_voided", "away_changed"}
 
 
 def test_a_quick_match_that_bots_fill():
     request = pb.QuickMatchRequest(as_player_id="p1", rules={"starting_dice": 1})
-    opened = join.open_quick_match(request, PLATFORM, entropy(random.Random(0)), NOON, POLICY)
+    opened = quick_match.open_lobby(request, PLATFORM, entropy(random.Random(0)), NOON, POLICY)
     session = CheckedSession(change=opened)
     while not session.table.ending:
         session.tick()

@@ -1328,8 +1328,10 @@ type RematchOpened struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The new game's id.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	// The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED.
-	Seat          int32 `protobuf:"varint,2,opt,name=seat,proto3" json:"seat,omitempty"`
+	// The seat that made the offer.
+	Seat int32 `protobuf:"varint,2,opt,name=seat,proto3" json:"seat,omitempty"`
+	// As in RematchChanged.
+	Seats         []*SeatRematch `protobuf:"bytes,3,rep,name=seats,proto3" json:"seats,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1378,13 +1380,20 @@ func (x *RematchOpened) GetSeat() int32 {
 	return 0
 }
 
+func (x *RematchOpened) GetSeats() []*SeatRematch {
+	if x != nil {
+		return x.Seats
+	}
+	return nil
+}
+
 // Where the rematch stands now. It replaces what earlier events said.
 type RematchChanged struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The view's `rematch_game_id`. Empty if there is no offer.
 	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
 	// The seats whose players have a status. Every other seat's is unspecified.
-	Seats         []*RematchChanged_SeatStatus `protobuf:"bytes,2,rep,name=seats,proto3" json:"seats,omitempty"`
+	Seats         []*SeatRematch `protobuf:"bytes,2,rep,name=seats,proto3" json:"seats,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1426,11 +1435,66 @@ func (x *RematchChanged) GetGameId() string {
 	return ""
 }
 
-func (x *RematchChanged) GetSeats() []*RematchChanged_SeatStatus {
+func (x *RematchChanged) GetSeats() []*SeatRematch {
 	if x != nil {
 		return x.Seats
 	}
 	return nil
+}
+
+// One seat's `rematch`.
+type SeatRematch struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The seat number.
+	Seat int32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
+	// Where its player stands.
+	Status        RematchStatus `protobuf:"varint,2,opt,name=status,proto3,enum=liarsdice.v1.RematchStatus" json:"status,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SeatRematch) Reset() {
+	*x = SeatRematch{}
+	mi := &file_liarsdice_v1_event_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SeatRematch) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SeatRematch) ProtoMessage() {}
+
+func (x *SeatRematch) ProtoReflect() protoreflect.Message {
+	mi := &file_liarsdice_v1_event_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SeatRematch.ProtoReflect.Descriptor instead.
+func (*SeatRematch) Descriptor() ([]byte, []int) {
+	return file_liarsdice_v1_event_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *SeatRematch) GetSeat() int32 {
+	if x != nil {
+		return x.Seat
+	}
+	return 0
+}
+
+func (x *SeatRematch) GetStatus() RematchStatus {
+	if x != nil {
+		return x.Status
+	}
+	return RematchStatus_REMATCH_STATUS_UNSPECIFIED
 }
 
 // The host's role passed to another player. The former host keeps their seat.
@@ -1444,7 +1508,7 @@ type HostChanged struct {
 
 func (x *HostChanged) Reset() {
 	*x = HostChanged{}
-	mi := &file_liarsdice_v1_event_proto_msgTypes[16]
+	mi := &file_liarsdice_v1_event_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1456,7 +1520,7 @@ func (x *HostChanged) String() string {
 func (*HostChanged) ProtoMessage() {}
 
 func (x *HostChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_event_proto_msgTypes[16]
+	mi := &file_liarsdice_v1_event_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1469,7 +1533,7 @@ func (x *HostChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HostChanged.ProtoReflect.Descriptor instead.
 func (*HostChanged) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_event_proto_rawDescGZIP(), []int{16}
+	return file_liarsdice_v1_event_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *HostChanged) GetHostSeat() int32 {
@@ -1490,7 +1554,7 @@ type ClockRestarted struct {
 
 func (x *ClockRestarted) Reset() {
 	*x = ClockRestarted{}
-	mi := &file_liarsdice_v1_event_proto_msgTypes[17]
+	mi := &file_liarsdice_v1_event_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1502,7 +1566,7 @@ func (x *ClockRestarted) String() string {
 func (*ClockRestarted) ProtoMessage() {}
 
 func (x *ClockRestarted) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_event_proto_msgTypes[17]
+	mi := &file_liarsdice_v1_event_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1515,7 +1579,7 @@ func (x *ClockRestarted) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClockRestarted.ProtoReflect.Descriptor instead.
 func (*ClockRestarted) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_event_proto_rawDescGZIP(), []int{17}
+	return file_liarsdice_v1_event_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ClockRestarted) GetTurn() *Turn {
@@ -1523,61 +1587,6 @@ func (x *ClockRestarted) GetTurn() *Turn {
 		return x.Turn
 	}
 	return nil
-}
-
-// One seat's `rematch`.
-type RematchChanged_SeatStatus struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The seat number.
-	Seat int32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
-	// Where its player stands.
-	Status        RematchStatus `protobuf:"varint,2,opt,name=status,proto3,enum=liarsdice.v1.RematchStatus" json:"status,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *RematchChanged_SeatStatus) Reset() {
-	*x = RematchChanged_SeatStatus{}
-	mi := &file_liarsdice_v1_event_proto_msgTypes[19]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *RematchChanged_SeatStatus) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*RematchChanged_SeatStatus) ProtoMessage() {}
-
-func (x *RematchChanged_SeatStatus) ProtoReflect() protoreflect.Message {
-	mi := &file_liarsdice_v1_event_proto_msgTypes[19]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use RematchChanged_SeatStatus.ProtoReflect.Descriptor instead.
-func (*RematchChanged_SeatStatus) Descriptor() ([]byte, []int) {
-	return file_liarsdice_v1_event_proto_rawDescGZIP(), []int{15, 0}
-}
-
-func (x *RematchChanged_SeatStatus) GetSeat() int32 {
-	if x != nil {
-		return x.Seat
-	}
-	return 0
-}
-
-func (x *RematchChanged_SeatStatus) GetStatus() RematchStatus {
-	if x != nil {
-		return x.Status
-	}
-	return RematchStatus_REMATCH_STATUS_UNSPECIFIED
 }
 
 var File_liarsdice_v1_event_proto protoreflect.FileDescriptor
@@ -1679,15 +1688,15 @@ const file_liarsdice_v1_event_proto_rawDesc = "" +
 	"winnerSeat\x12\x1f\n" +
 	"\vserver_seed\x18\x03 \x01(\tR\n" +
 	"serverSeed\x12!\n" +
-	"\fabort_reason\x18\x04 \x01(\tR\vabortReason\"<\n" +
+	"\fabort_reason\x18\x04 \x01(\tR\vabortReason\"m\n" +
 	"\rRematchOpened\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x12\n" +
-	"\x04seat\x18\x02 \x01(\x05R\x04seat\"\xbf\x01\n" +
+	"\x04seat\x18\x02 \x01(\x05R\x04seat\x12/\n" +
+	"\x05seats\x18\x03 \x03(\v2\x19.liarsdice.v1.SeatRematchR\x05seats\"Z\n" +
 	"\x0eRematchChanged\x12\x17\n" +
-	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12=\n" +
-	"\x05seats\x18\x02 \x03(\v2'.liarsdice.v1.RematchChanged.SeatStatusR\x05seats\x1aU\n" +
-	"\n" +
-	"SeatStatus\x12\x12\n" +
+	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12/\n" +
+	"\x05seats\x18\x02 \x03(\v2\x19.liarsdice.v1.SeatRematchR\x05seats\"V\n" +
+	"\vSeatRematch\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x123\n" +
 	"\x06status\x18\x02 \x01(\x0e2\x1b.liarsdice.v1.RematchStatusR\x06status\"*\n" +
 	"\vHostChanged\x12\x1b\n" +
@@ -1719,40 +1728,40 @@ func file_liarsdice_v1_event_proto_rawDescGZIP() []byte {
 var file_liarsdice_v1_event_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
 var file_liarsdice_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
 var file_liarsdice_v1_event_proto_goTypes = []any{
-	(Actor)(0),                        // 0: liarsdice.v1.Actor
-	(*Event)(nil),                     // 1: liarsdice.v1.Event
-	(*GameCreated)(nil),               // 2: liarsdice.v1.GameCreated
-	(*PlayerJoined)(nil),              // 3: liarsdice.v1.PlayerJoined
-	(*PlayerLeft)(nil),                // 4: liarsdice.v1.PlayerLeft
-	(*GameStarted)(nil),               // 5: liarsdice.v1.GameStarted
-	(*OpeningRoll)(nil),               // 6: liarsdice.v1.OpeningRoll
-	(*OpeningDie)(nil),                // 7: liarsdice.v1.OpeningDie
-	(*RoundStarted)(nil),              // 8: liarsdice.v1.RoundStarted
-	(*Stake)(nil),                     // 9: liarsdice.v1.Stake
-	(*BidPlaced)(nil),                 // 10: liarsdice.v1.BidPlaced
-	(*RoundVoided)(nil),               // 11: liarsdice.v1.RoundVoided
-	(*PlayerOut)(nil),                 // 12: liarsdice.v1.PlayerOut
-	(*AwayChanged)(nil),               // 13: liarsdice.v1.AwayChanged
-	(*GameEnded)(nil),                 // 14: liarsdice.v1.GameEnded
-	(*RematchOpened)(nil),             // 15: liarsdice.v1.RematchOpened
-	(*RematchChanged)(nil),            // 16: liarsdice.v1.RematchChanged
-	(*HostChanged)(nil),               // 17: liarsdice.v1.HostChanged
-	(*ClockRestarted)(nil),            // 18: liarsdice.v1.ClockRestarted
-	nil,                               // 19: liarsdice.v1.GameCreated.LabelsEntry
-	(*RematchChanged_SeatStatus)(nil), // 20: liarsdice.v1.RematchChanged.SeatStatus
-	(*timestamppb.Timestamp)(nil),     // 21: google.protobuf.Timestamp
-	(*Reveal)(nil),                    // 22: liarsdice.v1.Reveal
-	(*Rules)(nil),                     // 23: liarsdice.v1.Rules
-	(*Timing)(nil),                    // 24: liarsdice.v1.Timing
-	(*Seat)(nil),                      // 25: liarsdice.v1.Seat
-	(*Fairness)(nil),                  // 26: liarsdice.v1.Fairness
-	(Chat)(0),                         // 27: liarsdice.v1.Chat
-	(OutReason)(0),                    // 28: liarsdice.v1.OutReason
-	(RoundKind)(0),                    // 29: liarsdice.v1.RoundKind
-	(*Turn)(nil),                      // 30: liarsdice.v1.Turn
-	(*Bid)(nil),                       // 31: liarsdice.v1.Bid
-	(EndReason)(0),                    // 32: liarsdice.v1.EndReason
-	(RematchStatus)(0),                // 33: liarsdice.v1.RematchStatus
+	(Actor)(0),                    // 0: liarsdice.v1.Actor
+	(*Event)(nil),                 // 1: liarsdice.v1.Event
+	(*GameCreated)(nil),           // 2: liarsdice.v1.GameCreated
+	(*PlayerJoined)(nil),          // 3: liarsdice.v1.PlayerJoined
+	(*PlayerLeft)(nil),            // 4: liarsdice.v1.PlayerLeft
+	(*GameStarted)(nil),           // 5: liarsdice.v1.GameStarted
+	(*OpeningRoll)(nil),           // 6: liarsdice.v1.OpeningRoll
+	(*OpeningDie)(nil),            // 7: liarsdice.v1.OpeningDie
+	(*RoundStarted)(nil),          // 8: liarsdice.v1.RoundStarted
+	(*Stake)(nil),                 // 9: liarsdice.v1.Stake
+	(*BidPlaced)(nil),             // 10: liarsdice.v1.BidPlaced
+	(*RoundVoided)(nil),           // 11: liarsdice.v1.RoundVoided
+	(*PlayerOut)(nil),             // 12: liarsdice.v1.PlayerOut
+	(*AwayChanged)(nil),           // 13: liarsdice.v1.AwayChanged
+	(*GameEnded)(nil),             // 14: liarsdice.v1.GameEnded
+	(*RematchOpened)(nil),         // 15: liarsdice.v1.RematchOpened
+	(*RematchChanged)(nil),        // 16: liarsdice.v1.RematchChanged
+	(*SeatRematch)(nil),           // 17: liarsdice.v1.SeatRematch
+	(*HostChanged)(nil),           // 18: liarsdice.v1.HostChanged
+	(*ClockRestarted)(nil),        // 19: liarsdice.v1.ClockRestarted
+	nil,                           // 20: liarsdice.v1.GameCreated.LabelsEntry
+	(*timestamppb.Timestamp)(nil), // 21: google.protobuf.Timestamp
+	(*Reveal)(nil),                // 22: liarsdice.v1.Reveal
+	(*Rules)(nil),                 // 23: liarsdice.v1.Rules
+	(*Timing)(nil),                // 24: liarsdice.v1.Timing
+	(*Seat)(nil),                  // 25: liarsdice.v1.Seat
+	(*Fairness)(nil),              // 26: liarsdice.v1.Fairness
+	(Chat)(0),                     // 27: liarsdice.v1.Chat
+	(OutReason)(0),                // 28: liarsdice.v1.OutReason
+	(RoundKind)(0),                // 29: liarsdice.v1.RoundKind
+	(*Turn)(nil),                  // 30: liarsdice.v1.Turn
+	(*Bid)(nil),                   // 31: liarsdice.v1.Bid
+	(EndReason)(0),                // 32: liarsdice.v1.EndReason
+	(RematchStatus)(0),            // 33: liarsdice.v1.RematchStatus
 }
 var file_liarsdice_v1_event_proto_depIdxs = []int32{
 	21, // 0: liarsdice.v1.Event.time:type_name -> google.protobuf.Timestamp
@@ -1769,12 +1778,12 @@ var file_liarsdice_v1_event_proto_depIdxs = []int32{
 	13, // 11: liarsdice.v1.Event.away_changed:type_name -> liarsdice.v1.AwayChanged
 	14, // 12: liarsdice.v1.Event.game_ended:type_name -> liarsdice.v1.GameEnded
 	15, // 13: liarsdice.v1.Event.rematch_opened:type_name -> liarsdice.v1.RematchOpened
-	18, // 14: liarsdice.v1.Event.clock_restarted:type_name -> liarsdice.v1.ClockRestarted
-	17, // 15: liarsdice.v1.Event.host_changed:type_name -> liarsdice.v1.HostChanged
+	19, // 14: liarsdice.v1.Event.clock_restarted:type_name -> liarsdice.v1.ClockRestarted
+	18, // 15: liarsdice.v1.Event.host_changed:type_name -> liarsdice.v1.HostChanged
 	16, // 16: liarsdice.v1.Event.rematch_changed:type_name -> liarsdice.v1.RematchChanged
 	23, // 17: liarsdice.v1.GameCreated.rules:type_name -> liarsdice.v1.Rules
 	24, // 18: liarsdice.v1.GameCreated.timing:type_name -> liarsdice.v1.Timing
-	19, // 19: liarsdice.v1.GameCreated.labels:type_name -> liarsdice.v1.GameCreated.LabelsEntry
+	20, // 19: liarsdice.v1.GameCreated.labels:type_name -> liarsdice.v1.GameCreated.LabelsEntry
 	25, // 20: liarsdice.v1.GameCreated.seats:type_name -> liarsdice.v1.Seat
 	26, // 21: liarsdice.v1.GameCreated.fairness:type_name -> liarsdice.v1.Fairness
 	21, // 22: liarsdice.v1.GameCreated.fill_time:type_name -> google.protobuf.Timestamp
@@ -1791,14 +1800,15 @@ var file_liarsdice_v1_event_proto_depIdxs = []int32{
 	30, // 33: liarsdice.v1.BidPlaced.turn:type_name -> liarsdice.v1.Turn
 	28, // 34: liarsdice.v1.PlayerOut.reason:type_name -> liarsdice.v1.OutReason
 	32, // 35: liarsdice.v1.GameEnded.reason:type_name -> liarsdice.v1.EndReason
-	20, // 36: liarsdice.v1.RematchChanged.seats:type_name -> liarsdice.v1.RematchChanged.SeatStatus
-	30, // 37: liarsdice.v1.ClockRestarted.turn:type_name -> liarsdice.v1.Turn
-	33, // 38: liarsdice.v1.RematchChanged.SeatStatus.status:type_name -> liarsdice.v1.RematchStatus
-	39, // [39:39] is the sub-list for method output_type
-	39, // [39:39] is the sub-list for method input_type
-	39, // [39:39] is the sub-list for extension type_name
-	39, // [39:39] is the sub-list for extension extendee
-	0,  // [0:39] is the sub-list for field type_name
+	17, // 36: liarsdice.v1.RematchOpened.seats:type_name -> liarsdice.v1.SeatRematch
+	17, // 37: liarsdice.v1.RematchChanged.seats:type_name -> liarsdice.v1.SeatRematch
+	33, // 38: liarsdice.v1.SeatRematch.status:type_name -> liarsdice.v1.RematchStatus
+	30, // 39: liarsdice.v1.ClockRestarted.turn:type_name -> liarsdice.v1.Turn
+	40, // [40:40] is the sub-list for method output_type
+	40, // [40:40] is the sub-list for method input_type
+	40, // [40:40] is the sub-list for extension type_name
+	40, // [40:40] is the sub-list for extension extendee
+	0,  // [0:40] is the sub-list for field type_name
 }
 
 func init() { file_liarsdice_v1_event_proto_init() }

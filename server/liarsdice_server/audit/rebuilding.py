@@ -34,6 +34,10 @@ def apply_event(view: pb.GameView, event: pb.Event) -> None:
         case "player_joined":
             seat(event.player_joined.seat.seat).CopyFrom(event.player_joined.seat)
             view.host_seat = event.player_joined.host_seat
+            if event.player_joined.HasField("fill_time"):
+                view.fill_time.CopyFrom(event.player_joined.fill_time)
+        case "host_changed":
+            view.host_seat = event.host_changed.host_seat
         case "player_left":
             seat(event.player_left.seat).CopyFrom(pb.Seat(seat=event.player_left.seat, open=True))
             view.host_seat = event.player_left.host_seat
@@ -77,8 +81,13 @@ def apply_event(view: pb.GameView, event: pb.Event) -> None:
             _end(view, event)
             if view.winner_seat:
                 seat(view.winner_seat).place = 1
-        case "rematch_opened":
-            view.rematch_game_id = event.rematch_opened.game_id
+        case "rematch_opened" | "rematch_changed":
+            standing = getattr(event, kind)
+            view.rematch_game_id = standing.game_id
+            for each in view.seats:
+                each.ClearField("rematch")
+            for given in standing.seats:
+                seat(given.seat).rematch = given.status
 
 
 _LOBBY, _PLAYING = [pb.GAME_STATE_LOBBY], [pb.GAME_STATE_PLAYING]
@@ -88,6 +97,7 @@ _ALLOWED_STATES: dict[str | None, list[pb.GameState.ValueType]] = {
     "game_created": [pb.GAME_STATE_UNSPECIFIED],
     "player_joined": _LOBBY,
     "player_left": _LOBBY,
+    "host_changed": _LOBBY,
     "game_started": _LOBBY,
     "round_started": _PLAYING,
     "bid_placed": _PLAYING,
@@ -98,6 +108,7 @@ _ALLOWED_STATES: dict[str | None, list[pb.GameState.ValueType]] = {
     "clock_restarted": _PLAYING,
     "game_ended": _LOBBY + _PLAYING,
     "rematch_opened": _ENDED,
+    "rematch_changed": _ENDED,
 }
 _STATE_PHRASES = {
     pb.GAME_STATE_UNSPECIFIED: "before game_created",

@@ -50,7 +50,7 @@ def _check_lobby(view: pb.GameView, event: pb.Event) -> None:
 
 
 def _can_follow_end(event: pb.Event) -> bool:
-    return event.WhichOneof("kind") in ("rematch_opened", None)
+    return event.WhichOneof("kind") in ("rematch_opened", "rematch_changed", None)
 
 
 def _seed_of(view: pb.GameView, noted_commitment: str | None) -> bytes:

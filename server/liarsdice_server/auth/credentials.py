@@ -17,16 +17,16 @@ class Credentials:
         self._jwts = jwts
         self._keys = [sha256(key.encode()).digest() for key in api_keys]
         is_open = not (api_keys or jwts)
-        self._anonymous: Caller = Guest(may_label=is_open)
+        self.anonymous: Caller = Guest(may_label=is_open)
         if not (is_open or allow_guests):
-            self._anonymous = BadCredential(
+            self.anonymous = BadCredential(
                 Cause.GUESTS_DISABLED,
                 "this server does not allow guests; send 'authorization: Bearer <credential>'",
             )
 
     async def from_header(self, authorization: str | None) -> Caller:
         if authorization is None:
-            return self._anonymous
+            return self.anonymous
         if (credential := _bearer(authorization)) is None:
             return BadCredential(
                 Cause.MALFORMED_AUTHORIZATION,

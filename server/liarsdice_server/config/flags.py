@@ -18,6 +18,7 @@ from liarsdice_server.store.location import MEMORY, Location
 from liarsdice_server.tables.policy import SECOND
 
 _DEFAULT = Settings()
+CHAT_WORDS = ("off", "emotes", "text")  # in the order of the enum Chat
 
 _network = OptionGroup("Network")
 _store = OptionGroup("Store")
@@ -122,6 +123,12 @@ class ServerFlags:
         "How long a quick match waits before bots fill it.",
         _DEFAULT.policy.quick_match_fill,
         maximum="7d",
+    )
+    quick_match_chat: str = _games.choice(
+        "--quick-match-chat",
+        "What the players of a quick match may send: off, emotes or text.",
+        CHAT_WORDS[_DEFAULT.policy.quick_match_chat],
+        CHAT_WORDS,
     )
 
     max_games: int = _limits.count(

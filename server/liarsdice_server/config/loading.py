@@ -7,7 +7,7 @@ from itertools import combinations
 from liarsdice_server.auth.jwt import Issuer
 from liarsdice_server.config import secrets
 from liarsdice_server.config.certificates import read_certificates
-from liarsdice_server.config.flags import ServerFlags
+from liarsdice_server.config.flags import CHAT_WORDS, ServerFlags
 from liarsdice_server.config.options import BadSetting
 from liarsdice_server.config.settings import Limits, Settings
 from liarsdice_server.config.warnings import config_warnings
@@ -47,6 +47,7 @@ def _settings(flags: ServerFlags, environment: Mapping[str, str]) -> Settings:
             keep_ended=flags.keep_ended,
             quick_match_turn_limit=flags.quick_match_turn_limit,
             quick_match_fill=flags.quick_match_fill,
+            quick_match_chat=CHAT_WORDS.index(flags.quick_match_chat),
             allow_seeds=flags.allow_seeds,
         ),
         limits=Limits(

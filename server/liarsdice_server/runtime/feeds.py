@@ -1,14 +1,15 @@
 """This replica's copy of each game that is being watched on it."""
 
-import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from functools import lru_cache
 
 import structlog
 
 from liarsdice_server.refusal import Cause, Refusal
+from liarsdice_server.runtime.refresher import Refresher
 from liarsdice_server.store.event_log import read_events
 from liarsdice_server.store.interface import Store, UnreadableGame
+from liarsdice_server.tables.chat import ChatLog
 from liarsdice_server.tables.encoding.updates import SharedParts
 from liarsdice_server.tables.encoding.views import ViewCache, public_view, seat_part
 from liarsdice_server.tables.history import follows
@@ -29,18 +30,27 @@ def revision_ahead(table: Table) -> Refusal:
     )
 
 
+def connected_seats(table: Table, present: Set[int]) -> bytes:
+    """A byte for each. `present` are arrivals, so a seat's new occupant inherits nothing."""
+    return bytes([s.number for s in table.seats if s.arrival in present and s.generation])
+
+
 class Feed:
     """One game's latest table and its last change, built once for all its watches."""
 
     __slots__ = (
         "_cache",
         "announced",
+        "chat",
+        "connected_seats",
         "deleted",
         "fault",
+        "followers",
         "last_change",
         "last_change_follows",
+        "missed_presence",
+        "present",
         "public_view",
-        "stale",
         "table",
         "watchers",
     )
@@ -50,19 +60,39 @@ class Feed:
         self.announced = 0  # the latest version that the store has reported
         self.deleted = False
         self.fault: Refusal | None = None  # the latest, which ends the watches that began before it
-        self.stale = False
+        # Those of the watchers that asked for presence or chat.
+        self.followers: dict[Callable[[], None], None] = {}
+        self.present: Set[int] | None = None  # the arrivals of those connected, once it is known
+        self.missed_presence = False  # it may have changed while it was first being read
+        self.connected_seats = b""
+        self.chat: ChatLog | None = None  # once a watch has asked for it
+        self.table = table
         self._cache = ViewCache()
         self.publish(table, ())
 
     def publish(self, table: Table, events: Sequence[bytes]) -> None:
         """`events` are the table's latest ones."""
+        if table.seats is not self.table.seats and self.present:
+            self.connected_seats = connected_seats(table, self.present)
         self.table = table
         self.public_view = public_view(table, self._cache)
-        self.last_change = SharedParts(events, self.public_view)
+        self.last_change = SharedParts(events, self.public_view, self.connected_seats)
         # The revision before it, or None if a watch has more to do than to send it.
         is_usual = 0 < len(events) <= EVENTS_PER_MESSAGE and not table.ending
         self.last_change_follows = table.revision - len(events) if is_usual else None
         self.wake()
+
+    def set_present(self, present: Set[int]) -> None:
+        self.present, seats = present, connected_seats(self.table, present)
+        if seats != self.connected_seats:
+            self.connected_seats = seats
+            self.last_change = SharedParts(self.last_change.events, self.public_view, seats)
+            self._wake_followers()
+
+    def set_chat(self, chat: ChatLog) -> None:
+        before, self.chat = self.chat, chat
+        if before and before.last != chat.last:
+            self._wake_followers()
 
     def end_watches(self, fault: Refusal) -> None:
         self.fault, self.last_change_follows = fault, None
@@ -70,6 +100,10 @@ class Feed:
 
     def wake(self) -> None:
         for wake in self.watchers:
+            wake()
+
+    def _wake_followers(self) -> None:
+        for wake in self.followers:
             wake()
 
 
@@ -80,11 +114,14 @@ class Feeds:
         self._store = store
         self._multi_writer = store.traits.multi_writer
         self._feeds: dict[str, Feed] = {}
-        self._refreshing: dict[Feed, asyncio.Task[None]] = {}
+        self._refresher = Refresher(self._refresh_if_watched)
         self._cache_for = lru_cache(maxsize=_CACHED_WITHOUT_A_FEED)(lambda _: ViewCache())
 
     def get(self, game_id: str) -> Feed | None:
         return self._feeds.get(game_id)
+
+    def all(self) -> Iterable[Feed]:
+        return self._feeds.values()
 
     def view_for(self, table: Table, seat: int) -> bytes:
         """An encoded GameView. If the game is watched, its public part is already built."""
@@ -103,6 +140,7 @@ class Feeds:
 
     def detach(self, feed: Feed, wake: Callable[[], None]) -> None:
         del feed.watchers[wake]
+        feed.followers.pop(wake, None)
         self.watch_count -= 1
         if not feed.watchers:
             del self._feeds[feed.table.game_id]
@@ -132,18 +170,13 @@ class Feeds:
         """Even an old version is read, since a rewind gives it out again."""
         if feed := self._feeds.get(game_id):
             feed.announced = max(feed.announced, version)
-            self._refresh_soon(feed)
+            self._refresher.soon(game_id)
 
     def compare(self, game_id: str, loaded: Table | None) -> None:
         """What a call has read can be the first sign of a rewind. None if it found no table."""
         feed = self._feeds.get(game_id) if self._multi_writer else None
-        if feed and feed not in self._refreshing and loaded != feed.table:
-            self._refresh_soon(feed)
-
-    def check(self, feed: Feed) -> None:
-        """Finds another replica's commit whose notification was lost, or a rewind."""
-        if self._multi_writer:
-            self._refresh_soon(feed)
+        if feed and game_id not in self._refresher and loaded != feed.table:
+            self._refresher.soon(game_id)
 
     async def refresh(self, feed: Feed) -> None:
         """Brings the feed to what the store holds, even if that is another history."""
@@ -167,34 +200,19 @@ class Feeds:
             await self._after_rewind(feed, lost_events=events is None)
 
     def refresh_all(self) -> None:
-        for feed in self._feeds.values():
-            self._refresh_soon(feed)
+        for game_id in self._feeds:
+            self._refresher.soon(game_id)
 
     def wake_all(self) -> None:
         for feed in self._feeds.values():
             feed.wake()
 
     async def close(self) -> None:
-        tasks = list(self._refreshing.values())
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await self._refresher.close()
 
-    def _refresh_soon(self, feed: Feed) -> None:
-        feed.stale = True
-        if feed not in self._refreshing:
-            self._refreshing[feed] = asyncio.create_task(self._refresh_while_stale(feed))
-
-    async def _refresh_while_stale(self, feed: Feed) -> None:
-        try:
-            while feed.stale:
-                feed.stale = False
-                await self.refresh(feed)
-        except Refusal as refusal:
-            # It is refreshed again when the store is back, and at each heartbeat.
-            log.debug("could not refresh", game_id=feed.table.game_id, reason=refusal.reason)
-        finally:
-            del self._refreshing[feed]
+    async def _refresh_if_watched(self, game_id: str) -> None:
+        if feed := self._feeds.get(game_id):
+            await self.refresh(feed)
 
     async def _after_rewind(self, feed: Feed, *, lost_events: bool) -> None:
         table, feed.announced = feed.table, 0

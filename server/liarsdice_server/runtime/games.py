@@ -7,6 +7,7 @@ from liarsdice_server.refusal import Cause, Refusal
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.runtime.feeds import Feeds
 from liarsdice_server.runtime.transactions import Transactions
+from liarsdice_server.runtime.visits import Visits
 from liarsdice_server.store.interface import Store, UnreadableGame
 from liarsdice_server.tables import index
 from liarsdice_server.tables.commands.dispatch import Action, Outcome, Request, decide
@@ -24,11 +25,18 @@ def game_not_found() -> Refusal:
 
 class Games:
     def __init__(
-        self, store: Store, transactions: Transactions, feeds: Feeds, clock: Clock, policy: Policy
+        self,
+        store: Store,
+        transactions: Transactions,
+        feeds: Feeds,
+        visits: Visits,
+        clock: Clock,
+        policy: Policy,
     ) -> None:
         self._store = store
         self._transactions = transactions
         self._feeds = feeds
+        self._note_call = visits.note_call
         self._clock = clock
         self._policy = policy
 
@@ -52,14 +60,16 @@ class Games:
 
     async def open(self, game_id: str, caller: Caller, as_player_id: str) -> tuple[Table, int]:
         """The table, and the seat whose view the caller gets."""
-        table = await self.load(game_id)
-        return table, viewer_seat(table, caller, as_player_id, self._clock.now())
+        table, now = await self.load(game_id), self._clock.now()
+        seat = viewer_seat(table, caller, as_player_id, now)
+        self._note_call(table, seat, now)
+        return table, seat
 
     def act(self, action: Action[Request], request: Request, caller: Caller) -> Awaitable[Outcome]:
         game_id = request.game_id
         feed = self._feeds.get(game_id)  # its copy of the table saves a load
         return self._transactions.run(
             partial(self.load, game_id),
-            partial(decide, action, request, caller, self._policy),
+            partial(decide, action, request, caller, self._policy, self._note_call),
             cached=feed.table if feed else None,
         )

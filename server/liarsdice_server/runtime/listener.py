@@ -3,17 +3,35 @@
 The store calls it as part of a commit, so a cancelled call cannot leave a watch or a timer behind.
 """
 
+from liarsdice_server.runtime.absence_worker import AbsenceWorker
+from liarsdice_server.runtime.chats import Chats
 from liarsdice_server.runtime.due_worker import DueWorker
 from liarsdice_server.runtime.feeds import Feeds
+from liarsdice_server.runtime.presence import Presence
+from liarsdice_server.runtime.rematches import Rematches
 from liarsdice_server.runtime.scheduler import Scheduler
+from liarsdice_server.tables.absences import are_enforced
 from liarsdice_server.tables.state import Table
 
 
 class StoreListener:
-    def __init__(self, feeds: Feeds, scheduler: Scheduler, due_worker: DueWorker) -> None:
+    def __init__(
+        self,
+        feeds: Feeds,
+        scheduler: Scheduler,
+        due_worker: DueWorker,
+        absence_worker: AbsenceWorker,
+        presence: Presence,
+        chats: Chats,
+        rematches: Rematches,
+    ) -> None:
         self._feeds = feeds
         self._scheduler = scheduler
         self._due_worker = due_worker
+        self._absence_worker = absence_worker
+        self._presence = presence
+        self._chats = chats
+        self._rematches = rematches
         feeds.on_rewind = self._rewound
 
     def committed(self, table: Table, events: tuple[bytes, ...]) -> None:
@@ -21,17 +39,30 @@ class StoreListener:
         # A quick match belongs to its players, and not to whoever happened to open it.
         owner = table.pool or table.creator
         self._scheduler.committed(table.game_id, table.version, table.due_at, owner)
+        if are_enforced(table):
+            self._absence_worker.check_soon(table.game_id)
+        if table.previous_game_id:
+            self._rematches.committed(table)
 
     def changed(self, game_id: str, version: int) -> None:
         self._feeds.changed(game_id, version)
         if not version:
             self._scheduler.forget(game_id)
 
+    def sighted(self, game_id: str) -> None:
+        self._presence.changed(game_id)
+
+    def chatted(self, game_id: str) -> None:
+        self._chats.changed(game_id)
+
     def reconnected(self) -> None:
         self._due_worker.note_outage()
         self._feeds.refresh_all()
+        self._presence.after_outage()
+        self._chats.refresh_all()
 
     def _rewound(self, table: Table) -> None:
         """An outage, even if no connection broke: a move that was made in time may be lost."""
         self._due_worker.note_outage()
         self._scheduler.no_later_than(table.game_id, table.due_at)
+        self._chats.changed(table.game_id)

@@ -1,170 +1,114 @@
-"""The calls that create games and give out seats."""
+"""QuickMatch: finds the caller's own seat, or a lobby to join, or opens one."""
 
-from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TypeVar
 
 from liarsdice import v1 as pb
-from liarsdice_server.refusal import Cause, Reason, Refusal
-from liarsdice_server.runtime.capacity import Capacity
+from liarsdice_server.runtime.absence_worker import AbsenceWorker
 from liarsdice_server.runtime.clock import Clock
-from liarsdice_server.runtime.games import Games
+from liarsdice_server.runtime.opener import Opener
 from liarsdice_server.runtime.transactions import Transactions
 from liarsdice_server.store.interface import Store
-from liarsdice_server.tables import ids, index, seats
-from liarsdice_server.tables.change import Commit
-from liarsdice_server.tables.commands import create, join, rematch
-from liarsdice_server.tables.commands.create import Entropy, RandomBytes
+from liarsdice_server.tables import expulsions, ids, seats
+from liarsdice_server.tables.commands import join, quick_match
 from liarsdice_server.tables.commands.dispatch import Outcome
-from liarsdice_server.tables.permissions import (
-    BadCredential,
-    Caller,
-    TokenHolder,
-    bad_token,
-    identity,
-)
+from liarsdice_server.tables.permissions import Caller, Guest, TokenHolder, identity
 from liarsdice_server.tables.policy import Policy
 from liarsdice_server.tables.state import Table
 
-_Decision = TypeVar("_Decision", bound=Commit)
-
 
 class Matchmaking:
-    """Each call takes its caller's `key`, which names the account that its limits count on."""
-
     def __init__(
         self,
         store: Store,
-        games: Games,
         transactions: Transactions,
-        capacity: Capacity,
+        opener: Opener,
+        absences: AbsenceWorker,
         clock: Clock,
-        random_bytes: RandomBytes,
         policy: Policy,
+        anonymous: Caller,
     ) -> None:
+        """`anonymous` is who a caller with no credential is."""
         self._store = store
-        self._games = games
         self._transactions = transactions
-        self._capacity = capacity
+        self._opener = opener
+        self._absences = absences
         self._clock = clock
-        self._random_bytes = random_bytes
         self._policy = policy
-
-    async def create_game(self, request: pb.CreateGameRequest, caller: Caller, key: str) -> Table:
-        create.check_creator(request, caller, self._clock.now())
-        fingerprint = join.fingerprint_for(request, caller)
-        scope = fingerprint.scope if fingerprint else self._random_bytes(1).hex()
-        partition, creator = ids.partition_of_key(scope), ids.account_of(key)
-
-        async def find_earlier() -> Table | None:
-            return await self._store.find(partition, fingerprint.scope) if fingerprint else None
-
-        def decide(earlier: Table | None, now: int) -> Commit:
-            if earlier and fingerprint:
-                fingerprint.recorded_answer(earlier)  # refuses a reused id
-                return Commit(earlier, ())
-            return create.create_game(
-                request, caller, fingerprint, partition, self._entropy(), now, self._policy, creator
-            )
-
-        return (await self._find_or_open(find_earlier, decide, creator)).table
-
-    async def join_game(self, request: pb.JoinGameRequest, caller: Caller, key: str) -> Outcome:
-        if isinstance(caller, BadCredential):
-            # Refused first, or anybody could learn which codes are in use.
-            raise caller.refusal()
-        code = ids.read_invite_code(request.invite_code)
-
-        def decide(table: Table | None, now: int) -> Outcome:
-            if table:
-                return join.join_game(
-                    table, request, caller, now, self._policy, ids.account_of(key)
-                )
-            if isinstance(caller, TokenHolder):
-                raise bad_token()  # as for a code in use, since the token is not verified yet
-            raise Refusal(Cause.INVITE_NOT_FOUND, "no game has this invite code; ask for it again")
-
-        find = partial(self._store.find, ids.partition_of_code(code), index.invite_key(code))
-        return await self._transactions.run(find, decide)
+        self._anonymous = anonymous
 
     async def quick_match(self, request: pb.QuickMatchRequest, caller: Caller, key: str) -> Outcome:
-        player_id, verified = identity(
-            caller, request.as_player_id, "as_player_id", self._clock.now()
-        )
+        """`key` names the account that the caller's limits count on."""
+        if not (isinstance(caller, TokenHolder) and ids.is_game_id(caller.game_id)):
+            return await self._seat(request, caller, key)
+        earlier = await self._store.load(caller.game_id)
+        if earlier and not earlier.pool:
+            return await self._seat(request, caller, key)  # which refuses the token
+        pool, now = quick_match.pool_of(request), self._clock.now()
+        if earlier and (seated := quick_match.seat_of_token(earlier, caller, pool, now)):
+            return seated
+        guest = self._anonymous if isinstance(self._anonymous, Guest) else caller
+        return await self._seat(request, guest, key, known_by=caller.token)
+
+    async def _seat(
+        self, request: pb.QuickMatchRequest, caller: Caller, key: str, known_by: str = ""
+    ) -> Outcome:
+        named, verified = identity(caller, request.as_player_id, "as_player_id", self._clock.now())
+        player_id = named if verified else ""
         fingerprint = join.fingerprint_for(request, caller, request.as_player_id)
-        pool = join.pool_of(request)
+        pool = quick_match.pool_of(request)
         partition, creator = ids.partition_of_key(pool), ids.account_of(key)
         joiner, chosen = join.joiner(request, caller, creator), pool
+        known_by = ids.login_key(player_id) if verified else known_by
+        queue_key = known_by and quick_match.queue_key(pool, known_by)
 
         async def find() -> Table | None:
             nonlocal chosen
             if fingerprint and (earlier := await self._store.find(partition, fingerprint.scope)):
                 return earlier
-            chosen, lobby = await self._lobby_for(pool, joiner, player_id if verified else "")
+            if queue_key and (earlier := await self._first_tap(partition, queue_key)):
+                return earlier
+            chosen, lobby = await self._lobby_for(pool, joiner, player_id)
             return lobby
 
         def decide(table: Table | None, now: int) -> Outcome:
+            policy = self._policy
             if table:
-                return join.join_game(table, request, caller, now, self._policy, creator)
-            return join.open_quick_match(
-                request, caller, self._entropy(), now, self._policy, creator, chosen
+                return quick_match.join_lobby(
+                    table, request, caller, now, policy, creator, queue_key
+                )
+            return quick_match.open_lobby(
+                request, caller, self._opener.entropy(), now, policy, creator, chosen, queue_key
             )
 
-        return await self._find_or_open(find, decide, creator)
+        return await self._opener.find_or_open(find, decide, creator)
 
-    async def rematch(self, request: pb.RematchRequest, caller: Caller, key: str) -> Outcome:
-        ended = await self._games.load(request.game_id)
-        entrant = rematch.check_entrant(ended, request, caller, self._clock.now())
-        if isinstance(caller, TokenHolder) and entrant.seat.verified:
-            # Or a login that is at its limit could go on with its seats' tokens.
-            key = ids.login_key(entrant.seat.player_id)
-        creator = ids.account_of(key)
-
-        def decide(table: Table | None, now: int) -> Outcome:
-            if table:
-                return rematch.join_rematch(table, entrant, now, self._policy)
-            return rematch.open_rematch(ended, entrant, self._entropy(), now, self._policy, creator)
-
-        load = partial(self._store.load, entrant.game_id)
-        outcome = await self._find_or_open(load, decide, creator, keep=ended.game_id)
+    async def _first_tap(self, partition: int, queue_key: str) -> Table | None:
+        """The game in which the caller has just been seated."""
+        table = await self._store.find(partition, queue_key)
+        if table is None or quick_match.is_second_tap(table, queue_key):
+            return table
         await self._transactions.run(
-            partial(self._store.load, ended.game_id),
-            lambda old, now: rematch.announce(old, entrant, now, self._policy),
+            partial(self._store.load, table.game_id),
+            lambda loaded, now: quick_match.let_go(loaded, queue_key, now, self._policy),
+            cached=table,
         )
-        return outcome
-
-    async def _find_or_open(
-        self,
-        find: Callable[[], Awaitable[Table | None]],
-        decide: Callable[[Table | None, int], _Decision],
-        creator: str,
-        keep: str = "",
-    ) -> _Decision:
-        make_room = partial(self._capacity.make_room, creator, keep)
-        async with self._capacity.lock(creator):
-            try:
-                return await self._transactions.run(find, decide, before_create=make_room)
-            except Refusal as refusal:
-                # The last room may have just gone to the very game that this call is after.
-                if refusal.reason is not Reason.SERVER_FULL or not await find():
-                    raise
-            return await self._transactions.run(find, decide, before_create=make_room)
+        return None
 
     async def _lobby_for(self, pool: str, joiner: str, player_id: str) -> tuple[str, Table | None]:
         """The pool to join, and its lobby. A quick match turns nobody away for others' joins."""
         chosen = pool
         while lobby := await self._store.find(ids.partition_of_key(pool), chosen):
-            is_seated = player_id and lobby.seat_of(player_id)
-            if is_seated or lobby.state != pb.GAME_STATE_LOBBY or seats.admits(lobby, joiner):
+            if (player_id and lobby.seat_of(player_id)) or lobby.state != pb.GAME_STATE_LOBBY:
+                break
+            if await self._absences.enforce(lobby):
+                continue
+            if seats.admits(lobby, joiner) and not expulsions.is_banned(lobby, player_id):
                 break
             if chosen == pool and not seats.is_worn_out(lobby):
-                chosen = join.side_pool(pool, joiner)
+                chosen = quick_match.side_pool(pool, joiner)
             else:
                 await self._transactions.run(
                     partial(self._store.load, lobby.game_id),
-                    lambda table, now: join.close_quick_match(table, now, self._policy),
+                    lambda table, now: quick_match.close_lobby(table, now, self._policy),
                 )
         return chosen, lobby
-
-    def _entropy(self) -> Entropy:
-        return Entropy.draw(self._random_bytes)

@@ -1,6 +1,7 @@
 """Remembers when this replica was not serving, and has the games' timers corrected."""
 
 from collections import deque
+from collections.abc import Sequence
 
 import structlog
 
@@ -18,8 +19,8 @@ log = structlog.get_logger()
 
 
 class Pauses:
-    def __init__(self, scheduler: Scheduler, clock: Clock) -> None:
-        self._scheduler = scheduler
+    def __init__(self, schedulers: Sequence[Scheduler], clock: Clock) -> None:
+        self._schedulers = schedulers
         self._clock = clock
         self.recent: deque[Pause] = deque(maxlen=_REMEMBERED)
         # A new replica must assume that nobody was serving until now.
@@ -38,12 +39,17 @@ class Pauses:
             self._forget_after(now)
         if now - before >= LONG_PAUSE:
             log.warning("paused, or the clock was set forward", seconds=(now - before) / SECOND)
-            self._scheduler.recheck_all()
+            self._recheck_all()
         elif before - now > SECOND:
             log.warning("the clock was set back", seconds=(before - now) / SECOND)
-            self._scheduler.recheck_all(earlier_by=before - now)
-            self._clock.call_at(now + _RECHECK_AFTER, self._scheduler.recheck_all)
-        self._scheduler.wake()
+            self._recheck_all(earlier_by=before - now)
+            self._clock.call_at(now + _RECHECK_AFTER, self._recheck_all)
+        for scheduler in self._schedulers:
+            scheduler.wake()
+
+    def _recheck_all(self, earlier_by: int = 0) -> None:
+        for scheduler in self._schedulers:
+            scheduler.recheck_all(earlier_by)
 
     def _forget_after(self, now: int) -> None:
         """Time that the clock repeats makes up for pauses in it."""

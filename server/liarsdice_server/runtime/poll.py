@@ -1,4 +1,4 @@
-"""A long poll: a watch that ends with its first events, or when its time is up."""
+"""A long poll: a watch that ends with its first news, or when its time is up."""
 
 import asyncio
 
@@ -6,7 +6,7 @@ from liarsdice import v1 as pb
 from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.runtime.watches import Watches
 from liarsdice_server.tables import fields
-from liarsdice_server.tables.encoding.updates import WatchUpdate
+from liarsdice_server.tables.encoding.updates import SharedParts, WatchUpdate
 from liarsdice_server.tables.permissions import Caller
 from liarsdice_server.tables.policy import SECOND
 
@@ -24,6 +24,8 @@ async def poll(
         as_player_id=request.as_player_id,
         after_revision=request.after_revision if resumes else None,
         stay_open=True,
+        include_presence=request.include_presence,
+        after_chat=request.after_chat if request.HasField("after_chat") else None,
     )
     woken, time_is_up = asyncio.Event(), asyncio.Event()
 
@@ -36,20 +38,27 @@ async def poll(
         wait = _wait(request)
         first = await watch.next_update()
         assert first, "a watch starts with a view or with events"
-        if first.shared.events or not (resumes and wait):
+        if not (resumes and wait) or _has_news(first, request):
             return first
         timer = clock.call_at(first.server_time + wait, expire)
         try:
             while not (time_is_up.is_set() or watch.finished):
                 await woken.wait()
                 woken.clear()
-                if (update := await watch.next_update()) and update.shared.events:
+                if (update := await watch.next_update()) and not update.shared.is_heartbeat:
                     return update
         finally:
             timer.cancel()
-        return WatchUpdate(first.shared, first.seat_part, clock.now())
+        unchanged = SharedParts((), first.shared.public_view, watch.connected_seats)
+        return WatchUpdate(unchanged, first.seat_part, clock.now())
     finally:
         watch.close()
+
+
+def _has_news(first: WatchUpdate, request: pb.PollGameRequest) -> bool:
+    shared, known = first.shared, request.last_connected_seats
+    seats_differ = request.include_presence and known and known != list(shared.connected_seats)
+    return bool(shared.events or shared.chat or seats_differ)
 
 
 def _wait(request: pb.PollGameRequest) -> int:

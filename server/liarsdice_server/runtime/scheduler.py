@@ -38,6 +38,11 @@ class Scheduler:
     def next_time(self) -> int | None:
         return self._queue[0][0] if self._queue else None
 
+    @property
+    def is_idle(self) -> bool:
+        """No game is due or in progress."""
+        return not (self._in_progress or self._ready or self._has_due())
+
     def committed(self, game_id: str, version: int, due_at: int, owner: str) -> None:
         self._versions[game_id], self._owners[game_id] = version, owner
         self.no_later_than(game_id, due_at)
@@ -104,8 +109,7 @@ class Scheduler:
         self._maybe_idle.set()
 
     async def idle(self) -> None:
-        """Waits until no game is due or in progress."""
-        while self._in_progress or self._ready or self._has_due():
+        while not self.is_idle:
             self._maybe_idle.clear()
             await self._maybe_idle.wait()
 

@@ -55,10 +55,15 @@ class Transactions:
                 continue
             if before is None and before_create:
                 await before_create()
-            if await self._store.commit(before, decision.table, decision.events):
-                if before is None or before.state != decision.table.state:
-                    _log_new_state(before, decision.table)
+            if await self.commit(before, decision):
                 return decision
+
+    async def commit(self, before: Table | None, decision: Commit) -> bool:
+        """One attempt, which is false on a conflict."""
+        committed = await self._store.commit(before, decision.table, decision.events)
+        if committed and (before is None or before.state != decision.table.state):
+            _log_new_state(before, decision.table)
+        return committed
 
 
 def _log_new_state(before: Table | None, table: Table) -> None:

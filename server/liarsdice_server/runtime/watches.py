@@ -7,12 +7,10 @@ from liarsdice import v1 as pb
 from liarsdice_server.fairness.flow import current_flow
 from liarsdice_server.fairness.slots import Slots
 from liarsdice_server.refusal import Cause, Refusal
-from liarsdice_server.runtime.clock import Clock
-from liarsdice_server.runtime.feeds import Feeds, revision_ahead
+from liarsdice_server.runtime.feeds import revision_ahead
 from liarsdice_server.runtime.games import Games
-from liarsdice_server.runtime.shutdown import Shutdown, shutting_down
-from liarsdice_server.runtime.watch import Watch, watch_limit
-from liarsdice_server.store.interface import Store
+from liarsdice_server.runtime.shutdown import shutting_down
+from liarsdice_server.runtime.watch import Watch, WatchParts, watch_limit
 from liarsdice_server.tables import fields
 from liarsdice_server.tables.permissions import Caller
 from liarsdice_server.tables.state import Table
@@ -23,20 +21,11 @@ _RESERVED_PER_SEAT = 3
 
 
 class Watches:
-    def __init__(
-        self,
-        store: Store,
-        games: Games,
-        feeds: Feeds,
-        shutdown: Shutdown,
-        clock: Clock,
-        max_watches: int,
-    ) -> None:
-        self._store = store
+    def __init__(self, parts: WatchParts, games: Games, max_watches: int) -> None:
+        self._parts = parts
         self._games = games
-        self._feeds = feeds
-        self._shutdown = shutdown
-        self._clock = clock
+        self._feeds = parts.feeds
+        self._shutdown = parts.shutdown
         self._slots: Slots[Watch] = Slots(max_watches)
 
     @property
@@ -52,8 +41,9 @@ class Watches:
         may be an update.
         """
         table, seat = await self._games.open(request.game_id, caller, request.as_player_id)
-        if request.after_revision < 0:
-            raise fields.invalid(Cause.NEGATIVE_NUMBER, "after_revision", "cannot be negative")
+        for field in ("after_revision", "after_chat"):
+            if getattr(request, field) < 0:
+                raise fields.invalid(Cause.NEGATIVE_NUMBER, field, "cannot be negative")
         if request.after_revision > table.revision:
             raise revision_ahead(table)
         self._check_room(table, seat)
@@ -62,18 +52,7 @@ class Watches:
             if (hoarder := self._slots.hoarder_for(flow)) is None:
                 raise watch_limit()
             hoarder.displace()
-        watch = Watch(
-            self._store,
-            self._feeds,
-            self._slots,
-            self._shutdown,
-            self._clock,
-            table,
-            seat,
-            request,
-            caller,
-            wake,
-        )
+        watch = Watch(self._parts, self._slots, table, seat, request, caller, wake)
         self._slots.add(watch, flow)
         try:
             await watch.start()

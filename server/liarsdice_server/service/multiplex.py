@@ -88,5 +88,5 @@ async def unwatch_command(request: pb.Unwatch, _: Caller, context: Context) -> A
 
 async def empty_command(*_: object) -> None:
     raise fields.invalid(
-        Cause.FIELD_MISSING, "kind", "is missing: a command is a watch, an unwatch or a move"
+        Cause.FIELD_MISSING, "kind", "is missing: a command is a watch, an unwatch, a move or chat"
     )

@@ -10,7 +10,10 @@ from liarsdice import v1 as pb
 from liarsdice.v1 import service_pb2
 from liarsdice_server.observability.metrics import Metrics
 from liarsdice_server.service import multiplex
-from liarsdice_server.service.handlers import Handlers
+from liarsdice_server.service.handlers.listing import Listing
+from liarsdice_server.service.handlers.playing import Playing
+from liarsdice_server.service.handlers.seating import Seating
+from liarsdice_server.service.handlers.watching import Watching
 from liarsdice_server.service.multiplex import Multiplexer
 from liarsdice_server.service.pipeline import Method
 from liarsdice_server.service.session import NO_KIND
@@ -23,7 +26,14 @@ _MOVES = ("SubmitBid", "CallLiar", "CallSpotOn", "ReclaimSeat")
 _Handle = Callable[..., Awaitable[Any]]
 
 
-def registry(handlers: Handlers, multiplexer: Multiplexer, metrics: Metrics) -> list[Method]:
+def registry(
+    seating: Seating,
+    playing: Playing,
+    watching: Watching,
+    listing: Listing,
+    multiplexer: Multiplexer,
+    metrics: Metrics,
+) -> list[Method]:
     def rpc(
         name: str, handle: _Handle, *, rate_limited: bool = False, waits: bool = False
     ) -> Method:
@@ -46,33 +56,38 @@ def registry(handlers: Handlers, multiplexer: Multiplexer, metrics: Metrics) -> 
         return Method(name, pb.Command, pb.Update, handle, metrics.add_method(name))
 
     by_kind: dict[str, _Handle] = {
-        "submit_bid": partial(handlers.move_command, moves.submit_bid),
-        "call_liar": partial(handlers.move_command, moves.call_liar),
-        "call_spot_on": partial(handlers.move_command, moves.call_spot_on),
+        "submit_bid": partial(playing.move_command, moves.submit_bid),
+        "call_liar": partial(playing.move_command, moves.call_liar),
+        "call_spot_on": partial(playing.move_command, moves.call_spot_on),
+        "send_chat": playing.chat_command,
         "watch": multiplex.watch_command,
         "unwatch": multiplex.unwatch_command,
         NO_KIND: multiplex.empty_command,
     }
     commands = {kind: command(kind, handle) for kind, handle in by_kind.items()}
     return [
-        rpc("CreateGame", handlers.create_game, rate_limited=True),
-        rpc("JoinGame", handlers.join_game, rate_limited=True),
-        rpc("QuickMatch", handlers.quick_match, rate_limited=True),
-        rpc("Rematch", handlers.rematch, rate_limited=True),
-        rpc("SubmitBid", partial(handlers.move, moves.submit_bid)),
-        rpc("CallLiar", partial(handlers.move, moves.call_liar)),
-        rpc("CallSpotOn", partial(handlers.move, moves.call_spot_on)),
-        rpc("LeaveGame", partial(handlers.act, moves.leave_game)),
-        rpc("ReclaimSeat", partial(handlers.act, moves.reclaim_seat)),
-        rpc("StartGame", partial(handlers.act, lobby.start_game)),
-        rpc("RemovePlayer", partial(handlers.act, lobby.remove_player)),
-        rpc("AbortGame", handlers.abort_game),
-        rpc("RotateSeatToken", handlers.rotate_seat_token),
-        rpc("GetGame", handlers.get_game),
-        rpc("GetOdds", handlers.get_odds),
-        rpc("ListEvents", handlers.list_events),
-        rpc("ListGames", handlers.list_games),
-        rpc("WatchGame", handlers.watch_game),
-        rpc("PollGame", handlers.poll_game, waits=True),
+        rpc("CreateGame", seating.create_game, rate_limited=True),
+        rpc("JoinGame", seating.join_game, rate_limited=True),
+        rpc("GetLobby", seating.get_lobby, rate_limited=True),
+        rpc("QuickMatch", seating.quick_match, rate_limited=True),
+        rpc("Rematch", seating.rematch, rate_limited=True),
+        rpc("DeclineRematch", seating.decline_rematch),
+        rpc("SubmitBid", partial(playing.move, moves.submit_bid)),
+        rpc("CallLiar", partial(playing.move, moves.call_liar)),
+        rpc("CallSpotOn", partial(playing.move, moves.call_spot_on)),
+        rpc("LeaveGame", playing.leave_game),
+        rpc("ReclaimSeat", partial(playing.act, moves.reclaim_seat)),
+        rpc("SendChat", playing.send_chat),
+        rpc("StartGame", partial(playing.act, lobby.start_game)),
+        rpc("RemovePlayer", partial(playing.act, lobby.remove_player)),
+        rpc("AbortGame", playing.abort_game),
+        rpc("RotateSeatToken", playing.rotate_seat_token),
+        rpc("GetGame", watching.get_game),
+        rpc("GetOdds", watching.get_odds),
+        rpc("ListEvents", listing.list_events),
+        rpc("ListGames", listing.list_games),
+        rpc("ListLobbies", listing.list_lobbies),
+        rpc("WatchGame", watching.watch_game),
+        rpc("PollGame", watching.poll_game, waits=True),
         rpc("Multiplex", partial(multiplexer.serve, commands)),
     ]

@@ -1,10 +1,12 @@
 """What the runtime needs of a store. tests/store/test_conformance.py checks every store."""
 
+from collections.abc import Collection, Sequence
 from enum import IntEnum
 from typing import Protocol
 
 from liarsdice_server.frozen import Frozen
 from liarsdice_server.refusal import Cause, Refusal
+from liarsdice_server.tables.chat import ChatLog
 from liarsdice_server.tables.state import Table
 
 _RETRY_AFTER = 1.0  # seconds
@@ -58,12 +60,30 @@ class Traits(Frozen, frozen=True, kw_only=True):
     durable: bool  # games survive a restart
 
 
+class Sighting(Frozen, frozen=True):
+    """What one replica last said of a person's connection. It is no part of the game's record."""
+
+    game_id: str
+    seat: int
+    arrival: int  # which of the seat's occupants
+    replica: str
+    connected: bool  # from `time` on, for as long as the replica lives
+    time: int
+    watched: bool  # they have had a watch or poll
+
+
 class Listener(Protocol):
     def committed(self, table: Table, events: tuple[bytes, ...]) -> None:
         """This replica's commit succeeded. Called even if the committing task was cancelled."""
 
     def changed(self, game_id: str, version: int) -> None:
         """A subscribed game was deleted or set aside (version 0), or changed by another replica."""
+
+    def sighted(self, game_id: str) -> None:
+        """Another replica has recorded a sighting in a subscribed game."""
+
+    def chatted(self, game_id: str) -> None:
+        """This replica has changed a game's chat, or another has changed a subscribed game's."""
 
     def reconnected(self) -> None:
         """The store or its pub/sub is back after an outage, so changes may have been missed."""
@@ -134,3 +154,21 @@ class Store(Protocol):
         """Once this returns, the listener is notified of the game's changes. It is idempotent."""
 
     def unsubscribe(self, game_id: str) -> None: ...
+
+    async def load_chat(self, game_id: str) -> ChatLog:
+        """Empty if there is none, or if it is damaged."""
+
+    async def commit_chat(self, game_id: str, before: ChatLog, after: ChatLog) -> bool:
+        """False if the stored chat's last number is not `before`'s, or the game is gone."""
+
+    async def sightings(self, game_id: str) -> Sequence[Sighting]:
+        """The latest for each seat and replica."""
+
+    async def record_sightings(self, sightings: Sequence[Sighting], live: Collection[str]) -> None:
+        """Skips those of a game that is gone, or of a seat's earlier occupant. `watched` stays set.
+
+        Other replicas need not be told of mere calls by a seat that watches on a `live` replica.
+        """
+
+    async def heartbeats(self, own: dict[str, int], forget: Collection[str]) -> dict[str, int]:
+        """Sets and deletes those replicas' heartbeats, and returns every replica's."""

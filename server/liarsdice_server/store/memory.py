@@ -1,10 +1,13 @@
 """The default store: one process, nothing to set up, and nothing kept across a restart."""
 
+from collections.abc import Collection, Sequence
 from itertools import islice
 
+from msgspec.structs import replace
 from sortedcontainers import SortedList
 
-from liarsdice_server.store.interface import Listener, Room, Traits
+from liarsdice_server.store.interface import Listener, Room, Sighting, Traits
+from liarsdice_server.tables.chat import ChatLog
 from liarsdice_server.tables.ids import partition_of_game
 from liarsdice_server.tables.index import Index, reindex
 from liarsdice_server.tables.state import Table
@@ -24,6 +27,8 @@ class MemoryStore:
         self._logs: dict[str, tuple[bytes, ...] | list[bytes]] = {}
         self._unique_keys: dict[str, str] = {}
         self._entries: SortedList[str] = SortedList()
+        self._chats: dict[str, ChatLog] = {}
+        self._sightings: dict[str, tuple[Sighting, ...]] = {}
 
     async def open(self, listener: Listener) -> None:
         self._listener = listener
@@ -62,6 +67,8 @@ class MemoryStore:
         if difference := reindex(table, None):
             self._reindex(game_id, *difference)
         del self._tables[game_id], self._logs[game_id]
+        self._chats.pop(game_id, None)
+        self._sightings.pop(game_id, None)
         self._listener.changed(game_id, 0)
         return True
 
@@ -97,6 +104,27 @@ class MemoryStore:
     def unsubscribe(self, game_id: str) -> None:
         pass
 
+    async def load_chat(self, game_id: str) -> ChatLog:
+        return self._chats.get(game_id) or ChatLog()
+
+    async def commit_chat(self, game_id: str, before: ChatLog, after: ChatLog) -> bool:
+        if game_id not in self._tables or (await self.load_chat(game_id)).last != before.last:
+            return False
+        self._chats[game_id] = after
+        self._listener.chatted(game_id)
+        return True
+
+    async def sightings(self, game_id: str) -> Sequence[Sighting]:
+        return self._sightings.get(game_id, ())
+
+    async def record_sightings(self, sightings: Sequence[Sighting], live: Collection[str]) -> None:
+        for new in sightings:
+            if new.game_id in self._tables:
+                self._sightings[new.game_id] = _with(self._sightings.get(new.game_id, ()), new)
+
+    async def heartbeats(self, own: dict[str, int], forget: Collection[str]) -> dict[str, int]:
+        return own  # there is no other replica
+
     def _reindex(self, game_id: str, gone: Index, new: Index) -> bool:
         partition = partition_of_game(game_id)
         keys = {f"{partition}/{key}": game_id for key in new.unique_keys}
@@ -110,3 +138,14 @@ class MemoryStore:
         for entry in new.entries:
             self._entries.add(entry)
         return True
+
+
+def _with(stored: tuple[Sighting, ...], new: Sighting) -> tuple[Sighting, ...]:
+    for place, old in enumerate(stored):
+        if old.seat == new.seat and old.replica == new.replica:
+            if old.arrival > new.arrival:
+                return stored
+            if old.arrival == new.arrival and old.watched > new.watched:
+                new = replace(new, watched=True)
+            return (*stored[:place], new, *stored[place + 1 :])
+    return (*stored, new)

@@ -21,7 +21,7 @@ def due_at(table: Table, policy: Policy) -> int:
 def ends_idle(table: Table, policy: Policy) -> bool:
     """Whether an unended game is to be aborted when it falls due."""
     if table.game is None:
-        return not (table.fill_at and any(seat.is_person for seat in table.seats))
+        return not (table.fill_at and table.has_people)
     on_turn = table.game.turn_seat
     if 0 < _move_at(table, on_turn) < idle_at(table, policy):
         return False
@@ -29,16 +29,27 @@ def ends_idle(table: Table, policy: Policy) -> bool:
 
 
 def idle_at(table: Table, policy: Policy) -> int:
-    return table.acted_at + max(policy.idle_timeout, 2 * table.timing.turn_limit)
+    timing = table.timing
+    return table.acted_at + max(
+        policy.idle_timeout, 2 * timing.turn_limit, 2 * timing.disconnect_limit
+    )
+
+
+def stand_in_at(table: Table) -> int:
+    """When a bot moves for a person whom nobody is waiting for."""
+    timing = table.timing
+    return table.clock_runs_from + min(timing.bot_delay, timing.turn_limit or timing.bot_delay)
 
 
 def _move_at(table: Table, on_turn: int) -> int:
     """When the server moves for the seat on turn, or 0 for never."""
     seat = table.seats[on_turn - 1]
     if seat.bot_level:
+        if table.hurried:
+            return table.turn_began_at
         return table.clock_runs_from + table.timing.bot_delay
     if seat.away:
-        return table.clock_runs_from + min(table.timing.bot_delay, table.timing.turn_limit)
+        return stand_in_at(table)
     return table.deadline_for(on_turn)
 
 

@@ -39,6 +39,13 @@ class Retryable(Protocol):
     def SerializeToString(self, *, deterministic: Any = ...) -> bytes: ...
 
 
+class Remembers(Protocol):
+    """A table, or its chat."""
+
+    @property
+    def idempotency(self) -> dict[str, bytes]: ...
+
+
 class Fingerprint:
     """Hashes of a request's id and of its content."""
 
@@ -51,7 +58,7 @@ class Fingerprint:
         of_content.update(request.SerializeToString(deterministic=True))
         self._id, self._content = of_id.digest(), of_content.digest()
 
-    def recorded_answer(self, table: Table) -> Answer | None:
+    def recorded_answer(self, table: Remembers) -> Answer | None:
         """Raises REQUEST_ID_REUSED if the id is recorded with other content."""
         records = table.idempotency.get(self.scope, b"")
         if records.find(self._id) < 0:  # `in` first tries it as an integer
@@ -67,7 +74,7 @@ class Fingerprint:
             return first, second
         return None
 
-    def record(self, table: Table, answer: Answer) -> dict[str, bytes]:
+    def record(self, table: Remembers, answer: Answer) -> dict[str, bytes]:
         """The table's records with this request's added."""
         kept = table.idempotency.get(self.scope, b"")[-(RECORDS_PER_SCOPE - 1) * _RECORD.size :]
         records = kept + _RECORD.pack(self._id, self._content, *answer)

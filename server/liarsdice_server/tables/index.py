@@ -33,6 +33,16 @@ def listing(state: int = 0, player_id: str = "") -> str:
     return f"games:{state}:{digest(player_id) if player_id else ''}"
 
 
+def lobbies(pool: str) -> str:
+    """The index of that pool's listed lobbies that have a free seat, newest first."""
+    return f"lobbies:{digest(pool)}"
+
+
+def is_on_offer(table: Table) -> bool:
+    """A listed lobby always has a free seat, since it holds none and starts when it is full."""
+    return table.listed_in is not None and table.state == pb.GAME_STATE_LOBBY
+
+
 def unended_of(creator: str) -> str:
     """The index of the lobbies and running games that a caller opened."""
     return f"unended:{creator}"
@@ -55,11 +65,15 @@ def index_of(table: Table | None) -> Index:
         unique_keys.add(invite_key(table.invite_code))
     if table.pool and table.state == pb.GAME_STATE_LOBBY:
         unique_keys.add(table.pool)
+    if not table.ending:
+        unique_keys |= {seat.queue_key for seat in table.seats if seat.queue_key}
     players = ["", *(seat.player_id for seat in table.seats if seat.verified and seat.arrival)]
     sort_key = f"{_MAX_TIME - table.created_at:014}{table.game_id}"
     entries = {
         f"{listing(state, player)}/{sort_key}" for player in players for state in (0, table.state)
     }
+    if is_on_offer(table):
+        entries.add(f"{lobbies(table.listed_in or '')}/{sort_key}")
     if table.ending:
         by_end = f"{table.ending.time:014}{table.game_id}"
         entries.add(f"{UNPOSTED if table.delivery else EVICTABLE}/{by_end}")
@@ -71,11 +85,21 @@ def index_of(table: Table | None) -> Index:
 
 
 def reindex(before: Table | None, after: Table | None) -> tuple[Index, Index] | None:
-    """What to remove and what to add. None during play, which changes no index."""
-    if before and after and before.state == after.state == pb.GAME_STATE_PLAYING:
+    """What to remove and what to add. None for an ordinary move, which changes no index."""
+    if (
+        before
+        and after
+        and before.state == after.state == pb.GAME_STATE_PLAYING
+        and not (after.pool and _may_change_keys(before, after))
+    ):
         return None
     old, new = index_of(before), index_of(after)
     return (
         Index(old.unique_keys - new.unique_keys, old.entries - new.entries),
         Index(new.unique_keys - old.unique_keys, new.entries - old.entries),
     )
+
+
+def _may_change_keys(before: Table, after: Table) -> bool:
+    """A running quick match still answers a second tap, until it lets go of that player."""
+    return before.seats is not after.seats or before.idempotency.keys() != after.idempotency.keys()

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from liarsdice_server.frozen import Frozen
 from liarsdice_server.refusal import Cause, Refusal, Value
-from liarsdice_server.tables import fields
+from liarsdice_server.tables import expulsions, fields
 from liarsdice_server.tables.state import Table
 from liarsdice_server.tables.tokens import SPECTATOR, token_for
 
@@ -82,7 +82,9 @@ def viewer_seat(table: Table, caller: Caller, as_player_id: str, now: int) -> in
         return 0
     seat = table.seat_of(player_id)
     if not seat:
-        raise Refusal(Cause.PLAYER_NOT_SEATED, "that player has no seat in this game")
+        raise expulsions.refusal_for_player(table, player_id) or Refusal(
+            Cause.PLAYER_NOT_SEATED, "that player has no seat in this game"
+        )
     return seat
 
 
@@ -131,7 +133,7 @@ def _check_token(table: Table, holder: TokenHolder) -> None:
     if holder.verified_for != inputs:
         valid = generation or seat == SPECTATOR
         if not (valid and compare_digest(holder.token, token_for(table, seat, generation))):
-            raise bad_token()
+            raise expulsions.refusal_for_token(table, holder.token, seat) or bad_token()
         holder.verified_for = inputs
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from liarsdice import v1 as pb
 from liarsdice_server.rules import Dice, seeded_dice
 
 SECOND = 1000
@@ -17,6 +18,7 @@ class Policy:
     keep_ended: int = HOUR
     quick_match_turn_limit: int = 30 * SECOND
     quick_match_fill: int = 20 * SECOND
+    quick_match_chat: int = pb.CHAT_OFF
     allow_seeds: bool = False
     posts_results: bool = False
     dice: Callable[[bytes], Dice] = seeded_dice

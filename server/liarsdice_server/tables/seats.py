@@ -6,10 +6,12 @@ from liarsdice import v1 as pb
 from liarsdice_server import rules
 from liarsdice_server.frozen import Frozen
 from liarsdice_server.refusal import Cause, Refusal
+from liarsdice_server.tables import expulsions
 from liarsdice_server.tables.change import Change
 from liarsdice_server.tables.encoding import fragments
+from liarsdice_server.tables.encoding.messages import timestamp
 from liarsdice_server.tables.preconditions import running_game
-from liarsdice_server.tables.progress import advance
+from liarsdice_server.tables.progress import advance, end
 from liarsdice_server.tables.state import Seat, Table
 
 # Joining and leaving must not grow a lobby's event log without limit, nor let one caller close the
@@ -24,6 +26,8 @@ class Occupant(Frozen, frozen=True):
     display_name: str = ""
     bot_level: int = 0
     returning: bool = False
+    avatar: str = ""
+    queue_key: str = ""
 
 
 def seated(number: int, occupant: Occupant, generation: int) -> Seat:
@@ -53,10 +57,17 @@ def count_join(change: Change, account: str) -> None:
 
 def sit(change: Change, number: int, occupant: Occupant) -> None:
     """Taking the last open seat starts the game."""
+    lobby, fill_at = change.table, 0
+    if lobby.fill_at and lobby.revision and not lobby.has_people:
+        # The wait began for somebody who has gone.
+        fill_at = change.now + change.policy.quick_match_fill
+        change.set(fill_at=fill_at, corrected_at=change.now)
     seat = seated(number, occupant, change.new_generation())
     change.set_seat(number, **asdict(seat))
     joined = pb.PlayerJoined(
-        seat=pb.Seat.FromString(fragments.seat(seat)), host_seat=change.table.host_seat
+        seat=pb.Seat.FromString(fragments.seat(seat)),
+        host_seat=change.table.host_seat,
+        fill_time=timestamp(fill_at),
     )
     change.emit(player_joined=joined)
     start_if_full(change)
@@ -68,9 +79,14 @@ def remove(change: Change, number: int, reason: pb.OutReason.ValueType) -> None:
         game = running_game(change.table, number)
         advance(change, rules.leave(game, number, change.dice), reason)
         return
+    seat = change.table.seats[number - 1]
+    if reason == pb.OUT_REASON_LEFT and (seat.held or seat.returning):
+        change.set(declined=(*change.table.declined, number))
     change.set_seat(number, **asdict(Seat(number)))
     left = pb.PlayerLeft(seat=number, reason=reason, host_seat=change.table.host_seat)
     change.emit(player_left=left)
+    if change.table.previous_game_id and not change.table.has_people:
+        end(change, pb.END_REASON_IDLE)  # which withdraws the offer
 
 
 def fill_with_bots(change: Change, level: int) -> None:
@@ -94,6 +110,7 @@ def start(change: Change) -> None:
             min=rules.MIN_PLAYERS,
         )
     seats = tuple(seat if seat.arrival else Seat(seat.number, dropped=True) for seat in table.seats)
-    change.set(state=pb.GAME_STATE_PLAYING, seats=seats, joins=None)
+    recent = table.expulsions[-expulsions.RECENT :]
+    change.set(state=pb.GAME_STATE_PLAYING, seats=seats, joins=None, expulsions=recent)
     first_seat = table.first_seat if table.first_seat in taken else 0
     advance(change, rules.start(table.rules, taken, first_seat, change.dice))

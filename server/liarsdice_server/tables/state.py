@@ -17,6 +17,7 @@ class Timing(Frozen, frozen=True):
     bot_delay: int
     reveal_pause: int
     on_timeout: int
+    disconnect_limit: int = 0  # 0 for none
 
 
 class Seat(Frozen, frozen=True):
@@ -34,6 +35,10 @@ class Seat(Frozen, frozen=True):
     dropped: bool = False  # it was still open when the game started
     timeouts: int = 0  # in a row
     out_reason: int = 0
+    avatar: str = ""
+    queue_key: str = ""  # a unique key, by which a quick match knows its player's second tap
+    rematch: int = 0  # a RematchStatus, in an ended game
+    rematch_accepts: int = 0  # how often that became ACCEPTED
 
     @property
     def open(self) -> bool:
@@ -46,6 +51,15 @@ class Seat(Frozen, frozen=True):
     @property
     def away(self) -> bool:
         return self.timeouts >= TIMEOUTS_UNTIL_AWAY
+
+
+class Expulsion(Frozen, frozen=True):
+    """A person who lost their seat without asking to."""
+
+    seat: int
+    generation: int  # of the token that they had
+    account: str  # of their verified id, or ""
+    removed: bool  # otherwise they were disconnected in a quick match's lobby
 
 
 class Ending(Frozen, frozen=True):
@@ -97,6 +111,13 @@ class Table(Frozen, frozen=True):
     joins: dict[str, int] | None = None  # in a lobby, by account; never changed in place
     corrected_at: int = 0  # the timers allow for every pause up to this time
     end_shift: int = 0  # what pauses and steps of the clock have added to `ended_at`
+    chat: int = pb.CHAT_OFF
+    listed_in: str | None = None  # its pool in ListLobbies, or None if it is not listed
+    host: int = 0  # the arrival of the person to whom the role was passed
+    expulsions: tuple[Expulsion, ...] = ()
+    hurried: bool = False  # only bots are left, and they do not wait
+    declined: tuple[int, ...] = ()  # in a rematch, the seats that their players gave up
+    withdrawn_offers: int = 0  # of a rematch of this game
 
     @property
     def ended_at(self) -> int:
@@ -107,8 +128,13 @@ class Table(Frozen, frozen=True):
     def host_seat(self) -> int:
         if self.state != pb.GAME_STATE_LOBBY or self.pool:
             return 0
-        people = ((seat.arrival, seat.number) for seat in self.seats if seat.is_person)
-        return min(people, default=(0, 0))[1]
+        people = (seat for seat in self.seats if seat.is_person)
+        host = min(people, key=lambda seat: (seat.arrival != self.host, seat.arrival), default=None)
+        return host.number if host else 0
+
+    @property
+    def has_people(self) -> bool:
+        return any(seat.is_person for seat in self.seats)
 
     def seat_of(self, player_id: str) -> int:
         """The seat that a verified player sits in, or 0."""

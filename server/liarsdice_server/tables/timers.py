@@ -6,13 +6,11 @@ nothing if the game has moved on meanwhile.
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from hashlib import blake2b
-from random import Random
 
 from liarsdice import v1 as pb
-from liarsdice_server import bots, rules
+from liarsdice_server import rules
 from liarsdice_server.frozen import Frozen
-from liarsdice_server.tables import seats
+from liarsdice_server.tables import seats, stand_in
 from liarsdice_server.tables.change import Change, Commit
 from liarsdice_server.tables.corrections import (
     TIME_TO_RETURN,
@@ -25,8 +23,7 @@ from liarsdice_server.tables.corrections import (
 from liarsdice_server.tables.deadlines import due_at, ends_idle, idle_at
 from liarsdice_server.tables.encoding.messages import timestamp
 from liarsdice_server.tables.policy import SECOND, Policy
-from liarsdice_server.tables.preconditions import running_game
-from liarsdice_server.tables.progress import advance, end
+from liarsdice_server.tables.progress import end
 from liarsdice_server.tables.state import Table
 
 # If a deadline is noticed later than this, the server was not taking moves when it passed.
@@ -97,7 +94,7 @@ def plan(
         due = min(due_at(table, policy), table.due_at)
         return Plan(task, 0, None, due if due > now else due_at(table, policy) + _TAKE_OVER_AFTER)
     needs_move = task in (Task.BOT_MOVE, Task.TIMEOUT_MOVE)
-    return Plan(task, _turn_number(table), _choose_move(table) if needs_move else None, 0)
+    return Plan(task, _turn_number(table), stand_in.choose_move(table) if needs_move else None, 0)
 
 
 def perform(
@@ -125,15 +122,11 @@ def perform(
             # `acted_at` too, since nobody else could act either.
             change.set(turn_began_at=now, clock_runs_from=now, acted_at=acted_at)
         case Task.FORFEIT:
-            # If only bots are left, they get a whole idle timeout in which to finish.
-            change.set(acted_at=acted_at)
-            game = running_game(table)
-            advance(change, rules.leave(game, game.turn_seat, change.dice), pb.OUT_REASON_TIMED_OUT)
+            stand_in.forfeit(change, acted_at)
         case Task.TIMEOUT_MOVE:
-            _count_timeout(change, running_game(table).turn_seat)
+            stand_in.count_timeout(change)
     if planned.move is not None:
-        game = running_game(table)
-        advance(change, rules.apply(game, game.turn_seat, planned.move, change.dice))
+        stand_in.play(change, planned.move)
     elif not change.events:
         _announce_deadline(change, table)
     return change.finish()
@@ -203,16 +196,6 @@ def _turn_number(table: Table) -> int:
     return table.game.turn_number if table.game else 0
 
 
-def _choose_move(table: Table) -> rules.Move:
-    """A stand-in plays as a medium bot, but never shows a person's dice."""
-    game = running_game(table)
-    bot_level = table.seats[game.turn_seat - 1].bot_level
-    # Secret, and the same on whichever replica plays this turn.
-    rng = Random(blake2b(b"%d" % game.turn_number, key=table.bot_seed).digest())
-    level = bots.Level(bot_level or bots.Level.MEDIUM)
-    return bots.choose(rules.observe(game, game.turn_seat), level, rng, may_show=bool(bot_level))
-
-
 def _announce_deadline(change: Change, before: Table) -> None:
     game = before.game
     if game is None or before.ending:
@@ -221,9 +204,3 @@ def _announce_deadline(change: Change, before: Table) -> None:
     if deadline != before.deadline_for(game.turn_seat):
         turn = pb.Turn(number=game.turn_number, seat=game.turn_seat, deadline=timestamp(deadline))
         change.emit(clock_restarted=pb.ClockRestarted(turn=turn))
-
-
-def _count_timeout(change: Change, number: int) -> None:
-    change.set_seat(number, timeouts=change.table.seats[number - 1].timeouts + 1)
-    if change.table.seats[number - 1].away:
-        change.emit(away_changed=pb.AwayChanged(seat=number, away=True))

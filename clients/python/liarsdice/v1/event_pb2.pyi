@@ -672,19 +672,25 @@ class RematchOpened(_message.Message):
 
     GAME_ID_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The new game's id."""
     seat: _builtins.int
-    """The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED."""
+    """The seat that made the offer."""
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatRematch]:
+        """As in RematchChanged."""
+
     def __init__(
         self,
         *,
         game_id: _builtins.str = ...,
         seat: _builtins.int = ...,
+        seats: _abc.Iterable[Global___SeatRematch] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "seat", b"seat", "seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -696,43 +702,19 @@ class RematchChanged(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    @_typing.final
-    class SeatStatus(_message.Message):
-        """One seat's `rematch`."""
-
-        DESCRIPTOR: _descriptor.Descriptor
-
-        SEAT_FIELD_NUMBER: _builtins.int
-        STATUS_FIELD_NUMBER: _builtins.int
-        seat: _builtins.int
-        """The seat number."""
-        status: _view_pb2.RematchStatus.ValueType
-        """Where its player stands."""
-        def __init__(
-            self,
-            *,
-            seat: _builtins.int = ...,
-            status: _view_pb2.RematchStatus.ValueType = ...,
-        ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat", "status", b"status"]  # noqa: Y015
-        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        def WhichOneof(self, oneof_group: _Never) -> None: ...
-
     GAME_ID_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The view's `rematch_game_id`. Empty if there is no offer."""
     @_builtins.property
-    def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___RematchChanged.SeatStatus]:
+    def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatRematch]:
         """The seats whose players have a status. Every other seat's is unspecified."""
 
     def __init__(
         self,
         *,
         game_id: _builtins.str = ...,
-        seats: _abc.Iterable[Global___RematchChanged.SeatStatus] | None = ...,
+        seats: _abc.Iterable[Global___SeatRematch] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -741,6 +723,32 @@ class RematchChanged(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RematchChanged: _TypeAlias = RematchChanged  # noqa: Y015
+
+@_typing.final
+class SeatRematch(_message.Message):
+    """One seat's `rematch`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """The seat number."""
+    status: _view_pb2.RematchStatus.ValueType
+    """Where its player stands."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        status: _view_pb2.RematchStatus.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat", "status", b"status"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeatRematch: _TypeAlias = SeatRematch  # noqa: Y015
 
 @_typing.final
 class HostChanged(_message.Message):

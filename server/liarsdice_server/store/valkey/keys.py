@@ -27,6 +27,12 @@ class Partition:
     def events(self, game_id: str) -> str:
         return self.logs + game_id
 
+    def chat(self, game_id: str) -> str:
+        return f"{self._base}chat:{game_id}"
+
+    def presence(self, game_id: str) -> str:
+        return f"{self._base}presence:{game_id}"
+
     def moved(self, key: str) -> str:
         """The new name of a key that had the wrong type."""
         return f"{self._base}damaged:{key.removeprefix(self._base)}"
@@ -35,6 +41,7 @@ class Partition:
 class Keys:
     def __init__(self, prefix: str) -> None:
         self.partitions = [Partition(prefix, number) for number in range(PARTITIONS)]
+        self.heartbeats = f"{prefix}:heartbeats"
 
     def of(self, game_id: str) -> Partition:
         return self.partitions[partition_of_game(game_id)]

@@ -22,11 +22,12 @@ from liarsdice_server.store.location import Location
 from liarsdice_server.store.valkey.client import Client
 from liarsdice_server.store.valkey.connection import CHECK_INTERVAL, Connection
 from liarsdice_server.store.valkey.keys import Keys, Partition
-from liarsdice_server.store.valkey.scripts import WATCH
+from liarsdice_server.store.valkey.scripts import WATCH, Notification
 
 log = structlog.get_logger()
 
-_MESSAGE = re.compile(rb"([0-9a-f]{24}) ([0-9]{1,18})[0-9/]*")
+SIGHTED, CHATTED = "sighted", "chatted"
+_MESSAGE = re.compile(rb"([0-9a-f]{24}) (?:([0-9]{1,18})[0-9/]*|(sighted)|chatted)")
 _COMMANDS_IN_A_CHECK = 5
 _WAITS_IN_A_CHECK = 50
 
@@ -63,8 +64,18 @@ class PubSub:
         text = message.message
         if match := _MESSAGE.fullmatch(text.encode() if isinstance(text, str) else text):
             game_id = match[1].decode()
-            if game_id in self._watched:
+            if game_id not in self._watched:
+                return
+            if match[2]:
                 self._listener.changed(game_id, int(match[2]))
+            elif match[3]:
+                self._listener.sighted(game_id)
+            else:
+                self._listener.chatted(game_id)
+
+    def notification(self, game_id: str, word: str) -> Notification:
+        channels = self._keys.of(game_id).channels
+        return Notification(game_id, word, self.replica_id, self.publish_command, channels)
 
     async def subscribe(self, game_id: str) -> None:
         self._watched.add(game_id)

@@ -79,6 +79,7 @@ class Quarantine:
         game = partition.game(game_id)
         keys = [game, partition.events(game_id), partition.due_running, partition.due_ended]
         keys += [partition.unique_keys, partition.entries, partition.moved(game)]
+        keys += [partition.chat(game_id), partition.presence(game_id)]
         request = SetAsideRequest(
             game_id=game_id,
             why=why,

@@ -14,9 +14,13 @@ _WRITES_WHEN_FULL = "#!lua flags=allow-oom\n"
 _READS = "#!lua flags=no-writes\n"
 
 
-def _script(shebang: str, name: str) -> Script:
+def _source(shebang: str, name: str) -> str:
     sources = (files(__package__).joinpath(n).read_text("utf-8") for n in ("common.lua", name))
-    return Script(shebang + "".join(sources))  # type: ignore[no-untyped-call]
+    return shebang + "".join(sources)
+
+
+def _script(shebang: str, name: str) -> Script:
+    return Script(_source(shebang, name))  # type: ignore[no-untyped-call]
 
 
 WRITE = _script(_WRITES, "write.lua")
@@ -27,6 +31,9 @@ DISCARD = _script(_WRITES_WHEN_FULL, "discard.lua")
 RELEASE = _script(_WRITES_WHEN_FULL, "release.lua")
 MOVE_KEY = _script(_WRITES_WHEN_FULL, "move_key.lua")
 RESTORE = _script(_WRITES_WHEN_FULL, "restore.lua")
+CHAT = _script(_WRITES, "chat.lua")
+HEARTBEATS = _script(_WRITES_WHEN_FULL, "heartbeats.lua")
+SIGHTINGS = _source(_WRITES_WHEN_FULL, "sightings.lua")  # glide cannot put a Script in a batch
 FIND = _script(_READS, "find.lua")
 EVENTS = _script(_READS, "events.lua")
 SCAN = _script(_READS, "scan.lua")
@@ -70,6 +77,16 @@ class SetAsideRequest(Frozen, frozen=True):
     keep: int  # seconds
     # These are as for a deletion.
     version: str
+    replica: str
+    publish: str
+    channels: str
+
+
+class Notification(Frozen, frozen=True):
+    """What `notify` in common.lua needs."""
+
+    game_id: str
+    version: str  # or a word for what else has changed
     replica: str
     publish: str
     channels: str

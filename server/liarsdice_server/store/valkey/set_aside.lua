@@ -1,6 +1,7 @@
 -- Takes a damaged or missing game out of every index, and gives what is left of it a time to live.
 -- Returns 1, or 0 if there was nothing to do.
 local game, events, due_running, due_ended, unique_keys, entries, moved_game = unpack(KEYS)
+local chat, presence = KEYS[8], KEYS[9]
 local request = cmsgpack.unpack(ARGV[1]) -- SetAsideRequest in scripts.py
 local game_id = request.game_id
 
@@ -36,6 +37,7 @@ for entry in pairs(own_entries) do redis.call('ZREM', entries, entry) end
 for key, holder in pairs(holders) do
   if holder == game_id then redis.call('HDEL', unique_keys, key) end
 end
+redis.call('DEL', chat, presence)
 redis.call('EXPIRE', events, request.keep, 'NX')
 if kind == 'none' then
   redis.call('ZREM', due_ended, game_id)

@@ -1,6 +1,7 @@
 """The Store implementation for Valkey."""
 
 import asyncio
+from collections.abc import Collection, Sequence
 from contextlib import AsyncExitStack, suppress
 from functools import lru_cache, partial
 from typing import cast
@@ -14,12 +15,14 @@ from liarsdice_server.store.interface import (
     DamagedGame,
     Listener,
     Room,
+    Sighting,
     Traits,
     UnreadableGame,
 )
 from liarsdice_server.store.location import Location
 from liarsdice_server.store.valkey import records
 from liarsdice_server.store.valkey.ca_file import read_ca_file
+from liarsdice_server.store.valkey.chat import ChatKeys
 from liarsdice_server.store.valkey.client import Client
 from liarsdice_server.store.valkey.connection import RETRY_INTERVAL, Connection
 from liarsdice_server.store.valkey.errors import Cause, classify, describe
@@ -27,11 +30,13 @@ from liarsdice_server.store.valkey.indexes import IndexCounts, Member, count_par
 from liarsdice_server.store.valkey.keys import Keys
 from liarsdice_server.store.valkey.memory_use import MemoryUse
 from liarsdice_server.store.valkey.preflight import check_server, startup_timeout
+from liarsdice_server.store.valkey.presence import PresenceKeys
 from liarsdice_server.store.valkey.pubsub import PubSub
 from liarsdice_server.store.valkey.quarantine import Quarantine
 from liarsdice_server.store.valkey.rebuilding import Rebuilder
 from liarsdice_server.store.valkey.scripts import EVENTS, FIND, RELEASE
 from liarsdice_server.store.valkey.writer import Writer
+from liarsdice_server.tables.chat import ChatLog
 from liarsdice_server.tables.ids import is_game_id, partition_of_game
 from liarsdice_server.tables.index import POOL, index_of
 from liarsdice_server.tables.state import Table
@@ -193,6 +198,21 @@ class ValkeyStore:
     def unsubscribe(self, game_id: str) -> None:
         self._pubsub.unsubscribe(game_id)
 
+    async def load_chat(self, game_id: str) -> ChatLog:
+        return await self._chat.load(game_id)
+
+    async def commit_chat(self, game_id: str, before: ChatLog, after: ChatLog) -> bool:
+        return await self._chat.commit(game_id, before, after)
+
+    async def sightings(self, game_id: str) -> Sequence[Sighting]:
+        return await self._presence.sightings(game_id)
+
+    async def record_sightings(self, sightings: Sequence[Sighting], live: Collection[str]) -> None:
+        await self._presence.record(sightings, live)
+
+    async def heartbeats(self, own: dict[str, int], forget: Collection[str]) -> dict[str, int]:
+        return await self._presence.heartbeats(own, forget)
+
     async def _connect(self, ca_certs: bytes | None, closing: AsyncExitStack) -> None:
         location, keys, listener = self._location, self._keys, self._listener
         commands = await closing.enter_async_context(Client(location, ca_certs))
@@ -205,6 +225,8 @@ class ValkeyStore:
         subscriber = await closing.enter_async_context(
             Client(location, ca_certs, pubsub.on_message)
         )
+        self._chat = ChatKeys(connection, keys, pubsub, listener)
+        self._presence = PresenceKeys(connection, keys, pubsub)
         self._quarantine = Quarantine(connection, keys, counts, pubsub, listener)
         self._writer = Writer(
             connection,

@@ -1,6 +1,6 @@
 -- Commits or deletes one game. Returns 1 on success, 0 on a conflict, and -1 if the game's log is
 -- damaged. Valkey does not roll a script back, so nothing after the first write may fail.
-local game, events, due, other_due, unique_keys, entries = unpack(KEYS)
+local game, events, due, other_due, unique_keys, entries, chat, presence = unpack(KEYS)
 local request = cmsgpack.unpack(ARGV[1]) -- WriteRequest in scripts.py
 local record = ARGV[2] -- nil for a deletion; the remaining arguments are the events
 local WRITE_ID_LENGTH, WRITE_IDS_KEPT = 8, 16
@@ -54,7 +54,7 @@ if index then
 end
 
 -- A rematch's id can be used again, and its first game may have left a log behind.
-if not record or not stored[1] then redis.call('DEL', game, events) end
+if not record or not stored[1] then redis.call('DEL', game, events, chat, presence) end
 if record then
   write_ids = string.sub(write_ids .. request.write_id, -WRITE_ID_LENGTH * WRITE_IDS_KEPT)
   redis.call(

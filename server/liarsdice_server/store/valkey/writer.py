@@ -144,6 +144,7 @@ class Writer:
                 partition.games,
             )
             keys += [other_due, partition.unique_keys, partition.entries]
+            keys += [partition.chat(game_id), partition.presence(game_id)]
         request = WriteRequest(
             game_id=game_id,
             expected=version_of(before) if before else "",

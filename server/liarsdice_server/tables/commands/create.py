@@ -7,7 +7,7 @@ from liarsdice import v1 as pb
 from liarsdice_server.frozen import Frozen
 from liarsdice_server.refusal import Cause, Refusal
 from liarsdice_server.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
-from liarsdice_server.tables import fields, ids, seats
+from liarsdice_server.tables import fields, ids, seats, text
 from liarsdice_server.tables.change import Change, Commit
 from liarsdice_server.tables.commands.dispatch import actor_of
 from liarsdice_server.tables.encoding.messages import rules_from, timing_from
@@ -48,6 +48,8 @@ class Setup(Frozen, frozen=True):
     seed: str = ""
     pool: str = ""
     previous_game_id: str = ""
+    chat: int = pb.CHAT_OFF
+    listed_in: str | None = None
 
 
 def check_creator(request: pb.CreateGameRequest, caller: Caller, now: int) -> None:
@@ -86,6 +88,8 @@ def create_game(
         raise fields.invalid(Cause.DUPLICATE_PLAYER_ID, "seats", "has the same player_id twice")
     fields.check_range("first_seat", request.first_seat, 0, size)
     _check_seed(request, policy)
+    fields.check_enum("chat", request.chat, pb.Chat.values())
+    fields.check_name("pool", request.pool)
     setup = Setup(
         game_id=ids.new_game_id(partition, entropy.game_id),
         rules=rules_from(request.rules),
@@ -96,6 +100,8 @@ def create_game(
         platform_game=isinstance(caller, Platform),
         first_seat=request.first_seat,
         seed=request.seed,
+        chat=request.chat,
+        listed_in=request.pool if request.listed else None,
     )
     change = new_table(setup, caller, entropy, now, policy)
     if fingerprint:
@@ -128,6 +134,8 @@ def new_table(setup: Setup, caller: Caller, entropy: Entropy, now: int, policy: 
         generations=len(setup.seats),
         idempotency={},
         creator=setup.creator,
+        chat=setup.chat,
+        listed_in=setup.listed_in,
     )
     change = Change(table, actor_of(caller), now, policy)
     # The event's fields are those of the first view that have the same names.
@@ -140,12 +148,13 @@ def new_table(setup: Setup, caller: Caller, entropy: Entropy, now: int, policy: 
 def _occupant(player: pb.Player, number: int, caller: Caller, now: int) -> seats.Occupant:
     field = f"seats[{number - 1}]"
     player_id, verified = identity(caller, player.player_id, f"{field}.player_id", now)
-    fields.check_name(f"{field}.display_name", player.display_name)
+    name = text.read_name(f"{field}.display_name", player.display_name)
+    fields.check_length(f"{field}.avatar", player.avatar, fields.MAX_TEXT)
     fields.check_enum(f"{field}.bot_level", player.bot_level, pb.BotLevel.values())
     if player.bot_level:
         # Nobody may see a bot's cup, so its id is never verified.
-        return seats.Occupant(player.player_id, False, player.display_name, player.bot_level)
-    return seats.Occupant(player_id, verified, player.display_name)
+        player_id, verified = player.player_id, False
+    return seats.Occupant(player_id, verified, name, player.bot_level, avatar=player.avatar)
 
 
 def _check_seat_count(count: int) -> None:

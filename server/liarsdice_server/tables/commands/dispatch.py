@@ -51,9 +51,11 @@ def decide(
     request: Request,
     caller: Caller,
     policy: Policy,
+    note_call: Callable[[Table, int, int], None],
     table: Table,
     now: int,
 ) -> Outcome:
+    """`note_call` gets the table, the caller's seat and the time, even if the call is refused."""
     as_player_id, request_id = request.as_player_id, request.request_id
     try:
         seat = viewer_seat(table, caller, as_player_id, now)
@@ -64,6 +66,7 @@ def decide(
             if answer := fingerprint.recorded_answer(table):
                 return Outcome(table, (), 0, answer)
         raise
+    note_call(table, seat, now)
     check_role(caller, seat, action.role)
     if request_id:
         fingerprint = Fingerprint(caller_scope(table, caller, as_player_id), request)

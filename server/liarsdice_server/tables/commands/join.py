@@ -1,15 +1,10 @@
-"""Taking a seat in a lobby, by invite code or by quick match."""
-
-from msgspec.structs import replace
+"""Taking a seat in a lobby."""
 
 from liarsdice import v1 as pb
 from liarsdice_server.refusal import Cause, Refusal
-from liarsdice_server.rules import MAX_PLAYERS, MIN_PLAYERS
-from liarsdice_server.tables import fields, idempotency, ids, seats
-from liarsdice_server.tables.change import Change, Commit
-from liarsdice_server.tables.commands.create import Entropy, Setup, new_table
+from liarsdice_server.tables import expulsions, fields, idempotency, ids, seats, text
+from liarsdice_server.tables.change import Change
 from liarsdice_server.tables.commands.dispatch import Outcome, actor_of
-from liarsdice_server.tables.encoding.messages import DEFAULT_TIMING, rules_from, rules_message
 from liarsdice_server.tables.idempotency import Answer, Fingerprint, request_scope
 from liarsdice_server.tables.permissions import (
     Caller,
@@ -21,10 +16,7 @@ from liarsdice_server.tables.permissions import (
 )
 from liarsdice_server.tables.policy import Policy
 from liarsdice_server.tables.preconditions import check_lobby
-from liarsdice_server.tables.progress import end
 from liarsdice_server.tables.state import Seat, Table
-
-DEFAULT_SEAT_COUNT = 4
 
 JoinRequest = pb.JoinGameRequest | pb.QuickMatchRequest
 
@@ -45,7 +37,16 @@ def fingerprint_for(
 def join_game(
     table: Table, request: JoinRequest, caller: Caller, now: int, policy: Policy, account: str = ""
 ) -> Outcome:
-    return _join(Change(table, actor_of(caller), now, policy), request, caller, account)
+    return join(Change(table, actor_of(caller), now, policy), request, caller, account)
+
+
+def check_visitor(lobby: Table, caller: Caller, now: int) -> None:
+    """For GetLobby. An invite code, which may have been listed, does not make a spectator."""
+    if isinstance(caller, TokenHolder):
+        viewer_seat(lobby, caller, "", now)
+    elif expulsions.is_banned(lobby, identity(caller, "", "as_player_id", now)[0]):
+        raise expulsions.you_were_removed()
+    check_lobby(lobby)
 
 
 def joiner(request: JoinRequest, caller: Caller, account: str) -> str:
@@ -53,52 +54,6 @@ def joiner(request: JoinRequest, caller: Caller, account: str) -> str:
     if isinstance(caller, Platform) and request.as_player_id:
         return ids.account_of(ids.login_key(request.as_player_id))
     return account
-
-
-def pool_of(request: pb.QuickMatchRequest) -> str:
-    """The unique key of the lobby for this pool, these rules and this seat count."""
-    fields.check_name("pool", request.pool)
-    rules = rules_message(rules_from(request.rules)).SerializeToString().hex()
-    return f"pool:{ids.digest(request.pool, rules, str(_seat_count(request)))}"
-
-
-def side_pool(pool: str, account: str) -> str:
-    """For an account that the pool's lobby no longer admits. It is in the same partition."""
-    return f"side:{account}:{pool}"
-
-
-def close_quick_match(table: Table | None, now: int, policy: Policy) -> Commit | None:
-    """Does now what `fill_at` would, to make way for a new lobby. None if there is no need."""
-    if table is None or table.state != pb.GAME_STATE_LOBBY:
-        return None
-    change = Change(table, pb.ACTOR_SERVER, now, policy)
-    if any(seat.is_person for seat in table.seats):
-        seats.fill_with_bots(change, pb.BOT_LEVEL_MEDIUM)
-    else:
-        end(change, pb.END_REASON_IDLE)
-    return change.finish()
-
-
-def open_quick_match(
-    request: pb.QuickMatchRequest,
-    caller: Caller,
-    entropy: Entropy,
-    now: int,
-    policy: Policy,
-    creator: str = "",
-    pool: str = "",
-) -> Outcome:
-    pool = pool or pool_of(request)
-    setup = Setup(
-        game_id=ids.new_game_id(ids.partition_of_key(pool), entropy.game_id),
-        rules=rules_from(request.rules),
-        timing=replace(DEFAULT_TIMING, turn_limit=policy.quick_match_turn_limit),
-        seats=tuple(map(Seat, range(1, _seat_count(request) + 1))),
-        labels={},
-        creator=creator,
-        pool=pool,
-    )
-    return _join(new_table(setup, caller, entropy, now, policy), request, caller, creator)
 
 
 def repeat_answer(table: Table, answer: Answer, player_id: str) -> Outcome:
@@ -114,7 +69,7 @@ def grant_seat(change: Change, number: int, fingerprint: Fingerprint | None) -> 
     table = change.table
     answer = number, table.seats[number - 1].generation
     if not answer[1]:
-        raise Refusal(Cause.YOU_WERE_REMOVED, "you were removed from this game")
+        raise expulsions.you_were_removed()
     is_crowded = len(table.idempotency) >= idempotency.MAX_SCOPES
     if is_crowded and not change.is_empty:
         change.set(idempotency=idempotency.without_departed(table))
@@ -126,7 +81,9 @@ def grant_seat(change: Change, number: int, fingerprint: Fingerprint | None) -> 
     return Outcome(commit.table, commit.events, number, answer)
 
 
-def _join(change: Change, request: JoinRequest, caller: Caller, account: str) -> Outcome:
+def join(
+    change: Change, request: JoinRequest, caller: Caller, account: str, queue_key: str = ""
+) -> Outcome:
     table = change.table
     if isinstance(caller, TokenHolder):
         number = viewer_seat(table, caller, request.as_player_id, change.now)
@@ -139,17 +96,33 @@ def _join(change: Change, request: JoinRequest, caller: Caller, account: str) ->
     fingerprint = fingerprint_for(request, caller, request.as_player_id)
     if fingerprint and (answer := fingerprint.recorded_answer(table)):
         return repeat_answer(table, answer, player_id if verified else "")
-    fields.check_name("display_name", request.display_name)
-    number = table.seat_of(player_id) if verified else 0
+    name = text.read_name("display_name", request.display_name)
+    fields.check_length("avatar", request.avatar, fields.MAX_TEXT)
+    number = table.seat_of(player_id) if verified else seat_with(table, queue_key)
     if not number:
         check_lobby(table)
+        if verified:
+            if expulsions.is_banned(table, player_id):
+                raise expulsions.you_were_removed()
+            change.set(expulsions=expulsions.without_player(table, player_id))
         seat = _seat_for(table, player_id, verified)
         number = seat.number
         if not seat.held:
             seats.count_join(change, joiner(request, caller, account))
-        occupant = seats.Occupant(player_id, verified, request.display_name, returning=seat.held)
+        occupant = seats.Occupant(
+            player_id,
+            verified,
+            name,
+            returning=seat.held,
+            avatar=request.avatar,
+            queue_key=queue_key,
+        )
         seats.sit(change, number, occupant)
     return grant_seat(change, number, fingerprint)
+
+
+def seat_with(table: Table, queue_key: str) -> int:
+    return next((s.number for s in table.seats if queue_key and s.queue_key == queue_key), 0)
 
 
 def _seat_for(table: Table, player_id: str, verified: bool) -> Seat:
@@ -164,9 +137,3 @@ def _seat_for(table: Table, player_id: str, verified: bool) -> Seat:
         if seat.open and not seat.held:
             return seat
     raise Refusal(Cause.SEATS_HELD, "the open seats are held for a rematch; ask the host for one")
-
-
-def _seat_count(request: pb.QuickMatchRequest) -> int:
-    count = request.seat_count or DEFAULT_SEAT_COUNT
-    fields.check_range("seat_count", count, MIN_PLAYERS, MAX_PLAYERS)
-    return count

@@ -2,7 +2,7 @@
 
 from liarsdice import v1 as pb
 from liarsdice_server.refusal import Cause, Refusal
-from liarsdice_server.tables import fields, seats
+from liarsdice_server.tables import expulsions, fields, seats
 from liarsdice_server.tables.change import Change
 from liarsdice_server.tables.commands.dispatch import action
 from liarsdice_server.tables.permissions import Role
@@ -29,6 +29,9 @@ def remove_player(change: Change, seat: int, request: pb.RemovePlayerRequest) ->
         raise fields.invalid(
             Cause.SEAT_EMPTY, "seat", f"{target.number} is empty", seat=target.number
         )
+    removes_self = change.actor == pb.ACTOR_PLAYER and target.number == seat
+    if target.generation and not removes_self:
+        change.set(expulsions=expulsions.with_expulsion(change.table, target, removed=True))
     seats.remove(change, target.number, pb.OUT_REASON_REMOVED)
     change.set_seat(target.number, generation=0)
 

@@ -10,6 +10,7 @@ from liarsdice_server.tables.encoding.messages import bid_from
 from liarsdice_server.tables.permissions import Role
 from liarsdice_server.tables.preconditions import running_game
 from liarsdice_server.tables.progress import advance
+from liarsdice_server.tables.state import Table
 
 _MAX_SHOWN = 10
 
@@ -48,7 +49,21 @@ def reclaim_seat(change: Change, seat: int, request: pb.ReclaimSeatRequest) -> N
 
 @action(Role.PLAYER)
 def leave_game(change: Change, seat: int, request: pb.LeaveGameRequest) -> None:
-    seats.remove(change, seat, pb.OUT_REASON_LEFT)
+    if only_bots_are_in(change.table):
+        hurry(change)
+    else:
+        seats.remove(change, seat, pb.OUT_REASON_LEFT)
+
+
+def only_bots_are_in(table: Table) -> bool:
+    people_in = (seat for seat in table.seats if seat.is_person and not seat.out_reason)
+    return table.state == pb.GAME_STATE_PLAYING and not any(people_in)
+
+
+def hurry(change: Change) -> None:
+    """The bots make the same moves as they would have, only sooner."""
+    if not change.table.hurried:
+        change.set(hurried=True)
 
 
 def _move(change: Change, seat: int, turn_number: int, move: rules.Move) -> None:

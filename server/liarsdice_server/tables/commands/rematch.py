@@ -1,7 +1,6 @@
-"""The next game for the same players.
+"""The next game for the same players: offering it, and taking or giving up a seat in it.
 
-The new game is committed before the old one announces it, so whoever learns its id can find it.
-That id is derived from the old game's secret, so callers who race all reach the same game.
+Its id is derived from the old game's secret, so callers who race all reach the same game.
 """
 
 from hashlib import blake2b
@@ -11,17 +10,19 @@ from msgspec.structs import replace
 from liarsdice import v1 as pb
 from liarsdice_server.frozen import Frozen
 from liarsdice_server.refusal import Cause, Refusal
-from liarsdice_server.tables import fields, ids, seats
+from liarsdice_server.tables import expulsions, fields, ids, seats
 from liarsdice_server.tables.change import Change, Commit
 from liarsdice_server.tables.commands.create import Entropy, Setup, new_table
 from liarsdice_server.tables.commands.dispatch import Outcome, actor_of
 from liarsdice_server.tables.commands.join import grant_seat, repeat_answer
+from liarsdice_server.tables.commands.rematch_status import report, seat_in
 from liarsdice_server.tables.idempotency import Fingerprint, caller_scope, request_scope
 from liarsdice_server.tables.permissions import (
     Caller,
     Platform,
     Role,
     TokenHolder,
+    bad_token,
     check_role,
     viewer_seat,
 )
@@ -29,63 +30,80 @@ from liarsdice_server.tables.policy import Policy
 from liarsdice_server.tables.preconditions import check_lobby
 from liarsdice_server.tables.state import Seat, Table
 
+# Changing one's mind must not grow the old game's event log without limit.
+MAX_ACCEPTS = 20
+
 
 class Entrant(Frozen, frozen=True):
-    """A player of the old game who may have a rematch."""
+    """A player of the old game, with their request."""
 
     seat: Seat  # in the old game
     caller: Caller
-    fingerprint: Fingerprint | None
-    game_id: str  # of the new game
+    # The old game records which offer a request was for, and the new one the token that it gave.
+    in_old: Fingerprint | None
+    in_new: Fingerprint | None
+    answered_offer: int | None  # for a retry
 
 
-def check_entrant(ended: Table, request: pb.RematchRequest, caller: Caller, now: int) -> Entrant:
+def check_entrant(
+    old: Table, request: pb.RematchRequest | pb.DeclineRematchRequest, caller: Caller, now: int
+) -> Entrant:
     as_player_id, request_id = request.as_player_id, request.request_id
-    number = viewer_seat(ended, caller, as_player_id, now)
+    number = viewer_seat(old, caller, as_player_id, now)
     check_role(caller, number, Role.PLAYER)
-    if ended.platform_game and not isinstance(caller, Platform):
+    accepts = isinstance(request, pb.RematchRequest)
+    if accepts and old.platform_game and not isinstance(caller, Platform):
         raise Refusal(
             Cause.REMATCH_BY_PLATFORM, "the platform created this game; ask it for a rematch"
         )
-    seat = ended.seats[number - 1]
+    seat = old.seats[number - 1]
     if not seat.generation:
         raise Refusal(Cause.PLAYER_REMOVED, "that player was removed from this game")
-    fingerprint = None
-    if request_id:
-        # Refuses an id that was used for a move.
-        Fingerprint(caller_scope(ended, caller, as_player_id), request).recorded_answer(ended)
-        fields.check_name("request_id", request_id)
-        scope = request_scope(caller, as_player_id, request_id, indexed=False)
-        fingerprint = Fingerprint(scope, request)
-    if not ended.ending:
-        raise Refusal(Cause.GAME_NOT_OVER, "ask for a rematch once this game has ended")
-    derived = blake2b(b"rematch", key=ended.secret).digest()
-    game_id = ids.new_game_id(ids.partition_of_game(ended.game_id), derived)
-    return Entrant(seat, caller, fingerprint, game_id)
+    if not request_id:
+        return Entrant(seat, caller, None, None, None)
+    in_old = Fingerprint(caller_scope(old, caller, as_player_id), request)
+    answer = in_old.recorded_answer(old)
+    fields.check_name("request_id", request_id)
+    in_new = Fingerprint(request_scope(caller, as_player_id, request_id, indexed=False), request)
+    return Entrant(seat, caller, in_old, in_new, answer[0] if answer else None)
+
+
+def check_ended(old: Table) -> None:
+    if not old.ending:
+        raise Refusal(Cause.GAME_NOT_OVER, "a rematch has to wait until this game has ended")
+
+
+def rematch_id(old: Table, offer: int) -> str:
+    """Offers are numbered from 0, and each has a lobby of its own."""
+    derived = blake2b(b"rematch%d" % offer if offer else b"rematch", key=old.secret).digest()
+    return ids.new_game_id(ids.partition_of_game(old.game_id), derived)
 
 
 def open_rematch(
-    ended: Table, entrant: Entrant, entropy: Entropy, now: int, policy: Policy, creator: str = ""
+    old: Table, entrant: Entrant, entropy: Entropy, now: int, policy: Policy, creator: str = ""
 ) -> Outcome:
-    if ended.rematch_id:
+    if old.rematch_id or entrant.answered_offer is not None:
         raise Refusal(Cause.REMATCH_DELETED, "the rematch has been deleted; create a new game")
     setup = Setup(
-        game_id=entrant.game_id,
-        rules=ended.rules,
-        timing=ended.timing,
-        seats=tuple(map(_carried_over, ended.seats)),
-        labels=ended.labels,
+        game_id=rematch_id(old, old.withdrawn_offers),
+        rules=old.rules,
+        timing=old.timing,
+        seats=tuple(map(_carried_over, old.seats)),
+        labels=old.labels,
         creator=creator,
-        platform_game=ended.platform_game,
-        previous_game_id=ended.game_id,
+        platform_game=old.platform_game,
+        previous_game_id=old.game_id,
+        chat=old.chat,
     )
-    return _take_seat(new_table(setup, entrant.caller, entropy, now, policy), entrant)
+    change = new_table(setup, entrant.caller, entropy, now, policy)
+    change.set(declined=tuple(seat.number for seat in old.seats if _has_declined(seat)))
+    return _take_seat(change, entrant)
 
 
 def join_rematch(table: Table, entrant: Entrant, now: int, policy: Policy) -> Outcome:
     old = entrant.seat
     by_token = isinstance(entrant.caller, TokenHolder)
-    if entrant.fingerprint and (answer := entrant.fingerprint.recorded_answer(table)):
+    if entrant.in_new and (answer := entrant.in_new.recorded_answer(table)):
         return repeat_answer(table, answer, "" if by_token else old.player_id)
     seat = table.seats[old.number - 1]
     if by_token and seat.returning:
@@ -94,39 +112,80 @@ def join_rematch(table: Table, entrant: Entrant, now: int, policy: Policy) -> Ou
     return _take_seat(Change(table, actor_of(entrant.caller), now, policy), entrant)
 
 
-def announce(ended: Table | None, entrant: Entrant, now: int, policy: Policy) -> Commit | None:
-    """None if the old game is gone, or already names its rematch."""
-    if ended is None or ended.rematch_id:
+def decline(
+    old: Table, rematch: Table | None, entrant: Entrant, now: int, policy: Policy
+) -> Commit | None:
+    """A change to the rematch or, if nobody has offered one, to the old game."""
+    if rematch is None:
+        if old.rematch_id or _has_declined(old.seats[entrant.seat.number - 1]):
+            return None
+        change = Change(old, actor_of(entrant.caller), now, policy)
+        change.set_seat(entrant.seat.number, rematch=pb.REMATCH_STATUS_DECLINED)
+        return report(change)
+    taken = seat_in(rematch, entrant.seat)
+    seat = rematch.seats[(taken or entrant.seat.number) - 1]
+    if not (taken or (seat.held and not rematch.ending)):
         return None
-    change = Change(ended, actor_of(entrant.caller), now, policy)
-    change.set(rematch_id=entrant.game_id)
-    change.emit(rematch_opened=pb.RematchOpened(game_id=entrant.game_id, seat=entrant.seat.number))
+    check_lobby(rematch)
+    if isinstance(entrant.caller, TokenHolder) and seat.generation != seat.arrival:
+        raise bad_token()  # it was rotated in the new game
+    change = Change(rematch, actor_of(entrant.caller), now, policy)
+    seats.remove(change, seat.number, pb.OUT_REASON_LEFT)
     return change.finish()
+
+
+def record(
+    old: Table | None, entrant: Entrant, offer: int, now: int, policy: Policy
+) -> Commit | None:
+    """So that a late retry does not undo what its player has said since."""
+    if old is None or entrant.in_old is None or entrant.in_old.recorded_answer(old):
+        return None
+    change = Change(old, actor_of(entrant.caller), now, policy)
+    return change.finish(entrant.in_old.record(old, (offer, 0)))
 
 
 def _take_seat(change: Change, entrant: Entrant) -> Outcome:
     table, old = change.table, entrant.seat
     by_identity = not isinstance(entrant.caller, TokenHolder)
     if by_identity and (number := table.seat_of(old.player_id)):
-        return grant_seat(change, number, entrant.fingerprint)
+        return grant_seat(change, number, entrant.in_new)
     check_lobby(table)
-    if not table.seats[old.number - 1].held:
+    seat = table.seats[old.number - 1]
+    may_return = old.number in table.declined and seat.open and not seat_in(table, old)
+    if not (seat.held or may_return):
         raise Refusal(
             Cause.SEAT_NO_LONGER_HELD, "your seat is no longer held; ask for the invite code"
         )
+    if old.verified and expulsions.is_banned(table, old.player_id):
+        raise expulsions.you_were_removed()
+    if old.rematch_accepts >= MAX_ACCEPTS:
+        raise Refusal(
+            Cause.TOO_MANY_REMATCHES,
+            f"a player may accept a game's rematch {MAX_ACCEPTS} times; create a new game",
+            limit=MAX_ACCEPTS,
+        )
+    change.set(declined=tuple(number for number in table.declined if number != old.number))
     seats.sit(change, old.number, replace(_occupant(old), returning=True))
-    return grant_seat(change, old.number, entrant.fingerprint)
+    return grant_seat(change, old.number, entrant.in_new)
+
+
+def _has_declined(seat: Seat) -> bool:
+    return seat.rematch == pb.REMATCH_STATUS_DECLINED
 
 
 def _carried_over(seat: Seat) -> Seat:
     if seat.dropped:
         return seat
-    if not seat.arrival or seat.out_reason == pb.OUT_REASON_REMOVED:
+    if not seat.arrival or seat.out_reason == pb.OUT_REASON_REMOVED or _has_declined(seat):
         return Seat(seat.number)
     if seat.bot_level:
         return seats.seated(seat.number, _occupant(seat), generation=seat.number)
-    return Seat(seat.number, seat.player_id, seat.verified, seat.display_name, held=True)
+    return Seat(
+        seat.number, seat.player_id, seat.verified, seat.display_name, held=True, avatar=seat.avatar
+    )
 
 
 def _occupant(seat: Seat) -> seats.Occupant:
-    return seats.Occupant(seat.player_id, seat.verified, seat.display_name, seat.bot_level)
+    return seats.Occupant(
+        seat.player_id, seat.verified, seat.display_name, seat.bot_level, avatar=seat.avatar
+    )

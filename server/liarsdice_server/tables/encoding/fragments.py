@@ -18,8 +18,8 @@ from liarsdice_server.tables.state import Seat
 _SECONDS, _NANOS = (tag(Timestamp, name) for name in ("seconds", "nanos"))
 _NUMBER, _SEAT, _DEADLINE = (tag(pb.Turn, name) for name in ("number", "seat", "deadline"))
 _CUP_SEAT, _DICE, _MATCHING = (tag(pb.Cup, name) for name in ("seat", "dice", "matching"))
-_PLAYER_ID, _DISPLAY_NAME, _SHOWN_DICE = (
-    tag(pb.Seat, name) for name in ("player_id", "display_name", "shown_dice")
+_PLAYER_ID, _DISPLAY_NAME, _AVATAR, _SHOWN_DICE = (
+    tag(pb.Seat, name) for name in ("player_id", "display_name", "avatar", "shown_dice")
 )
 _BIDS, _BIDDER = tag(pb.Round, "bids"), tag(pb.PlacedBid, "seat")
 _ROUND, _CUPS = (tag(pb.Reveal, name) for name in ("round", "cups"))
@@ -66,6 +66,7 @@ def seat(
         occupant.bot_level,
         occupant.away,
         occupant.out_reason,
+        occupant.rematch,
         dice_count,
         lives,
         place,
@@ -74,6 +75,8 @@ def seat(
         encoded += nest(_PLAYER_ID, occupant.player_id.encode())
     if occupant.display_name:
         encoded += nest(_DISPLAY_NAME, occupant.display_name.encode())
+    if occupant.avatar:
+        encoded += nest(_AVATAR, occupant.avatar.encode())
     return encoded + nest(_SHOWN_DICE, bytes(shown)) if shown else encoded
 
 
@@ -144,6 +147,7 @@ def _seat_without_names(
     bot_level: int,
     away: bool,
     out_reason: int,
+    rematch: int,
     dice_count: int,
     lives: int,
     place: int,
@@ -156,6 +160,7 @@ def _seat_without_names(
         away=away,
         out=bool(out_reason),
         out_reason=pb.OutReason.ValueType(out_reason),
+        rematch=pb.RematchStatus.ValueType(rematch),
         dice_count=dice_count,
         lives=lives,
         place=place,

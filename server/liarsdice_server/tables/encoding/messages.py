@@ -113,6 +113,7 @@ def timing_from(message: pb.Timing) -> Timing:
         bot_delay=duration("bot_delay", _PAUSES),
         reveal_pause=duration("reveal_pause", _PAUSES),
         on_timeout=message.on_timeout or DEFAULT_TIMING.on_timeout,
+        disconnect_limit=duration("disconnect_limit", TURN_LIMITS),
     )
 
 
@@ -122,6 +123,7 @@ def timing_message(timing: Timing) -> pb.Timing:
         bot_delay=_duration(timing.bot_delay),
         reveal_pause=_duration(timing.reveal_pause),
         on_timeout=pb.OnTimeout.ValueType(timing.on_timeout),
+        disconnect_limit=_duration(timing.disconnect_limit) if timing.disconnect_limit else None,
     )
 
 

@@ -9,8 +9,9 @@ from liarsdice_server.frozen import Frozen
 from liarsdice_server.tables.encoding import fragments
 from liarsdice_server.tables.encoding.wire import VARINT, nest, nest_each, tag
 
-_EVENTS, _VIEW, _SERVER_TIME = (
-    tag(pb.WatchGameResponse, name) for name in ("events", "view", "server_time")
+_EVENTS, _VIEW, _SERVER_TIME, _CONNECTED_SEATS, _CHAT = (
+    tag(pb.WatchGameResponse, name)
+    for name in ("events", "view", "server_time", "connected_seats", "chat")
 )
 _HEARTBEAT = pb.WatchGameResponse(heartbeat=True).SerializeToString()
 _UPDATES = tag(pb.MultiplexResponse, "updates")
@@ -25,11 +26,19 @@ _Encoding = TypeVar("_Encoding")
 class SharedParts:
     """What every watch of a game is sent for one change. A heartbeat has no events and no view."""
 
-    __slots__ = ("_encodings", "events", "public_view")
+    __slots__ = ("_encodings", "chat", "connected_seats", "events", "public_view")
 
-    def __init__(self, events: Sequence[bytes], public_view: bytes | None) -> None:
+    def __init__(
+        self,
+        events: Sequence[bytes],
+        public_view: bytes | None,
+        connected_seats: bytes = b"",
+        chat: Sequence[bytes] = (),
+    ) -> None:
         self.events = events
         self.public_view = public_view
+        self.connected_seats = connected_seats  # a byte for each, which is also its packed form
+        self.chat = chat  # each an encoded ChatMessage
         self._encodings: dict[object, Any] = {}
 
     @property
@@ -86,7 +95,10 @@ def _before_the_payload(command_id: int, kind: bytes, size: int) -> bytes:
 
 
 def _before_the_view(shared: SharedParts) -> bytes:
-    return _HEARTBEAT if shared.is_heartbeat else nest_each(_EVENTS, shared.events)
+    head = _HEARTBEAT if shared.is_heartbeat else nest_each(_EVENTS, shared.events)
+    if seats := shared.connected_seats:
+        head += _CONNECTED_SEATS + VARINT[len(seats)] + seats
+    return head + nest_each(_CHAT, shared.chat) if shared.chat else head
 
 
 @lru_cache(maxsize=1)  # a game's watches are nearly always served in the same millisecond

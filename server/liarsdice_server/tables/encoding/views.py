@@ -61,6 +61,8 @@ def public_view(table: Table, cache: ViewCache | None = None) -> bytes:
             table.labels,
             table.created_at,
             table.platform_game,
+            table.chat,
+            table.listed_in,
             table.previous_game_id,
             table.dice_seed,
             table.seeded,
@@ -111,6 +113,8 @@ def _header(
     labels: dict[str, str],
     created_at: int,
     platform_game: bool,
+    chat: int,
+    listed_in: str | None,
     previous_game_id: str,
     dice_seed: bytes,
     seeded: bool,
@@ -123,7 +127,7 @@ def _header(
         fairness += nest(_SERVER_SEED, dice_seed.hex().encode())
     header = (
         nest(_GAME_ID, game_id.encode())
-        + _settings(rules, timing, platform_game)
+        + _settings(rules, timing, platform_game, chat, listed_in is not None)
         + nest(_CREATE_TIME, fragments.timestamp(created_at))
         + nest(_FAIRNESS, fairness)
     )
@@ -134,9 +138,13 @@ def _header(
 
 
 @lru_cache(maxsize=1024)
-def _settings(rules: Rules, timing: Timing, platform_game: bool) -> bytes:
+def _settings(rules: Rules, timing: Timing, platform_game: bool, chat: int, listed: bool) -> bytes:
     return pb.GameView(
-        rules=rules_message(rules), timing=timing_message(timing), platform_game=platform_game
+        rules=rules_message(rules),
+        timing=timing_message(timing),
+        platform_game=platform_game,
+        chat=pb.Chat.ValueType(chat),
+        listed=listed,
     ).SerializeToString()
 
 

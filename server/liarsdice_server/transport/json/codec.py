@@ -18,6 +18,7 @@ _PAGES: dict[type[Message], str] = {
     pb.ListEventsResponse: "events",
     pb.PollGameResponse: "events",
     pb.ListGamesResponse: "games",
+    pb.ListLobbiesResponse: "lobbies",
 }
 
 
@@ -51,10 +52,17 @@ def _watch_response(update: WatchUpdate) -> bytes:
 def _up_to_the_seat_part(shared: SharedParts) -> bytes:
     events = b",".join([_from_protobuf(pb.Event, event) for event in shared.events])
     heartbeat = b"true" if shared.is_heartbeat else b"false"
-    head = b'{"events":[%b],"heartbeat":%b' % (events, heartbeat)
+    chat = b",".join([_from_protobuf(pb.ChatMessage, message) for message in shared.chat])
+    parts = events, heartbeat, _numbers(shared.connected_seats), chat
+    head = b'{"events":[%b],"heartbeat":%b,"connectedSeats":[%b],"chat":[%b]' % parts
     if shared.public_view is None:
         return head
     return b'%b,"view":%b' % (head, _from_protobuf(pb.GameView, shared.public_view)[:-1])
+
+
+@lru_cache(maxsize=1024)
+def _numbers(seats: bytes) -> bytes:
+    return b",".join(b"%d" % seat for seat in seats)
 
 
 @lru_cache(maxsize=16_384)  # it stays the same for a round, except on the seat's turn

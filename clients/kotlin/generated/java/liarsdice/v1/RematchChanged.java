@@ -22,438 +22,6 @@ public  final class RematchChanged extends
     gameId_ = "";
     seats_ = emptyProtobufList();
   }
-  public interface SeatStatusOrBuilder extends
-      // @@protoc_insertion_point(interface_extends:liarsdice.v1.RematchChanged.SeatStatus)
-      com.google.protobuf.MessageLiteOrBuilder {
-
-    /**
-     * <pre>
-     * The seat number.
-     * </pre>
-     *
-     * <code>int32 seat = 1 [json_name = "seat"];</code>
-     * @return The seat.
-     */
-    int getSeat();
-
-    /**
-     * <pre>
-     * Where its player stands.
-     * </pre>
-     *
-     * <code>.liarsdice.v1.RematchStatus status = 2 [json_name = "status"];</code>
-     * @return The enum numeric value on the wire for status.
-     */
-    int getStatusValue();
-    /**
-     * <pre>
-     * Where its player stands.
-     * </pre>
-     *
-     * <code>.liarsdice.v1.RematchStatus status = 2 [json_name = "status"];</code>
-     * @return The status.
-     */
-    liarsdice.v1.RematchStatus getStatus();
-  }
-  /**
-   * <pre>
-   * One seat's `rematch`.
-   * </pre>
-   *
-   * Protobuf type {@code liarsdice.v1.RematchChanged.SeatStatus}
-   */
-  public  static final class SeatStatus extends
-      com.google.protobuf.GeneratedMessageLite<
-          SeatStatus, SeatStatus.Builder> implements
-      // @@protoc_insertion_point(message_implements:liarsdice.v1.RematchChanged.SeatStatus)
-      SeatStatusOrBuilder {
-    private SeatStatus() {
-    }
-    public static final int SEAT_FIELD_NUMBER = 1;
-    private int seat_;
-    /**
-     * <pre>
-     * The seat number.
-     * </pre>
-     *
-     * <code>int32 seat = 1 [json_name = "seat"];</code>
-     * @return The seat.
-     */
-    @java.lang.Override
-    public int getSeat() {
-      return seat_;
-    }
-    /**
-     * <pre>
-     * The seat number.
-     * </pre>
-     *
-     * <code>int32 seat = 1 [json_name = "seat"];</code>
-     * @param value The seat to set.
-     */
-    private void setSeat(int value) {
-      
-      seat_ = value;
-    }
-    /**
-     * <pre>
-     * The seat number.
-     * </pre>
-     *
-     * <code>int32 seat = 1 [json_name = "seat"];</code>
-     */
-    private void clearSeat() {
-
-      seat_ = 0;
-    }
-
-    public static final int STATUS_FIELD_NUMBER = 2;
-    private int status_;
-    /**
-     * <pre>
-     * Where its player stands.
-     * </pre>
-     *
-     * <code>.liarsdice.v1.RematchStatus status = 2 [json_name = "status"];</code>
-     * @return The enum numeric value on the wire for status.
-     */
-    @java.lang.Override
-    public int getStatusValue() {
-      return status_;
-    }
-    /**
-     * <pre>
-     * Where its player stands.
-     * </pre>
-     *
-     * <code>.liarsdice.v1.RematchStatus status = 2 [json_name = "status"];</code>
-     * @return The status.
-     */
-    @java.lang.Override
-    public liarsdice.v1.RematchStatus getStatus() {
-      liarsdice.v1.RematchStatus result = liarsdice.v1.RematchStatus.forNumber(status_);
-      return result == null ? liarsdice.v1.RematchStatus.UNRECOGNIZED : result;
-    }
-    /**
-     * <pre>
-     * Where its player stands.
-     * </pre>
-     *
-     * <code>.liarsdice.v1.RematchStatus status = 2 [json_name = "status"];</code>
-     * @param value The enum numeric value on the wire for status to set.
-     */
-    private void setStatusValue(int value) {
-        status_ = value;
-    }
-    /**
-     * <pre>
-     * Where its player stands.
-     * </pre>
-     *
-     * <code>.liarsdice.v1.RematchStatus status = 2 [json_name = "status"];</code>
-     * @param value The status to set.
-     * @throws IllegalArgumentException if UNRECOGNIZED is provided.
-     */
-    private void setStatus(liarsdice.v1.RematchStatus value) {
-      status_ = value.getNumber();
-
-    }
-    /**
-     * <pre>
-     * Where its player stands.
-     * </pre>
-     *
-     * <code>.liarsdice.v1.RematchStatus status = 2 [json_name = "status"];</code>
-     */
-    private void clearStatus() {
-
-      status_ = 0;
-    }
-
-    public static liarsdice.v1.RematchChanged.SeatStatus parseFrom(
-        java.nio.ByteBuffer data)
-        throws com.google.protobuf.InvalidProtocolBufferException {
-      return com.google.protobuf.GeneratedMessageLite.parseFrom(
-          DEFAULT_INSTANCE, data);
-    }
-    public static liarsdice.v1.RematchChanged.SeatStatus parseFrom(
-        java.nio.ByteBuffer data,
-        com.google.protobuf.ExtensionRegistryLite extensionRegistry)
-        throws com.google.protobuf.InvalidProtocolBufferException {
-      return com.google.protobuf.GeneratedMessageLite.parseFrom(
-          DEFAULT_INSTANCE, data, extensionRegistry);
-    }
-    public static liarsdice.v1.RematchChanged.SeatStatus parseFrom(
-        com.google.protobuf.ByteString data)
-        throws com.google.protobuf.InvalidProtocolBufferException {
-      return com.google.protobuf.GeneratedMessageLite.parseFrom(
-          DEFAULT_INSTANCE, data);
-    }
-    public static liarsdice.v1.RematchChanged.SeatStatus parseFrom(
-        com.google.protobuf.ByteString data,
-        com.google.protobuf.ExtensionRegistryLite extensionRegistry)
-        throws com.google.protobuf.InvalidProtocolBufferException {
-      return com.google.protobuf.GeneratedMessageLite.parseFrom(
-          DEFAULT_INSTANCE, data, extensionRegistry);
-    }
-    public static liarsdice.v1.RematchChanged.SeatStatus parseFrom(byte[] data)
-        throws com.google.protobuf.InvalidProtocolBufferException {
-      return com.google.protobuf.GeneratedMessageLite.parseFrom(
-          DEFAULT_INSTANCE, data);
-    }
-    public static liarsdice.v1.RematchChanged.SeatStatus parseFrom(
-        byte[] data,
-        com.google.protobuf.ExtensionRegistryLite extensionRegistry)
-        throws com.google.protobuf.InvalidProtocolBufferException {
-      return com.google.protobuf.GeneratedMessageLite.parseFrom(
-          DEFAULT_INSTANCE, data, extensionRegistry);
-    }
-    public static liarsdice.v1.RematchChanged.SeatStatus parseFrom(java.io.InputStream input)
-        throws java.io.IOException {
-      return com.google.protobuf.GeneratedMessageLite.parseFrom(
-          DEFAULT_INSTANCE, input);
-    }
-    public static liarsdice.v1.RematchChanged.SeatStatus parseFrom(
-        java.io.InputStream input,
-        com.google.protobuf.ExtensionRegistryLite extensionRegistry)
-        throws java.io.IOException {
-      return com.google.protobuf.GeneratedMessageLite.parseFrom(
-          DEFAULT_INSTANCE, input, extensionRegistry);
-    }
-
-    public static liarsdice.v1.RematchChanged.SeatStatus parseDelimitedFrom(java.io.InputStream input)
-        throws java.io.IOException {
-      return parseDelimitedFrom(DEFAULT_INSTANCE, input);
-    }
-
-    public static liarsdice.v1.RematchChanged.SeatStatus parseDelimitedFrom(
-        java.io.InputStream input,
-        com.google.protobuf.ExtensionRegistryLite extensionRegistry)
-        throws java.io.IOException {
-      return parseDelimitedFrom(DEFAULT_INSTANCE, input, extensionRegistry);
-    }
-    public static liarsdice.v1.RematchChanged.SeatStatus parseFrom(
-        com.google.protobuf.CodedInputStream input)
-        throws java.io.IOException {
-      return com.google.protobuf.GeneratedMessageLite.parseFrom(
-          DEFAULT_INSTANCE, input);
-    }
-    public static liarsdice.v1.RematchChanged.SeatStatus parseFrom(
-        com.google.protobuf.CodedInputStream input,
-        com.google.protobuf.ExtensionRegistryLite extensionRegistry)
-        throws java.io.IOException {
-      return com.google.protobuf.GeneratedMessageLite.parseFrom(
-          DEFAULT_INSTANCE, input, extensionRegistry);
-    }
-
-    public static Builder newBuilder() {
-      return (Builder) DEFAULT_INSTANCE.createBuilder();
-    }
-    public static Builder newBuilder(liarsdice.v1.RematchChanged.SeatStatus prototype) {
-      return DEFAULT_INSTANCE.createBuilder(prototype);
-    }
-
-    /**
-     * <pre>
-     * One seat's `rematch`.
-     * </pre>
-     *
-     * Protobuf type {@code liarsdice.v1.RematchChanged.SeatStatus}
-     */
-    public static final class Builder extends
-        com.google.protobuf.GeneratedMessageLite.Builder<
-          liarsdice.v1.RematchChanged.SeatStatus, Builder> implements
-        // @@protoc_insertion_point(builder_implements:liarsdice.v1.RematchChanged.SeatStatus)
-        liarsdice.v1.RematchChanged.SeatStatusOrBuilder {
-      // Construct using liarsdice.v1.RematchChanged.SeatStatus.newBuilder()
-      private Builder() {
-        super(DEFAULT_INSTANCE);
-      }
-
-
-      /**
-       * <pre>
-       * The seat number.
-       * </pre>
-       *
-       * <code>int32 seat = 1 [json_name = "seat"];</code>
-       * @return The seat.
-       */
-      @java.lang.Override
-      public int getSeat() {
-        return instance.getSeat();
-      }
-      /**
-       * <pre>
-       * The seat number.
-       * </pre>
-       *
-       * <code>int32 seat = 1 [json_name = "seat"];</code>
-       * @param value The seat to set.
-       * @return This builder for chaining.
-       */
-      public Builder setSeat(int value) {
-        copyOnWrite();
-        instance.setSeat(value);
-        return this;
-      }
-      /**
-       * <pre>
-       * The seat number.
-       * </pre>
-       *
-       * <code>int32 seat = 1 [json_name = "seat"];</code>
-       * @return This builder for chaining.
-       */
-      public Builder clearSeat() {
-        copyOnWrite();
-        instance.clearSeat();
-        return this;
-      }
-
-      /**
-       * <pre>
-       * Where its player stands.
-       * </pre>
-       *
-       * <code>.liarsdice.v1.RematchStatus status = 2 [json_name = "status"];</code>
-       * @return The enum numeric value on the wire for status.
-       */
-      @java.lang.Override
-      public int getStatusValue() {
-        return instance.getStatusValue();
-      }
-      /**
-       * <pre>
-       * Where its player stands.
-       * </pre>
-       *
-       * <code>.liarsdice.v1.RematchStatus status = 2 [json_name = "status"];</code>
-       * @param value The status to set.
-       * @throws IllegalArgumentException if UNRECOGNIZED is provided.
-       * @return This builder for chaining.
-       */
-      public Builder setStatusValue(int value) {
-        copyOnWrite();
-        instance.setStatusValue(value);
-        return this;
-      }
-      /**
-       * <pre>
-       * Where its player stands.
-       * </pre>
-       *
-       * <code>.liarsdice.v1.RematchStatus status = 2 [json_name = "status"];</code>
-       * @return The status.
-       */
-      @java.lang.Override
-      public liarsdice.v1.RematchStatus getStatus() {
-        return instance.getStatus();
-      }
-      /**
-       * <pre>
-       * Where its player stands.
-       * </pre>
-       *
-       * <code>.liarsdice.v1.RematchStatus status = 2 [json_name = "status"];</code>
-       * @param value The enum numeric value on the wire for status to set.
-       * @return This builder for chaining.
-       */
-      public Builder setStatus(liarsdice.v1.RematchStatus value) {
-        copyOnWrite();
-        instance.setStatus(value);
-        return this;
-      }
-      /**
-       * <pre>
-       * Where its player stands.
-       * </pre>
-       *
-       * <code>.liarsdice.v1.RematchStatus status = 2 [json_name = "status"];</code>
-       * @return This builder for chaining.
-       */
-      public Builder clearStatus() {
-        copyOnWrite();
-        instance.clearStatus();
-        return this;
-      }
-
-      // @@protoc_insertion_point(builder_scope:liarsdice.v1.RematchChanged.SeatStatus)
-    }
-    @java.lang.Override
-    @java.lang.SuppressWarnings({"ThrowNull"})
-    protected final java.lang.Object dynamicMethod(
-        com.google.protobuf.GeneratedMessageLite.MethodToInvoke method,
-        java.lang.Object arg0, java.lang.Object arg1) {
-      switch (method) {
-        case NEW_MUTABLE_INSTANCE: {
-          return new liarsdice.v1.RematchChanged.SeatStatus();
-        }
-        case NEW_BUILDER: {
-          return new Builder();
-        }
-        case BUILD_MESSAGE_INFO: {
-            java.lang.Object[] objects = new java.lang.Object[] {
-              "seat_",
-              "status_",
-            };
-            java.lang.String info =
-                "\u0000\u0002\u0000\u0000\u0001\u0002\u0002\u0000\u0000\u0000\u0001\u0004\u0002\f" +
-                "";
-            return newMessageInfo(DEFAULT_INSTANCE, info, objects);
-        }
-        case GET_DEFAULT_INSTANCE: {
-          return DEFAULT_INSTANCE;
-        }
-        case GET_PARSER: {
-          com.google.protobuf.Parser<liarsdice.v1.RematchChanged.SeatStatus> parser = PARSER;
-          if (parser == null) {
-            synchronized (liarsdice.v1.RematchChanged.SeatStatus.class) {
-              parser = PARSER;
-              if (parser == null) {
-                parser =
-                    new DefaultInstanceBasedParser<liarsdice.v1.RematchChanged.SeatStatus>(
-                        DEFAULT_INSTANCE);
-                PARSER = parser;
-              }
-            }
-          }
-          return parser;
-        }
-        case GET_MEMOIZED_IS_INITIALIZED: {
-          return (byte) 1;
-        }
-        // SET_MEMOIZED_IS_INITIALIZED is never called for this message.
-        // So it can do anything. Combine with default case for smaller codegen.
-        case SET_MEMOIZED_IS_INITIALIZED:
-      }
-      // Should never happen. Generates tight code to throw an exception.
-      throw null;
-    }
-
-
-    // @@protoc_insertion_point(class_scope:liarsdice.v1.RematchChanged.SeatStatus)
-    private static final liarsdice.v1.RematchChanged.SeatStatus DEFAULT_INSTANCE;
-    static {
-      SeatStatus defaultInstance = new SeatStatus();
-      // New instances are implicitly immutable so no need to make
-      // immutable.
-      DEFAULT_INSTANCE = defaultInstance;
-      com.google.protobuf.GeneratedMessageLite.registerDefaultInstance(
-        SeatStatus.class, defaultInstance);
-    }
-
-    public static liarsdice.v1.RematchChanged.SeatStatus getDefaultInstance() {
-      return DEFAULT_INSTANCE;
-    }
-
-    private static volatile com.google.protobuf.Parser<SeatStatus> PARSER;
-
-    public static com.google.protobuf.Parser<SeatStatus> parser() {
-      return DEFAULT_INSTANCE.getParserForType();
-    }
-  }
-
   public static final int GAME_ID_FIELD_NUMBER = 1;
   private java.lang.String gameId_;
   /**
@@ -522,16 +90,16 @@ public  final class RematchChanged extends
   }
 
   public static final int SEATS_FIELD_NUMBER = 2;
-  private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.RematchChanged.SeatStatus> seats_;
+  private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.SeatRematch> seats_;
   /**
    * <pre>
    * The seats whose players have a status. Every other seat's is unspecified.
    * </pre>
    *
-   * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
    */
   @java.lang.Override
-  public java.util.List<liarsdice.v1.RematchChanged.SeatStatus> getSeatsList() {
+  public java.util.List<liarsdice.v1.SeatRematch> getSeatsList() {
     return seats_;
   }
   /**
@@ -539,9 +107,9 @@ public  final class RematchChanged extends
    * The seats whose players have a status. Every other seat's is unspecified.
    * </pre>
    *
-   * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
    */
-  public java.util.List<? extends liarsdice.v1.RematchChanged.SeatStatusOrBuilder> 
+  public java.util.List<? extends liarsdice.v1.SeatRematchOrBuilder> 
       getSeatsOrBuilderList() {
     return seats_;
   }
@@ -550,7 +118,7 @@ public  final class RematchChanged extends
    * The seats whose players have a status. Every other seat's is unspecified.
    * </pre>
    *
-   * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
    */
   @java.lang.Override
   public int getSeatsCount() {
@@ -561,10 +129,10 @@ public  final class RematchChanged extends
    * The seats whose players have a status. Every other seat's is unspecified.
    * </pre>
    *
-   * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
    */
   @java.lang.Override
-  public liarsdice.v1.RematchChanged.SeatStatus getSeats(int index) {
+  public liarsdice.v1.SeatRematch getSeats(int index) {
     return seats_.get(index);
   }
   /**
@@ -572,14 +140,14 @@ public  final class RematchChanged extends
    * The seats whose players have a status. Every other seat's is unspecified.
    * </pre>
    *
-   * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
    */
-  public liarsdice.v1.RematchChanged.SeatStatusOrBuilder getSeatsOrBuilder(
+  public liarsdice.v1.SeatRematchOrBuilder getSeatsOrBuilder(
       int index) {
     return seats_.get(index);
   }
   private void ensureSeatsIsMutable() {
-    com.google.protobuf.Internal.ProtobufList<liarsdice.v1.RematchChanged.SeatStatus> tmp = seats_;
+    com.google.protobuf.Internal.ProtobufList<liarsdice.v1.SeatRematch> tmp = seats_;
     if (!tmp.isModifiable()) {
       seats_ =
           com.google.protobuf.GeneratedMessageLite.mutableCopy(tmp);
@@ -591,10 +159,10 @@ public  final class RematchChanged extends
    * The seats whose players have a status. Every other seat's is unspecified.
    * </pre>
    *
-   * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
    */
   private void setSeats(
-      int index, liarsdice.v1.RematchChanged.SeatStatus value) {
+      int index, liarsdice.v1.SeatRematch value) {
     java.util.Objects.requireNonNull(value);
     ensureSeatsIsMutable();
     seats_.set(index, value);
@@ -604,9 +172,9 @@ public  final class RematchChanged extends
    * The seats whose players have a status. Every other seat's is unspecified.
    * </pre>
    *
-   * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
    */
-  private void addSeats(liarsdice.v1.RematchChanged.SeatStatus value) {
+  private void addSeats(liarsdice.v1.SeatRematch value) {
     java.util.Objects.requireNonNull(value);
     ensureSeatsIsMutable();
     seats_.add(value);
@@ -616,10 +184,10 @@ public  final class RematchChanged extends
    * The seats whose players have a status. Every other seat's is unspecified.
    * </pre>
    *
-   * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
    */
   private void addSeats(
-      int index, liarsdice.v1.RematchChanged.SeatStatus value) {
+      int index, liarsdice.v1.SeatRematch value) {
     java.util.Objects.requireNonNull(value);
     ensureSeatsIsMutable();
     seats_.add(index, value);
@@ -629,10 +197,10 @@ public  final class RematchChanged extends
    * The seats whose players have a status. Every other seat's is unspecified.
    * </pre>
    *
-   * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
    */
   private void addAllSeats(
-      java.lang.Iterable<? extends liarsdice.v1.RematchChanged.SeatStatus> values) {
+      java.lang.Iterable<? extends liarsdice.v1.SeatRematch> values) {
     ensureSeatsIsMutable();
     com.google.protobuf.AbstractMessageLite.addAll(
         values, seats_);
@@ -642,7 +210,7 @@ public  final class RematchChanged extends
    * The seats whose players have a status. Every other seat's is unspecified.
    * </pre>
    *
-   * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
    */
   private void clearSeats() {
     seats_ = emptyProtobufList();
@@ -652,7 +220,7 @@ public  final class RematchChanged extends
    * The seats whose players have a status. Every other seat's is unspecified.
    * </pre>
    *
-   * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
    */
   private void removeSeats(int index) {
     ensureSeatsIsMutable();
@@ -834,10 +402,10 @@ public  final class RematchChanged extends
      * The seats whose players have a status. Every other seat's is unspecified.
      * </pre>
      *
-     * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
      */
     @java.lang.Override
-    public java.util.List<liarsdice.v1.RematchChanged.SeatStatus> getSeatsList() {
+    public java.util.List<liarsdice.v1.SeatRematch> getSeatsList() {
       return java.util.Collections.unmodifiableList(
           instance.getSeatsList());
     }
@@ -846,7 +414,7 @@ public  final class RematchChanged extends
      * The seats whose players have a status. Every other seat's is unspecified.
      * </pre>
      *
-     * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
      */
     @java.lang.Override
     public int getSeatsCount() {
@@ -856,10 +424,10 @@ public  final class RematchChanged extends
      * The seats whose players have a status. Every other seat's is unspecified.
      * </pre>
      *
-     * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
      */
     @java.lang.Override
-    public liarsdice.v1.RematchChanged.SeatStatus getSeats(int index) {
+    public liarsdice.v1.SeatRematch getSeats(int index) {
       return instance.getSeats(index);
     }
     /**
@@ -867,10 +435,10 @@ public  final class RematchChanged extends
      * The seats whose players have a status. Every other seat's is unspecified.
      * </pre>
      *
-     * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
      */
     public Builder setSeats(
-        int index, liarsdice.v1.RematchChanged.SeatStatus value) {
+        int index, liarsdice.v1.SeatRematch value) {
       copyOnWrite();
       instance.setSeats(index, value);
       return this;
@@ -880,10 +448,10 @@ public  final class RematchChanged extends
      * The seats whose players have a status. Every other seat's is unspecified.
      * </pre>
      *
-     * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
      */
     public Builder setSeats(
-        int index, liarsdice.v1.RematchChanged.SeatStatus.Builder builderForValue) {
+        int index, liarsdice.v1.SeatRematch.Builder builderForValue) {
       copyOnWrite();
       instance.setSeats(index,
           builderForValue.build());
@@ -894,9 +462,9 @@ public  final class RematchChanged extends
      * The seats whose players have a status. Every other seat's is unspecified.
      * </pre>
      *
-     * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
      */
-    public Builder addSeats(liarsdice.v1.RematchChanged.SeatStatus value) {
+    public Builder addSeats(liarsdice.v1.SeatRematch value) {
       copyOnWrite();
       instance.addSeats(value);
       return this;
@@ -906,10 +474,10 @@ public  final class RematchChanged extends
      * The seats whose players have a status. Every other seat's is unspecified.
      * </pre>
      *
-     * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
      */
     public Builder addSeats(
-        int index, liarsdice.v1.RematchChanged.SeatStatus value) {
+        int index, liarsdice.v1.SeatRematch value) {
       copyOnWrite();
       instance.addSeats(index, value);
       return this;
@@ -919,10 +487,10 @@ public  final class RematchChanged extends
      * The seats whose players have a status. Every other seat's is unspecified.
      * </pre>
      *
-     * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
      */
     public Builder addSeats(
-        liarsdice.v1.RematchChanged.SeatStatus.Builder builderForValue) {
+        liarsdice.v1.SeatRematch.Builder builderForValue) {
       copyOnWrite();
       instance.addSeats(builderForValue.build());
       return this;
@@ -932,10 +500,10 @@ public  final class RematchChanged extends
      * The seats whose players have a status. Every other seat's is unspecified.
      * </pre>
      *
-     * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
      */
     public Builder addSeats(
-        int index, liarsdice.v1.RematchChanged.SeatStatus.Builder builderForValue) {
+        int index, liarsdice.v1.SeatRematch.Builder builderForValue) {
       copyOnWrite();
       instance.addSeats(index,
           builderForValue.build());
@@ -946,10 +514,10 @@ public  final class RematchChanged extends
      * The seats whose players have a status. Every other seat's is unspecified.
      * </pre>
      *
-     * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
      */
     public Builder addAllSeats(
-        java.lang.Iterable<? extends liarsdice.v1.RematchChanged.SeatStatus> values) {
+        java.lang.Iterable<? extends liarsdice.v1.SeatRematch> values) {
       copyOnWrite();
       instance.addAllSeats(values);
       return this;
@@ -959,7 +527,7 @@ public  final class RematchChanged extends
      * The seats whose players have a status. Every other seat's is unspecified.
      * </pre>
      *
-     * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
      */
     public Builder clearSeats() {
       copyOnWrite();
@@ -971,7 +539,7 @@ public  final class RematchChanged extends
      * The seats whose players have a status. Every other seat's is unspecified.
      * </pre>
      *
-     * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
      */
     public Builder removeSeats(int index) {
       copyOnWrite();
@@ -997,7 +565,7 @@ public  final class RematchChanged extends
           java.lang.Object[] objects = new java.lang.Object[] {
             "gameId_",
             "seats_",
-            liarsdice.v1.RematchChanged.SeatStatus.class,
+            liarsdice.v1.SeatRematch.class,
           };
           java.lang.String info =
               "\u0000\u0002\u0000\u0000\u0001\u0002\u0002\u0000\u0001\u0000\u0001\u0208\u0002\u001b" +

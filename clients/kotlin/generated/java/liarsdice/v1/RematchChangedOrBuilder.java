@@ -35,24 +35,24 @@ public interface RematchChangedOrBuilder extends
    * The seats whose players have a status. Every other seat's is unspecified.
    * </pre>
    *
-   * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
    */
-  java.util.List<liarsdice.v1.RematchChanged.SeatStatus> 
+  java.util.List<liarsdice.v1.SeatRematch> 
       getSeatsList();
   /**
    * <pre>
    * The seats whose players have a status. Every other seat's is unspecified.
    * </pre>
    *
-   * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
    */
-  liarsdice.v1.RematchChanged.SeatStatus getSeats(int index);
+  liarsdice.v1.SeatRematch getSeats(int index);
   /**
    * <pre>
    * The seats whose players have a status. Every other seat's is unspecified.
    * </pre>
    *
-   * <code>repeated .liarsdice.v1.RematchChanged.SeatStatus seats = 2 [json_name = "seats"];</code>
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 2 [json_name = "seats"];</code>
    */
   int getSeatsCount();
 }

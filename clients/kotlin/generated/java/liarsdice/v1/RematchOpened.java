@@ -20,6 +20,7 @@ public  final class RematchOpened extends
     RematchOpenedOrBuilder {
   private RematchOpened() {
     gameId_ = "";
+    seats_ = emptyProtobufList();
   }
   public static final int GAME_ID_FIELD_NUMBER = 1;
   private java.lang.String gameId_;
@@ -92,7 +93,7 @@ public  final class RematchOpened extends
   private int seat_;
   /**
    * <pre>
-   * The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED.
+   * The seat that made the offer.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -104,7 +105,7 @@ public  final class RematchOpened extends
   }
   /**
    * <pre>
-   * The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED.
+   * The seat that made the offer.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -116,7 +117,7 @@ public  final class RematchOpened extends
   }
   /**
    * <pre>
-   * The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED.
+   * The seat that made the offer.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -124,6 +125,144 @@ public  final class RematchOpened extends
   private void clearSeat() {
 
     seat_ = 0;
+  }
+
+  public static final int SEATS_FIELD_NUMBER = 3;
+  private com.google.protobuf.Internal.ProtobufList<liarsdice.v1.SeatRematch> seats_;
+  /**
+   * <pre>
+   * As in RematchChanged.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+   */
+  @java.lang.Override
+  public java.util.List<liarsdice.v1.SeatRematch> getSeatsList() {
+    return seats_;
+  }
+  /**
+   * <pre>
+   * As in RematchChanged.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+   */
+  public java.util.List<? extends liarsdice.v1.SeatRematchOrBuilder> 
+      getSeatsOrBuilderList() {
+    return seats_;
+  }
+  /**
+   * <pre>
+   * As in RematchChanged.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+   */
+  @java.lang.Override
+  public int getSeatsCount() {
+    return seats_.size();
+  }
+  /**
+   * <pre>
+   * As in RematchChanged.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+   */
+  @java.lang.Override
+  public liarsdice.v1.SeatRematch getSeats(int index) {
+    return seats_.get(index);
+  }
+  /**
+   * <pre>
+   * As in RematchChanged.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+   */
+  public liarsdice.v1.SeatRematchOrBuilder getSeatsOrBuilder(
+      int index) {
+    return seats_.get(index);
+  }
+  private void ensureSeatsIsMutable() {
+    com.google.protobuf.Internal.ProtobufList<liarsdice.v1.SeatRematch> tmp = seats_;
+    if (!tmp.isModifiable()) {
+      seats_ =
+          com.google.protobuf.GeneratedMessageLite.mutableCopy(tmp);
+     }
+  }
+
+  /**
+   * <pre>
+   * As in RematchChanged.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+   */
+  private void setSeats(
+      int index, liarsdice.v1.SeatRematch value) {
+    java.util.Objects.requireNonNull(value);
+    ensureSeatsIsMutable();
+    seats_.set(index, value);
+  }
+  /**
+   * <pre>
+   * As in RematchChanged.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+   */
+  private void addSeats(liarsdice.v1.SeatRematch value) {
+    java.util.Objects.requireNonNull(value);
+    ensureSeatsIsMutable();
+    seats_.add(value);
+  }
+  /**
+   * <pre>
+   * As in RematchChanged.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+   */
+  private void addSeats(
+      int index, liarsdice.v1.SeatRematch value) {
+    java.util.Objects.requireNonNull(value);
+    ensureSeatsIsMutable();
+    seats_.add(index, value);
+  }
+  /**
+   * <pre>
+   * As in RematchChanged.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+   */
+  private void addAllSeats(
+      java.lang.Iterable<? extends liarsdice.v1.SeatRematch> values) {
+    ensureSeatsIsMutable();
+    com.google.protobuf.AbstractMessageLite.addAll(
+        values, seats_);
+  }
+  /**
+   * <pre>
+   * As in RematchChanged.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+   */
+  private void clearSeats() {
+    seats_ = emptyProtobufList();
+  }
+  /**
+   * <pre>
+   * As in RematchChanged.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+   */
+  private void removeSeats(int index) {
+    ensureSeatsIsMutable();
+    seats_.remove(index);
   }
 
   public static liarsdice.v1.RematchOpened parseFrom(
@@ -298,7 +437,7 @@ public  final class RematchOpened extends
 
     /**
      * <pre>
-     * The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED.
+     * The seat that made the offer.
      * </pre>
      *
      * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -310,7 +449,7 @@ public  final class RematchOpened extends
     }
     /**
      * <pre>
-     * The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED.
+     * The seat that made the offer.
      * </pre>
      *
      * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -324,7 +463,7 @@ public  final class RematchOpened extends
     }
     /**
      * <pre>
-     * The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED.
+     * The seat that made the offer.
      * </pre>
      *
      * <code>int32 seat = 2 [json_name = "seat"];</code>
@@ -333,6 +472,156 @@ public  final class RematchOpened extends
     public Builder clearSeat() {
       copyOnWrite();
       instance.clearSeat();
+      return this;
+    }
+
+    /**
+     * <pre>
+     * As in RematchChanged.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+     */
+    @java.lang.Override
+    public java.util.List<liarsdice.v1.SeatRematch> getSeatsList() {
+      return java.util.Collections.unmodifiableList(
+          instance.getSeatsList());
+    }
+    /**
+     * <pre>
+     * As in RematchChanged.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+     */
+    @java.lang.Override
+    public int getSeatsCount() {
+      return instance.getSeatsCount();
+    }/**
+     * <pre>
+     * As in RematchChanged.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+     */
+    @java.lang.Override
+    public liarsdice.v1.SeatRematch getSeats(int index) {
+      return instance.getSeats(index);
+    }
+    /**
+     * <pre>
+     * As in RematchChanged.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+     */
+    public Builder setSeats(
+        int index, liarsdice.v1.SeatRematch value) {
+      copyOnWrite();
+      instance.setSeats(index, value);
+      return this;
+    }
+    /**
+     * <pre>
+     * As in RematchChanged.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+     */
+    public Builder setSeats(
+        int index, liarsdice.v1.SeatRematch.Builder builderForValue) {
+      copyOnWrite();
+      instance.setSeats(index,
+          builderForValue.build());
+      return this;
+    }
+    /**
+     * <pre>
+     * As in RematchChanged.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+     */
+    public Builder addSeats(liarsdice.v1.SeatRematch value) {
+      copyOnWrite();
+      instance.addSeats(value);
+      return this;
+    }
+    /**
+     * <pre>
+     * As in RematchChanged.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+     */
+    public Builder addSeats(
+        int index, liarsdice.v1.SeatRematch value) {
+      copyOnWrite();
+      instance.addSeats(index, value);
+      return this;
+    }
+    /**
+     * <pre>
+     * As in RematchChanged.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+     */
+    public Builder addSeats(
+        liarsdice.v1.SeatRematch.Builder builderForValue) {
+      copyOnWrite();
+      instance.addSeats(builderForValue.build());
+      return this;
+    }
+    /**
+     * <pre>
+     * As in RematchChanged.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+     */
+    public Builder addSeats(
+        int index, liarsdice.v1.SeatRematch.Builder builderForValue) {
+      copyOnWrite();
+      instance.addSeats(index,
+          builderForValue.build());
+      return this;
+    }
+    /**
+     * <pre>
+     * As in RematchChanged.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+     */
+    public Builder addAllSeats(
+        java.lang.Iterable<? extends liarsdice.v1.SeatRematch> values) {
+      copyOnWrite();
+      instance.addAllSeats(values);
+      return this;
+    }
+    /**
+     * <pre>
+     * As in RematchChanged.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+     */
+    public Builder clearSeats() {
+      copyOnWrite();
+      instance.clearSeats();
+      return this;
+    }
+    /**
+     * <pre>
+     * As in RematchChanged.
+     * </pre>
+     *
+     * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+     */
+    public Builder removeSeats(int index) {
+      copyOnWrite();
+      instance.removeSeats(index);
       return this;
     }
 
@@ -354,10 +643,12 @@ public  final class RematchOpened extends
           java.lang.Object[] objects = new java.lang.Object[] {
             "gameId_",
             "seat_",
+            "seats_",
+            liarsdice.v1.SeatRematch.class,
           };
           java.lang.String info =
-              "\u0000\u0002\u0000\u0000\u0001\u0002\u0002\u0000\u0000\u0000\u0001\u0208\u0002\u0004" +
-              "";
+              "\u0000\u0003\u0000\u0000\u0001\u0003\u0003\u0000\u0001\u0000\u0001\u0208\u0002\u0004" +
+              "\u0003\u001b";
           return newMessageInfo(DEFAULT_INSTANCE, info, objects);
       }
       case GET_DEFAULT_INSTANCE: {

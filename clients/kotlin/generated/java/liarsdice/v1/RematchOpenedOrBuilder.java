@@ -32,11 +32,37 @@ public interface RematchOpenedOrBuilder extends
 
   /**
    * <pre>
-   * The seat that made the offer. Its status is now REMATCH_STATUS_ACCEPTED.
+   * The seat that made the offer.
    * </pre>
    *
    * <code>int32 seat = 2 [json_name = "seat"];</code>
    * @return The seat.
    */
   int getSeat();
+
+  /**
+   * <pre>
+   * As in RematchChanged.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+   */
+  java.util.List<liarsdice.v1.SeatRematch> 
+      getSeatsList();
+  /**
+   * <pre>
+   * As in RematchChanged.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+   */
+  liarsdice.v1.SeatRematch getSeats(int index);
+  /**
+   * <pre>
+   * As in RematchChanged.
+   * </pre>
+   *
+   * <code>repeated .liarsdice.v1.SeatRematch seats = 3 [json_name = "seats"];</code>
+   */
+  int getSeatsCount();
 }

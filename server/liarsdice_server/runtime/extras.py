@@ -1,0 +1,34 @@
+"""What a watch may ask for beside events: changes of presence, and chat."""
+
+from liarsdice import v1 as pb
+from liarsdice_server.runtime.feeds import Feed
+
+
+class Extras:
+    """How much of each a watch has been sent."""
+
+    __slots__ = ("_after_chat", "_connected_seats", "wants_chat")
+
+    def __init__(self, request: pb.WatchGameRequest) -> None:
+        self.wants_chat = request.HasField("after_chat")
+        self._after_chat = request.after_chat
+        self._connected_seats = b"" if request.include_presence else None
+
+    def has_news(self, feed: Feed) -> bool:
+        return self._connected_seats not in (None, feed.connected_seats) or bool(self._chat(feed))
+
+    def take(self, feed: Feed) -> tuple[bytes, ...]:
+        """Counts everything as sent, and returns the chat messages that were not."""
+        if self._connected_seats is not None:
+            self._connected_seats = feed.connected_seats
+        messages = self._chat(feed)
+        if feed.chat:
+            self._after_chat = feed.chat.last
+        return messages
+
+    def _chat(self, feed: Feed) -> tuple[bytes, ...]:
+        if not (self.wants_chat and feed.chat):
+            return ()
+        # A store that loses messages gives their numbers out again.
+        self._after_chat = min(self._after_chat, feed.chat.last)
+        return feed.chat.after(self._after_chat)

@@ -1,0 +1,68 @@
+"""Lets a call wait while the bots finish a game. The due worker plays them, in its usual turns."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+
+from liarsdice import v1 as pb
+from liarsdice_server.runtime.feeds import Feeds
+from liarsdice_server.runtime.games import Games
+from liarsdice_server.runtime.shutdown import Shutdown, shutting_down
+from liarsdice_server.runtime.transactions import Transactions
+from liarsdice_server.tables.change import Change, Commit
+from liarsdice_server.tables.commands.moves import hurry, only_bots_are_in
+from liarsdice_server.tables.policy import Policy
+from liarsdice_server.tables.state import Table
+
+# In seconds. Only a store that is down or full, or a very busy server, takes this long.
+_LONGEST_WAIT = 30
+
+
+class Finisher:
+    def __init__(
+        self,
+        games: Games,
+        transactions: Transactions,
+        feeds: Feeds,
+        shutdown: Shutdown,
+        policy: Policy,
+    ) -> None:
+        self._games = games
+        self._transactions = transactions
+        self._feeds = feeds
+        self._shutdown = shutdown
+        self._policy = policy
+
+    async def finish(self, table: Table) -> Table:
+        """The latest table. It is unchanged unless only bots are in."""
+        if not only_bots_are_in(table):
+            return table
+        await self._transactions.run(partial(self._games.load, table.game_id), self._hurry)
+        return await self.wait(await self._games.load(table.game_id))
+
+    async def wait(self, table: Table) -> Table:
+        """The latest table, once a hurried game has ended or the wait is over."""
+        if table.ending or not table.hurried:
+            return table
+        woken = asyncio.Event()
+        feed = self._feeds.attach(table, 0, woken.set)
+        try:
+            await self._feeds.subscribe(feed)
+            await self._feeds.refresh(feed)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LONGEST_WAIT):
+                    while not (feed.table.ending or feed.deleted):
+                        if self._shutdown.streams_ended:
+                            raise shutting_down()
+                        woken.clear()
+                        await woken.wait()
+            return feed.table
+        finally:
+            self._feeds.detach(feed, woken.set)
+
+    def _hurry(self, table: Table, now: int) -> Commit | None:
+        if table.hurried or not only_bots_are_in(table):
+            return None
+        change = Change(table, pb.ACTOR_PLAYER, now, self._policy)
+        hurry(change)
+        return change.finish()
