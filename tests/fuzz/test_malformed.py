@@ -13,7 +13,7 @@ from liarsdice_server.runtime import feeds
 from liarsdice_server.transport.grpc.status import STATUS
 from tests.support.games import KEY, PERUDO, count, create, new_id, people
 from tests.support.server import bearer
-from tests.support.transports import Refused, as_refused, call, refused
+from tests.support.transports import Refused, as_refused, refused
 
 METHODS = list(service_pb2.DESCRIPTOR.services_by_name["GameService"].methods)
 TRIES = 120
@@ -32,6 +32,7 @@ def good_request(name, game):
         "bids": [count(3, 3)],
         "seats": people(2),
         "seat": 2,
+        "text": "hello",
         "invite_code": game.invite_code,
     }
     request_type = getattr(pb, f"{name}Request")
@@ -87,17 +88,18 @@ async def send(server, method, raw, credential):
 
 async def game_in_play(server, lobby):
     seats = [pb.Player(player_id=f"p{seat}") for seat in (1, 2, 3)]
-    game = await create(server, seats, rules=PERUDO, open_seats=int(lobby), credential=KEY)
+    settings = {"rules": PERUDO, "chat": pb.CHAT_TEXT, "listed": True}
+    game = await create(server, seats, open_seats=int(lobby), credential=KEY, **settings)
     if not lobby:
         await game.bid(1, 2, 3)
-    return game, await call(server, pb.GetGameRequest(game_id=game.id), KEY)
+    return game, await game.view(0)
 
 
 @pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
 async def test_no_request_gets_internal_and_a_refused_one_changes_nothing(start_server, method):
     server = await start_server(api_keys=(KEY,), allow_guests=True)
     rng = random.Random(method.name)
-    lobby = method.name in ("JoinGame", "StartGame")
+    lobby = method.name in ("JoinGame", "GetLobby", "ListLobbies", "StartGame")
     game, before = await game_in_play(server, lobby)
     refusals = 0
     for _ in range(TRIES):
@@ -116,7 +118,7 @@ async def test_no_request_gets_internal_and_a_refused_one_changes_nothing(start_
             assert refusal.code == STATUS[Reason(refusal.reason)]
             assert len(refusal.message) < 300
             accepted, refusals = False, refusals + 1
-        if await call(server, pb.GetGameRequest(game_id=game.id), KEY) != before or (
+        if await game.view(0) != before or (
             accepted and method.name in ("Multiplex", "RotateSeatToken")
         ):
             assert accepted

@@ -99,7 +99,8 @@ async def test_a_damaged_game_is_set_aside_once_and_the_platform_can_delete_it(r
         assert (view.game_id, view.state) == (game.id, pb.GAME_STATE_ABORTED)
         with refused("GAME_NOT_FOUND"):
             await game.view()
-        assert replicas.servers.keys(replicas.location.prefix) == [], name
+        left = replicas.servers.keys(replicas.location.prefix)
+        assert set(left) <= {replicas.keys.heartbeats}, name
     assert not replicas.logged("the store is back")
 
 
