@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import pytest
 from typer.main import get_command
 
+from liarsdice import v1 as pb
 from liarsdice_server.app import App
 from liarsdice_server.auth.jwt import Issuer
 from liarsdice_server.cli.main import main, make_app
@@ -59,6 +60,13 @@ def test_the_defaults_are_those_of_the_settings(run):
         assert (result.settings, result.location, result.warnings) == (Settings(), None, [])
 
 
+@pytest.mark.parametrize("mode", pb.Chat.keys())
+def test_a_chat_mode_is_a_word_or_its_name_in_the_api(run, mode):
+    for typed in mode, mode.removeprefix("CHAT_").lower():
+        policy = run(f"--quick-match-chat {typed}").settings.policy
+        assert policy.quick_match_chat == pb.Chat.Value(mode)
+
+
 FLAG_VALUES = {
     "listen": "[::1]:1",
     "metrics-listen": "localhost:2",
@@ -81,6 +89,7 @@ FLAG_VALUES = {
     "idle-timeout": "8s",
     "quick-match-turn-limit": "9s",
     "quick-match-fill": "10s",
+    "quick-match-chat": "emotes",
     "max-games": "11",
     "max-games-per-caller": "14",
     "max-watches": "12",
@@ -103,7 +112,7 @@ def test_each_value_reaches_its_setting(run, by):
     result = run(line)
     assert result.settings == Settings(
         listen="[::1]:1",
-        policy=Policy(8000, 7000, 9000, 10_000, allow_seeds=True),
+        policy=Policy(8000, 7000, 9000, 10_000, pb.CHAT_EMOTES, allow_seeds=True),
         limits=Limits(max_games=11, max_games_per_caller=14, max_watches=12, max_lag=13),
         webhook=WebhookTarget("https://example.com/Results", WEBHOOK_KEY, 6000),
         api_keys=(KEY,),

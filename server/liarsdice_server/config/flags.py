@@ -129,6 +129,7 @@ class ServerFlags:
         "What the players of a quick match may send: off, emotes or text.",
         CHAT_WORDS[_DEFAULT.policy.quick_match_chat],
         CHAT_WORDS,
+        optional_prefix="chat_",
     )
 
     max_games: int = _limits.count(

@@ -39,8 +39,11 @@ class OptionGroup:
     def text(self, flag: str, help: str, default: str | None = None) -> Any:
         return self._parsed(flag, help, default, "TEXT", str.strip)
 
-    def choice(self, flag: str, help: str, default: str, among: tuple[str, ...]) -> Any:
-        return self._parsed(flag, help, default, "WORD", partial(parsers.choice, among=among))
+    def choice(
+        self, flag: str, help: str, default: str, among: tuple[str, ...], optional_prefix: str = ""
+    ) -> Any:
+        parse = partial(parsers.choice, among=among, optional_prefix=optional_prefix)
+        return self._parsed(flag, help, default, "WORD", parse)
 
     def address(self, flag: str, help: str, default: str | None = None) -> Any:
         return self._parsed(flag, help, default, "HOST:PORT", parsers.address)

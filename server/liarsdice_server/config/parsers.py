@@ -117,7 +117,7 @@ def path(text: str) -> Path:
         raise ValueError("there is no such home folder") from None
 
 
-def choice(text: str, among: tuple[str, ...]) -> str:
-    if (word := text.strip().lower()) not in among:
+def choice(text: str, among: tuple[str, ...], optional_prefix: str = "") -> str:
+    if (word := text.strip().lower().removeprefix(optional_prefix)) not in among:
         raise ValueError(f"choose {', '.join(among[:-1])} or {among[-1]}")
     return word
