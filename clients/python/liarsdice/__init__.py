@@ -9,6 +9,7 @@ from liarsdice.game import Game
 from liarsdice.multiplex import MultiplexedGame, Multiplexer
 from liarsdice.retry import Retry
 from liarsdice.tls import Tls
+from liarsdice.updates import repeats_view
 
 __all__ = [
     "BlockingClient",
@@ -24,5 +25,6 @@ __all__ = [
     "count_bid",
     "hand_bid",
     "legal_bids",
+    "repeats_view",
     "sum_bid",
 ]

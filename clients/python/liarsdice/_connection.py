@@ -70,14 +70,19 @@ class Connection:
         method: "grpc.aio.UnaryUnaryMultiCallable[_Request, _Response]",
         request: _Request,
         credential: str,
+        *,
+        wait_for_rate_limit: bool = True,
     ) -> _Response:
         reply: _Response = await self.with_retries(
-            lambda: self._call_once(method, request, credential)
+            lambda: self._call_once(method, request, credential),
+            wait_for_rate_limit=wait_for_rate_limit,
         )
         return reply
 
-    async def with_retries(self, attempt: Callable[[], Awaitable[_Response]]) -> _Response:
-        backoff = Backoff(self.retry, self.retry.attempts)
+    async def with_retries(
+        self, attempt: Callable[[], Awaitable[_Response]], *, wait_for_rate_limit: bool
+    ) -> _Response:
+        backoff = Backoff(self.retry, self.retry.attempts, wait_for_rate_limit=wait_for_rate_limit)
         while True:
             try:
                 return await attempt()

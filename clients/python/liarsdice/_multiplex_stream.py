@@ -9,7 +9,7 @@ import grpc
 
 from liarsdice import v1 as pb
 from liarsdice._connection import Connection, authorization
-from liarsdice.errors import LiarsDiceError
+from liarsdice.errors import LiarsDiceError, seconds_from
 
 # A message over either of the server's limits would end the stream for every game on it.
 _MAX_COMMANDS = 1_000
@@ -122,11 +122,12 @@ class Inbox:
             self._final = update
         elif self._unread is None:
             self._unread = update.watch
-        elif not update.watch.heartbeat:
+        else:
             # Merge unread messages, so that a slow reader does not block other games.
-            self._unread.ClearField("view")
-            self._unread.ClearField("heartbeat")
+            if not update.watch.heartbeat:
+                self._unread.ClearField("view")
             self._unread.ClearField("server_time")
+            self._unread.ClearField("connected_seats")
             self._unread.MergeFrom(update.watch)
         self._arrived.set()
 
@@ -164,5 +165,6 @@ class Inbox:
         if self._final.HasField("error"):
             error = self._final.error
             code = _STATUSES.get(error.code, grpc.StatusCode.UNKNOWN)
-            raise LiarsDiceError(code, error.message, error.reason, metadata=error.metadata)
+            wait = seconds_from(error.metadata.get("retry_after_ms", ""))
+            raise LiarsDiceError(code, error.message, error.reason, wait, error.metadata)
         return self._final

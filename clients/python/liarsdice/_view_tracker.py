@@ -1,8 +1,6 @@
-"""The latest view of a game handle, and the server's clock."""
+"""The latest view of a game handle, who is connected, and the server's clock."""
 
 import time
-
-from google.protobuf.timestamp_pb2 import Timestamp
 
 from liarsdice import v1 as pb
 
@@ -16,6 +14,7 @@ class ViewTracker:
     def __init__(self, view: pb.GameView | None) -> None:
         self.view = view
         self.revision = 0 if view is None else view.revision
+        self.connected_seats: tuple[int, ...] = ()
         self._server_offset: float | None = None
 
     def record(self, view: pb.GameView) -> pb.GameView:
@@ -48,8 +47,9 @@ class ViewTracker:
             raise ValueError("there is no view yet: get or watch the game, or pass turn_number")
         return self.view.turn.number
 
-    def sync_clock(self, server_time: Timestamp) -> None:
-        self._server_offset = server_time.ToMilliseconds() / 1000 - time.monotonic()
+    def record_status(self, response: pb.GetGameResponse | pb.WatchGameResponse) -> None:
+        self.connected_seats = tuple(response.connected_seats)
+        self._server_offset = response.server_time.ToMilliseconds() / 1000 - time.monotonic()
 
     def seconds_left(self) -> float | None:
         if self.view is None or not self.view.turn.HasField("deadline"):

@@ -17,39 +17,17 @@ async def watch(
     request: pb.WatchGameRequest,
     open_stream: Callable[[pb.WatchGameRequest], WatchStream],
 ) -> AsyncGenerator[pb.WatchGameResponse, None]:
-    """Yields each event once and in order, always together with the view after it."""
+    """Yields each event and chat message once and in order, always together with a view."""
     retry = connection.retry
     backoff = Backoff(retry, retry.watch_attempts)
-    pending: list[pb.Event] = []
-    delivered = pb.GameView()
+    progress = _Progress(tracker, request)
     while True:
-        revision_before = tracker.revision
+        progress.expect_new_stream()
         stream = open_stream(request)
         try:
             while (message := await stream.read()) is not None:
                 backoff = Backoff(retry, retry.watch_attempts)
-                tracker.sync_clock(message.server_time)
-                if message.events:
-                    request.after_revision = message.events[-1].revision
-                if message.HasField("view"):
-                    view = message.view
-                    request.after_revision = view.revision
-                    # The server cannot tell of lost moves that only this client knew about.
-                    rewound = tracker.rewind_to(view, revision_before) or (
-                        view.revision == delivered.revision and view != delivered
-                    )
-                    revision_before = 0
-                    if rewound and delivered.revision:
-                        pending, delivered = [], pb.GameView()
-                        message.ClearField("events")
-                # A move's reply can arrive before older stream messages. Their views are skipped,
-                # or the caller might move again on an old view, with the new turn number.
-                if not message.HasField("view") or tracker.is_stale(message.view):
-                    pending += message.events
-                elif message.view.revision > delivered.revision:
-                    update = _prepend_events(pending, message) if pending else message
-                    pending = []
-                    delivered = tracker.record(update.view)
+                if (update := progress.update_for(message)) is not None:
                     yield update
             return
         except grpc.RpcError as error:
@@ -60,15 +38,88 @@ async def watch(
             failure = LiarsDiceError(grpc.StatusCode.UNAVAILABLE, "the server's heartbeats stopped")
         finally:
             stream.cancel()
-        if delivered.HasField("end_time") and not request.stay_open:
+        if progress.finished:
             return  # Only the closing status was lost.
         if failure.reason == pb.ERROR_REASON_REVISION_AHEAD:
             request.ClearField("after_revision")
-            pending, delivered = [], pb.GameView()
+            progress.start_over()
         await connection.sleep(backoff.delay_after(failure))
 
 
-def _prepend_events(events: list[pb.Event], message: pb.WatchGameResponse) -> pb.WatchGameResponse:
-    update = pb.WatchGameResponse(events=events)
-    update.MergeFrom(message)
-    return update
+class _Progress:
+    """What a watch has received and delivered. It keeps the request ready for a reconnect."""
+
+    def __init__(self, tracker: ViewTracker, request: pb.WatchGameRequest) -> None:
+        self._tracker = tracker
+        self._request = request
+        self._held_events: list[pb.Event] = []
+        self._held_chat: list[pb.ChatMessage] = []
+        # Both as of the last update that was delivered.
+        self._view = pb.GameView()
+        self._connected_seats: tuple[int, ...] = ()
+        # The handle's revision when the stream was opened, until the stream's first view.
+        self._revision_before: int | None = None
+
+    @property
+    def finished(self) -> bool:
+        return self._view.HasField("end_time") and not self._request.stay_open
+
+    def expect_new_stream(self) -> None:
+        self._revision_before = self._tracker.revision
+
+    def start_over(self) -> None:
+        self._held_events, self._view = [], pb.GameView()
+
+    def update_for(self, message: pb.WatchGameResponse) -> pb.WatchGameResponse | None:
+        """Takes the stream's next message, and returns the update to deliver, if there is one."""
+        self._receive(message)
+        is_new = message.view.revision > self._view.revision
+        view = message.view if is_new else self._view
+        # A move's reply can arrive before older stream messages. Their views are skipped, or the
+        # caller might move again on an old view, with the new turn number.
+        if not view.revision or self._tracker.is_stale(view):
+            return None
+        if not is_new and (self._held_events or not self._has_chat_or_presence()):
+            return None
+        if len(message.events) != len(self._held_events):
+            message.ClearField("events")
+            message.events.extend(self._held_events)
+        if len(message.chat) != len(self._held_chat):
+            message.ClearField("chat")
+            message.chat.extend(self._held_chat)
+        if not is_new:
+            message.view.CopyFrom(view)
+        message.heartbeat = not is_new  # See repeats_view.
+        self._held_events, self._held_chat = [], []
+        self._view = self._tracker.record(message.view)
+        self._connected_seats = self._tracker.connected_seats
+        return message
+
+    def _receive(self, message: pb.WatchGameResponse) -> None:
+        self._tracker.record_status(message)
+        if message.events:
+            self._request.after_revision = message.events[-1].revision
+            self._held_events += message.events
+        if message.chat:
+            # Not the highest number: a store that has lost messages uses their numbers again.
+            self._request.after_chat = message.chat[-1].number
+            self._held_chat += message.chat
+        if message.HasField("view"):
+            self._request.after_revision = message.view.revision
+            if self._revision_before is not None:
+                self._check_for_lost_moves(message.view, self._revision_before)
+                self._revision_before = None
+
+    def _check_for_lost_moves(self, view: pb.GameView, revision_before: int) -> None:
+        """The server cannot tell of lost moves that only this client knew about."""
+        rewound = self._tracker.rewind_to(view, revision_before) or (
+            view.revision == self._view.revision and view != self._view
+        )
+        if rewound and self._view.revision:
+            self.start_over()
+
+    def _has_chat_or_presence(self) -> bool:
+        return bool(self._held_chat) or (
+            self._request.include_presence
+            and self._tracker.connected_seats != self._connected_seats
+        )

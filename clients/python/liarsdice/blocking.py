@@ -65,6 +65,11 @@ class BlockingGame:
         """The latest view that this handle has returned."""
         return self._inner.view
 
+    @property
+    def connected_seats(self) -> tuple[int, ...]:
+        """The people who are connected, as of the latest `get` or watch message."""
+        return self._inner.connected_seats
+
     def seconds_left(self) -> float | None:
         """The time until the deadline in `view`, by the server's clock. None if there is none."""
         return self._inner.seconds_left()
@@ -76,11 +81,14 @@ class BlockingGame:
     call_spot_on = _call(Game.call_spot_on)
     odds = _call(Game.odds)
     events = _call(Game.events)
+    send_chat = _call(Game.send_chat)
+    send_emote = _call(Game.send_emote)
     leave = _call(Game.leave)
     start = _call(Game.start)
     remove_player = _call(Game.remove_player)
     reclaim_seat = _call(Game.reclaim_seat)
     rematch = _adapt(Game.rematch, _to_blocking_game)
+    decline_rematch = _call(Game.decline_rematch)
     rotate_seat_token = _call(Game.rotate_seat_token)
     abort = _call(Game.abort)
 
@@ -118,6 +126,8 @@ class BlockingClient:
     close = _call(Client.close)
     create_game = _adapt(Client.create_game, _to_blocking_created)
     join_game = _adapt(Client.join_game, _to_blocking_game)
+    get_lobby = _call(Client.get_lobby)
+    list_lobbies = _iterate(Client.list_lobbies)
     quick_match = _adapt(Client.quick_match, _to_blocking_game)
     list_games = _iterate(Client.list_games)
     game = _adapt(Client.game, BlockingGame)

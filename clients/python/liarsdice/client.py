@@ -60,6 +60,9 @@ class Client:
         first_seat: int = 0,
         labels: Mapping[str, str] | None = None,
         seed: str = "",
+        chat: pb.Chat.ValueType = pb.CHAT_OFF,
+        listed: bool = False,
+        pool: str = "",
         request_id: str = "",
     ) -> CreatedGame[Game]:
         """Creates a game. It starts immediately unless it has open seats."""
@@ -71,6 +74,9 @@ class Client:
             first_seat=first_seat,
             labels=labels,
             seed=seed,
+            chat=chat,
+            listed=listed,
+            pool=pool,
             request_id=ensure_request_id(request_id),
         )
         reply = await self._connection.call(self.stub.CreateGame, request, self._credential)
@@ -81,6 +87,7 @@ class Client:
         invite_code: str,
         *,
         display_name: str = "",
+        avatar: str = "",
         as_player_id: str = "",
         request_id: str = "",
     ) -> Game:
@@ -88,11 +95,30 @@ class Client:
         request = pb.JoinGameRequest(
             invite_code=invite_code,
             display_name=display_name,
+            avatar=avatar,
             as_player_id=as_player_id,
             request_id=ensure_request_id(request_id),
         )
         reply = await self._connection.call(self.stub.JoinGame, request, self._credential)
         return self._game_with_token(reply.view, reply.token)
+
+    async def get_lobby(self, invite_code: str) -> pb.GameView:
+        """Returns the public view of the lobby that an invite code leads to, without joining."""
+        request = pb.GetLobbyRequest(invite_code=invite_code)
+        return (await self._connection.call(self.stub.GetLobby, request, self._credential)).view
+
+    async def list_lobbies(
+        self, pool: str = "", *, page_size: int = 0
+    ) -> AsyncGenerator[pb.Lobby, None]:
+        """Yields a pool's listed lobbies that have a free seat, newest first, over all pages."""
+        request = pb.ListLobbiesRequest(pool=pool, page_size=page_size)
+        while True:
+            page = await self._connection.call(self.stub.ListLobbies, request, self._credential)
+            for lobby in page.lobbies:
+                yield lobby
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
 
     async def quick_match(
         self,
@@ -101,19 +127,27 @@ class Client:
         seat_count: int = 0,
         pool: str = "",
         display_name: str = "",
+        avatar: str = "",
+        previous_token: str = "",
         as_player_id: str = "",
         request_id: str = "",
     ) -> Game:
-        """Joins a game with players who asked for the same pool, rules and size."""
+        """Joins a game with players who asked for the same pool, rules and size.
+
+        A guest passes the `credential` of their last quick match as `previous_token`, and gets the
+        same seat if they still have it. A client with a credential is recognized by that instead.
+        """
         request = pb.QuickMatchRequest(
             rules=rules,
             seat_count=seat_count,
             pool=pool,
             display_name=display_name,
+            avatar=avatar,
             as_player_id=as_player_id,
             request_id=ensure_request_id(request_id),
         )
-        reply = await self._connection.call(self.stub.QuickMatch, request, self._credential)
+        credential = self._credential or clean_credential(previous_token)
+        reply = await self._connection.call(self.stub.QuickMatch, request, credential)
         return self._game_with_token(reply.view, reply.token)
 
     async def list_games(

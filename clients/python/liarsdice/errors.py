@@ -49,14 +49,17 @@ class LiarsDiceError(Exception):
         """Converts an error from a call on the generated stub."""
         # Blocking calls return a tuple of pairs. Asyncio calls return an iterable of pairs.
         trailers = dict(cast("tuple[tuple[str, Any], ...]", error.trailing_metadata() or ()))
-        wait = trailers.get("liarsdice-retry-after-ms", "")
         return cls(
             error.code(),
             error.details() or "",
             trailers.get("liarsdice-reason", ""),
-            int(wait) / 1000 if wait.isdecimal() else None,
+            seconds_from(trailers.get("liarsdice-retry-after-ms", "")),
             _metadata_in(trailers.get("grpc-status-details-bin", b"")),
         )
+
+
+def seconds_from(milliseconds: str) -> float | None:
+    return int(milliseconds) / 1000 if milliseconds.isdecimal() else None
 
 
 def _metadata_in(encoded_status: bytes) -> Mapping[str, str]:

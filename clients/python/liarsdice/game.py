@@ -41,6 +41,11 @@ class Game:
             raise ValueError("there is no view yet: get or watch the game first")
         return self._tracker.view
 
+    @property
+    def connected_seats(self) -> tuple[int, ...]:
+        """The people who are connected, as of the latest `get` or watch message."""
+        return self._tracker.connected_seats
+
     def seconds_left(self) -> float | None:
         """The time until the deadline in `view`, by the server's clock. None if there is none."""
         return self._tracker.seconds_left()
@@ -51,19 +56,27 @@ class Game:
         revision_before = self._tracker.revision
         reply = await self._connection.call(self._connection.stub.GetGame, request, self.credential)
         self._tracker.rewind_to(reply.view, revision_before)
-        self._tracker.sync_clock(reply.server_time)
+        self._tracker.record_status(reply)
         return self._tracker.record(reply.view)
 
     def watch(
-        self, *, after_revision: int | None = None, stay_open: bool = False
+        self,
+        *,
+        after_revision: int | None = None,
+        stay_open: bool = False,
+        include_presence: bool = False,
+        after_chat: int | None = None,
     ) -> AsyncGenerator[pb.WatchGameResponse, None]:
         """Yields the view, then each batch of events with the view after it, until the game ends.
 
         It reconnects automatically. `after_revision=0` starts with the whole history, and
         `stay_open` keeps watching after the game ends, to be notified of a rematch. If the server
         loses moves, the watch starts over: it yields the current view again, with no events.
+
+        `after_chat` asks for the chat after that number, and `include_presence` for each change of
+        `connected_seats`. Use `repeats_view` to recognize an update that brings nothing else.
         """
-        request = self._watch_request(after_revision, stay_open)
+        request = self._watch_request(after_revision, stay_open, include_presence, after_chat)
         connection = self._connection
         return watch(
             connection, self._tracker, request, lambda r: connection.open_watch(r, self.credential)
@@ -127,6 +140,14 @@ class Game:
                 return events
             request.page_token = page.next_page_token
 
+    async def send_chat(self, text: str, *, request_id: str = "") -> int:
+        """Sends a line of text, and returns its number. A rate limit is raised, not waited for."""
+        return await self._chat(pb.SendChatRequest(**self._change_fields(request_id), text=text))
+
+    async def send_emote(self, name: str, *, request_id: str = "") -> int:
+        """Sends an emote, and returns its number. A rate limit is raised, not waited for."""
+        return await self._chat(pb.SendChatRequest(**self._change_fields(request_id), emote=name))
+
     async def leave(self, *, request_id: str = "") -> None:
         """Leaves the game and gives up the seat."""
         request = pb.LeaveGameRequest(**self._change_fields(request_id))
@@ -176,6 +197,14 @@ class Game:
         reply = await self._connection.call(self._connection.stub.Rematch, request, self.credential)
         return Game(self._connection, reply.view.game_id, reply.token, view=reply.view)
 
+    async def decline_rematch(self, *, request_id: str = "") -> pb.GameView:
+        """Says no to a rematch of this ended game, and frees the caller's seat in it."""
+        request = pb.DeclineRematchRequest(**self._change_fields(request_id))
+        reply = await self._connection.call(
+            self._connection.stub.DeclineRematch, request, self.credential
+        )
+        return self._tracker.record(reply.view)
+
     async def rotate_seat_token(self, seat: int, *, request_id: str = "") -> str:
         """Revokes a seat's token and returns a new one. Only the platform may call it."""
         request = pb.RotateSeatTokenRequest(**self._change_fields(request_id), seat=seat)
@@ -192,12 +221,29 @@ class Game:
         )
         return self._tracker.record(reply.view)
 
+    async def _chat(self, request: pb.SendChatRequest) -> int:
+        # Waiting would hold up the caller's moves, and let a flood of late messages queue up.
+        reply = await self._connection.call(
+            self._connection.stub.SendChat, request, self.credential, wait_for_rate_limit=False
+        )
+        return reply.number
+
     def _game_fields(self) -> dict[str, Any]:
         return {"game_id": self.game_id, "as_player_id": self.as_player_id}
 
-    def _watch_request(self, after_revision: int | None, stay_open: bool) -> pb.WatchGameRequest:
+    def _watch_request(
+        self,
+        after_revision: int | None,
+        stay_open: bool,
+        include_presence: bool,
+        after_chat: int | None,
+    ) -> pb.WatchGameRequest:
         return pb.WatchGameRequest(
-            **self._game_fields(), after_revision=after_revision, stay_open=stay_open
+            **self._game_fields(),
+            after_revision=after_revision,
+            stay_open=stay_open,
+            include_presence=include_presence,
+            after_chat=after_chat,
         )
 
     def _change_fields(self, request_id: str) -> dict[str, Any]:

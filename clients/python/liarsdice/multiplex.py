@@ -1,4 +1,4 @@
-"""Watches and moves for many games on one stream."""
+"""Watches, moves and chat for many games on one stream."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Iterable
@@ -23,7 +23,7 @@ class Multiplexer:
         self._credential = credential
         self._stream: MultiplexStream | None = None
         self._closed = False
-        self._move_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[tuple[str, bool], asyncio.Lock] = WeakValueDictionary()
 
     async def __aenter__(self) -> Self:
         return self
@@ -38,7 +38,7 @@ class Multiplexer:
             await self._stream.close()
 
     def carry(self, game: Game) -> "MultiplexedGame":
-        """Returns a handle whose watch and moves use this stream, with `game`'s credential."""
+        """Returns a handle that watches, moves and chats on this stream, as `game` would."""
         if self._credential and not game.credential:
             raise ValueError("the game has no credential, and would use the client's instead")
         return MultiplexedGame(self, game)
@@ -52,7 +52,7 @@ class Multiplexer:
             command.token = credential
         return self._stream.send(command)
 
-    async def _send_move(self, command: pb.Command, game: Game) -> int:
+    async def _call(self, command: pb.Command, game: Game) -> int:
         async def attempt() -> int:
             inbox = self._send(pb.Command.FromString(content), game.credential)
             try:
@@ -62,9 +62,10 @@ class Multiplexer:
 
         # Each attempt needs a copy with its own id: an earlier one may still be in the outbox.
         content = command.SerializeToString()
-        # Only one move per game is in flight, so that retries cannot reorder moves.
-        async with self._move_locks.setdefault(game.game_id, asyncio.Lock()):
-            return await self._connection.with_retries(attempt)
+        is_move = not command.HasField("send_chat")
+        # A game has one move and one chat message in flight, so that retries reorder neither.
+        async with self._locks.setdefault((game.game_id, is_move), asyncio.Lock()):
+            return await self._connection.with_retries(attempt, wait_for_rate_limit=is_move)
 
 
 class MultiplexedGame:
@@ -75,15 +76,25 @@ class MultiplexedGame:
         """The handle for all other calls. Both handles share one `view`."""
         self._multiplexer = multiplexer
 
+    @property
+    def connected_seats(self) -> tuple[int, ...]:
+        """The people who are connected, as of the latest `get` or watch message."""
+        return self.game.connected_seats
+
     def watch(
-        self, *, after_revision: int | None = None, stay_open: bool = False
+        self,
+        *,
+        after_revision: int | None = None,
+        stay_open: bool = False,
+        include_presence: bool = False,
+        after_chat: int | None = None,
     ) -> AsyncGenerator[pb.WatchGameResponse, None]:
         """Yields the view, then each batch of events with the view after it."""
         game, multiplexer = self.game, self._multiplexer
         return watch(
             multiplexer._connection,
             game._tracker,
-            game._watch_request(after_revision, stay_open),
+            game._watch_request(after_revision, stay_open, include_presence, after_chat),
             lambda request: multiplexer._send(pb.Command(watch=request), game.credential),
         )
 
@@ -110,7 +121,17 @@ class MultiplexedGame:
         request = pb.CallSpotOnRequest(**self.game._move_fields(turn_number, request_id))
         return await self._submit(pb.Command(call_spot_on=request))
 
+    async def send_chat(self, text: str, *, request_id: str = "") -> None:
+        """Sends a line of text. A rate limit is raised, not waited for."""
+        request = pb.SendChatRequest(**self.game._change_fields(request_id), text=text)
+        await self._multiplexer._call(pb.Command(send_chat=request), self.game)
+
+    async def send_emote(self, name: str, *, request_id: str = "") -> None:
+        """Sends an emote. A rate limit is raised, not waited for."""
+        request = pb.SendChatRequest(**self.game._change_fields(request_id), emote=name)
+        await self._multiplexer._call(pb.Command(send_chat=request), self.game)
+
     async def _submit(self, command: pb.Command) -> int:
-        revision = await self._multiplexer._send_move(command, self.game)
+        revision = await self._multiplexer._call(command, self.game)
         self.game._tracker.record_revision(revision)
         return revision

@@ -16,8 +16,6 @@ _AMBIGUOUS_CODES = {
     StatusCode.CANCELLED,
     StatusCode.UNKNOWN,
 }
-# Only a watch gets the second, and it then starts over.
-_RETRIED_REASONS = {pb.ERROR_REASON_RATE_LIMITED, pb.ERROR_REASON_REVISION_AHEAD}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,18 +37,22 @@ class Retry:
 class Backoff:
     """Exponential backoff over the consecutive failures of one call or watch."""
 
-    def __init__(self, retry: Retry, attempts: int) -> None:
+    def __init__(self, retry: Retry, attempts: int, *, wait_for_rate_limit: bool = True) -> None:
         self._retry = retry
         self._attempts_left = attempts
         self._delay = retry.first_delay
         self._outcome_unknown = False
+        # Only a watch gets this reason, and it then starts over.
+        self._retried_reasons = {pb.ERROR_REASON_REVISION_AHEAD}
+        if wait_for_rate_limit:
+            self._retried_reasons.add(pb.ERROR_REASON_RATE_LIMITED)
 
     def delay_after(self, error: LiarsDiceError) -> float:
         """Returns the delay before the next attempt, or raises `error` if it is final."""
         ambiguous = error.code in _AMBIGUOUS_CODES
         self._outcome_unknown |= ambiguous
         self._attempts_left -= 1
-        if self._attempts_left < 1 or not (ambiguous or error.reason in _RETRIED_REASONS):
+        if self._attempts_left < 1 or not (ambiguous or error.reason in self._retried_reasons):
             error.outcome_unknown = self._outcome_unknown
             raise error
         delay = min(self._delay, self._retry.max_delay)

@@ -1,11 +1,13 @@
 """Helpers for the tests of the Python client."""
 
+import asyncio
 from contextlib import contextmanager
 
 import pytest
 
 from liarsdice import LiarsDiceError, Retry, legal_bids
 from liarsdice import v1 as pb
+from tests.support.waiting import WAIT_LIMIT
 
 # No timeout can fire, and no reconnection can outlast the retries.
 TEST_RETRY = Retry(
@@ -41,6 +43,10 @@ async def play_to_end(game, after_update=lambda: None):
         elif bids := legal_bids(legal):
             await game.bid(bids[0])
     return events
+
+
+def next_of(watch):
+    return asyncio.wait_for(anext(watch), WAIT_LIMIT)
 
 
 def kinds(events):

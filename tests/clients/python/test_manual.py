@@ -10,7 +10,8 @@ import pytest
 from liarsdice import BlockingClient, count_bid
 from liarsdice import v1 as pb
 from liarsdice_server.tables.policy import DAY
-from tests.clients.python.helpers import KEY, PEOPLE, TEST_RETRY
+from tests.clients.python.helpers import KEY, PEOPLE, TEST_RETRY, two_seats
+from tests.support.waiting import until
 
 ROOT = Path(__file__).parents[3]
 
@@ -23,7 +24,9 @@ def manual():
         names = {}
         exec(code, names)
         examples[re.findall(r"def (\w+)", code)[-1]] = names
-    assert set(examples) == {"play", "join", "play_many", "place_bid"}, "an example has no test"
+    assert set(examples) == {"play", "follow", "join", "play_many", "place_bid"}, (
+        "an example has no test"
+    )
     return {name: names[name] for name, names in examples.items()}
 
 
@@ -34,6 +37,21 @@ async def test_a_whole_game(start_server, manual):
         await server.advance(4)  # Skips the bot's delay.
         await asyncio.wait([playing], timeout=0.02)
     assert playing.result() in (1, 2)
+
+
+async def test_chat_and_presence(client, manual):
+    ann, bob = await two_seats(client, chat=pb.CHAT_TEXT)
+    said, present, drawn = [], [], []
+    following = asyncio.ensure_future(
+        manual["follow"](ann, lambda *line: said.append(line), present.append, drawn.append)
+    )
+    await until(lambda: drawn)
+    await bob.send_chat("bye")
+    await until(lambda: said)
+    await bob.leave()
+    await following
+    assert (said, present[-1]) == ([("Bob", "bye")], [1, 2])
+    assert [view.winner_seat for view in drawn] == [0, 1]
 
 
 async def test_errors(server, client, manual):

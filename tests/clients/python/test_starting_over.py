@@ -4,9 +4,10 @@ import asyncio
 
 import pytest
 
-from liarsdice import BlockingClient, count_bid
-from tests.clients.python.helpers import TEST_RETRY, kinds, open_watches, two_seats
-from tests.support.waiting import WAIT_LIMIT, until
+from liarsdice import BlockingClient, count_bid, repeats_view
+from liarsdice import v1 as pb
+from tests.clients.python.helpers import TEST_RETRY, kinds, next_of, open_watches, two_seats
+from tests.support.waiting import until
 
 
 @pytest.fixture
@@ -21,10 +22,6 @@ async def seats(lossy_valkey, proxied_client):
     await ann.get()
     lossy_valkey.save()
     return ann, bob
-
-
-def next_of(watch):
-    return asyncio.wait_for(anext(watch), WAIT_LIMIT)
 
 
 async def disconnect(server, proxy):
@@ -80,6 +77,22 @@ async def test_a_new_watch_on_a_handle_that_is_ahead_gives_the_earlier_view(
     update = await next_of(watch)
     assert update.view == ann.view == saved
     assert update.events == (await ann.events() if after == 0 else [])
+
+
+async def test_starting_over_is_no_repeat_and_chat_goes_on(lossy_valkey, client, carry):
+    ann, bob = await two_seats(client, chat=pb.CHAT_TEXT)
+    await ann.send_chat("kept")
+    lossy_valkey.save()
+    await ann.send_chat("lost")
+    await ann.bid(count_bid(1, 2))
+    watch = carry(client, bob).watch(after_chat=0)
+    assert [message.text for message in (await next_of(watch)).chat] == ["kept", "lost"]
+    lossy_valkey.rewind()
+    await ann.get()
+    update = await next_of(watch)
+    assert (update.events, update.chat, repeats_view(update)) == ([], [], False)
+    await ann.send_chat("new")
+    assert [message.text for message in (await next_of(watch)).chat] == ["new"]
 
 
 async def test_a_handle_with_no_watch_goes_back_when_it_gets_the_game(lossy_valkey, seats):
