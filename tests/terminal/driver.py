@@ -4,6 +4,7 @@ import asyncio
 import io
 import os
 import pty
+import termios
 
 from rich.console import Console
 
@@ -34,8 +35,27 @@ class TerminalDriver:
     def screen(self):
         return self._screen.getvalue()
 
+    @property
+    def visible(self):
+        """The lines that a terminal would show, once it has acted on the backspaces."""
+        shown = []
+        for char in self.screen.replace("\b \b", "\b"):
+            if char == "\b":
+                shown.pop()
+            else:
+                shown.append(char)
+        return [line.rstrip() for line in "".join(shown).split("\n")]
+
+    @property
+    def mode(self):
+        """The terminal's local flags, such as ECHO."""
+        return termios.tcgetattr(self._input)[3]
+
     def type(self, *lines):
-        os.write(self._keys, "".join(f"{line}\n" for line in lines).encode())
+        self.press("".join(f"{line}\n" for line in lines))
+
+    def press(self, keys):
+        os.write(self._keys, keys.encode())
 
     def end_input(self):
         if self._keys is not None:

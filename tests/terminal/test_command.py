@@ -88,6 +88,56 @@ async def test_hosting_on_a_server_that_requires_a_credential(start_server, tmp_
     assert (view.rules.variant, view.timing.turn_limit.seconds) == (pb.VARIANT_PERUDO, 900)
 
 
+async def test_a_listed_lobby_is_hosted_found_and_joined(server):
+    shared = ["--server", server.address, "--pool", "eu"]
+    hosting = ["--open-seats", "2", "--listed", "--disconnect-limit", "20s", "--name", "Ann"]
+    async with (
+        playing(*shared, *hosting, "--avatar", "fox") as host,
+        Client(server.address, retry=TEST_RETRY) as client,
+    ):
+        await host.stdout.readuntil(b"Friends run")
+        (lobby,) = [lobby async for lobby in client.list_lobbies("eu")]
+        assert (lobby.view.chat, lobby.view.timing.disconnect_limit.seconds) == (pb.CHAT_TEXT, 20)
+        async with playing(*shared, "--lobbies", "--name", "Bob", "--avatar", "owl") as guest:
+            guest.stdin.write(b"2\n1\nsay hello\n")
+            screen = (await guest.stdout.readuntil(b"You: hello")).decode()
+            assert b"Bob [owl]" in await host.stdout.readuntil(b"Bob: hello")
+    assert re.search(rf"1 +Ann +classic +1 of 3 +{lobby.invite_code}", screen)
+    assert screen.count("Type a lobby's number") == 2
+    assert "Ann [fox]" in screen
+
+
+async def test_a_quick_match(server):
+    flags = ["--server", server.address, "--quick-match", "--players", "3", "--pool", "eu"]
+    async with (
+        playing(*flags, "--variant", "perudo", "--avatar", "fox") as game,
+        Client(server.address, retry=TEST_RETRY) as client,
+    ):
+        await game.stdout.readuntil(b"Waiting for the game to start.")
+        rules = pb.Rules(variant=pb.VARIANT_PERUDO)
+        view = (await client.quick_match(rules=rules, seat_count=3, pool="eu")).view
+    assert (view.you.seat, view.seats[0].avatar) == (2, "fox")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--lobbies", "--lobbies and the TLS flags need --server"),
+        ("--server SERVER --lobbies --join CODE", "choose one"),
+        ("--server SERVER --lobbies --chat off", "leave out the flags"),
+        ("--server SERVER --join CODE --disconnect-limit 5s", "leave out the flags"),
+        ("--server SERVER --quick-match --fast", "leave out the flags"),
+        ("--listed", "needs --open-seats"),
+        ("--open-seats 1 --pool eu", "--pool needs"),
+        ("--players 3", "needs --quick-match"),
+    ],
+)
+async def test_flags_that_do_not_fit_together_are_refused(server, flags, cause):
+    flags = flags.replace("SERVER", server.address).split()
+    result = await asyncio.to_thread(run, lambda play: play.run(), flags)
+    assert (result.exit_code, cause in result.output) == (1, True)
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [

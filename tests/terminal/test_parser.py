@@ -90,6 +90,25 @@ def test_every_bid_can_be_typed_as_it_is_printed(variant):
             assert parse(fmt.bid(bid), kind).bid == bid
 
 
+@pytest.mark.parametrize(
+    ("line", "verb", "text"),
+    [
+        ("say liar", Verb.SAY, "liar"),
+        ("say 4 5", Verb.SAY, "4 5"),
+        ("\ufeff Say: You LIAR, Zoë!\r", Verb.SAY, "You LIAR, Zoë!"),
+        ("/chat :)", Verb.SAY, ":)"),
+        ("say", Verb.SAY, ""),
+        (f"say {'a' * 200}", Verb.SAY, "a" * 200),
+        ("Emote Thumbs-Up", Verb.EMOTE, "thumbs_up"),
+        ("emote :liar:", Verb.EMOTE, "liar"),
+    ],
+)
+def test_a_message_is_kept_as_typed_and_is_never_a_move(line, verb, text):
+    for kind in (COUNT, SUM, HAND):
+        command = parse(line, kind)
+        assert (command.verb, command.text) == (verb, text)
+
+
 VOCABULARY = (
     "0 1 5 12 2147483648 \u0663 \u00b2 \u2460 \u0bf0 x * - , ? s a of and two five twenty fives "
     "star pair full house straight kind show odds remove bid call liar total \x00 \x1b[2J"

@@ -6,13 +6,13 @@ import shlex
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass
-from typing import Annotated, NoReturn
+from typing import Annotated, Literal, NoReturn
 
 import typer
 
 from liarsdice import Client, LiarsDiceError, Tls
 from liarsdice import v1 as pb
-from liarsdice.terminal.app import TerminalApp
+from liarsdice.terminal.app import Seating, TerminalApp
 from liarsdice.terminal.formatting import sanitize
 from liarsdice_server.app import App
 from liarsdice_server.config import parsers, remote
@@ -26,7 +26,7 @@ _PANEL = "A new game"
 _DEFAULT_BOTS = 3
 
 
-def _parse_turn_limit(text: str) -> int:
+def _parse_limit(text: str) -> int:
     try:
         return parsers.span(text, minimum="1s", maximum="7d")
     except ValueError as error:
@@ -38,6 +38,7 @@ class Play(RuleFlags, remote.TlsFlags):
     """Play in the terminal, against bots or with friends."""
 
     name: Annotated[str, typer.Option(help="Your display name.")] = ""
+    avatar: Annotated[str, typer.Option(help="Your avatar, such as an emoji.")] = ""
     bots: Annotated[
         int | None,
         typer.Option(
@@ -62,12 +63,35 @@ class Play(RuleFlags, remote.TlsFlags):
     turn_limit: Annotated[
         int | None,
         typer.Option(
-            parser=_parse_turn_limit,
+            parser=_parse_limit,
             metavar="SPAN",
             help="The time limit for a move, such as 30s.",
             rich_help_panel=_PANEL,
         ),
     ] = None
+    disconnect_limit: Annotated[
+        int | None,
+        typer.Option(
+            parser=_parse_limit,
+            metavar="SPAN",
+            help="How long to wait for a disconnected player's move, such as 20s.",
+            rich_help_panel=_PANEL,
+        ),
+    ] = None
+    chat: Annotated[
+        Literal["off", "emotes", "text"] | None,
+        typer.Option(
+            case_sensitive=False,
+            help="What players may send: text with --open-seats, and otherwise off.",
+            rich_help_panel=_PANEL,
+        ),
+    ] = None
+    listed: Annotated[
+        bool,
+        typer.Option(
+            "--listed", help="Let anybody find the lobby with --lobbies.", rich_help_panel=_PANEL
+        ),
+    ] = False
     fast: Annotated[
         bool, typer.Option("--fast", help="Bots move without a delay.", rich_help_panel=_PANEL)
     ] = False
@@ -88,31 +112,94 @@ class Play(RuleFlags, remote.TlsFlags):
             metavar="CODE", help="Take a seat by invite code.", rich_help_panel=remote.PANEL
         ),
     ] = None
+    lobbies: Annotated[
+        bool,
+        typer.Option(
+            "--lobbies", help="List the open lobbies, and join one.", rich_help_panel=remote.PANEL
+        ),
+    ] = False
+    quick_match: Annotated[
+        bool,
+        typer.Option(
+            "--quick-match",
+            help="Play whoever else asks for the same rules.",
+            rich_help_panel=remote.PANEL,
+        ),
+    ] = False
+    players: Annotated[
+        int | None,
+        typer.Option(
+            min=2, max=20, help="How many seats a quick match has.", rich_help_panel=remote.PANEL
+        ),
+    ] = None
+    pool: Annotated[
+        str,
+        typer.Option(
+            help="The pool for --listed, --lobbies or --quick-match, such as a region.",
+            rich_help_panel=remote.PANEL,
+        ),
+    ] = ""
 
     def run(self) -> None:
-        if self.server is None and (self.join is not None or self.tls):
-            _fail("--join and the TLS flags need --server HOST:PORT")
-        game_flags = (self.bots, self.open_seats, self.turn_limit, self.fast, self.seed)
-        if self.join is not None and (self.rules.ListFields() or any(game_flags)):
-            _fail("--join takes the host's table as it is; leave out the flags for rules and seats")
+        seating = self._seating()
+        chat = self.chat or ("text" if self.open_seats else "off")
         default_bots = 0 if self.open_seats else _DEFAULT_BOTS
         terminal = TerminalApp(
             name=self.name.strip(),
-            invite_code=self.join,
+            avatar=self.avatar,
+            seating=seating,
+            invite_code=self.join or "",
+            pool=self.pool,
+            seat_count=self.players or 0,
             rules=self.rules,
             timing=self._timing(),
             bots=default_bots if self.bots is None else self.bots,
             bot_level=pb.BotLevel.ValueType(self.level or pb.BOT_LEVEL_MEDIUM),
             open_seats=self.open_seats,
             seed=self.seed,
+            chat=pb.Chat.Value(f"CHAT_{chat.upper()}"),
+            listed=self.listed,
         )
         with suppress(KeyboardInterrupt, asyncio.CancelledError):
             asyncio.run(_play(terminal, self.server, self.tls))
+
+    def _seating(self) -> Seating:
+        """Returns how the flags ask for a seat, and fails if they do not fit together."""
+        ways = [
+            ("--join", Seating.INVITE, self.join is not None),
+            ("--lobbies", Seating.LOBBY_LIST, self.lobbies),
+            ("--quick-match", Seating.QUICK_MATCH, self.quick_match),
+        ]
+        chosen = [(flag, seating) for flag, seating, given in ways if given]
+        if chosen[1:]:
+            _fail("choose one of --join, --lobbies and --quick-match")
+        flag, seating = chosen[0] if chosen else ("--join", Seating.CREATE)
+        if self.server is None and (chosen or self.tls):
+            _fail(f"{flag} and the TLS flags need --server HOST:PORT")
+        sets_table = (
+            any((self.bots, self.open_seats, self.seed, self.chat, self.listed))
+            or self._timing().ListFields()
+        )
+        if self.quick_match and sets_table:
+            _fail("the server sets up a quick match; leave out the flags for a new game")
+        if chosen and not self.quick_match and (sets_table or self.rules.ListFields()):
+            _fail(
+                f"{flag} takes the host's table as it is; leave out the flags for rules and seats"
+            )
+        if self.listed and not self.open_seats:
+            _fail("--listed needs --open-seats")
+        if self.pool and not (self.listed or self.lobbies or self.quick_match):
+            _fail("--pool needs --listed, --lobbies or --quick-match")
+        if self.players and not self.quick_match:
+            _fail("--players needs --quick-match")
+        return seating
 
     def _timing(self) -> pb.Timing:
         timing = pb.Timing()
         if self.turn_limit is not None:
             timing.turn_limit.FromMilliseconds(self.turn_limit)
+        if self.disconnect_limit is not None:
+            timing.disconnect_limit.FromMilliseconds(self.disconnect_limit)
         if self.fast:
             timing.bot_delay.SetInParent()
             timing.reveal_pause.SetInParent()

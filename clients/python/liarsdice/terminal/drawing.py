@@ -1,7 +1,9 @@
 """Draws the current state (the lobby or the table), the odds and the help."""
 
+from collections.abc import Collection
 from itertools import groupby
 
+from rich.cells import cell_len
 from rich.console import Group, RenderableType
 from rich.panel import Panel
 from rich.table import Table
@@ -12,6 +14,7 @@ from liarsdice.terminal import dice
 from liarsdice.terminal.formatting import Formatter, percent, sanitize
 
 _BIDS_SHOWN = 3
+_WIDEST_AVATAR = 8
 _BID_HELP = {
     pb.ROUND_KIND_SUM: [("7, seven", "bid that the two dice add up to at least 7")],
     pb.ROUND_KIND_HAND: [
@@ -23,12 +26,13 @@ _BID_HELP = {
 _COUNT_BID_HELP = [("4 5, 4x5, four fives", "bid that at least four of all the dice are fives")]
 
 
-def lobby(fmt: Formatter) -> Panel:
+def lobby(fmt: Formatter, offline: Collection[int]) -> Panel:
     view = fmt.view
     seats = Table.grid(padding=(0, 2))
     for seat in view.seats:
-        name = Text("open", "dim") if seat.open and not seat.held else Text(fmt.name(seat.seat))
+        name = Text("open", "dim") if seat.open and not seat.held else Text(_player(seat, fmt))
         notes = {"host": seat.seat == view.host_seat, "bot": seat.bot_level, "awaited": seat.held}
+        notes["offline"] = seat.seat in offline
         seats.add_row(str(seat.seat), name, Text(" ".join(n for n in notes if notes[n]), "dim"))
     parts: list[RenderableType] = [seats]
     if code := sanitize(view.you.invite_code):
@@ -36,7 +40,7 @@ def lobby(fmt: Formatter) -> Panel:
     return Panel.fit(Group(*parts), title="Lobby", border_style="blue")
 
 
-def table(fmt: Formatter, *, ascii_only: bool) -> Panel:
+def table(fmt: Formatter, offline: Collection[int], *, ascii_only: bool) -> Panel:
     view = fmt.view
     seats = Table.grid(padding=(0, 2))
     for seat in view.seats:
@@ -44,7 +48,7 @@ def table(fmt: Formatter, *, ascii_only: bool) -> Panel:
         bid_text = Text("; ".join(bids[-_BIDS_SHOWN:]))
         if bids and view.round.bids[-1].seat == seat.seat:
             bid_text.stylize("bold yellow", -len(bids[-1]))
-        name = fmt.name(seat.seat) + " (away)" * seat.away
+        name = _player(seat, fmt) + " (away)" * seat.away + " (offline)" * (seat.seat in offline)
         if seat.out:
             seats.add_row(Text(name, "dim"), Text("out", "dim"))
             continue
@@ -55,6 +59,12 @@ def table(fmt: Formatter, *, ascii_only: bool) -> Panel:
     cup = dice.large(view.you.dice, stars=fmt.stars, ascii_only=ascii_only)
     title = "Your turn" if view.turn.seat == view.you.seat else "The table"
     return Panel(Group(seats, cup), title=title, title_align="left", border_style="cyan")
+
+
+def _player(seat: pb.Seat, fmt: Formatter) -> str:
+    avatar, name = sanitize(seat.avatar).strip(), fmt.name(seat.seat)
+    # A long avatar is an id or a URL, which means something only to the app that set it.
+    return f"{name} [{avatar}]" if 0 < cell_len(avatar) <= _WIDEST_AVATAR else name
 
 
 def bid_odds(odds: pb.Odds, fmt: Formatter) -> Text:
@@ -83,6 +93,10 @@ def help_table(view: pb.GameView) -> Table:
             ("fill", "put bots in the open seats and start"),
             ("remove 3", "remove the player in seat 3"),
         ]
+    elif view.HasField("end_time"):
+        rows = [("again", "offer or accept a rematch"), ("no", "decline a rematch")]
+    elif Formatter(view).only_bots_left:
+        rows = [("skip", "have the bots finish at once"), ("again", "go straight to a rematch")]
     else:
         rows = [*_BID_HELP.get(view.round.kind, _COUNT_BID_HELP)]
         if view.rules.show_and_reroll:
@@ -91,6 +105,10 @@ def help_table(view: pb.GameView) -> Table:
         if view.rules.spot_on > pb.SPOT_ON_OFF:
             rows.append(("spot on, calza", "say that it is exactly right"))
         rows.append(("odds, odds BID", "show the odds, given the dice that you can see"))
+    if view.chat == pb.CHAT_TEXT:
+        rows.append(("say good luck", "send a message to the table"))
+    if view.chat:
+        rows.append(("emote wave", "send an emote"))
     grid = Table.grid(padding=(0, 3))
     for example, meaning in [*rows, ("look", "draw the table again"), ("quit", "leave the game")]:
         grid.add_row(Text(example, "bold"), meaning)

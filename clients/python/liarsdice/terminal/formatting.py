@@ -67,6 +67,13 @@ class Formatter:
         verb = second_person if seat == self.view.you.seat else third_person or f"{second_person}s"
         return f"{self.name(seat)} {verb}"
 
+    def people_still_in(self) -> list[pb.Seat]:
+        return [seat for seat in self.view.seats if not (seat.open or seat.bot_level or seat.out)]
+
+    @property
+    def only_bots_left(self) -> bool:
+        return self.view.state == pb.GAME_STATE_PLAYING and not self.people_still_in()
+
     def stake(self, number: int) -> str:
         return (
             pluralize(number, "life", "lives") if self.lives else pluralize(number, "die", "dice")
@@ -93,12 +100,24 @@ class Formatter:
                 return "Waiting for the game to start."
             return "Type start to begin with these players, or fill to add bots and begin."
         if view.state != pb.GAME_STATE_PLAYING:
-            return "Type again for a rematch, or press Enter to leave."
+            return self._after_the_end()
+        if self.only_bots_left:
+            return "Only bots are left. Type skip for the result, again for a rematch, or quit."
         lines = self._bids() if view.turn.seat == view.you.seat else [self._waiting()]
         calls = ["liar"] * legal.can_call_liar + ["spot on"] * legal.can_call_spot_on
         if calls:
             lines.append(f"You can call {join_with_or(calls)}.")
         return "\n".join(lines)
+
+    def _after_the_end(self) -> str:
+        mine = next(
+            (seat.rematch for seat in self.view.seats if seat.seat == self.view.you.seat), 0
+        )
+        if mine == pb.REMATCH_STATUS_EXCLUDED:
+            return "Press Enter to leave."
+        if self.view.rematch_game_id and mine == pb.REMATCH_STATUS_UNSPECIFIED:
+            return "Type again to accept, no to decline, or press Enter to leave."
+        return "Type again for a rematch, or press Enter to leave."
 
     def _waiting(self) -> str:
         return f"Waiting for {self.name(self.view.turn.seat)}."

@@ -1,11 +1,16 @@
 """Reads lines of input without blocking the event loop."""
 
 import asyncio
+import codecs
 import os
 import sys
 import threading
 from collections import deque
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from liarsdice.terminal.line_editor import LineEditor, single_keys
+from liarsdice.terminal.screen import Screen
 
 _CHUNK_SIZE = 4096
 
@@ -17,7 +22,10 @@ class Keyboard:
         self.interactive = os.isatty(descriptor)
         self._descriptor = descriptor
         self._lines: deque[str] = deque()
-        self._partial_line = b""
+        self._partial_line = ""
+        encoding = getattr(sys.stdin, "encoding", None) or "utf-8"
+        self._decoder = codecs.getincrementaldecoder(encoding)("replace")
+        self._editor: LineEditor | None = None
         self._ended = False
         self._reading: asyncio.Future[None] | None = None
 
@@ -25,6 +33,16 @@ class Keyboard:
     def ready(self) -> bool:
         """Whether a line is buffered or the input has ended."""
         return bool(self._lines) or self._ended
+
+    @contextmanager
+    def echoing_on(self, screen: Screen) -> Iterator[None]:
+        """Shows typing on `screen`, which keeps an unfinished line below any output."""
+        with single_keys(self._descriptor) as screen.echoing:
+            self._editor = LineEditor(screen) if screen.echoing else None
+            try:
+                yield
+            finally:
+                self._editor, screen.echoing = None, False
 
     def peek(self) -> str | None:
         """Returns the next line without consuming it, or None at the end of input."""
@@ -50,11 +68,14 @@ class Keyboard:
             reading.get_loop().call_soon_threadsafe(self._split, chunk, reading)
 
     def _split(self, chunk: bytes, reading: asyncio.Future[None]) -> None:
-        *lines, rest = (self._partial_line + chunk).split(b"\n")
-        self._partial_line = rest[:_CHUNK_SIZE]
         self._ended = not chunk
-        if self._ended and rest:
-            lines.append(rest)
-        encoding = getattr(sys.stdin, "encoding", None) or "utf-8"
-        self._lines += (line.decode(encoding, "replace") for line in lines)
+        text = self._decoder.decode(chunk, final=self._ended)
+        if self._editor and chunk:
+            lines, self._ended = self._editor.feed(text)
+        else:
+            *lines, rest = (self._partial_line + text).split("\n")
+            self._partial_line = rest[:_CHUNK_SIZE]
+            if self._ended and rest:
+                lines.append(rest)
+        self._lines += lines
         reading.set_result(None)

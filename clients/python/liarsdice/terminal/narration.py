@@ -24,7 +24,7 @@ _END_REASONS = {
 
 
 def narrate(event: pb.Event, fmt: Formatter) -> Iterator[RenderableType]:
-    """Describes one event. It skips unknown kinds, and lobby events, which the lobby shows."""
+    """Describes one event. It skips unknown kinds, and those of a lobby or a rematch."""
     timeout_note = " (out of time, so a bot moved)" if event.actor == pb.ACTOR_TIMEOUT else ""
     match event.WhichOneof("kind"):
         case "game_started":
@@ -42,14 +42,31 @@ def narrate(event: pb.Event, fmt: Formatter) -> Iterator[RenderableType]:
             out = event.player_out
             who, why = fmt.with_verb(out.seat, "are", "is"), _OUT_REASONS.get(out.reason, "")
             yield Text(f"{who} out{why}, in place {out.place}.", "red")
-            if out.seat == fmt.view.you.seat and fmt.view.HasField("turn"):
+            if (
+                out.seat == fmt.view.you.seat
+                and fmt.view.HasField("turn")
+                and not fmt.only_bots_left
+            ):
                 yield Text("Watch the rest, or type quit.", "dim")
         case "away_changed":
             yield _away(event.away_changed, fmt)
         case "game_ended":
             yield from _end(event.game_ended, fmt)
-        case "rematch_opened":
-            yield Text(f"{fmt.with_verb(event.rematch_opened.seat, 'want')} a rematch.")
+
+
+def chat(message: pb.ChatMessage, fmt: Formatter) -> Iterator[Table]:
+    """Shows a message beside a margin, so that no line of it can pass for the game's own."""
+    said = f"*{message.emote}*" if message.emote else message.text
+    if not said:
+        return
+    name = fmt.name(message.seat)
+    sitting = [(seat.seat, seat.display_name) for seat in fmt.view.seats if not seat.open]
+    if (message.seat, message.display_name) not in sitting:
+        name = f"{sanitize(message.display_name) or 'Somebody'} (was in seat {message.seat})"
+    row = Table.grid(padding=(0, 1))
+    line = Text.assemble((f"{name}: ", "bold"), sanitize(said), style="cyan", overflow="fold")
+    row.add_row(Text("chat", "dim"), line)
+    yield row
 
 
 def _start(start: pb.GameStarted, fmt: Formatter) -> Iterator[Text]:

@@ -20,6 +20,10 @@ class Verb(enum.Enum):
     REMOVE = enum.auto()
     BACK = enum.auto()
     AGAIN = enum.auto()
+    DECLINE = enum.auto()
+    SKIP = enum.auto()
+    SAY = enum.auto()
+    EMOTE = enum.auto()
     HELP = enum.auto()
     QUIT = enum.auto()
 
@@ -30,6 +34,7 @@ class Command:
     bid: pb.Bid | None = None
     show_dice: tuple[int, ...] = ()
     seat: int = 0
+    text: str = ""
 
 
 class ParseError(ValueError):
@@ -45,6 +50,8 @@ _PHRASES = {
     Verb.FILL: "fill, bots, start with bots",
     Verb.BACK: "back",
     Verb.AGAIN: "again, rematch, play again, yes, y",
+    Verb.DECLINE: "decline, no, n, no thanks, no rematch",
+    Verb.SKIP: "skip, finish",
     Verb.HELP: "help, h, ?",
     Verb.QUIT: "quit, q, exit, leave",
 }
@@ -78,10 +85,17 @@ _OF_A_KIND = {
     5: pb.HAND_CATEGORY_FIVE_OF_A_KIND,
 }
 _MAX_LINE_LENGTH = 200
+_SAY = re.compile(r"[\s\ufeff/]*(?:say|chat)\b[:,]?(.*)", re.IGNORECASE | re.DOTALL)
+_EMOTE = re.compile(r"[\s\ufeff/]*emote\b(.*)", re.IGNORECASE | re.DOTALL)
 
 
 def parse(line: str, kind: pb.RoundKind.ValueType) -> Command:
     """Parses a line. The kind of round decides whether a bid is a count, a sum or a hand."""
+    # These come first, so that nothing in a message is read as a move.
+    if match := _SAY.fullmatch(line):
+        return Command(Verb.SAY, text=match[1].replace("\t", " ").strip())
+    if match := _EMOTE.fullmatch(line):
+        return Command(Verb.EMOTE, text="_".join(re.findall(r"[^\s:-]+", match[1].lower())))
     if len(line) > _MAX_LINE_LENGTH:
         raise ParseError
     text = _normalize(line)

@@ -2,21 +2,25 @@
 
 import asyncio
 import math
-from contextlib import aclosing, suppress
+from contextlib import aclosing, nullcontext, suppress
 from itertools import islice
 from typing import Any
 
-from rich.console import Console, RenderableType
+from rich.console import Console
 from rich.text import Text
 
-from liarsdice import Game, LiarsDiceError, count_bid, legal_bids
+from liarsdice import Game, LiarsDiceError, count_bid, legal_bids, repeats_view
 from liarsdice import v1 as pb
-from liarsdice.terminal import drawing, narration
+from liarsdice.terminal import drawing, narration, refusals
 from liarsdice.terminal.formatting import Formatter, sanitize
 from liarsdice.terminal.keyboard import Keyboard
+from liarsdice.terminal.news import News
 from liarsdice.terminal.parser import Command, ParseError, Verb, parse
+from liarsdice.terminal.screen import Screen
 
-_LOBBY_VERBS = {Verb.START, Verb.FILL, Verb.REMOVE, Verb.LOOK, Verb.HELP, Verb.QUIT}
+_ANY_TIME_VERBS = {Verb.SAY, Verb.EMOTE, Verb.QUIT}
+_LOBBY_VERBS = {Verb.START, Verb.FILL, Verb.REMOVE, Verb.LOOK, Verb.HELP}
+_RESULT_EVENTS = {"player_out", "game_ended"}
 _RAISES_PER_FACE = 6
 
 
@@ -34,18 +38,31 @@ class Session:
     ) -> None:
         self._game = game
         self._keyboard = keyboard
-        self._console = console
+        self._screen = Screen(console)
+        self._news = News()
         self._join_command = join_command
         self._bot_level = bot_level
         # The view on screen. The handle's view can be newer, but moves use this turn number.
         self._view = pb.GameView()
-        self._prompting = False
+        self._skipping = False
         self._finished = False
         self._rematch: Game | None = None
 
     async def play(self) -> Game | None:
         """Plays until the game ends or the user quits. Returns the rematch, if requested."""
-        watch = self._game.watch(after_revision=0, stay_open=self._keyboard.interactive)
+        # Where there is chat, people type and read at the same time.
+        echo = self._keyboard.interactive and self._game.view.chat
+        with self._keyboard.echoing_on(self._screen) if echo else nullcontext():
+            await self._follow_game()
+        return self._rematch
+
+    async def _follow_game(self) -> None:
+        watch = self._game.watch(
+            after_revision=0,
+            stay_open=self._keyboard.interactive,
+            include_presence=True,
+            after_chat=0,
+        )
         reachable = True
         async with aclosing(watch):
             next_update = asyncio.ensure_future(anext(watch, None))
@@ -68,16 +85,15 @@ class Session:
                         break
             except LiarsDiceError as error:
                 reachable = False
-                if error.reason != pb.ERROR_REASON_BAD_CREDENTIAL:
+                if not (lost_seat := refusals.lost_seat(error)):
                     raise
-                self._print(Text("You no longer have a seat at this table.", "red"))
+                self._screen.print(Text(lost_seat, "red"))
             finally:
                 next_update.cancel()
                 await asyncio.gather(next_update, return_exceptions=True)
                 if reachable:
                     await self._leave()
-                self._end_line()
-        return self._rematch
+                self._screen.end_line()
 
     @property
     def _on_turn(self) -> bool:
@@ -98,7 +114,11 @@ class Session:
             return not self._over
         with suppress(ParseError):
             verb = parse(line, view.round.kind).verb
-            return verb in _LOBBY_VERBS if view.state == pb.GAME_STATE_LOBBY else verb is Verb.QUIT
+            return (
+                verb in _ANY_TIME_VERBS
+                or (verb in _LOBBY_VERBS and view.state == pb.GAME_STATE_LOBBY)
+                or (verb is Verb.SKIP and Formatter(view).only_bots_left)
+            )
         return False
 
     async def _handle_line(self) -> None:
@@ -107,18 +127,16 @@ class Session:
             self._finished = True
             return
         if not self._keyboard.interactive:
-            self._console.print(Text(sanitize(line.strip()[:80])))
-        self._prompting = False
+            self._screen.enter(line.strip()[:80])
+        elif not self._screen.echoing:
+            self._screen.terminal_ended_line()
         try:
             await self._execute(parse(line, self._view.round.kind))
         except ParseError:
-            self._show_error("I did not understand that. Type help for examples.")
+            hint = " To chat, start with say." * (self._view.chat == pb.CHAT_TEXT)
+            self._show_error(f"I did not understand that. Type help for examples.{hint}")
         except LiarsDiceError as error:
-            spot_on_off = self._view.rules.spot_on <= pb.SPOT_ON_OFF
-            if error.reason == pb.ERROR_REASON_SPOT_ON_NOT_ALLOWED and spot_on_off:
-                self._show_error("This game is played without Spot On.")
-            else:
-                self._show_error(f"{error.message[:1].upper()}{error.message[1:].rstrip('.')}.")
+            self._show_error(refusals.explain(error, self._view))
         if not self._finished and self._view.revision >= self._game.view.revision:
             self._prompt()
 
@@ -145,12 +163,33 @@ class Session:
             case Verb.AGAIN:
                 self._rematch = await game.rematch()
                 self._finished = True
+            case Verb.DECLINE if self._over:
+                await game.decline_rematch()
+            case Verb.DECLINE:
+                self._show_error("There is no rematch to decline here. To leave, type quit.")
+            case Verb.SKIP if Formatter(self._view).only_bots_left:
+                await game.leave()
+                self._skipping = True
+            case Verb.SKIP:
+                self._show_error("You can skip to the result when only bots are still playing.")
+            case Verb.SAY | Verb.EMOTE:
+                await self._chat(command)
             case Verb.HELP:
-                self._print(drawing.help_table(self._view))
+                self._screen.print(drawing.help_table(self._view))
             case Verb.LOOK if not self._over:
                 self._draw_state()
             case Verb.QUIT | Verb.LOOK:
                 self._finished = True
+
+    async def _chat(self, command: Command) -> None:
+        send = self._game.send_chat if command.verb is Verb.SAY else self._game.send_emote
+        try:
+            if not (problem := refusals.cannot_chat(command, self._view)):
+                await send(command.text)
+        except LiarsDiceError as error:
+            problem = refusals.explain_unsent(error, self._view)
+        if problem:
+            self._screen.print(Text(sanitize(problem), "yellow"))
 
     async def _show_odds(self, bid: pb.Bid | None) -> None:
         fmt, legal = Formatter(self._view), self._view.you.legal
@@ -163,67 +202,83 @@ class Session:
         ] or legal_bids(legal)
         if bid or self._view.round.bids or not raises:
             for odds in await (self._game.odds(bid) if bid else self._game.odds()):
-                self._print(drawing.bid_odds(odds, fmt))
+                self._screen.print(drawing.bid_odds(odds, fmt))
         if raises and not bid:
-            self._print(drawing.raise_odds(await self._game.odds(*raises), fmt))
+            self._screen.print(drawing.raise_odds(await self._game.odds(*raises), fmt))
 
     def _draw_update(self, update: pb.WatchGameResponse) -> None:
-        turn_before = self._view.turn.number
-        started_over = bool(self._view.revision) and not update.events
+        before = self._view
+        started_over = bool(before.revision) and not update.events and not repeats_view(update)
         self._view = update.view
         if started_over:
-            self._print(Text("The server lost the latest moves. Play goes on from here.", "yellow"))
+            self._screen.print(
+                Text("The server lost the latest moves. Play goes on from here.", "yellow")
+            )
         fmt = Formatter(update.view)
         for event in update.events:
-            self._print(*narration.narrate(event, fmt))
-        new_turn = self._on_turn and self._view.turn.number != turn_before
+            if not self._skipping or event.WhichOneof("kind") in _RESULT_EVENTS:
+                self._screen.print(*narration.narrate(event, fmt))
+        self._screen.print(*self._news.tell(update))
+        for message in update.chat:
+            self._screen.print(*narration.chat(message, fmt))
+        if not repeats_view(update):
+            self._show_choices(before, started_over=started_over)
+        self._prompt()
+
+    def _show_choices(self, before: pb.GameView, *, started_over: bool) -> None:
+        fmt = Formatter(self._view)
+        new_turn = self._on_turn and self._view.turn.number != before.turn.number
         if self._view.state == pb.GAME_STATE_LOBBY or new_turn or (started_over and not self._over):
             self._draw_state()
-        elif self._over and self._keyboard.interactive:
-            self._print(Text(fmt.legal_moves()))
+        elif (self._over or fmt.only_bots_left) and self._keyboard.interactive:
+            if fmt.legal_moves() != Formatter(before).legal_moves() or not before.revision:
+                self._screen.print(Text(fmt.legal_moves()))
         elif self._view.you.legal.can_call_spot_on and not self._on_turn:
-            self._print(Text("You can call spot on.", "dim"))
-        self._prompt()
+            self._screen.print(Text("You can call spot on.", "dim"))
 
     def _draw_state(self) -> None:
         fmt = Formatter(self._view)
         if self._view.state == pb.GAME_STATE_LOBBY:
-            self._print(drawing.lobby(fmt))
+            self._screen.print(drawing.lobby(fmt, self._news.offline))
             if code := sanitize(self._view.you.invite_code):
                 # Let the terminal wrap the command, so that it is copied as one line.
                 command = Text(f"{self._join_command} --join {code}", "dim")
-                self._console.print(Text("Friends run: ") + command, soft_wrap=True)
+                self._screen.print(Text("Friends run: ") + command, soft_wrap=True)
         else:
-            self._print(drawing.table(fmt, ascii_only=self._console.options.ascii_only))
-        self._print(Text(fmt.legal_moves()))
+            self._screen.print(
+                drawing.table(fmt, self._news.offline, ascii_only=self._screen.ascii_only)
+            )
+        self._screen.print(Text(fmt.legal_moves()))
 
     def _show_error(self, message: str) -> None:
-        self._print(Text(sanitize(message), "yellow"), Text(Formatter(self._view).legal_moves()))
+        self._screen.print(
+            Text(sanitize(message), "yellow"), Text(Formatter(self._view).legal_moves())
+        )
 
     def _prompt(self) -> None:
         input_expected = self._on_turn or self._view.you.legal.can_start
-        if not self._prompting and (input_expected or (self._over and self._keyboard.interactive)):
-            left = self._game.seconds_left()
-            clock = "" if left is None else f"({math.ceil(left)} s) "
-            self._console.print(Text(f"{clock}> ", "bold cyan"), end="")
-            self._prompting = True
-
-    def _print(self, *parts: RenderableType) -> None:
-        for part in parts:
-            self._end_line()
-            self._console.print(part)
-
-    def _end_line(self) -> None:
-        if self._prompting:
-            self._console.print()
-            self._prompting = False
+        wanted = input_expected or (self._over and self._keyboard.interactive)
+        left = self._game.seconds_left()
+        clock = "" if left is None else f"({math.ceil(left)} s) "
+        self._screen.prompt(f"{clock}> " if wanted else "")
 
     async def _leave(self) -> None:
         view = self._game.view
         still_in = any(seat.seat == view.you.seat and not seat.out for seat in view.seats)
-        # The first view of a new game is the public view, which has no `you`.
-        if (still_in or not view.you.seat) and not view.HasField("end_time"):
-            with suppress(LiarsDiceError):
+        with suppress(LiarsDiceError):
+            if view.HasField("end_time"):
+                if self._rematch is None and _owes_an_answer(view):
+                    await self._game.decline_rematch()
+            # The first view of a new game is the public view, which has no `you`.
+            elif still_in or not view.you.seat:
                 await self._game.leave()
-                self._prompting = True  # Forces a new line, since this one may show a ^C.
-                self._print(Text("You left the table."))
+                self._screen.new_line()  # This one may show a ^C.
+                self._screen.print(Text("You left the table."))
+
+
+def _owes_an_answer(view: pb.GameView) -> bool:
+    """Whether other people would wait for this player in a rematch."""
+    people = [seat for seat in view.seats if not seat.bot_level]
+    return len(people) > 1 and any(
+        seat.seat == view.you.seat and not seat.rematch for seat in people
+    )
