@@ -3,6 +3,7 @@ package liarsdice
 import (
 	"crypto/tls"
 	"crypto/x509"
+	"iter"
 	"os"
 	"testing"
 
@@ -58,6 +59,74 @@ func TestServerGuestsPlayFromLobbyToRematch(t *testing.T) {
 
 	stranger := must(client.QuickMatch(ctx, &pb.QuickMatchRequest{SeatCount: 3, Pool: "go"}))
 	assertEqual(t, len(must(stranger.Get(ctx)).Seats), 3)
+}
+
+func TestServerGivesASecondTapTheSameSeat(t *testing.T) {
+	ctx, guest := t.Context(), realClient(t, "")
+	request := &pb.QuickMatchRequest{Pool: "go-twice", SeatCount: 3}
+	first := must(guest.QuickMatch(ctx, request))
+	second := must(guest.QuickMatchAgain(ctx, request, first.Credential()))
+	assertEqual(t, []any{second.ID(), second.View().You.Seat}, []any{first.ID(), int32(1)})
+
+	request.AsPlayerId = "ada"
+	ada := must(realClient(t, requireEnv(t, "TEST_API_KEY")).QuickMatchAgain(ctx, request, first.Credential())).View()
+	assertEqual(t, ada.Seats[ada.You.Seat-1].PlayerId, "ada")
+}
+
+func TestServerStrangerFindsALobbyChatsAndIsRemoved(t *testing.T) {
+	ctx, client := t.Context(), realClient(t, "")
+	request := &pb.CreateGameRequest{Seats: []*pb.Player{{}}, OpenSeats: 2, Chat: pb.Chat_CHAT_TEXT, Listed: true, Pool: "go"}
+	created, other := must(client.CreateGame(ctx, request)), must(client.CreateGame(ctx, request))
+	listed := map[string]string{}
+	for lobby, err := range client.ListLobbies(ctx, &pb.ListLobbiesRequest{Pool: "go", PageSize: 1}) {
+		listed[must(lobby, err).InviteCode] = lobby.View.GameId
+	}
+	assertEqual(t, listed, map[string]string{created.InviteCode: created.GameID, other.InviteCode: other.GameID})
+	assertEqual(t, must(client.GetLobby(ctx, created.InviteCode)).GameId, created.GameID)
+
+	host := must(created.Seat(1))
+	stranger := must(client.JoinGame(ctx, &pb.JoinGameRequest{InviteCode: created.InviteCode}))
+	pull, stop := iter.Pull2(stranger.Watch(ctx, IncludePresence(), AfterChat(0)))
+	defer stop()
+	next := func() (*pb.WatchGameResponse, error) {
+		update, err, open := pull()
+		assertEqual(t, open, true)
+		return update, err
+	}
+	must(next())
+	assertEqual(t, ints{must(host.SendChat(ctx, "Ahoy")), must(stranger.SendEmote(ctx, "wave"))}, ints{1, 2})
+	var heard []*pb.ChatMessage
+	for len(heard) < 2 || len(stranger.ConnectedSeats()) < 2 {
+		update := must(next())
+		assertEqual(t, RepeatsView(update), true)
+		heard = append(heard, update.Chat...)
+	}
+	assertEqual(t, []any{len(heard), heard[0].GetText(), heard[1].GetEmote()}, []any{2, "Ahoy", "wave"})
+
+	// The server's clock stands still, so the burst is never refilled.
+	for range 4 {
+		must(host.SendEmote(ctx, "wave"))
+	}
+	_, err := host.SendChat(ctx, "Ahoy")
+	assertEqual(t, failureOf(t, err).Reason, pb.ErrorReason_ERROR_REASON_RATE_LIMITED)
+
+	must(host.RemovePlayer(ctx, 2))
+	for err = nil; err == nil; {
+		_, err = next()
+	}
+	assertEqual(t, failureOf(t, err).Metadata()["cause"], "REMOVED_FROM_GAME")
+}
+
+func TestServerRematchIsDeclinedAndThenWithdrawn(t *testing.T) {
+	ctx := t.Context()
+	created := must(realClient(t, "").CreateGame(ctx, &pb.CreateGameRequest{Seats: []*pb.Player{{}, {}}}))
+	ann, bo := must(created.Seat(1)), must(created.Seat(2))
+	assertEqual(t, bo.Leave(ctx), nil)
+	next := must(ann.Rematch(ctx))
+	must(bo.DeclineRematch(ctx))
+	assertEqual(t, bo.View().RematchGameId, next.ID())
+	assertEqual(t, bo.View().Seats[1].Rematch, pb.RematchStatus_REMATCH_STATUS_DECLINED)
+	assertEqual(t, must(ann.DeclineRematch(ctx)).RematchGameId, "")
 }
 
 func TestServerPlatformManagesItsGames(t *testing.T) {

@@ -4,7 +4,19 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { BotLevel, Code, countBid, ErrorReason, type Game, GameState, legalBids } from "liarsdice";
+import {
+  BotLevel,
+  Chat,
+  Code,
+  countBid,
+  ErrorReason,
+  type Game,
+  GameState,
+  type LiarsDiceError,
+  legalBids,
+  RematchStatus,
+  repeatsView,
+} from "liarsdice";
 import { connect } from "./fake-server.js";
 
 const requireEnv = (name: string) => process.env[name] ?? assert.fail("run this through pytest");
@@ -56,6 +68,76 @@ test("a player joins a quick match and leaves it", async (t) => {
   assert.equal(game.view.seats[0]?.displayName, "Cy");
   await game.leave();
   await assert.rejects(game.get(), { name: "LiarsDiceError" });
+});
+
+test("a second tap on Play gets the same seat", async (t) => {
+  const guest = connect(t, address);
+  const request = { pool: "typescript-twice", seatCount: 3, avatar: "parrot" };
+  const first = await guest.quickMatch(request);
+  const options = { previousToken: first.credential };
+  const second = await guest.quickMatch(request, options);
+  assert.deepEqual([second.gameId, second.view.you?.seat], [first.gameId, 1]);
+  assert.equal(second.view.seats[0]?.avatar, "parrot");
+
+  const platform = connect(t, address, { credential });
+  const ada = await platform.quickMatch({ ...request, asPlayerId: "ada" }, options);
+  assert.equal(ada.view.seats.find(({ seat }) => seat === ada.view.you?.seat)?.playerId, "ada");
+  await ada.leave();
+});
+
+test("a stranger finds a lobby, chats in it, and is removed", async (t) => {
+  const client = connect(t, address);
+  const pool = "typescript";
+  const request = { seats: [{}], openSeats: 2, chat: Chat.TEXT, listed: true, pool };
+  const [created, other] = [await client.createGame(request), await client.createGame(request)];
+  const codes = [];
+  for await (const lobby of client.listLobbies(pool, { pageSize: 1 })) codes.push(lobby.inviteCode);
+  assert.deepEqual(codes.sort(), [created.inviteCode, other.inviteCode].sort());
+  assert.equal((await client.getLobby(created.inviteCode)).gameId, created.gameId);
+
+  const host = created.seat(1);
+  const stranger = await client.joinGame(created.inviteCode, { avatar: "parrot" });
+  assert.equal(stranger.view.seats[1]?.avatar, "parrot");
+  const watch = stranger.watch({ includePresence: true, afterChat: 0 });
+  await watch.next();
+  assert.deepEqual([await host.sendChat("Ahoy"), await stranger.sendEmote("wave")], [1, 2]);
+  const heard = [];
+  while (heard.length < 2 || stranger.connectedSeats.length < 2) {
+    const update = (await watch.next()).value ?? assert.fail("the watch ended");
+    assert.ok(repeatsView(update));
+    heard.push(...update.chat.map(({ seat, content }) => [seat, content.case, content.value]));
+  }
+  assert.deepEqual(heard, [
+    [1, "text", "Ahoy"],
+    [2, "emote", "wave"],
+  ]);
+
+  // The server's clock stands still, so the burst is never refilled.
+  for (let sent = 1; sent < 5; sent += 1) await host.sendEmote("wave");
+  await assert.rejects(host.sendChat("Ahoy"), { reason: ErrorReason.RATE_LIMITED });
+
+  await host.removePlayer(2);
+  const readToTheEnd = async () => {
+    for await (const update of watch) assert.ok(repeatsView(update));
+  };
+  await assert.rejects(readToTheEnd, (error: LiarsDiceError) => {
+    assert.equal(error.metadata.cause, "REMOVED_FROM_GAME");
+    return true;
+  });
+});
+
+test("a rematch is declined, and then withdrawn", async (t) => {
+  const created = await connect(t, address).createGame({ seats: [{}, {}] });
+  const [ada, bo] = [created.seat(1), created.seat(2)];
+  await bo.leave();
+  const next = await ada.rematch();
+  await bo.declineRematch();
+  assert.equal(bo.view.rematchGameId, next.gameId);
+  assert.deepEqual(
+    bo.view.seats.map(({ rematch }) => rematch),
+    [RematchStatus.ACCEPTED, RematchStatus.DECLINED],
+  );
+  assert.equal((await ada.declineRematch()).rematchGameId, "");
 });
 
 test("a platform acts for its players", async (t) => {

@@ -5,8 +5,11 @@ import io.grpc.TlsChannelCredentials
 import kotlinx.coroutines.flow.map
 import kotlinx.coroutines.flow.toList
 import kotlinx.coroutines.runBlocking
+import liarsdice.v1.Chat
+import liarsdice.v1.ChatMessage
 import liarsdice.v1.ErrorReason
 import liarsdice.v1.Player
+import liarsdice.v1.RematchStatus
 import org.junit.Assume.assumeTrue
 import java.io.File
 import kotlin.test.Test
@@ -50,6 +53,70 @@ class ServerTest {
         assertEquals(ann.rematch().get().gameId, ann.get().rematchGameId)
 
         assertEquals(3, quickMatch(seatCount = 3, pool = "kotlin").get().seatsCount)
+    }
+
+    @Test
+    fun `a second tap on Play gets the same seat`() = withClient("") {
+        val pool = "kotlin-twice"
+        val first = quickMatch(seatCount = 3, pool = pool, avatar = "parrot")
+        val token = first.credential
+        val second = quickMatch(seatCount = 3, pool = pool, previousToken = token)
+        assertEquals(first.gameId to 1, second.gameId to second.view.you.seat)
+        assertEquals("parrot", first.view.getSeats(0).avatar)
+
+        withClient(requireEnv("TEST_API_KEY")) {
+            val ada = quickMatch(pool = pool, asPlayerId = "ada", previousToken = token).view
+            assertEquals("ada", ada.getSeats(ada.you.seat - 1).playerId)
+        }
+    }
+
+    @Test
+    fun `a stranger finds a lobby, chats in it, and is removed`() = withClient("") {
+        val alone = listOf(Player.getDefaultInstance())
+        val made = List(2) {
+            createGame(alone, openSeats = 2, chat = Chat.CHAT_TEXT, listed = true, pool = "kotlin")
+        }
+        val codes = listLobbies("kotlin", pageSize = 1).map { it.inviteCode }.toList()
+        assertEquals(made.map { it.inviteCode }.sorted(), codes.sorted())
+        val created = made.first()
+        assertEquals(created.gameId, getLobby(created.inviteCode).gameId)
+
+        val host = created.seat(1)
+        val stranger = joinGame(created.inviteCode, avatar = "parrot")
+        assertEquals("parrot", stranger.view.getSeats(1).avatar)
+        val heard = mutableListOf<ChatMessage>()
+        var removed = false
+        val failure = assertFailsWith<LiarsDiceException> {
+            stranger.watch(includePresence = true, afterChat = 0).collect { update ->
+                if (!update.repeatsView) {
+                    assertEquals(1 to 2, host.sendChat("Ahoy") to stranger.sendEmote("wave"))
+                }
+                heard += update.chatList
+                if (!removed && heard.size == 2 && stranger.connectedSeats == listOf(1, 2)) {
+                    host.removePlayer(2)
+                    removed = true
+                }
+            }
+        }
+        assertEquals("REMOVED_FROM_GAME", failure.metadata["cause"])
+        assertEquals(listOf("Ahoy" to "", "" to "wave"), heard.map { it.text to it.emote })
+
+        // The server's clock stands still, so the burst is never refilled.
+        repeat(4) { host.sendEmote("wave") }
+        val limited = assertFailsWith<LiarsDiceException> { host.sendChat("Ahoy") }
+        assertEquals(ErrorReason.ERROR_REASON_RATE_LIMITED, limited.reason)
+    }
+
+    @Test
+    fun `a rematch is declined, and then withdrawn`() = withClient("") {
+        val created = createGame(List(2) { Player.getDefaultInstance() })
+        val (ann, bo) = listOf(1, 2).map(created::seat)
+        bo.leave()
+        val next = ann.rematch()
+        bo.declineRematch()
+        assertEquals(next.gameId, bo.view.rematchGameId)
+        assertEquals(RematchStatus.REMATCH_STATUS_DECLINED, bo.view.getSeats(1).rematch)
+        assertEquals("", ann.declineRematch().rematchGameId)
     }
 
     @Test
