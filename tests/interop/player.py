@@ -2,8 +2,9 @@
 
 import asyncio
 import sys
+from contextlib import aclosing
 
-from liarsdice import Client, LiarsDiceError, Retry, count_bid, legal_bids
+from liarsdice import Client, LiarsDiceError, Retry, count_bid, legal_bids, repeats_view
 from liarsdice import v1 as pb
 
 TEST_RETRY = Retry(attempts=1000, watch_attempts=1000, first_delay=0.01, max_delay=0.1, timeout=120)
@@ -37,6 +38,22 @@ async def move(game, n, you):
         await game.call_liar()
 
 
+async def chat(game, text):
+    heard = []
+    async with aclosing(game.watch(include_presence=True, after_chat=0)) as updates:
+        async for update in updates:
+            if not repeats_view(update):
+                await game.send_chat(text)
+            heard += update.chat
+            if min(len(heard), len(game.connected_seats)) >= len(update.view.seats):
+                break
+    return f"heard {','.join(map(str, game.connected_seats))} {encoded(heard)}"
+
+
+def encoded(messages):
+    return ",".join(message.SerializeToString().hex() for message in messages)
+
+
 async def attempt(game, words):
     try:
         match words:
@@ -60,12 +77,13 @@ async def attempt(game, words):
 async def main(address):
     async with Client(address, retry=TEST_RETRY) as client:
         while words := (await asyncio.to_thread(sys.stdin.readline)).split():
-            if words[0] in ("play", "look"):
-                game = client.game(*words[1:])
+            if words[0] in ("play", "chat", "look"):
+                game = client.game(*words[1:3])
             if words[0] == "play":
                 turns, events = await play(game)
-                log = ",".join(event.SerializeToString().hex() for event in events)
-                print("played", ",".join(map(str, turns)), log, flush=True)
+                print("played", ",".join(map(str, turns)), encoded(events), flush=True)
+            elif words[0] == "chat":
+                print(await chat(game, words[3]), flush=True)
             else:
                 print(await attempt(game, words), flush=True)
 

@@ -4,6 +4,8 @@ import asyncio
 from collections import Counter, defaultdict
 from itertools import islice
 
+import pytest
+
 from liarsdice import v1 as pb
 from tests.interop.conftest import plan_for
 from tests.interop.player import play
@@ -79,6 +81,25 @@ def kind_of_move(event):
     if event.HasField("cups_revealed"):
         return pb.Call.Name(event.cups_revealed.call)
     return "shown" if event.bid_placed.shown_dice else event.bid_placed.bid.WhichOneof("claim")
+
+
+@pytest.mark.parametrize("fault_plan", [lambda _: [Fault.LOSE_REPLY]], ids=["lost-reply"])
+async def test_all_clients_see_each_others_chat_and_presence(players, client):
+    table = await client.create_game([pb.Player()] * len(SEATS), chat=pb.CHAT_TEXT)
+    languages = {seat: player.language for seat, player in zip(SEATS, players, strict=True)}
+    answers = await asyncio.gather(
+        *(
+            player.ask(f"chat {table.game_id} {table.seat_tokens[seat]} {player.language}")
+            for seat, player in zip(SEATS, players, strict=True)
+        )
+    )
+    assert answers == [answers[0]] * len(SEATS)
+    word, connected, messages = answers[0].split(" ")
+    heard = [pb.ChatMessage.FromString(bytes.fromhex(message)) for message in messages.split(",")]
+    assert (word, connected) == ("heard", "1,2,3,4")
+    assert [message.number for message in heard] == [1, 2, 3, 4]
+    assert {message.seat: message.text for message in heard} == languages
+    assert all(player.proxy.losses == {Fault.LOSE_REPLY: 1} for player in players)
 
 
 async def test_the_same_illegal_moves_get_the_same_reasons(players, client):

@@ -3,6 +3,7 @@
 import { createInterface } from "node:readline";
 import { toBinary } from "@bufbuild/protobuf";
 import {
+  ChatMessageSchema,
   Client,
   countBid,
   ErrorReason,
@@ -10,6 +11,7 @@ import {
   type Game,
   LiarsDiceError,
   legalBids,
+  repeatsView,
   type You,
 } from "liarsdice";
 import { TEST_RETRY } from "./retry.js";
@@ -18,11 +20,13 @@ const [address] = process.argv.slice(2);
 if (!address) throw new Error("give the server's HOST:PORT");
 const client = new Client(address, { retry: TEST_RETRY });
 
+const hex = (bytes: Uint8Array) => Buffer.from(bytes).toString("hex");
+
 async function play(game: Game): Promise<string> {
   const turns: number[] = [];
   const log: string[] = [];
   for await (const { view, events } of game.watch({ afterRevision: 0 })) {
-    log.push(...events.map((event) => Buffer.from(toBinary(EventSchema, event)).toString("hex")));
+    log.push(...events.map((event) => hex(toBinary(EventSchema, event))));
     const { you, turn } = view;
     if (you && turn?.seat === you.seat && (turn.number !== turns.at(-1) || events.length === 0)) {
       turns.push(turn.number);
@@ -42,6 +46,16 @@ function move(game: Game, { legal, dice }: You, turn: number): Promise<unknown> 
   }
   const [lowest] = legalBids(legal);
   return lowest ? game.bid(lowest) : game.callLiar();
+}
+
+async function chat(game: Game, text: string): Promise<string> {
+  const heard: string[] = [];
+  for await (const update of game.watch({ includePresence: true, afterChat: 0 })) {
+    if (!repeatsView(update)) await game.sendChat(text);
+    heard.push(...update.chat.map((message) => hex(toBinary(ChatMessageSchema, message))));
+    if (Math.min(heard.length, game.connectedSeats.length) >= update.view.seats.length) break;
+  }
+  return `heard ${game.connectedSeats.join(",")} ${heard.join(",")}`;
 }
 
 let current: Game | undefined;
@@ -66,11 +80,10 @@ function refusal(error: unknown): string {
 }
 
 for await (const line of createInterface({ input: process.stdin })) {
-  const [command = "", first = "", second = ""] = line.split(" ");
-  console.log(
-    command === "play"
-      ? await play(client.game(first, { credential: second }))
-      : await attempt(command, first, second).catch(refusal),
-  );
+  const [command = "", first = "", second = "", text = ""] = line.split(" ");
+  const seat = () => client.game(first, { credential: second });
+  if (command === "play") console.log(await play(seat()));
+  else if (command === "chat") console.log(await chat(seat(), text));
+  else console.log(await attempt(command, first, second).catch(refusal));
 }
 client.close();

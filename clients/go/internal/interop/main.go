@@ -32,7 +32,7 @@ func main() {
 		words := strings.Fields(lines.Text())
 		answer, err := p.execute(context.Background(), words)
 		var refusal *liarsdice.Error
-		if errors.As(err, &refusal) && refusal.ReasonName != "" && words[0] != "play" {
+		if errors.As(err, &refusal) && refusal.ReasonName != "" && words[0] != "play" && words[0] != "chat" {
 			answer = "refused " + strings.TrimPrefix(refusal.Reason.String(), "ERROR_REASON_")
 		} else if err != nil {
 			log.Fatal(err)
@@ -50,6 +50,8 @@ func (p *player) execute(ctx context.Context, words []string) (answer string, er
 	switch words[0] {
 	case "play":
 		return play(ctx, p.client.Game(words[1], words[2]))
+	case "chat":
+		return chat(ctx, p.client.Game(words[1], words[2]), words[3])
 	case "look":
 		p.game = p.client.Game(words[1], words[2])
 		view, err := p.game.Get(ctx)
@@ -76,13 +78,7 @@ func play(ctx context.Context, game *liarsdice.Game) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		for _, event := range update.Events {
-			wire, err := proto.Marshal(event)
-			if err != nil {
-				return "", err
-			}
-			events = append(events, hex.EncodeToString(wire))
-		}
+		events = append(events, encoded(update.Events)...)
 		turn, you := update.View.Turn, update.View.You
 		if turn.GetSeat() == you.Seat && (turn.Number != answered || len(update.Events) == 0) {
 			if err := move(ctx, game, turn.Number, you); err != nil {
@@ -93,6 +89,37 @@ func play(ctx context.Context, game *liarsdice.Game) (string, error) {
 		}
 	}
 	return "played " + strings.Join(turns, ",") + " " + strings.Join(events, ","), nil
+}
+
+func chat(ctx context.Context, game *liarsdice.Game, text string) (string, error) {
+	var seats, heard []string
+	for update, err := range game.Watch(ctx, liarsdice.IncludePresence(), liarsdice.AfterChat(0)) {
+		if err == nil && !liarsdice.RepeatsView(update) {
+			_, err = game.SendChat(ctx, text)
+		}
+		if err != nil {
+			return "", err
+		}
+		heard = append(heard, encoded(update.Chat)...)
+		if min(len(heard), len(game.ConnectedSeats())) >= len(update.View.Seats) {
+			break
+		}
+	}
+	for _, seat := range game.ConnectedSeats() {
+		seats = append(seats, fmt.Sprint(seat))
+	}
+	return "heard " + strings.Join(seats, ",") + " " + strings.Join(heard, ","), nil
+}
+
+func encoded[Message proto.Message](messages []Message) (words []string) {
+	for _, message := range messages {
+		wire, err := proto.Marshal(message)
+		if err != nil {
+			log.Fatal(err)
+		}
+		words = append(words, hex.EncodeToString(wire))
+	}
+	return words
 }
 
 func move(ctx context.Context, game *liarsdice.Game, n int32, you *pb.You) (err error) {

@@ -1,6 +1,7 @@
 // The Kotlin player of `make interop`. tests/interop/README.md describes its protocol.
 package liarsdice
 
+import kotlinx.coroutines.flow.first
 import liarsdice.v1.You
 
 suspend fun main(args: Array<String>) = Client(args.single(), retry = TEST_RETRY).use { client ->
@@ -10,6 +11,8 @@ suspend fun main(args: Array<String>) = Client(args.single(), retry = TEST_RETRY
             when (words[0]) {
                 "play" -> play(client.game(words[1], words[2]))
 
+                "chat" -> chat(client.game(words[1], words[2]), words[3])
+
                 "look" -> {
                     game = client.game(words[1], words[2])
                     "turn ${game.get().turn.number}"
@@ -18,7 +21,7 @@ suspend fun main(args: Array<String>) = Client(args.single(), retry = TEST_RETRY
                 else -> "accepted".also { execute(game, words) }
             }
         } catch (error: LiarsDiceException) {
-            if (words[0] == "play" || error.reasonName.isEmpty()) throw error
+            if (words[0] in setOf("play", "chat") || error.reasonName.isEmpty()) throw error
             "refused ${error.reason.name.removePrefix("ERROR_REASON_")}"
         }
         println(answer)
@@ -47,6 +50,16 @@ private suspend fun play(game: Game): String {
         }
     }
     return "played ${turns.joinToString(",")} ${events.joinToString(",")}"
+}
+
+private suspend fun chat(game: Game, text: String): String {
+    val heard = mutableListOf<String>()
+    game.watch(includePresence = true, afterChat = 0).first { update ->
+        if (!update.repeatsView) game.sendChat(text)
+        update.chatList.mapTo(heard) { it.toByteArray().toHexString() }
+        minOf(heard.size, game.connectedSeats.size) >= update.view.seatsCount
+    }
+    return "heard ${game.connectedSeats.joinToString(",")} ${heard.joinToString(",")}"
 }
 
 private suspend fun move(game: Game, n: Int, you: You) {
