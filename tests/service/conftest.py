@@ -4,6 +4,7 @@ import pytest
 import structlog
 
 from tests.service.routes import ON_VALKEY, USUAL, routes
+from tests.service.seating import EVERY_CREDENTIAL
 from tests.support.games import KEY
 from tests.support.transports import starting_over
 
@@ -43,6 +44,12 @@ def transport(server):
 @pytest.fixture
 def key():
     return KEY
+
+
+@pytest.fixture
+async def mixed(start_server):
+    """A server for guests, logins and a platform."""
+    return await start_server(**EVERY_CREDENTIAL)
 
 
 @pytest.fixture

@@ -27,8 +27,10 @@ from liarsdice_server.service.paging import page_token
 from liarsdice_server.store import codec
 from liarsdice_server.store.interface import unavailable
 from liarsdice_server.tables import seats
+from liarsdice_server.tables.commands import rematch
 from tests.platform.calls import JWT_SECRET, login
 from tests.service.routes import USUAL, over
+from tests.service.seating import EVERY_CREDENTIAL, look, queue
 from tests.support.clock import ManualClock
 from tests.support.games import KEY, ONE_DIE, PERUDO, create, joined_game, people
 from tests.support.programs import ROOT
@@ -309,6 +311,49 @@ async def test_a_rematch(server):
     await server.store.delete(await server.store.load(new.id))
     with because("REMATCH_DELETED"):
         await old.call(2, pb.RematchRequest)
+
+
+async def test_changing_ones_mind_about_a_rematch(server, monkeypatch):
+    monkeypatch.setattr(rematch, "MAX_ACCEPTS", 1)
+    old = await create(server)
+    await old.leave(2)
+    await old.call(1, pb.RematchRequest)
+    await old.call(1, pb.DeclineRematchRequest)
+    with because("TOO_MANY_REMATCHES", limit=1):
+        await old.call(1, pb.RematchRequest)
+
+
+async def test_losing_a_seat(start_server):
+    server = await start_server(**EVERY_CREDENTIAL)
+    game = await create(server, 2, open_seats=1)
+    await game.call(1, pb.RemovePlayerRequest, seat=2)
+    with because("REMOVED_FROM_GAME"):
+        await game.view(2)
+    game = await queue(server, login())
+    await look(game, 1)
+    await server.advance(10)
+    with because("DROPPED_FROM_QUEUE"):
+        await game.view(1)
+    with because("YOU_WERE_DROPPED"):
+        await call(server, pb.GetGameRequest(game_id=game.id), login())
+
+
+async def test_chat(server):
+    with because("CHAT_DISABLED"):
+        await (await create(server)).call(1, pb.SendChatRequest, emote="wave")
+    game = await create(server, chat=pb.CHAT_EMOTES)
+    with because("EMOTES_ONLY"):
+        await game.call(1, pb.SendChatRequest, text="hello")
+    with because("INVALID_EMOTE", field="emote", limit=32):
+        await game.call(1, pb.SendChatRequest, emote="Wave")
+    with because("FIELD_MISSING", field="content"):
+        await game.call(1, pb.SendChatRequest)
+    for _ in range(5):
+        await game.call(1, pb.SendChatRequest, emote="wave")
+    with because("CHAT_TOO_FAST", retry_after_ms=1001):
+        await game.call(1, pb.SendChatRequest, emote="wave")
+    with because("FIELD_TOO_LONG", field="text", limit=200, length=201):
+        await (await create(server, chat=pb.CHAT_TEXT)).call(1, pb.SendChatRequest, text="é" * 201)
 
 
 async def test_pages(server):

@@ -2,12 +2,9 @@ import asyncio
 from collections import Counter
 
 from liarsdice import v1 as pb
+from tests.service.seating import match
 from tests.support.games import PERUDO, joined_game, new_id
 from tests.support.transports import call, refused
-
-
-async def match(server, credential=None, **fields):
-    return await call(server, pb.QuickMatchRequest(**fields), credential)
 
 
 async def test_one_table_fills_before_the_next_opens(server):

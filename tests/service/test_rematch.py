@@ -2,18 +2,11 @@ import asyncio
 
 from liarsdice import v1 as pb
 from tests.service.routes import also_by_polling
+from tests.service.seating import ended
 from tests.support.games import PERUDO, create, joined_game, people
 from tests.support.transports import call, refused
 
 BOT = pb.Player(bot_level=pb.BOT_LEVEL_HARD, display_name="Rex")
-
-
-async def ended(transport, seats=3, **fields):
-    game = await create(transport, seats, **fields)
-    for seat in list(game.tokens)[1:]:
-        if not (await game.view()).winner_seat:
-            await game.leave(seat)
-    return game
 
 
 @also_by_polling
