@@ -118,6 +118,9 @@ def join(
             queue_key=queue_key,
         )
         seats.sit(change, number, occupant)
+    elif not verified and (seat := table.seats[number - 1]).generation != seat.arrival:
+        # The token of an earlier game must not undo a token rotation in this one.
+        return repeat_answer(table, (number, seat.arrival), "")
     return grant_seat(change, number, fingerprint)
 
 
