@@ -33,16 +33,17 @@ class Finisher:
         self._shutdown = shutdown
         self._policy = policy
 
-    async def finish(self, table: Table) -> Table:
+    async def finish(self, table: Table, seat: int) -> Table:
         """The latest table. It is unchanged unless only bots are in."""
         if not only_bots_are_in(table):
             return table
-        await self._transactions.run(partial(self._games.load, table.game_id), self._hurry)
-        return await self.wait(await self._games.load(table.game_id))
+        load = partial(self._games.load, table.game_id)
+        await self._transactions.run(load, partial(self._hurry, seat))
+        return await self.wait(await load())
 
     async def wait(self, table: Table) -> Table:
         """The latest table, once a hurried game has ended or the wait is over."""
-        if table.ending or not table.hurried:
+        if table.ending or not table.hurried_by:
             return table
         woken = asyncio.Event()
         feed = self._feeds.attach(table, 0, woken.set)
@@ -60,9 +61,9 @@ class Finisher:
         finally:
             self._feeds.detach(feed, woken.set)
 
-    def _hurry(self, table: Table, now: int) -> Commit | None:
-        if table.hurried or not only_bots_are_in(table):
+    def _hurry(self, seat: int, table: Table, now: int) -> Commit | None:
+        if table.hurried_by or not only_bots_are_in(table):
             return None
         change = Change(table, pb.ACTOR_PLAYER, now, self._policy)
-        hurry(change)
+        hurry(change, seat)
         return change.finish()

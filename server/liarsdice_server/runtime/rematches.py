@@ -43,7 +43,7 @@ class Rematches:
         """`key` names the account that the caller's limits count on."""
         old, _ = await self._games.open(request.game_id, caller, request.as_player_id)
         entrant = rematch.check_entrant(old, request, caller, self._clock.now())
-        rematch.check_ended(await self._finisher.finish(old))
+        rematch.check_ended(await self._finisher.finish(old, entrant.seat.number))
         if isinstance(caller, TokenHolder) and entrant.seat.verified:
             # Or a login that is at its limit could go on with its seats' tokens.
             key = ids.login_key(entrant.seat.player_id)

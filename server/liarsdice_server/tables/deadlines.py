@@ -45,7 +45,7 @@ def _move_at(table: Table, on_turn: int) -> int:
     """When the server moves for the seat on turn, or 0 for never."""
     seat = table.seats[on_turn - 1]
     if seat.bot_level:
-        if table.hurried:
+        if table.hurried_by:
             return table.turn_began_at
         return table.clock_runs_from + table.timing.bot_delay
     if seat.away:

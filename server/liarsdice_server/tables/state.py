@@ -115,7 +115,7 @@ class Table(Frozen, frozen=True):
     listed_in: str | None = None  # its pool in ListLobbies, or None if it is not listed
     host: int = 0  # the arrival of the person to whom the role was passed
     expulsions: tuple[Expulsion, ...] = ()
-    hurried: bool = False  # only bots are left, and they do not wait
+    hurried_by: tuple[int, ...] = ()  # seats that asked the bots, who alone are left, not to wait
     declined: tuple[int, ...] = ()  # in a rematch, the seats that their players gave up
     withdrawn_offers: int = 0  # of a rematch of this game
 

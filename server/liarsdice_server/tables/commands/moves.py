@@ -50,7 +50,7 @@ def reclaim_seat(change: Change, seat: int, request: pb.ReclaimSeatRequest) -> N
 @action(Role.PLAYER)
 def leave_game(change: Change, seat: int, request: pb.LeaveGameRequest) -> None:
     if only_bots_are_in(change.table):
-        hurry(change)
+        hurry(change, seat)
     else:
         seats.remove(change, seat, pb.OUT_REASON_LEFT)
 
@@ -60,10 +60,11 @@ def only_bots_are_in(table: Table) -> bool:
     return table.state == pb.GAME_STATE_PLAYING and not any(people_in)
 
 
-def hurry(change: Change) -> None:
+def hurry(change: Change, seat: int) -> None:
     """The bots make the same moves as they would have, only sooner."""
-    if not change.table.hurried:
-        change.set(hurried=True)
+    # Each seat's first request is a change, so that it is recorded for a retry after the end.
+    if seat not in change.table.hurried_by:
+        change.set(hurried_by=(*change.table.hurried_by, seat))
 
 
 def _move(change: Change, seat: int, turn_number: int, move: rules.Move) -> None:
