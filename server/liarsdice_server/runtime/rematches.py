@@ -103,10 +103,13 @@ class Rematches:
             old = await self._games.load(game_id)
             lobby = await self._store.load(rematch.rematch_id(old, old.withdrawn_offers))
             now, policy = self._clock.now(), self._policy
-            if not (lobby and (commit := rematch_status.catch_up(old, lobby, now, policy))):
+            # Even a commit is checked again, since the other game may have changed meanwhile.
+            if lobby and (commit := rematch.free_declined(old, lobby, now, policy)):
+                await self._transactions.commit(lobby, commit)
+            elif lobby and (commit := rematch_status.catch_up(old, lobby, now, policy)):
+                await self._transactions.commit(old, commit)
+            else:
                 return old, lobby
-            # Even a commit is checked again, since the lobby may have changed meanwhile.
-            await self._transactions.commit(old, commit)
 
     async def _record(self, old: Table, entrant: Entrant) -> None:
         if entrant.in_old:

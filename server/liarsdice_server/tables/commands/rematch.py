@@ -134,6 +134,17 @@ def decline(
     return change.finish()
 
 
+def free_declined(old: Table, rematch: Table, now: int, policy: Policy) -> Commit | None:
+    """A player who declined while the lobby was being opened still has a seat held in it."""
+    if rematch.state != pb.GAME_STATE_LOBBY:
+        return None
+    change = Change(rematch, pb.ACTOR_PLAYER, now, policy)
+    for before, seat in zip(old.seats, rematch.seats, strict=True):
+        if seat.held and _has_declined(before):
+            seats.remove(change, seat.number, pb.OUT_REASON_LEFT)
+    return None if change.is_empty else change.finish()
+
+
 def record(
     old: Table | None, entrant: Entrant, offer: int, now: int, policy: Policy
 ) -> Commit | None:
