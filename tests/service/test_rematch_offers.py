@@ -86,6 +86,21 @@ async def test_who_may_decline_and_when(mixed):
     assert changes == [pb.ACTOR_PLAYER, pb.ACTOR_PLATFORM]
 
 
+async def test_a_seat_that_was_declined_is_free_for_whoever_comes_first(mixed):
+    old = await ended(mixed)
+    await decline(old, 2)
+    seated = await old.call(1, pb.RematchRequest)
+    assert seated.view.seats[1] == pb.Seat(seat=2, open=True)
+    new = joined_game(mixed, seated)
+    await new.join("Zed")
+    with told("SEAT_NO_LONGER_HELD"):
+        await accept(old, 2)
+    assert standing(await decline(old, 2)) == (new.id, [ACCEPTED, DECLINED, SILENT])
+    await new.leave(2)
+    await accept(old, 2)
+    assert standing(await public_view(old)) == (new.id, [ACCEPTED, ACCEPTED, SILENT])
+
+
 @in_memory
 async def test_bots_do_not_keep_an_offer_open(mixed):
     old = await ended(mixed, [*people(2), BOT])
