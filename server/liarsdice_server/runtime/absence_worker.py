@@ -50,12 +50,15 @@ class AbsenceWorker:
     def check_soon(self, game_id: str) -> None:
         self._scheduler.no_later_than(game_id, self._clock.now())
 
+    def forget(self, game_id: str) -> None:
+        self._scheduler.forget(game_id)
+
     async def process(self, game_id: str) -> None:
         cleared_for = self._gate.take_clearance(self._scheduler, game_id)
         table = await self._store.load(game_id)
         if table is None or not absences.are_enforced(table) or self._shutdown.streams_ended:
             return
-        sightings = await self._store.sightings(game_id)
+        sightings = await self._presence.sightings(table)
         now = self._clock.check()
         if (due := absences.due_at(table, self._absences(table, sightings))) is None:
             return
@@ -72,7 +75,7 @@ class AbsenceWorker:
 
     async def enforce(self, lobby: Table) -> bool:
         """Before a lobby is joined or filled, in case no replica has its timer. True if changed."""
-        return await self._commit(lobby, await self._store.sightings(lobby.game_id))
+        return await self._commit(lobby, await self._presence.sightings(lobby))
 
     async def _commit(self, table: Table, sightings: Sequence[Sighting]) -> bool:
         now = self._clock.check()
@@ -85,6 +88,9 @@ class AbsenceWorker:
 
     def _counted_from(self, since: int) -> int:
         """Time in which they could not have come back does not count."""
+        set_back_to, set_back_from = self._pauses.repeated
+        if self._clock.now() < since <= set_back_from:
+            since = set_back_to + LINGER  # or the limit would wait for the clock to catch up
         since = max(since, self._pauses.outage_at + LINGER)
         last_seen = since - LINGER
         for start, end in self._pauses.recent:

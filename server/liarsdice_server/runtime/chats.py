@@ -31,12 +31,9 @@ class Chats:
 
     async def prepare(self, feed: Feed) -> None:
         """For a feed that is subscribed. It then has every message that a client may know of."""
-        if feed.table.chat == pb.CHAT_OFF:
-            return
-        feed.chat = feed.chat or ChatLog()
-        loaded = await self._store.load_chat(feed.table.game_id)
-        if loaded.last > feed.chat.last:
-            feed.set_chat(loaded)
+        if feed.table.chat != pb.CHAT_OFF:
+            feed.chat = feed.chat or ChatLog()
+            await self._refresh(feed.table.game_id)
 
     def changed(self, game_id: str) -> None:
         if (feed := self._feeds.get(game_id)) and feed.chat:
@@ -50,9 +47,8 @@ class Chats:
         await self._refresher.close()
 
     async def _refresh(self, game_id: str) -> None:
-        if feed := self._feeds.get(game_id):
-            known = feed.chat
+        if (feed := self._feeds.get(game_id)) and (known := feed.chat):
             loaded = await self._store.load_chat(game_id)
             # Unless another read overtook this one, fewer messages mean that the store lost some.
-            if feed.chat is known or (feed.chat and loaded.last > feed.chat.last):
+            if feed.chat is known or loaded.last > feed.chat.last:
                 feed.set_chat(loaded)

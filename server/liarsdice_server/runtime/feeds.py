@@ -90,8 +90,8 @@ class Feed:
             self._wake_followers()
 
     def set_chat(self, chat: ChatLog) -> None:
-        before, self.chat = self.chat, chat
-        if before and before.last != chat.last:
+        if chat != self.chat:
+            self.chat = chat
             self._wake_followers()
 
     def end_watches(self, fault: Refusal) -> None:

@@ -48,6 +48,7 @@ class StoreListener:
         self._feeds.changed(game_id, version)
         if not version:
             self._scheduler.forget(game_id)
+            self._absence_worker.forget(game_id)
 
     def sighted(self, game_id: str) -> None:
         self._presence.changed(game_id)
@@ -65,4 +66,5 @@ class StoreListener:
         """An outage, even if no connection broke: a move that was made in time may be lost."""
         self._due_worker.note_outage()
         self._scheduler.no_later_than(table.game_id, table.due_at)
+        self._presence.changed(table.game_id)
         self._chats.changed(table.game_id)

@@ -25,6 +25,7 @@ class Pauses:
         self.recent: deque[Pause] = deque(maxlen=_REMEMBERED)
         # A new replica must assume that nobody was serving until now.
         self.outage_at = clock.now()
+        self.repeated = 0, 0  # the span that the clock's last step back went over
 
     def note_outage(self) -> None:
         self.outage_at = self._clock.now()
@@ -42,6 +43,7 @@ class Pauses:
             self._recheck_all()
         elif before - now > SECOND:
             log.warning("the clock was set back", seconds=(before - now) / SECOND)
+            self.repeated = now, before
             self._recheck_all(earlier_by=before - now)
             self._clock.call_at(now + _RECHECK_AFTER, self._recheck_all)
         for scheduler in self._schedulers:

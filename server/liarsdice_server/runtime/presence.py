@@ -12,7 +12,7 @@ from liarsdice_server.runtime.clock import Clock
 from liarsdice_server.runtime.feeds import Feed, Feeds, connected_seats
 from liarsdice_server.runtime.refresher import Refresher
 from liarsdice_server.runtime.replicas import Replicas
-from liarsdice_server.runtime.visits import Visit, Visits
+from liarsdice_server.runtime.visits import LINGER, Visit, Visits
 from liarsdice_server.store.interface import Sighting, Store
 from liarsdice_server.tables import absences
 from liarsdice_server.tables.state import Table
@@ -54,6 +54,14 @@ class Presence:
                 feed.set_present(present)
                 if feed.missed_presence:
                     self.changed(feed.table.game_id)
+                self._share_the_timer(feed.table)
+
+    async def sightings(self, table: Table) -> Sequence[Sighting]:
+        sightings = await self._store.sightings(table.game_id)
+        if self._multi_writer:
+            self._repair(table, sightings)
+            await self._replicas.look_up(sightings)
+        return sightings
 
     def absences(self, table: Table, sightings: Sequence[Sighting]) -> dict[int, int]:
         """The seats that are disconnected, each with the time since when."""
@@ -152,22 +160,45 @@ class Presence:
             return self._clock.now()  # its end has yet to be written
         return self._replicas.disconnected_at(sighting)
 
+    def _repair(self, table: Table, sightings: Sequence[Sighting]) -> None:
+        """Writes again what the store has lost without any outage."""
+        game_id, own_id = table.game_id, self._replicas.own_id
+        stored = {each.arrival for each in sightings if each.replica == own_id and each.connected}
+        if stored == self._visits.arrivals_in(game_id):
+            return
+        for seat in table.seats:
+            if visit := self._visits.get(game_id, seat.arrival):
+                if seat.arrival not in stored:
+                    self._write_soon(visit, goes_on=True)
+            elif seat.arrival in stored and not any(
+                (each.game_id, each.arrival) == (game_id, seat.arrival) for each in self._unwritten
+            ):
+                ended_now = Visit(table, seat.number, self._clock.now() - LINGER)
+                self._write_soon(ended_now, goes_on=False)
+
     async def _present(self, table: Table) -> set[int]:
-        here, elsewhere = self._visits.arrivals_in, set()
+        here = self._visits.arrivals_in(table.game_id)
         # In a lobby, somebody may have joined since this copy of the table was made.
-        if self._multi_writer and not (
-            table.game and all(s.arrival in here(table.game_id) for s in table.seats if s.is_person)
+        if not self._multi_writer or (
+            table.game and all(seat.arrival in here for seat in table.seats if seat.is_person)
         ):
-            sightings = await self._store.sightings(table.game_id)
-            elsewhere = {each.arrival for each in sightings if self._disconnected_at(each) is None}
-        return elsewhere | here(table.game_id)
+            return set(here)
+        return await self._read_present(table)
+
+    async def _read_present(self, table: Table) -> set[int]:
+        sightings = await self.sightings(table) if self._multi_writer else ()
+        elsewhere = {each.arrival for each in sightings if self._disconnected_at(each) is None}
+        return elsewhere | self._visits.arrivals_in(table.game_id)
 
     async def _refresh(self, game_id: str) -> None:
-        if (feed := self._feeds.get(game_id)) and (before := feed.present) is not None:
-            feed.set_present(await self._present(feed.table))
-            # The replica that saw it happen may stop before the absence has lasted long enough.
-            if self._multi_writer and feed.present != before and absences.are_enforced(feed.table):
-                self.on_change(game_id)
+        if (feed := self._feeds.get(game_id)) and feed.present is not None:
+            feed.set_present(await self._read_present(feed.table))
+            self._share_the_timer(feed.table)
+
+    def _share_the_timer(self, table: Table) -> None:
+        """The replica that timed an absence may stop before it has lasted long enough."""
+        if self._multi_writer and absences.are_enforced(table):
+            self.on_change(table.game_id)
 
     def _check_everything(self) -> None:
         for feed in self._feeds.all():

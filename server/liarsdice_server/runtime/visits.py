@@ -46,6 +46,9 @@ class Visits:
     def arrivals_in(self, game_id: str) -> KeysView[int]:
         return self._games.get(game_id, _NOBODY).keys()
 
+    def get(self, game_id: str, arrival: int) -> Visit | None:
+        return self._games.get(game_id, _NOBODY).get(arrival)
+
     def note_call(self, table: Table, seat: int, now: int) -> None:
         """Seat 0 is nobody's."""
         if seat:
@@ -59,8 +62,8 @@ class Visits:
 
     def open_watch(self, table: Table, seat: int) -> Visit:
         """The caller must pass it to `close_watch`."""
-        visits, arrival = self._games.get(table.game_id, _NOBODY), table.seats[seat - 1].arrival
-        visit = visits.get(arrival) or self._begin(table, seat, self._clock.now())
+        arrival = table.seats[seat - 1].arrival
+        visit = self.get(table.game_id, arrival) or self._begin(table, seat, self._clock.now())
         visit.watches += 1
         if not visit.watched:
             visit.watched = True

@@ -175,7 +175,9 @@ class Watch:
 
         missed, shared = table.revision - self._cursor, feed.last_change
         extras, connected = self._extras, shared.connected_seats
-        if not (missed or self._needs_view or (extras and extras.has_news(feed))):
+        if not (
+            missed or self._needs_view or (extras and not feed.deleted and extras.has_news(feed))
+        ):
             return self._heartbeat_or_end(now)
         if missed > EVENTS_PER_MESSAGE:
             events = await self._read_log(EVENTS_PER_MESSAGE)

@@ -1,6 +1,7 @@
 """A game's chat, which is stored beside its table. These classes are part of the stored format."""
 
 import re
+from itertools import takewhile
 
 from msgspec import field
 
@@ -30,6 +31,11 @@ class ChatLog(Frozen, frozen=True):
 
     def after(self, number: int) -> tuple[bytes, ...]:
         return self.messages[number - self.last :] if number < self.last else ()
+
+    def since(self, earlier: "ChatLog") -> tuple[bytes, ...]:
+        """It goes by content, since a store that loses messages gives their numbers out again."""
+        new = takewhile(lambda message: message not in earlier.messages, reversed(self.messages))
+        return tuple(new)[::-1]
 
 
 def send(
