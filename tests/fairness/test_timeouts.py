@@ -24,6 +24,7 @@ from tests.fairness.calls import (
 )
 from tests.support.games import create
 from tests.support.load import ELSEWHERE, HERE
+from tests.support.presence import LINGER, look_in
 from tests.support.server import bearer
 from tests.support.waiting import WAIT_LIMIT, until
 from tests.support.wires.common import Json, Refused
@@ -80,6 +81,28 @@ async def test_behind_other_callers(start_race, name):
     flood = at_once(race.deserted.over(client).view() for client in crowd)
     await server.stall.until_waiting(len(crowd))
     move = asyncio.create_task(mover.move(opening_bid(game), game.tokens[1]))
+    await server.stall.until_waiting(len(crowd) + 1)
+    race.pass_the_deadline()
+    server.stall.end()
+    await asyncio.gather(move, flood)
+    await race.check()
+
+
+@pytest.mark.parametrize("name", ["grpc", "multiplex"])
+async def test_when_a_disconnect_limit_passes(start_server, name):
+    server = await start_server()
+    timing = {"disconnect_limit": {"seconds": 1}, "on_timeout": pb.ON_TIMEOUT_FORFEIT}
+    race = Race(server, *[await create(server, timing=timing) for _ in range(2)])
+    for game in (race.game, race.deserted):
+        await look_in(game, 1)
+    await server.advance(LINGER)
+    mover = await server.client(HERE, name)
+    await (await race.game.over(mover).watch()).next()
+    crowd = [await server.client(f"198.51.100.{number}", "grpc") for number in range(20)]
+    server.stall.begin()
+    flood = at_once(race.deserted.over(client).view() for client in crowd)
+    await server.stall.until_waiting(len(crowd))
+    move = asyncio.create_task(mover.move(opening_bid(race.game), race.game.tokens[1]))
     await server.stall.until_waiting(len(crowd) + 1)
     race.pass_the_deadline()
     server.stall.end()

@@ -3,8 +3,11 @@
 import asyncio
 
 import pytest
+from msgspec.structs import replace
 
 from liarsdice import v1 as pb
+from liarsdice_server.store.interface import Sighting
+from liarsdice_server.tables.chat import ChatLog
 from liarsdice_server.tables.ids import PARTITIONS
 from liarsdice_server.tables.index import EVICTABLE, UNPOSTED, game_at, invite_key, listing
 from liarsdice_server.tables.state import Delivery
@@ -191,3 +194,67 @@ async def test_a_count_stays_exact_while_this_replica_writes(store):
         adding = [add(store, new_table(n)) for n in range(20)]
         await asyncio.gather(*adding, store.count(listing()))
         assert await store.count(listing()) == 20 * batch
+
+
+def chat_of(*texts):
+    messages = tuple(pb.ChatMessage(text=text).SerializeToString() for text in texts)
+    return ChatLog(len(texts), messages, {1: NOW}, {"1": b"\0\xff"})
+
+
+def sighting(table, **changes):
+    return replace(Sighting(table.game_id, 1, 5, "ab", True, NOW, False), **changes)
+
+
+async def test_a_chat_is_replaced_only_by_a_writer_that_has_read_it(store, listener):
+    table = await add(store, new_table())
+    game_id, first, second = table.game_id, chat_of("a"), chat_of("a", "b")
+    assert await store.load_chat(game_id) == ChatLog()
+    assert await store.commit_chat(game_id, ChatLog(), first)
+    assert listener.chats == [game_id]
+    assert not await store.commit_chat(game_id, ChatLog(), chat_of("late"))
+    assert await store.commit(table, changed(table), ())
+    assert await store.load_chat(game_id) == first
+    assert await store.commit_chat(game_id, first, second)
+    assert await store.load_chat(game_id) == second
+
+
+async def test_the_latest_sighting_of_each_seat_and_replica_is_kept(store):
+    tables = [await add(store, new_table(partition)) for partition in (0, 0, 40)]
+    kinds = [{"connected": False, "time": NOW + 1}, {"seat": 2}, {"replica": "cd"}]
+    latest = [[sighting(table, **changes) for changes in kinds] for table in tables]
+    await store.record_sightings([*map(sighting, tables), *latest[0], *latest[1], *latest[2]], ())
+    for table, expected in zip(tables, latest, strict=True):
+        assert set(await store.sightings(table.game_id)) == set(expected)
+        assert await store.load(table.game_id) == table
+
+
+async def test_a_seat_stays_watched_until_it_has_another_occupant(store):
+    table = await add(store, new_table())
+    for written, expected in [
+        ({"watched": True}, {"watched": True}),
+        ({"connected": False}, {"connected": False, "watched": True}),
+        ({"arrival": 10}, {"arrival": 10}),
+        ({"arrival": 9, "watched": True}, {"arrival": 10}),
+    ]:
+        await store.record_sightings([sighting(table, **written)], ())
+        assert list(await store.sightings(table.game_id)) == [sighting(table, **expected)]
+
+
+@pytest.mark.parametrize("how", ["deleted", "set aside"])
+async def test_chat_and_sightings_go_with_their_game_and_do_not_come_back(store, how):
+    table = await add(store, new_table())
+    assert await store.commit_chat(table.game_id, ChatLog(), chat_of("a"))
+    await store.record_sightings([sighting(table)], ())
+    await (store.delete(table) if how == "deleted" else store.set_aside(table.game_id, "a test"))
+    assert not await store.commit_chat(table.game_id, ChatLog(), chat_of("b"))
+    await store.record_sightings([sighting(table, seat=2)], ())
+    assert await store.load_chat(table.game_id) == ChatLog()
+    assert not await store.sightings(table.game_id)
+
+
+async def test_heartbeats_are_kept_until_they_are_forgotten(store):
+    assert await store.heartbeats({}, ()) == {}
+    assert await store.heartbeats({"ab": NOW}, ()) == {"ab": NOW}
+    others = {"ab": NOW} if store.traits.multi_writer else {}
+    assert await store.heartbeats({"cd": NOW + 1}, ()) == others | {"cd": NOW + 1}
+    assert await store.heartbeats({"cd": NOW + 2}, ["ab", "ef"]) == {"cd": NOW + 2}

@@ -98,6 +98,10 @@ class Game:
         self.tokens[joined.view.you.seat] = joined.token
         return joined
 
+    async def say(self, seat, text=None, **fields):
+        request = pb.SendChatRequest(game_id=self.id, text=text, **fields)
+        await self.transport.chat(request, self.tokens[seat])
+
     async def watch(self, seat=0, **fields):
         request = pb.WatchGameRequest(game_id=self.id, **fields)
         return await self.transport.watch(request, self.tokens[seat])

@@ -56,6 +56,9 @@ class Unary:
         """The revision of the move's last event."""
         return (await self.wire.call(request, credential)).events[-1].revision
 
+    async def chat(self, request, credential):
+        await self.wire.call(request, credential)
+
     async def watch(self, request, credential):
         return await self.wire.watch(request, credential)
 
@@ -77,6 +80,9 @@ class Polling(Unary):
         )
         if request.HasField("after_revision"):
             poll.after_revision = request.after_revision
+        if request.HasField("after_chat"):
+            poll.after_chat = request.after_chat
+        poll.include_presence = request.include_presence
         while True:
             answer = await self.wire.call(poll, credential)
             yield answer
@@ -84,6 +90,10 @@ class Polling(Unary):
                 return
             poll.ClearField("wait")
             poll.after_revision = answer.view.revision or answer.events[-1].revision
+            if answer.chat:
+                poll.after_chat = answer.chat[-1].number
+            if poll.include_presence:
+                poll.last_connected_seats[:] = answer.connected_seats
 
 
 class Multiplexed(Unary):
@@ -99,6 +109,9 @@ class Multiplexed(Unary):
     async def move(self, request, credential):
         sent = await self._send(credential, **{MOVES[type(request)]: request})
         return (await self._next(sent)).ack.revision
+
+    async def chat(self, request, credential):
+        assert (await self._next(await self._send(credential, send_chat=request))).HasField("ack")
 
     async def watch(self, request, credential):
         sent = await self._send(credential, watch=request)
