@@ -286,15 +286,15 @@ async def test_a_new_replica_counts_an_absence_from_its_own_start(fleet):
 
 
 async def test_a_timeout_survives_the_replica_that_passed_the_turn(fleet):
-    timing = FORFEITS | {"disconnect_limit": {"seconds": 60}}
-    here, there = await fleet.pair(first_seat=2, timing=timing)
+    seats = [pb.Player(), pb.Player(bot_level=pb.BOT_LEVEL_EASY)]
+    timing = FORFEITS | {"disconnect_limit": {"seconds": 60}, "bot_delay": {"seconds": 15}}
+    here, there = await fleet.pair(seats, first_seat=2, timing=timing)
+    spectator = await watching(there)
     await look_in(there, 1)
-    await fleet.advance(LINGER + 1)
-    _mover = await watching(there, 2)
-    await fleet.advance(1)
-    await here.bid(2, 1, 2)
+    await fleet.advance(15)
+    assert (await spectator.next()).view.turn.seat == 1
     await fleet.stop(here.server)
-    await assert_forfeits_between(fleet, there, 58, 58)
+    await assert_forfeits_between(fleet, there, LINGER + 45, LINGER + 45)
 
 
 async def test_a_replica_that_was_paused_gets_its_seats_back(fleet):
