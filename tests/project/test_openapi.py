@@ -163,9 +163,12 @@ async def test_a_whole_game_matches_it(api, rules):
 
 async def test_every_plain_call_matches_it(api):
     rules = {"variant": "VARIANT_PERUDO", "startingDice": 2}
-    lobby = await api.call("CreateGame", {"rules": rules, "openSeats": 6})
+    wanted = {"rules": rules, "openSeats": 6, "listed": True, "chat": "CHAT_TEXT"}
+    lobby = await api.call("CreateGame", wanted)
     game, tokens = {"gameId": lobby["view"]["gameId"]}, {}
     invited = {"inviteCode": lobby["inviteCode"]}
+    await api.call("GetLobby", invited)
+    assert (await api.call("ListLobbies", {}))["lobbies"]
     for seat in (1, 2, 3, 4, 5):
         tokens[seat] = (await api.call("JoinGame", invited | {"asPlayerId": str(seat)}))["token"]
     await api.call("RemovePlayer", game | {"seat": 5})
@@ -175,6 +178,9 @@ async def test_every_plain_call_matches_it(api):
     view = (await api.call("LeaveGame", game, tokens[4]))["view"]
     await api.play(view, tokens)
     await api.call("Rematch", game | {"asPlayerId": "1"})
+    await api.call("DeclineRematch", game | {"asPlayerId": "2"})
+    await api.call("SendChat", game | {"text": "next time"}, tokens[2])
+    assert (await api.call("PollGame", game | {"afterChat": 0}))["chat"]
     matched = await api.call("QuickMatch", {}, credential=None)
     await api.call("AbortGame", {"gameId": matched["view"]["gameId"], "reason": "a test"})
     for method, body in ("PollGame", game), ("ListEvents", game), ("ListGames", {}):
