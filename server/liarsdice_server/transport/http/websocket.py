@@ -132,7 +132,9 @@ class WebSocket(Duplex):
 
     def drop(self, refusal: Refusal) -> None:
         """Closes it without reading any more, so the client may not get to see why."""
-        if self.try_write([self.call.codec.multiplex_update(0, command_error(refusal))]):
+        if self._response.closed:  # nothing may follow a close frame
+            self._transport.abort()
+        elif self.try_write([self.call.codec.multiplex_update(0, command_error(refusal))]):
             code = _FIRST_CLOSE_CODE + CODES[refusal.reason]
             self._send(WSMsgType.CLOSE, code.to_bytes(2) + refusal.reason.encode())
             self._transport.close()
