@@ -73,9 +73,7 @@ class Matchmaking:
         def decide(table: Table | None, now: int) -> Outcome:
             policy = self._policy
             if table:
-                return quick_match.join_lobby(
-                    table, request, caller, now, policy, creator, queue_key
-                )
+                return join.join_game(table, request, caller, now, policy, creator, queue_key)
             return quick_match.open_lobby(
                 request, caller, self._opener.entropy(), now, policy, creator, chosen, queue_key
             )

@@ -35,9 +35,15 @@ def fingerprint_for(
 
 
 def join_game(
-    table: Table, request: JoinRequest, caller: Caller, now: int, policy: Policy, account: str = ""
+    table: Table,
+    request: JoinRequest,
+    caller: Caller,
+    now: int,
+    policy: Policy,
+    account: str = "",
+    queue_key: str = "",
 ) -> Outcome:
-    return join(Change(table, actor_of(caller), now, policy), request, caller, account)
+    return join(Change(table, actor_of(caller), now, policy), request, caller, account, queue_key)
 
 
 def check_visitor(lobby: Table, caller: Caller, now: int) -> None:

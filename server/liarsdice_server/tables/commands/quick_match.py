@@ -8,7 +8,7 @@ from liarsdice_server.rules import MAX_PLAYERS, MIN_PLAYERS
 from liarsdice_server.tables import fields, ids, seats
 from liarsdice_server.tables.change import Change, Commit
 from liarsdice_server.tables.commands.create import Entropy, Setup, new_table
-from liarsdice_server.tables.commands.dispatch import Outcome, actor_of
+from liarsdice_server.tables.commands.dispatch import Outcome
 from liarsdice_server.tables.commands.join import join, seat_with
 from liarsdice_server.tables.encoding.messages import DEFAULT_TIMING, rules_from, rules_message
 from liarsdice_server.tables.permissions import Caller, TokenHolder, viewer_seat
@@ -105,18 +105,6 @@ def open_lobby(
         chat=policy.quick_match_chat,
     )
     return join(new_table(setup, caller, entropy, now, policy), request, caller, creator, key)
-
-
-def join_lobby(
-    table: Table,
-    request: pb.QuickMatchRequest,
-    caller: Caller,
-    now: int,
-    policy: Policy,
-    account: str,
-    key: str,
-) -> Outcome:
-    return join(Change(table, actor_of(caller), now, policy), request, caller, account, key)
 
 
 def _seat_count(request: pb.QuickMatchRequest) -> int:
