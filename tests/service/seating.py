@@ -55,12 +55,6 @@ async def look(game, seat):
     return await game.call(seat, pb.PollGameRequest, wait={})
 
 
-async def open_app(game, seat):
-    watch = await game.watch(seat)
-    await watch.next()
-    return watch
-
-
 async def close_app(game, seat, watch):
     """Returns once the server has noticed."""
     await watch.stop()

@@ -12,7 +12,6 @@ from tests.service.seating import (
     match,
     on_both_stores,
     on_valkey,
-    open_app,
     overseen,
     public_view,
     queue,
@@ -20,6 +19,7 @@ from tests.service.seating import (
     told,
 )
 from tests.support.games import KEY
+from tests.support.presence import watching
 from tests.support.transports import call
 from tests.support.waiting import until
 
@@ -33,7 +33,7 @@ def names(view):
 @over(*WITH_POLLING, valkey=["grpc"])
 async def test_a_stranger_does_not_play_somebody_who_closed_the_app(mixed):
     game = await queue(mixed, display_name="Ann", seat_count=2)
-    await close_app(game, 1, await open_app(game, 1))
+    await close_app(game, 1, await watching(game, 1))
     await mixed.advance(9.999)
     assert names(await public_view(game)) == ["Ann"]
     await mixed.advance(0.001)
@@ -42,14 +42,14 @@ async def test_a_stranger_does_not_play_somebody_who_closed_the_app(mixed):
     view = (await match(mixed, display_name="Bo", seat_count=2)).view
     assert (view.state, names(view)) == (pb.GAME_STATE_LOBBY, ["Bo"])
     with told("DROPPED_FROM_QUEUE"):
-        await open_app(game, 1)
+        await watching(game, 1)
 
 
 async def test_only_the_disconnected_are_dropped(mixed):
     asking = {"seat_count": 5}
     games = [await queue(mixed, display_name=name, **asking) for name in ("A", "B", "C", "D")]
     _never_watches, watches, calls, goes = games
-    watch = await open_app(watches, 2)
+    watch = await watching(watches, 2)
     await look(calls, 3)
     await look(goes, 4)
     await mixed.advance(9)
@@ -173,7 +173,7 @@ async def test_a_watch_on_another_replica_keeps_the_seat(mixed, start_server, st
     game = await queue(mixed, display_name="Ann", seat_count=3)
     await look(game, 1)
     there = game.over(other.transport)
-    watch = await open_app(there, 1)
+    watch = await watching(there, 1)
     await other.settle()
     await mixed.advance(9)
     await close_app(there, 1, watch)

@@ -14,12 +14,12 @@ from tests.service.seating import (
     in_memory,
     on_both_stores,
     on_valkey,
-    open_app,
     public_view,
     replica_of,
     told,
 )
 from tests.support.games import KEY, ONE_DIE, create, joined_game, people
+from tests.support.presence import watching
 from tests.support.waiting import until
 
 pytestmark = on_both_stores
@@ -39,7 +39,7 @@ async def test_a_player_who_has_lost_need_not_wait_to_leave(mixed):
     await game.bid(1, 4, 6)
     await mixed.advance(1)
     assert (await game.view(1)).seats[0].out_reason == pb.OUT_REASON_LOST
-    watch = await open_app(game, 1)
+    watch = await watching(game, 1)
     view = await game.leave(1)
     assert (view.state, view.you.seat) == (pb.GAME_STATE_FINISHED, 1)
     assert (view.seats[0].out_reason, view.seats[0].place) == (pb.OUT_REASON_LOST, 4)

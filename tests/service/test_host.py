@@ -9,11 +9,11 @@ from tests.service.seating import (
     in_memory,
     look,
     on_both_stores,
-    open_app,
     public_view,
     told,
 )
 from tests.support.games import create, joined_game, kinds, people
+from tests.support.presence import watching
 
 pytestmark = on_both_stores
 
@@ -32,10 +32,10 @@ async def deserted(server, seats):
 @over(*WITH_POLLING, valkey=["grpc"])
 async def test_the_role_passes_after_a_minute_and_the_host_keeps_the_seat(mixed):
     game = await create(mixed, 2, open_seats=1)
-    await close_app(game, 1, await open_app(game, 1))
+    await close_app(game, 1, await watching(game, 1))
     await mixed.advance(69.999)
     assert await host_of(game) == 1
-    watch = await open_app(game, 2)
+    watch = await watching(game, 2)
     await mixed.advance(0.001)
     update = await watch.next()
     (event,) = update.events
@@ -71,7 +71,7 @@ async def test_any_call_starts_the_minute_again(mixed):
 @in_memory
 async def test_a_host_who_never_watched_or_is_watching_keeps_it(mixed):
     games = [await create(mixed, 2, open_seats=1) for _ in range(2)]
-    watch = await open_app(games[1], 1)
+    watch = await watching(games[1], 1)
     await mixed.advance(200)
     assert [await host_of(game) for game in games] == [1, 1]
     await watch.stop()
@@ -91,7 +91,7 @@ async def test_with_nobody_to_take_it_the_role_waits_for_a_join_or_a_return(mixe
 async def test_the_role_goes_back_only_if_the_new_host_goes_too(mixed):
     game = await deserted(mixed, 2)
     await mixed.advance(70)
-    watch = await open_app(game, 1)
+    watch = await watching(game, 1)
     await mixed.advance(30)
     await look(game, 2)
     await mixed.advance(69.999)

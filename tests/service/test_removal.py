@@ -9,12 +9,12 @@ from tests.service.seating import (
     look,
     match,
     on_both_stores,
-    open_app,
     overseen,
     queue,
     told,
 )
 from tests.support.games import KEY, create, joined_game
+from tests.support.presence import watching
 from tests.support.transports import call, refused
 
 pytestmark = on_both_stores
@@ -30,14 +30,14 @@ async def test_watches_polls_and_calls_say_that_the_player_was_removed(mixed):
     await game.join(credential=login())
     game.tokens["login"] = login()
     causes = {2: "REMOVED_FROM_GAME", "login": "YOU_WERE_REMOVED"}
-    watches = {who: await open_app(game, who) for who in causes}
+    watches = {who: await watching(game, who) for who in causes}
     await remove(game, 2)
     await call(mixed, pb.JoinGameRequest(invite_code=game.invite_code))  # takes their seat
     for who, cause in causes.items():
         with told(cause):
             await watches[who].next()
         with told(cause):
-            await open_app(game, who)
+            await watching(game, who)
         with told(cause):
             await look(game, who)
         with told(cause):
@@ -98,7 +98,7 @@ async def test_many_removals_let_nobody_back_in(mixed):
 async def test_a_removal_from_a_running_game(mixed):
     game = await create(mixed, [pb.Player(player_id=name) for name in "abc"], credential=KEY)
     game.tokens["login"] = login("b")
-    by_token, by_login = await open_app(game, 2), await open_app(game, "login")
+    by_token, by_login = await watching(game, 2), await watching(game, "login")
     await call(mixed, pb.RemovePlayerRequest(game_id=game.id, seat=2), KEY)
     with refused("BAD_CREDENTIAL", "removed"):
         await by_token.next()
